@@ -1,0 +1,60 @@
+// Package deals makes the deals that games start from: shuffles, deals built to
+// be winnable, PySolFC's game numbers, and the deals of a game file.
+package deals
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/suggest"
+)
+
+// A Split keeps the generated deals for training, for choosing among models and
+// for reporting apart.
+type Split string
+
+// The splits.
+const (
+	Train      Split = "train"
+	Validation Split = "validation"
+	Test       Split = "test"
+)
+
+// ParseSplit returns the split of the given name.
+func ParseSplit(name string) (Split, error) {
+	switch s := Split(strings.ToLower(strings.TrimSpace(name))); s {
+	case Train, Validation, Test:
+		return s, nil
+	}
+	return "", suggest.Unknown("split", name, []string{string(Train), string(Validation), string(Test)})
+}
+
+// A Source is a numbered list of deals. Goroutines may share it.
+type Source interface {
+	// Name returns the source as tables name it, such as "winnable:easy".
+	Name() string
+	// Len returns the number of deals, or 0 if they have no end.
+	Len() int
+	// Deal returns the deal at index, counted from 0. It allocates nothing.
+	Deal(index int) (engine.State, error)
+	// ID returns a label for the deal at index, for game files and tables.
+	ID(index int) string
+	// WithSeed returns the source for another seed. A finite source ignores it.
+	WithSeed(seed uint64) Source
+}
+
+// Open returns the deals of game that spec names. An empty spec is "shuffled".
+// A generated deal is fixed by the source, split, seed and index alone, on every
+// platform and in every release; a finite source ignores split and seed.
+func Open(game *engine.Game, spec string, split Split, seed uint64) (Source, error) {
+	split, err := ParseSplit(string(split))
+	if err != nil {
+		return nil, err
+	}
+	switch strings.ToLower(strings.TrimSpace(spec)) {
+	case "", "shuffled":
+		return shuffled{stream{game, "shuffled", split, seed}}, nil
+	}
+	return nil, fmt.Errorf("unknown deal source %q", spec)
+}

@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A Layout says where the cards lie before the first move.
+type Layout struct {
+	Tableau     [][]Card // each pile bottom card first
+	Stock       []Card   // next card first; hidden from the player
+	Waste       []Card   // bottom card first
+	RedealsLeft int
+}
+
+// Start returns the position that l describes. It must hold exactly the game's
+// cards, in piles of the sizes that the rules deal.
+func (g *Game) Start(l Layout) (State, error) {
+	if len(l.Tableau) != g.NumPiles() {
+		return State{}, fmt.Errorf("the tableau has %d piles, but %s has %d", len(l.Tableau), g.Name(), g.NumPiles())
+	}
+	if l.RedealsLeft < 0 || l.RedealsLeft > g.rules.Redeals {
+		return State{}, fmt.Errorf("redeals left must be from 0 to %d, not %d", g.rules.Redeals, l.RedealsLeft)
+	}
+	var count cardCount
+	for _, pile := range l.Tableau {
+		count.add(pile)
+	}
+	count.add(l.Stock)
+	count.add(l.Waste)
+	if err := count.check(&g.play); err != nil {
+		return State{}, err
+	}
+
+	s := State{View: View{play: g.play, redeals: uint8(l.RedealsLeft)}}
+	const aces = 0x0002_0002_0002_0002
+	s.needed = s.suits & aces
+	s.empty = 1<<s.piles - 1
+	for i, pile := range l.Tableau {
+		if len(pile) != g.Dealt(i) {
+			return State{}, fmt.Errorf("pile %d has %d cards, but %s deals it %d", i+1, len(pile), g.Name(), g.Dealt(i))
+		}
+		for _, c := range pile {
+			s.put(Place(i), c)
+		}
+	}
+	s.wasteLen = uint8(copy(s.talon[:], l.Waste))
+	s.hiddenLen = uint8(len(l.Stock))
+	for i, c := range l.Stock {
+		s.hide(len(l.Stock)-1-i, c)
+	}
+	return s, nil
+}
+
+// Deal lays out a pack of the game's cards pile by pile, each from the bottom
+// up, and makes the rest the stock. It allocates nothing.
+func (g *Game) Deal(pack []Card) (State, error) {
+	if len(pack) != g.NumCards() {
+		return State{}, fmt.Errorf("the pack has %d cards, but %s has %d", len(pack), g.Name(), g.NumCards())
+	}
+	var piles [MaxPiles][]Card
+	for i, n := range g.rules.Piles {
+		piles[i], pack = pack[:n], pack[n:]
+	}
+	return g.Start(Layout{Tableau: piles[:g.NumPiles()], Stock: pack, RedealsLeft: g.rules.Redeals})
+}
+
+// Layout returns a copy of the cards that are not on the foundations, the
+// stock's true order included.
+func (s *State) Layout() Layout {
+	l := Layout{Waste: slices.Clone(s.Waste()), RedealsLeft: s.RedealsLeft()}
+	for i := range s.NumPiles() {
+		l.Tableau = append(l.Tableau, slices.Clone(s.Pile(i)))
+	}
+	l.Stock = slices.Clone(s.order[:s.hiddenLen])
+	slices.Reverse(l.Stock)
+	l.Stock = append(l.Stock, s.KnownStock()...)
+	return l
+}
+
+// A cardCount counts copies by card, invalid ones included.
+type cardCount [256]int32
+
+func (n *cardCount) add(cards []Card) {
+	for _, c := range cards {
+		n[c]++
+	}
+}
+
+// check names every card of which there are too few or too many copies.
+func (n *cardCount) check(p *play) error {
+	var missing, extra []string
+	for i, have := range n {
+		c, want := Card(i), int32(0)
+		if i < CardLimit && p.suits.Has(c) {
+			want = int32(p.decks)
+		}
+		if have < want {
+			missing = append(missing, c.String())
+		} else if have > want {
+			extra = append(extra, c.String())
+		}
+	}
+	if missing == nil && extra == nil {
+		return nil
+	}
+	var faults []string
+	if missing != nil {
+		faults = append(faults, "missing "+strings.Join(missing, " "))
+	}
+	if extra != nil {
+		faults = append(faults, "extra "+strings.Join(extra, " "))
+	}
+	return fmt.Errorf("wrong cards: %s", strings.Join(faults, "; "))
+}

@@ -1,0 +1,64 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/patience/patience/configs"
+	"github.com/patience/patience/internal/suggest"
+	"github.com/patience/patience/internal/userfile"
+)
+
+// Games returns the names of the built-in games, in the order that tables use.
+func Games() []string {
+	return []string{
+		"thieves-of-egypt",
+		"thirty-nine-steps",
+		"thirty-nine-steps-stock",
+		"thirty-nine-steps-mini",
+		"thirty-nine-steps-classic",
+	}
+}
+
+// Load returns the built-in game of the given name, or else the game of the
+// TOML rules file at that path. A file that gives no name is named after itself.
+func Load(nameOrPath string) (*Game, error) {
+	if name := strings.ToLower(strings.TrimSpace(nameOrPath)); slices.Contains(Games(), name) {
+		path := "games/" + name + ".toml"
+		text, err := configs.FS.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		return parseRules(path, text)
+	}
+	text, err := userfile.Read(nameOrPath, userfile.MaxConfig)
+	if errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(nameOrPath, `./\`) {
+		return nil, suggest.Unknown("game", nameOrPath, Games())
+	}
+	if err != nil {
+		return nil, err
+	}
+	return parseRules(nameOrPath, text)
+}
+
+func parseRules(path string, text []byte) (*Game, error) {
+	rules := Rules{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))}
+	if err := userfile.DecodeTOML(path, text, &rules); err != nil {
+		return nil, err
+	}
+	g, err := NewGame(rules)
+	if bad, ok := errors.AsType[*ruleError](err); ok {
+		if at := regexp.MustCompile(`(?mi)^[ \t]*` + bad.key + `[ \t]*=`).FindIndex(text); at != nil {
+			path = fmt.Sprintf("%s:%d", path, 1+strings.Count(string(text[:at[0]]), "\n"))
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return g, nil
+}

@@ -1,0 +1,95 @@
+package userfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/patience/patience/internal/suggest"
+)
+
+// DecodeTOML fills the struct that dst points to, leaving alone the fields that
+// text does not mention. An unknown key is an error. Errors are one line,
+// "name:line: cause".
+func DecodeTOML(name string, text []byte, dst any) error {
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(dst)
+	if err == nil {
+		return nil
+	}
+	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		first := &strict.Errors[0]
+		line, _ := first.Position()
+		return fmt.Errorf("%s:%d: %w", name, line, unknownKey(reflect.TypeOf(dst), first.Key()))
+	}
+	cause := strings.TrimPrefix(err.Error(), "toml: ")
+	if m := wrongType.FindStringSubmatch(cause); m != nil {
+		cause = fmt.Sprintf("expected %s, found a TOML %s", describeType(m[2]), m[1])
+	}
+	decode, ok := errors.AsType[*toml.DecodeError](err)
+	if !ok {
+		return fmt.Errorf("%s: %s", name, cause)
+	}
+	if key := decode.Key(); len(key) > 0 {
+		cause = strings.Join(key, ".") + ": " + cause
+	}
+	line, _ := decode.Position()
+	return fmt.Errorf("%s:%d: %s", name, line, cause)
+}
+
+// wrongType matches the decoder's message for a value of the wrong type, which
+// speaks of Go's types and fields.
+var wrongType = regexp.MustCompile(`^cannot decode TOML (.+?) into .*?(\S+)$`)
+
+func describeType(goType string) string {
+	switch goType = strings.TrimPrefix(goType, "*"); {
+	case strings.HasPrefix(goType, "[]"):
+		return "a list in [brackets]"
+	case strings.HasPrefix(goType, "int"), strings.HasPrefix(goType, "uint"):
+		return "a whole number"
+	case strings.HasPrefix(goType, "float"):
+		return "a number"
+	case goType == "bool":
+		return "true or false"
+	case goType == "string":
+		return "text in quotes"
+	}
+	return "another kind of value"
+}
+
+// unknownKey follows path through t to the first key that t lacks.
+func unknownKey(t reflect.Type, path []string) error {
+	for _, key := range path {
+		for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+			t = t.Elem()
+		}
+		if t.Kind() == reflect.Map {
+			t = t.Elem()
+			continue
+		}
+		if t.Kind() != reflect.Struct {
+			break
+		}
+		var valid []string
+		var next reflect.Type
+		for _, f := range reflect.VisibleFields(t) {
+			tag, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
+			if tag == "" || tag == "-" {
+				continue
+			}
+			valid = append(valid, tag)
+			if strings.EqualFold(tag, key) {
+				next = f.Type
+			}
+		}
+		if next == nil {
+			return suggest.Unknown("key", key, valid)
+		}
+		t = next
+	}
+	return fmt.Errorf("unknown key %q", strings.Join(path, "."))
+}
