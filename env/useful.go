@@ -1,0 +1,109 @@
+package env
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/seed"
+)
+
+// maxReversible is the most reversible moves in a row that count as useful.
+const maxReversible = 30
+
+// A History is what the useful mask remembers of an episode: the positions since
+// the last irreversible move. The zero value begins an episode, and a copy is a
+// clone.
+type History struct {
+	// A position's key sums how it differs from the first, whose key is 0.
+	now  uint32
+	n    uint8
+	seen [maxReversible]uint32
+}
+
+// Record notes that the legal move m is about to be played in v.
+func (h *History) Record(v *engine.View, m engine.Move) {
+	if !v.Reversible(m) {
+		h.now, h.n = 0, 0
+		return
+	}
+	if h.n < maxReversible {
+		h.seen[h.n] = h.now
+		h.n++
+	}
+	h.now = h.after(v, m)
+}
+
+// after returns the key of the position that the tableau move m leads to.
+func (h *History) after(v *engine.View, m engine.Move) uint32 {
+	slot := func(pile engine.Place, depth int, c engine.Card) uint32 {
+		return uint32(seed.Mix(uint64(pile)<<16 | uint64(depth)<<8 | uint64(c)))
+	}
+	key, pile := h.now, v.Pile(int(m.From()))
+	from, to := len(pile)-m.Count(), len(v.Pile(int(m.To())))
+	for i, c := range pile[from:] {
+		key ^= slot(m.From(), from+i, c) ^ slot(m.To(), to+i, c)
+	}
+	return key
+}
+
+// Useful appends to dst the legal moves of v that the useful mask allows.
+//
+// If a card can go home and no card that fits on it is left, that is the only
+// useful move. Otherwise every legal move is useful, except:
+//   - a move to any empty pile but the first, or of a whole pile to an empty one;
+//   - a move from one parent to another, unless the parent that it frees can go home;
+//   - a move back to a position seen since the last irreversible move;
+//   - a reversible move after 30 in a row.
+//
+// The mask depends on the episode's history, and it can hide a winning line.
+func (h *History) Useful(dst []engine.Move, v *engine.View) []engine.Move {
+	if m := SafeMove(v); m != engine.NoMove {
+		return append(dst, m)
+	}
+	n := len(dst)
+	dst = v.Moves(dst)
+	for _, m := range dst[n:] {
+		if !m.To().IsPile() || h.useful(v, m) {
+			dst[n] = m
+			n++
+		}
+	}
+	return dst[:n]
+}
+
+// useful judges a legal move to a pile.
+func (h *History) useful(v *engine.View, m engine.Move) bool {
+	to := int(m.To())
+	toEmpty := v.Top(to) == engine.NoCard
+	if toEmpty && to != bits.TrailingZeros16(v.EmptyPiles()) {
+		return false
+	}
+	if !v.Reversible(m) {
+		return true
+	}
+	pile := v.Pile(int(m.From()))
+	rest := len(pile) - m.Count()
+	if toEmpty && rest == 0 || !toEmpty && rest > 0 && !v.Needed().Has(pile[rest-1]) {
+		return false
+	}
+	return h.n < maxReversible && !slices.Contains(h.seen[:h.n], h.after(v, m))
+}
+
+// SafeMove returns a move to a foundation of a card that no remaining card fits
+// on, or [engine.NoMove] if there is none.
+func SafeMove(v *engine.View) engine.Move {
+	safe := v.Needed() &^ v.Parents(v.Remaining())
+	if safe == 0 {
+		return engine.NoMove
+	}
+	for i := range v.NumPiles() {
+		if safe.Has(v.Top(i)) {
+			return engine.NewMove(engine.Place(i), engine.Foundation, 1)
+		}
+	}
+	if safe.Has(v.WasteTop()) {
+		return engine.NewMove(engine.Waste, engine.Foundation, 1)
+	}
+	return engine.NoMove
+}
