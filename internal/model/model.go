@@ -2,10 +2,20 @@
 // with what the network is for and where it came from.
 package model
 
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/patience/patience/engine"
+)
+
 // A Model is a trained network.
 type Model struct {
 	Info
 	Tensors []Tensor
+	// Hash is the SHA-256, in hexadecimal, of the file that the model was read from.
+	Hash string
 }
 
 // Info is a model's metadata.
@@ -30,4 +40,46 @@ type Tensor struct {
 	Name  string
 	Shape []int
 	Data  []float32
+}
+
+// Tensor returns the tensor of the given name, which must have the given shape.
+// A size of -1 stands for any size. The tensor's data is not copied.
+func (m *Model) Tensor(name string, shape ...int) (Tensor, error) {
+	i := slices.IndexFunc(m.Tensors, func(t Tensor) bool { return t.Name == name })
+	if i < 0 {
+		return Tensor{}, fmt.Errorf("the model has no tensor %q, which architecture %q needs", name, m.Arch)
+	}
+	t := m.Tensors[i]
+	if !slices.EqualFunc(t.Shape, shape, func(have, want int) bool { return want == -1 || have == want }) {
+		return Tensor{}, fmt.Errorf("tensor %q has shape %v, but architecture %q needs %v", name, t.Shape, m.Arch, shape)
+	}
+	return t, nil
+}
+
+// Check reports why the model cannot play game with the given algorithm's network
+// and version of the features. Games are told apart by their rules, not their names.
+func (m *Model) Check(game *engine.Game, algo string, features int) error {
+	switch {
+	case m.RulesHash != game.Hash() && m.Game != game.Name():
+		return fmt.Errorf("the model was trained for game %q, not %q", m.Game, game.Name())
+	case m.RulesHash != game.Hash():
+		return fmt.Errorf("the model was trained for other rules of %q (hash %q, not %q)", m.Game, m.RulesHash, game.Hash())
+	case m.Algo != algo:
+		return fmt.Errorf("the model was trained by algorithm %q, not %q", m.Algo, algo)
+	case m.Features != features:
+		return fmt.Errorf("the model reads version %d of the features, and this build has version %d", m.Features, features)
+	}
+	return nil
+}
+
+// CheckFinite reports the first weight that is NaN or infinite.
+func (m *Model) CheckFinite() error {
+	for _, t := range m.Tensors {
+		for i, x := range t.Data {
+			if !(math.Abs(float64(x)) <= math.MaxFloat32) {
+				return fmt.Errorf("tensor %q holds %v at index %d", t.Name, x, i)
+			}
+		}
+	}
+	return nil
 }
