@@ -3,7 +3,6 @@
 package deals
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/patience/patience/engine"
@@ -56,5 +55,5 @@ func Open(game *engine.Game, spec string, split Split, seed uint64) (Source, err
 	case "", "shuffled":
 		return shuffled{stream{game, "shuffled", split, seed}}, nil
 	}
-	return nil, fmt.Errorf("unknown deal source %q", spec)
+	return openFile(game, spec)
 }

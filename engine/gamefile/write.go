@@ -1,0 +1,82 @@
+package gamefile
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/patience/patience/engine"
+)
+
+// version is the version of the format that this release reads and writes.
+const version = 1
+
+// A Writer writes records as JSON Lines, each in one call of the underlying Write.
+type Writer struct {
+	w io.Writer
+	// inline holds the rules to write for each game met: nil for a built-in one.
+	inline map[*engine.Game]*engine.Rules
+}
+
+// NewWriter returns a Writer to w. It does no buffering of its own.
+func NewWriter(w io.Writer) *Writer {
+	return &Writer{w: w, inline: map[*engine.Game]*engine.Rules{}}
+}
+
+// Write writes r on one line, with its rules unless its game is built in. It
+// refuses a record that could not be read back.
+func (w *Writer) Write(r *Record) error {
+	l := r.Start.Layout()
+	if _, err := r.Game.Start(l); err != nil {
+		return fmt.Errorf("a record must start from a deal: %w", err)
+	}
+	tableau := make([]cards, len(l.Tableau))
+	for i, pile := range l.Tableau {
+		tableau[i] = pile
+	}
+	line, err := json.Marshal(struct {
+		Version     int             `json:"version"`
+		Game        string          `json:"game"`
+		ID          string          `json:"id,omitempty"`
+		Rules       *engine.Rules   `json:"rules,omitempty"`
+		Tableau     []cards         `json:"tableau"`
+		Stock       cards           `json:"stock"`
+		Waste       cards           `json:"waste"`
+		RedealsLeft int             `json:"redeals_left"`
+		Moves       []engine.Move   `json:"moves"`
+		Legal       [][]engine.Move `json:"legal,omitempty"`
+		Cards       *int            `json:"cards,omitempty"`
+		Won         *bool           `json:"won,omitempty"`
+	}{
+		version, r.Game.Name(), r.ID, w.rules(r.Game), tableau, l.Stock, l.Waste, l.RedealsLeft,
+		append([]engine.Move{}, r.Moves...), r.Legal, r.Cards, r.Won,
+	})
+	if err != nil {
+		return err
+	}
+	if len(line) > maxRecordBytes {
+		return fmt.Errorf("a game of %d moves: %w", len(r.Moves), errTooLong)
+	}
+	_, err = w.w.Write(append(line, '\n'))
+	return err
+}
+
+func (w *Writer) rules(g *engine.Game) *engine.Rules {
+	rules, ok := w.inline[g]
+	if !ok {
+		rules = new(g.Rules())
+		if slices.Contains(engine.Games(), g.Name()) {
+			if builtIn, err := engine.Load(g.Name()); err == nil && builtIn.Hash() == g.Hash() {
+				rules = nil
+			}
+		}
+		w.inline[g] = rules
+	}
+	return rules
+}
+
+// cards is a list of cards that is written [] when empty, never null.
+type cards []engine.Card
+
+func (c cards) MarshalJSON() ([]byte, error) { return json.Marshal(append([]engine.Card{}, c...)) }
