@@ -101,12 +101,12 @@ func (v *View) cut(i Place, height uint8) {
 func (v *View) setTop(i Place, c Card) {
 	i %= MaxPiles
 	bit := uint16(1) << i
-	v.parents[v.childKey(v.top[i])] &^= bit
+	v.parents[v.ChildKey(v.top[i])] &^= bit
 	v.top[i] = c
 	if c == NoCard {
 		v.empty |= bit
 		return
 	}
 	v.empty &^= bit
-	v.parents[v.childKey(c)] |= bit
+	v.parents[v.ChildKey(c)] |= bit
 }

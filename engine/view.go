@@ -53,7 +53,7 @@ func (v *View) RunMoves() bool { return v.runMoves }
 func (v *View) Fills(c Card) bool { return v.fills.Has(c) }
 
 // Fits reports whether the rules let child lie on parent in the tableau.
-func (v *View) Fits(child, parent Card) bool { return child&v.keyMask == v.childKey(parent) }
+func (v *View) Fits(child, parent Card) bool { return v.Key(child) == v.ChildKey(parent) }
 
 // Children returns the game's cards that fit on at least one of parents.
 func (v *View) Children(parents CardSet) CardSet { return v.spread(parents) >> 1 & v.suits }
@@ -74,7 +74,12 @@ func (v *View) spread(s CardSet) CardSet {
 	return s | other
 }
 
-func (v *View) childKey(parent Card) Card { return ((parent - 1) ^ v.keyFlip) & v.keyMask % CardLimit }
+// Key returns a number below [CardLimit] that c shares with exactly the cards
+// that fit on the same parents. Its rank is c's.
+func (v *View) Key(c Card) Card { return c & v.keyMask % CardLimit }
+
+// ChildKey returns the [View.Key] of the cards that fit on parent.
+func (v *View) ChildKey(parent Card) Card { return v.Key((parent - 1) ^ v.keyFlip) }
 
 // Pile returns a tableau pile, bottom card first.
 func (v *View) Pile(i int) []Card { return v.pile[i][:v.height[i]:v.height[i]] }
@@ -90,7 +95,7 @@ func (v *View) Run(i int) int { return int(v.run[i]) }
 func (v *View) EmptyPiles() uint16 { return v.empty }
 
 // ParentPiles returns the piles whose top card c fits on, pile i in bit i.
-func (v *View) ParentPiles(c Card) uint16 { return v.parents[c&v.keyMask%CardLimit] }
+func (v *View) ParentPiles(c Card) uint16 { return v.parents[v.Key(c)] }
 
 // Targets returns the piles that take c, or a run led by it, pile i in bit i.
 func (v *View) Targets(c Card) uint16 {

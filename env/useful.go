@@ -52,7 +52,8 @@ func (h *History) after(v *engine.View, m engine.Move) uint32 {
 // If a card can go home and no card that fits on it is left, that is the only
 // useful move. Otherwise every legal move is useful, except:
 //   - a move to any empty pile but the first, or of a whole pile to an empty one;
-//   - a move from one parent to another, unless the parent that it frees can go home;
+//   - a move from one parent to another, unless the parent that it frees can
+//     then go home or, where cards move singly, to another pile;
 //   - a move back to a position seen since the last irreversible move;
 //   - a reversible move after 30 in a row.
 //
@@ -84,10 +85,15 @@ func (h *History) useful(v *engine.View, m engine.Move) bool {
 	}
 	pile := v.Pile(int(m.From()))
 	rest := len(pile) - m.Count()
-	if toEmpty && rest == 0 || !toEmpty && rest > 0 && !v.Needed().Has(pile[rest-1]) {
+	if toEmpty && rest == 0 || !toEmpty && rest > 0 && !playable(v, pile[rest-1]) {
 		return false
 	}
 	return h.n < maxReversible && !slices.Contains(h.seen[:h.n], h.after(v, m))
+}
+
+// playable reports whether freeing c would give it a move that it lacks now.
+func playable(v *engine.View, c engine.Card) bool {
+	return v.Needed().Has(c) || !v.RunMoves() && v.Targets(c) != 0
 }
 
 // SafeMove returns a move to a foundation of a card that no remaining card fits
