@@ -11,6 +11,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/table"
 )
 
 // The flags here mean the same in every command that has them. A value out of
@@ -114,4 +115,8 @@ func shardFlag(cmd *cobra.Command) *runs.Shard {
 		return shard.UnmarshalText([]byte(text))
 	})
 	return shard
+}
+
+func formatFlag(cmd *cobra.Command) *table.Format {
+	return newFlag(cmd, "format", "FORMAT", table.Terminal, table.ParseFormat, "table, markdown, csv, json or latex")
 }

@@ -1,0 +1,129 @@
+// Package table writes a table for a terminal, or as Markdown, CSV, JSON or
+// LaTeX. In each of them a cell's text stays text, whatever it holds.
+package table
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/patience/patience/internal/suggest"
+)
+
+// A Table is rows of cells, a cell for each column, with notes beneath.
+type Table struct {
+	Title   string
+	Columns []Column
+	Rows    [][]Cell
+	// Notes are left out of CSV, which has no place for them.
+	Notes []string
+}
+
+// A Column is shown to people if it has a Title, and to programs, in CSV and
+// JSON, if it has a Key.
+type Column struct {
+	Title, Key string
+	// Right aligns the column as numbers are.
+	Right bool
+	// Heading lets LaTeX set the value above the rows that share it, to save width.
+	Heading bool
+}
+
+// A Cell is Text for people and Value for programs. A nil Value is empty in CSV
+// and absent from JSON.
+type Cell struct {
+	Text  string
+	Value any
+}
+
+// Text returns a cell of text.
+func Text(s string) Cell { return Cell{s, s} }
+
+// Int returns a cell of a whole number.
+func Int(n int) Cell { return Cell{strconv.Itoa(n), n} }
+
+// Float returns a cell that shows v with the given number of decimals.
+func Float(v float64, decimals int) Cell { return Cell{strconv.FormatFloat(v, 'f', decimals, 64), v} }
+
+// Percent returns a cell that shows a rate from 0 to 1 as a percentage.
+func Percent(rate float64) Cell { return Cell{percent(rate) + "%", rate} }
+
+// Interval returns a cell, for people only, that shows a range of rates.
+func Interval(low, high float64) Cell { return Cell{Text: percent(low) + "–" + percent(high) + "%"} }
+
+// percent gives one decimal, or more if that would turn "some" into none or all.
+func percent(rate float64) string {
+	for decimals := 1; ; decimals++ {
+		text := strconv.FormatFloat(100*rate, 'f', decimals, 64)
+		shown, _ := strconv.ParseFloat(text, 64)
+		if shown != 0 && shown != 100 || shown == 100*rate || decimals == 8 {
+			return text
+		}
+	}
+}
+
+// A Format is a way to write a table.
+type Format string
+
+// The formats.
+const (
+	Terminal Format = "table"
+	Markdown Format = "markdown"
+	CSV      Format = "csv"
+	JSON     Format = "json"
+	LaTeX    Format = "latex"
+)
+
+// ParseFormat returns the format of the given name.
+func ParseFormat(name string) (Format, error) {
+	switch f := Format(strings.ToLower(strings.TrimSpace(name))); f {
+	case Terminal, Markdown, CSV, JSON, LaTeX:
+		return f, nil
+	}
+	return "", suggest.Unknown("format", name, []string{"table", "markdown", "csv", "json", "latex"})
+}
+
+// Write writes the table in one call of w's Write.
+func (t *Table) Write(w io.Writer, format Format) error {
+	render := map[Format]func(*strings.Builder) error{
+		Terminal: t.terminal, Markdown: t.markdown, CSV: t.csv, JSON: t.json, LaTeX: t.latex,
+	}[format]
+	if render == nil {
+		return fmt.Errorf("unknown format %q", format)
+	}
+	var b strings.Builder
+	if err := render(&b); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// Shown returns the part of the table that is for people: the columns that have
+// a title, and the rows' texts in them, each made one printable line.
+func (t *Table) Shown() (columns []Column, rows [][]string) {
+	rows = make([][]string, len(t.Rows))
+	for i, c := range t.Columns {
+		if c.Title == "" {
+			continue
+		}
+		c.Title = printable(c.Title)
+		columns = append(columns, c)
+		for r, row := range t.Rows {
+			rows[r] = append(rows[r], printable(row[i].Text))
+		}
+	}
+	return columns, rows
+}
+
+// printable keeps a label from breaking its line or commanding the terminal.
+func printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, s)
+}
