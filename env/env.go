@@ -1,0 +1,256 @@
+package env
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+)
+
+var (
+	// ErrIllegalAction is wrapped by the error for an action that the rules forbid.
+	ErrIllegalAction = errors.New("illegal action")
+	// ErrNeedsReset is the error for a step before the first reset or after the end.
+	ErrNeedsReset = errors.New("no episode is in progress; reset the environment")
+)
+
+// usualMoves is room for the moves of nearly any position.
+const usualMoves = 128
+
+// An Env plays one episode after another, from one goroutine at a time. A call
+// that returns an error changes nothing.
+type Env struct {
+	config  Config
+	actions ActionSpace
+	dealer  dealer
+
+	// The episode began from given or, if that is nil, from the deal at index.
+	given *engine.State
+	index int
+	log   []engine.Move // a move for each step, NoMove where nothing moved
+
+	started bool
+	info    Info
+	offered []engine.Move // the moves that the mask allows
+	history History
+	state   engine.State
+}
+
+// A dealer knows which deals come next.
+type dealer struct {
+	source deals.Source
+	seed   *uint64 // nil while source is the configured one
+	next   int
+	stride int // the number of environments that share source
+}
+
+// seeded returns the dealer that starts seed's deals for the given slot.
+func (d dealer) seeded(seed uint64, slot int) dealer {
+	d.source, d.seed, d.next = d.source.WithSeed(seed), &seed, slot
+	if n := d.source.Len(); n > 0 {
+		d.next += int(seed % uint64(n))
+	}
+	return d
+}
+
+func (d dealer) deal(index int) (engine.State, error) {
+	if n := d.source.Len(); n > 0 {
+		index %= n
+	}
+	return d.source.Deal(index)
+}
+
+// New returns an environment, which must be reset before its first step.
+func New(c Config) (*Env, error) {
+	c, err := c.complete()
+	if err != nil {
+		return nil, err
+	}
+	return newEnv(c, 0, 1), nil
+}
+
+// newEnv returns the environment in one slot of so many.
+func newEnv(c Config, slot, slots int) *Env {
+	return &Env{
+		config:  c,
+		actions: NewActionSpace(c.Game),
+		dealer:  dealer{source: c.Deals, next: slot, stride: slots},
+		log:     make([]engine.Move, 0, min(c.MaxSteps, DefaultMaxSteps)),
+		offered: make([]engine.Move, 0, usualMoves),
+	}
+}
+
+// Config returns the environment's configuration, defaults filled in.
+func (e *Env) Config() Config { return e.config }
+
+// ActionSpace describes the actions.
+func (e *Env) ActionSpace() ActionSpace { return e.actions }
+
+// DenseSpace describes the tensor that [Env.Dense] writes.
+func (e *Env) DenseSpace() DenseSpace { return NewDenseSpace(e.config.Game) }
+
+// Reset begins an episode on the next deal.
+func (e *Env) Reset() (*engine.View, error) { return e.resetFrom(e.dealer) }
+
+// ResetSeed begins an episode on the first deal of seed; [Env.Reset] goes on to
+// that seed's later deals. A finite source starts at the index seed, modulo its length.
+func (e *Env) ResetSeed(seed uint64) (*engine.View, error) {
+	return e.resetFrom(e.dealer.seeded(seed, 0))
+}
+
+func (e *Env) resetFrom(d dealer) (*engine.View, error) {
+	s, err := d.deal(d.next)
+	if err != nil {
+		return nil, err
+	}
+	e.given, e.index = nil, d.next
+	d.next += d.stride
+	e.dealer = d
+	e.begin(&s)
+	return e.View(), nil
+}
+
+// ResetTo begins an episode on the given deal. It uses up none of the source's.
+func (e *Env) ResetTo(deal engine.Layout) (*engine.View, error) {
+	s, err := e.config.Game.Start(deal)
+	if err != nil {
+		return nil, err
+	}
+	e.given = &s
+	e.begin(&s)
+	return e.View(), nil
+}
+
+func (e *Env) begin(s *engine.State) {
+	e.state, e.history, e.info, e.log, e.started = *s, History{}, Info{}, e.log[:0], true
+	if e.config.Thoughtful {
+		e.state.Reveal()
+	}
+	e.offer()
+}
+
+func (e *Env) offer() {
+	if e.config.Mask == MaskLegal {
+		e.offered = e.state.Moves(e.offered[:0])
+	} else {
+		e.offered = e.history.Useful(e.offered[:0], e.View())
+	}
+}
+
+func (e *Env) playing() bool { return e.started && e.info.End == Playing }
+
+// mustConcede reports whether the episode began with nothing on offer.
+func (e *Env) mustConcede() bool { return len(e.offered) == 0 && e.playing() }
+
+// Step plays any legal action, whether or not the mask allows it.
+func (e *Env) Step(action int) (Result, error) {
+	m, illegal, err := e.decode(action)
+	if err != nil {
+		return Result{}, err
+	}
+	reward := e.play(m, illegal)
+	return Result{e.View(), reward, e.info.End.terminates(), e.info.End == StepLimit, e.info}, nil
+}
+
+// decode returns the move to play for action, NoMove if nothing is to move.
+func (e *Env) decode(action int) (m engine.Move, illegal bool, err error) {
+	if !e.playing() {
+		return m, false, ErrNeedsReset
+	}
+	m = e.actions.Move(e.View(), action)
+	if m != engine.NoMove || action == ActionConcede && e.mustConcede() {
+		return m, false, nil
+	}
+	if !e.config.Lenient || action < 0 || action >= e.actions.Len() {
+		err = fmt.Errorf("%w %d (%s)", ErrIllegalAction, action, e.actions.Name(action))
+	}
+	return m, true, err
+}
+
+// play takes a step that decode has allowed, and returns its reward.
+func (e *Env) play(m engine.Move, illegal bool) float64 {
+	if m != engine.NoMove {
+		if e.config.Mask != MaskLegal {
+			e.history.Record(e.View(), m)
+		}
+		e.state.Do(m)
+		e.offer()
+	}
+	e.log = append(e.log, m)
+	info := &e.info
+	info.End = e.end()
+	reward := e.config.reward(info.Cards, e.state.Home(), info.End)
+	info.Return += reward
+	info.Steps, info.Cards, info.Illegal = len(e.log), e.state.Home(), illegal
+	return reward
+}
+
+func (e *Env) end() End {
+	switch {
+	case len(e.offered) > 0 && len(e.log) < e.config.MaxSteps:
+		return Playing
+	case len(e.offered) > 0:
+		return StepLimit
+	case e.state.Won():
+		return Won
+	case e.state.CanMove():
+		return Stalled
+	}
+	return NoMoves
+}
+
+// View returns what the player knows. It changes with the environment; copy it to
+// keep it or to look ahead.
+func (e *Env) View() *engine.View { return &e.state.View }
+
+// Info describes the episode so far.
+func (e *Env) Info() Info { return e.info }
+
+// Dense writes the dense tensor into dst, which must hold [DenseSpace.Len] values.
+func (e *Env) Dense(dst []float32) { Dense(dst, e.View()) }
+
+// Mask writes the configured mask into dst, which must hold [ActionSpace.Len]
+// values. It allows at least one action until the episode ends, and then none.
+func (e *Env) Mask(dst []bool) { e.mask(dst, e.offered) }
+
+// LegalMask is like [Env.Mask], but allows every legal action.
+func (e *Env) LegalMask(dst []bool) {
+	var buf [usualMoves]engine.Move
+	e.mask(dst, e.state.Moves(buf[:0]))
+}
+
+func (e *Env) mask(dst []bool, moves []engine.Move) {
+	if !e.playing() {
+		moves = nil
+	}
+	e.actions.Mask(dst, e.View(), moves)
+	dst[ActionConcede] = e.mustConcede()
+}
+
+// Actions appends to dst the actions that [Env.Mask] allows, in no set order.
+func (e *Env) Actions(dst []int) []int {
+	switch {
+	case e.mustConcede():
+		dst = append(dst, ActionConcede)
+	case e.playing():
+		for _, m := range e.offered {
+			dst = append(dst, e.actions.Action(e.View(), m))
+		}
+	}
+	return dst
+}
+
+// Render draws the player's view as text.
+func (e *Env) Render() string { return e.state.String() }
+
+// Clone returns an independent copy, which will also be dealt the same later deals.
+// A clone knows the true order of the unseen cards: to plan fairly, use
+// [engine.View.Sample].
+func (e *Env) Clone() *Env {
+	c := *e
+	c.log = append(slices.Grow([]engine.Move(nil), cap(e.log)), e.log...)
+	c.offered = append(slices.Grow([]engine.Move(nil), cap(e.offered)), e.offered...)
+	return &c
+}

@@ -1,0 +1,211 @@
+package env
+
+import (
+	"fmt"
+	"runtime"
+
+	"github.com/patience/patience/engine"
+)
+
+// Limits on a vector environment.
+const (
+	maxEnvs    = 1 << 16
+	maxWorkers = 1 << 10
+)
+
+// A Batch holds the caller's buffers for a [Vector]'s results, slot after slot.
+// A buffer that is nil is not computed.
+//
+// In the step that ends a slot's episode, the slot is reset: Dense, Views and Masks
+// then show the new episode, and the rest tell of the one that ended.
+type Batch struct {
+	Dense []float32
+	Views []engine.View
+	Masks []bool
+
+	Rewards    []float64
+	Terminated []bool
+	Truncated  []bool
+	Infos      []Info
+	// The final observations are written only for the slots whose episodes end.
+	FinalDense []float32
+	FinalViews []engine.View
+}
+
+// A Vector steps many environments at once. Of n slots, slot i plays the source's
+// deals i, i+n, i+2n and so on, so results do not depend on the number of workers.
+// Use it from one goroutine at a time. It needs no closing.
+type Vector struct {
+	slots      []slot
+	denseLen   int
+	numActions int
+	team       *team
+	out        Batch // of the call in progress
+}
+
+type slot struct {
+	*Env
+	move    engine.Move
+	illegal bool
+	err     error
+}
+
+// NewVector returns n environments that run on so many workers, or on all cores if
+// workers is 0. They must be reset before their first step.
+func NewVector(c Config, n, workers int) (*Vector, error) {
+	c, err := c.complete()
+	switch {
+	case err != nil:
+		return nil, err
+	case n < 1 || n > maxEnvs:
+		return nil, fmt.Errorf("the number of environments must be from 1 to %d, not %d", maxEnvs, n)
+	case workers < 0 || workers > maxWorkers:
+		return nil, fmt.Errorf("the number of workers must be from 0 to %d, not %d", maxWorkers, workers)
+	case workers == 0:
+		workers = runtime.GOMAXPROCS(0)
+	}
+	v := &Vector{slots: make([]slot, n), denseLen: NewDenseSpace(c.Game).Len(), numActions: NewActionSpace(c.Game).Len()}
+	for i := range v.slots {
+		v.slots[i].Env = newEnv(c, i, n)
+	}
+	v.team = newTeam(workers, n, v.step)
+	return v, nil
+}
+
+// Len returns the number of environments.
+func (v *Vector) Len() int { return len(v.slots) }
+
+// Env returns the environment in slot i. Between the vector's calls it may be read,
+// stepped or reset by itself.
+func (v *Vector) Env(i int) *Env { return v.slots[i].Env }
+
+// NewBatch returns a batch with every buffer but Views and FinalViews.
+func (v *Vector) NewBatch() *Batch {
+	n := v.Len()
+	return &Batch{
+		Dense:      make([]float32, n*v.denseLen),
+		Masks:      make([]bool, n*v.numActions),
+		Rewards:    make([]float64, n),
+		Terminated: make([]bool, n),
+		Truncated:  make([]bool, n),
+		Infos:      make([]Info, n),
+		FinalDense: make([]float32, n*v.denseLen),
+	}
+}
+
+func (v *Vector) check(b *Batch) error {
+	n := v.Len()
+	for _, buffer := range [...]struct {
+		name       string
+		have, want int
+	}{
+		{"Dense", len(b.Dense), n * v.denseLen},
+		{"Views", len(b.Views), n},
+		{"Masks", len(b.Masks), n * v.numActions},
+		{"Rewards", len(b.Rewards), n},
+		{"Terminated", len(b.Terminated), n},
+		{"Truncated", len(b.Truncated), n},
+		{"Infos", len(b.Infos), n},
+		{"FinalDense", len(b.FinalDense), n * v.denseLen},
+		{"FinalViews", len(b.FinalViews), n},
+	} {
+		if buffer.have != 0 && buffer.have != buffer.want {
+			return fmt.Errorf("the batch's %s holds %d values, not %d", buffer.name, buffer.have, buffer.want)
+		}
+	}
+	return nil
+}
+
+// Reset begins every slot's next deal, and writes what [Vector.Observe] does.
+func (v *Vector) Reset(out *Batch) error {
+	return v.reset(out, func(i int) dealer { return v.slots[i].dealer })
+}
+
+// ResetSeed is like [Vector.Reset], but starts on the first deals of seed.
+func (v *Vector) ResetSeed(seed uint64, out *Batch) error {
+	return v.reset(out, func(i int) dealer { return v.slots[i].dealer.seeded(seed, i) })
+}
+
+func (v *Vector) reset(out *Batch, dealerOf func(slot int) dealer) error {
+	if err := v.check(out); err != nil {
+		return err
+	}
+	for i, s := range v.slots {
+		if _, err := s.resetFrom(dealerOf(i)); err != nil {
+			return err
+		}
+	}
+	return v.Observe(out)
+}
+
+// Observe writes the present Dense, Views and Masks.
+func (v *Vector) Observe(out *Batch) error {
+	if err := v.check(out); err != nil {
+		return err
+	}
+	for i := range v.slots {
+		v.observe(i, out)
+	}
+	return nil
+}
+
+func (v *Vector) observe(i int, out *Batch) {
+	e := v.slots[i].Env
+	if len(out.Dense) > 0 {
+		e.Dense(out.Dense[i*v.denseLen:])
+	}
+	if len(out.Views) > 0 {
+		out.Views[i] = *e.View()
+	}
+	if len(out.Masks) > 0 {
+		e.Mask(out.Masks[i*v.numActions:])
+	}
+}
+
+// Step plays an action in every slot. If one is illegal, no slot moves.
+func (v *Vector) Step(actions []int, out *Batch) error {
+	if len(actions) != v.Len() {
+		return fmt.Errorf("%d actions are given for %d environments", len(actions), v.Len())
+	}
+	if err := v.check(out); err != nil {
+		return err
+	}
+	for i, action := range actions {
+		s := &v.slots[i]
+		if s.move, s.illegal, s.err = s.decode(action); s.err != nil {
+			return fmt.Errorf("environment %d: %w", i, s.err)
+		}
+	}
+	v.out = *out
+	v.team.run()
+	v.out = Batch{}
+	for i := range v.slots {
+		if err := v.slots[i].err; err != nil {
+			return fmt.Errorf("environment %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (v *Vector) step(i int) {
+	s, out := &v.slots[i], &v.out
+	put(out.Rewards, i, s.play(s.move, s.illegal))
+	put(out.Terminated, i, s.info.End.terminates())
+	put(out.Truncated, i, s.info.End == StepLimit)
+	put(out.Infos, i, s.info)
+	if !s.playing() {
+		if len(out.FinalDense) > 0 {
+			s.Dense(out.FinalDense[i*v.denseLen:])
+		}
+		put(out.FinalViews, i, *s.View())
+		_, s.err = s.Reset()
+	}
+	v.observe(i, out)
+}
+
+// put stores x in a buffer that may be empty.
+func put[T any](buffer []T, i int, x T) {
+	if i < len(buffer) {
+		buffer[i] = x
+	}
+}
