@@ -2,7 +2,7 @@ package valuenet
 
 import (
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/sparse"
 )
 
 // A Value is what may be expected of a position.
@@ -30,7 +30,7 @@ type Judge struct {
 	Net *Net
 	// Calls counts the positions valued.
 	Calls    int
-	features [env.MaxFeatures]uint16
+	features [sparse.MaxFeatures]uint16
 }
 
 // Value returns the network's estimate for v, and the features that it read, which
@@ -40,7 +40,7 @@ func (j *Judge) Value(v *engine.View) (Value, []uint16) {
 	if v.Won() {
 		return Final(v), nil
 	}
-	features := env.Features(j.features[:0], v)
+	features := sparse.Features(j.features[:0], v)
 	out, home := j.Net.Forward(features), homeShare(v)
 	return Value{Win: out[Win], Cards: home + (1-home)*out[Share]}, features
 }

@@ -3,7 +3,7 @@ package valuenet
 //go:generate go run -C ../../tools ./valuenet -out ../internal/valuenet/kernels_amd64.s -stubs ../internal/valuenet/kernels_amd64.go -pkg valuenet
 
 // Each kernel runs its assembly if n.fma is set, and else its plain Go twin. The
-// assembly checks no bounds: rows must be below env.NumFeatures.
+// assembly checks no bounds: rows must be below sparse.NumFeatures.
 
 // sumRows adds the listed rows of the first layer to sum.
 func (n *Net) sumRows(sum *[wide]float32, rows []uint16) {

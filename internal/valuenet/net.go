@@ -9,8 +9,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/simd"
+	"github.com/patience/patience/internal/sparse"
 )
 
 const (
@@ -48,7 +48,7 @@ var layers = []struct {
 	name  string
 	shape []int
 }{
-	{"sparse.weight", []int{env.NumFeatures, wide}},
+	{"sparse.weight", []int{sparse.NumFeatures, wide}},
 	{"sparse.bias", []int{wide}},
 	{"dense.weight", []int{wide, narrow}},
 	{"dense.bias", []int{narrow}},
@@ -56,7 +56,7 @@ var layers = []struct {
 	{"heads.bias", []int{heads}},
 }
 
-const numWeights = (env.NumFeatures+1)*wide + (wide+1)*narrow + (narrow+1)*heads
+const numWeights = (sparse.NumFeatures+1)*wide + (wide+1)*narrow + (narrow+1)*heads
 
 // split cuts weights into its layers.
 func split(weights []float32) [][]float32 {
@@ -116,7 +116,7 @@ func (n *Net) forward(a *activations, features []uint16) (out Output) {
 
 func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))) }
 
-// Forward returns the output for features, which come from env.Features.
+// Forward returns the output for features, which come from sparse.Features.
 func (n *Net) Forward(features []uint16) Output {
 	var a activations
 	return n.forward(&a, features)

@@ -1,4 +1,4 @@
-package env
+package sparse
 
 import "github.com/patience/patience/engine"
 

@@ -1,0 +1,43 @@
+package td
+
+import "fmt"
+
+// Config holds the settings of the [td] table.
+type Config struct {
+	// Lambda weighs later positions' values in a position's target.
+	Lambda float64 `toml:"lambda"`
+	// The learning rate falls in a line from Rate to FinalRate over the budget.
+	Rate      float64 `toml:"rate"`
+	FinalRate float64 `toml:"final_rate"`
+	// Explore is the chance of making a choice at random.
+	Explore float64 `toml:"explore"`
+	// RoundSteps is the least number of moves that each worker plays before it learns.
+	RoundSteps int `toml:"round_steps"`
+	// Epochs is the number of times that each position is learned from.
+	Epochs int `toml:"epochs"`
+}
+
+// Defaults returns the settings that a config starts from.
+func Defaults() Config {
+	return Config{Lambda: 0.8, Rate: 0.002, FinalRate: 0.0001, Explore: 0.002, RoundSteps: 16384, Epochs: 1}
+}
+
+// Check reports the first setting that is out of range.
+func (c Config) Check() error {
+	for _, s := range []struct {
+		key                string
+		value, least, most float64
+	}{
+		{"lambda", c.Lambda, 0, 1},
+		{"rate", c.Rate, 1e-9, 1},
+		{"final_rate", c.FinalRate, 0, 1},
+		{"explore", c.Explore, 0, 1},
+		{"round_steps", float64(c.RoundSteps), 1, 500_000},
+		{"epochs", float64(c.Epochs), 1, 100},
+	} {
+		if !(s.value >= s.least && s.value <= s.most) {
+			return fmt.Errorf("td.%s must be from %v to %v, not %v", s.key, s.least, s.most, s.value)
+		}
+	}
+	return nil
+}
