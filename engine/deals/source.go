@@ -51,9 +51,13 @@ func Open(game *engine.Game, spec string, split Split, seed uint64) (Source, err
 	if err != nil {
 		return nil, err
 	}
-	switch strings.ToLower(strings.TrimSpace(spec)) {
+	switch name := strings.ToLower(strings.TrimSpace(spec)); name {
 	case "", "shuffled":
 		return shuffled{stream{game, "shuffled", split, seed}}, nil
+	case "winnable":
+		return newWinnable(stream{game, "winnable:easy", split, seed})
+	case "winnable:easy", "winnable:medium", "winnable:hard":
+		return newWinnable(stream{game, name, split, seed})
 	}
 	return openFile(game, spec)
 }
