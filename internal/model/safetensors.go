@@ -155,15 +155,18 @@ func Decode(file []byte) (*Model, error) {
 }
 
 func decodeMetadata(text json.RawMessage) (metadata, error) {
-	var meta metadata
 	// The version is judged first, since another version's fields may not decode.
-	err := json.Unmarshal(text, &meta)
-	switch {
-	case meta.Version == "":
+	var meta metadata
+	var fields map[string]string
+	_ = json.Unmarshal(text, &fields) // a version that does not decode is missing
+	switch version := fields["patience_model"]; version {
+	case strconv.Itoa(formatVersion):
+	case "":
 		return meta, errors.New("a safetensors file, but not a Patience model: its metadata has no patience_model")
-	case meta.Version != strconv.Itoa(formatVersion):
-		return meta, fmt.Errorf("the model has format version %.20q, and this build reads version %d", meta.Version, formatVersion)
-	case err != nil:
+	default:
+		return meta, fmt.Errorf("the model has format version %.20q, and this build reads version %d", version, formatVersion)
+	}
+	if err := json.Unmarshal(text, &meta); err != nil {
 		return meta, fmt.Errorf("the metadata is damaged: %w", err)
 	}
 	return meta, nil
