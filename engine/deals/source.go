@@ -3,6 +3,8 @@
 package deals
 
 import (
+	"fmt"
+	"os"
 	"strings"
 
 	"github.com/patience/patience/engine"
@@ -51,7 +53,8 @@ func Open(game *engine.Game, spec string, split Split, seed uint64) (Source, err
 	if err != nil {
 		return nil, err
 	}
-	switch name := strings.ToLower(strings.TrimSpace(spec)); name {
+	name := strings.ToLower(strings.TrimSpace(spec))
+	switch name {
 	case "", "shuffled":
 		return shuffled{stream{game, "shuffled", split, seed}}, nil
 	case "winnable":
@@ -59,5 +62,20 @@ func Open(game *engine.Game, spec string, split Split, seed uint64) (Source, err
 	case "winnable:easy", "winnable:medium", "winnable:hard":
 		return newWinnable(stream{game, name, split, seed})
 	}
-	return openFile(game, spec)
+	if numbers, ok := strings.CutPrefix(name, pysolPrefix); ok {
+		return openPysol(game, numbers)
+	}
+	source, err := openFile(game, spec)
+	// Some systems give another error than ErrNotExist for a name with a colon.
+	if _, missing := os.Stat(spec); missing != nil && !strings.ContainsAny(spec, `./\`) {
+		return nil, suggest.Unknown("deal source", spec, []string{
+			"shuffled", "winnable", "winnable:easy", "winnable:medium", "winnable:hard", "mined", "pysol:32001-33000",
+		})
+	}
+	return source, err
+}
+
+// noSuchDeal is the error for an index outside a finite source.
+func noSuchDeal(source string, held, index int) error {
+	return fmt.Errorf("%s holds %d deals, so none at index %d", source, held, index)
 }
