@@ -51,7 +51,9 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
-	// games
+		newGames(),
+		newDeal(),
+		newReplay(),
 
 	// train
 

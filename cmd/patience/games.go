@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/patience/patience/engine"
+)
+
+func newGames() *cobra.Command {
+	return &cobra.Command{
+		Use:   "games [RULES.toml]...",
+		Short: "List the built-in games, or check and describe rules files",
+		RunE: func(cmd *cobra.Command, names []string) error {
+			if len(names) == 0 {
+				names = engine.Games()
+			}
+			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			fmt.Fprintln(table, "game\tcards\tpiles\tbuild\tmoves\tfill\tstock\tredeals\trules hash")
+			for _, name := range names {
+				g, err := engine.Load(name)
+				if err != nil {
+					return err
+				}
+				r, moves := g.Rules(), "cards"
+				if r.RunMoves {
+					moves = "runs"
+				}
+				fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\t%d\t%d\t%s\n",
+					r.Name, g.NumCards(), pileSizes(r.Piles), r.Build, moves, r.Fill, g.StockSize(), r.Redeals, g.Hash())
+			}
+			return table.Flush()
+		},
+	}
+}
+
+// pileSizes writes equal piles as "13 × 8" and others as "1 3 5".
+func pileSizes(piles []int) string {
+	if slices.Min(piles) == slices.Max(piles) {
+		return fmt.Sprintf("%d × %d", len(piles), piles[0])
+	}
+	return strings.Trim(fmt.Sprint(piles), "[]")
+}

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/gamefile"
+	"github.com/patience/patience/internal/suggest"
+)
+
+func newReplay() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "replay FILE",
+		Short: "Print the boards of a game file, or check it against the engine",
+		Long: "Replay plays each game of FILE (- for standard input) and prints the board after every move.\n" +
+			"It stops with an error at the first illegal move.",
+		Args: cobra.ExactArgs(1),
+	}
+	check := cmd.Flags().Bool("check", false, "fail where a game's legal, cards or won differ from the engine; prints no boards")
+	id := cmd.Flags().String("id", "", "replay only the games with this `ID`")
+	format := newFlag(cmd, "format", "FORMAT", "boards", func(text string) (string, error) {
+		formats := []string{"boards", "jsonl"}
+		if name := strings.ToLower(text); slices.Contains(formats, name) {
+			return name, nil
+		}
+		return "", suggest.Unknown("format", text, formats)
+	}, "boards, or jsonl for each game again with legal, cards and won as the engine computes them")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		name, records := args[0], gamefile.ReadFile(args[0])
+		if name == "-" {
+			name = "standard input"
+			records = gamefile.Read(name, cmd.InOrStdin())
+		}
+		out := bufio.NewWriter(cmd.OutOrStdout())
+		r := replayer{name: name, id: *id, check: *check, out: out}
+		if *format == "jsonl" {
+			r.jsonl = gamefile.NewWriter(out)
+		}
+		r.summary = r.check && !cmd.Flags().Changed("format")
+		err := r.run(cmd.Context(), records)
+		// A failed write fails Flush too, which words it without blaming a game.
+		return cmp.Or(out.Flush(), err)
+	}
+	return cmd
+}
+
+type replayer struct {
+	name, id string
+	check    bool
+	summary  bool             // print only the totals
+	jsonl    *gamefile.Writer // nil to print boards
+	out      io.Writer
+}
+
+func (p *replayer) run(ctx context.Context, records iter.Seq2[*gamefile.Record, error]) error {
+	games, moves, lists := 0, 0, 0
+	for r, err := range records {
+		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
+			return err
+		}
+		if p.id != "" && r.ID != p.id {
+			continue
+		}
+		games, moves, lists = games+1, moves+len(r.Moves), lists+len(r.Legal)
+		if err := p.replay(r); err != nil {
+			return fmt.Errorf("%s:%d: %w", p.name, r.Line, err)
+		}
+	}
+	if games == 0 {
+		return fmt.Errorf("%s: no game has the id %q", p.name, p.id)
+	}
+	if !p.summary {
+		return nil
+	}
+	_, err := fmt.Fprintf(p.out, "ok: games %d, moves %d, lists of legal moves %d\n", games, moves, lists)
+	return err
+}
+
+func (p *replayer) replay(r *gamefile.Record) error {
+	if p.check {
+		if err := r.Check(); err != nil || p.summary {
+			return err
+		}
+	}
+	if p.jsonl == nil {
+		return printBoards(p.out, r)
+	}
+	if err := r.Annotate(); err != nil {
+		return err
+	}
+	return p.jsonl.Write(r)
+}
+
+func printBoards(w io.Writer, r *gamefile.Record) error {
+	end, err := r.Replay(func(played int, s *engine.State) error {
+		var heading string
+		switch {
+		case played > 0:
+			heading = fmt.Sprintf("move %d: %v", played, r.Moves[played-1])
+		case r.ID != "":
+			heading = fmt.Sprintf("%s, deal %q", r.Game.Name(), r.ID)
+		default:
+			heading = r.Game.Name()
+		}
+		_, err := fmt.Fprintf(w, "%s\n%v\n", heading, s)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	outcome := "unfinished"
+	if end.Won() {
+		outcome = "won"
+	} else if !end.CanMove() {
+		outcome = "lost"
+	}
+	_, err = fmt.Fprintf(w, "%s: %d of %d cards home\n\n", outcome, end.Home(), end.NumCards())
+	return err
+}
