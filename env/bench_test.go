@@ -1,0 +1,80 @@
+package env_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
+)
+
+// A chooser picks uniformly among the actions on offer, at little cost.
+type chooser struct {
+	state   uint64
+	actions []int
+}
+
+func (c *chooser) choose(e *env.Env) int {
+	c.actions = e.Actions(c.actions[:0])
+	c.state = c.state*6364136223846793005 + 1442695040888963407 // Knuth's MMIX generator
+	return c.actions[c.state>>32*uint64(len(c.actions))>>32]
+}
+
+// benchmarkStep times random play, with the choice of actions and the resets.
+func benchmarkStep(b *testing.B, mask env.Mask, dense bool) {
+	for _, name := range engine.Games() {
+		b.Run(name, func(b *testing.B) {
+			e := started(env.Config{Game: load(name), Mask: mask}, 0)
+			allowed, tensor := make([]bool, e.ActionSpace().Len()), make([]float32, e.DenseSpace().Len())
+			var c chooser
+			b.ReportAllocs()
+			for b.Loop() {
+				e.Mask(allowed)
+				if dense {
+					e.Dense(tensor)
+				}
+				if r := must(e.Step(c.choose(e))); r.Info.End != env.Playing {
+					must(e.Reset())
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkStepLegal(b *testing.B)  { benchmarkStep(b, env.MaskLegal, false) }
+func BenchmarkStepUseful(b *testing.B) { benchmarkStep(b, env.MaskUseful, false) }
+func BenchmarkStepDense(b *testing.B)  { benchmarkStep(b, env.MaskLegal, true) }
+
+// BenchmarkVector times steps with tensors and masks, but not the choice of actions,
+// which are recorded first.
+func BenchmarkVector(b *testing.B) {
+	const steps = 200
+	for _, n := range []int{256, 2560} {
+		c := env.Config{Game: load(thieves)}
+		v := must(env.NewVector(c, n, 0))
+		check(b, v.Reset(&env.Batch{}))
+		var (
+			random chooser
+			script [steps][]int
+		)
+		for step := range script {
+			for i := range n {
+				script[step] = append(script[step], random.choose(v.Env(i)))
+			}
+			check(b, v.Step(script[step], &env.Batch{}))
+		}
+		for _, workers := range []int{1, 2} {
+			b.Run(fmt.Sprintf("envs=%d/workers=%d", n, workers), func(b *testing.B) {
+				v := must(env.NewVector(c, n, workers))
+				batch := v.NewBatch()
+				for b.Loop() {
+					check(b, v.ResetSeed(0, batch))
+					for _, actions := range script {
+						check(b, v.Step(actions, batch))
+					}
+				}
+				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*steps*n), "ns/step")
+			})
+		}
+	}
+}
