@@ -8,7 +8,7 @@ const (
 	tileRows   = 6
 	tileCols   = 16
 	blockRows  = 48 * tileRows
-	blockDepth = 256
+	blockDepth = 128
 )
 
 type panel [blockDepth][tileCols]float32
@@ -20,21 +20,28 @@ func addProductFMA(c Matrix, a, b operand) {
 	if a.transposed {
 		aRow, aCol = 1, a.Stride
 	}
+	// Packing does not pay for a panel that is read once, or is nearly packed already.
+	inPlace := !b.transposed && (c.Rows <= tileRows || b.Stride <= 4*tileCols)
 	for k := 0; k < depth; k += blockDepth {
 		deep := min(blockDepth, depth-k)
 		for top := 0; top < c.Rows; top += blockRows {
 			bottom := min(top+blockRows, c.Rows)
 			for j := 0; j < c.Cols; j += tileCols {
 				cols := min(tileCols, c.Cols-j)
-				p.pack(b, k, deep, j, cols)
+				with, bRow := &p[0][0], tileCols
+				if cols == tileCols && inPlace {
+					with, bRow = &b.Data[k*b.Stride+j], b.Stride
+				} else {
+					p.pack(b, k, deep, j, cols)
+				}
 				for i := top; i < bottom; i += tileRows {
 					rows, from := min(tileRows, bottom-i), &a.Data[i*aRow+k*aCol]
 					if cols == tileCols {
-						tile(rows, &c.Data[i*c.Stride+j], c.Stride, from, aRow, aCol, &p[0][0], deep)
+						tile(rows, &c.Data[i*c.Stride+j], c.Stride, from, aRow, aCol, with, bRow, deep)
 						continue
 					}
 					var edge [tileRows][tileCols]float32
-					tile(rows, &edge[0][0], tileCols, from, aRow, aCol, &p[0][0], deep)
+					tile(rows, &edge[0][0], tileCols, from, aRow, aCol, with, bRow, deep)
 					for r := range rows {
 						Add(c.Row(i + r)[j:], edge[r][:])
 					}
@@ -69,19 +76,19 @@ func (p *panel) pack(b operand, k, deep, j, cols int) {
 
 // tile calls the kernel by name, since a table of functions would move the panel
 // to the heap.
-func tile(rows int, c *float32, cRow int, a *float32, aRow, aCol int, b *float32, depth int) {
+func tile(rows int, c *float32, cRow int, a *float32, aRow, aCol int, b *float32, bRow, depth int) {
 	switch rows {
 	case 1:
-		tile1(c, cRow, a, aRow, aCol, b, depth)
+		tile1(c, cRow, a, aRow, aCol, b, bRow, depth)
 	case 2:
-		tile2(c, cRow, a, aRow, aCol, b, depth)
+		tile2(c, cRow, a, aRow, aCol, b, bRow, depth)
 	case 3:
-		tile3(c, cRow, a, aRow, aCol, b, depth)
+		tile3(c, cRow, a, aRow, aCol, b, bRow, depth)
 	case 4:
-		tile4(c, cRow, a, aRow, aCol, b, depth)
+		tile4(c, cRow, a, aRow, aCol, b, bRow, depth)
 	case 5:
-		tile5(c, cRow, a, aRow, aCol, b, depth)
+		tile5(c, cRow, a, aRow, aCol, b, bRow, depth)
 	default:
-		tile6(c, cRow, a, aRow, aCol, b, depth)
+		tile6(c, cRow, a, aRow, aCol, b, bRow, depth)
 	}
 }

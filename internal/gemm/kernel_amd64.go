@@ -4,35 +4,35 @@
 
 package gemm
 
-// tile1 adds to c, 1×16, the product of a and the packed panel b. Strides count floats.
+// tile1 adds to c, 1×16, the product of a and b. Strides count floats.
 //
 //go:noescape
-func tile1(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+func tile1(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 
-// tile2 adds to c, 2×16, the product of a and the packed panel b. Strides count floats.
+// tile2 adds to c, 2×16, the product of a and b. Strides count floats.
 //
 //go:noescape
-func tile2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+func tile2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 
-// tile3 adds to c, 3×16, the product of a and the packed panel b. Strides count floats.
+// tile3 adds to c, 3×16, the product of a and b. Strides count floats.
 //
 //go:noescape
-func tile3(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+func tile3(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 
-// tile4 adds to c, 4×16, the product of a and the packed panel b. Strides count floats.
+// tile4 adds to c, 4×16, the product of a and b. Strides count floats.
 //
 //go:noescape
-func tile4(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+func tile4(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 
-// tile5 adds to c, 5×16, the product of a and the packed panel b. Strides count floats.
+// tile5 adds to c, 5×16, the product of a and b. Strides count floats.
 //
 //go:noescape
-func tile5(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+func tile5(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 
-// tile6 adds to c, 6×16, the product of a and the packed panel b. Strides count floats.
+// tile6 adds to c, 6×16, the product of a and b. Strides count floats.
 //
 //go:noescape
-func tile6(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+func tile6(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 
 // addFMA adds src to dst, for n floats, a positive multiple of 8.
 //

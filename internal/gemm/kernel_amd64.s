@@ -4,19 +4,21 @@
 
 #include "textflag.h"
 
-// func tile1(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+// func tile1(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 // Requires: AVX, FMA3
-TEXT ·tile1(SB), NOSPLIT, $0-56
+TEXT ·tile1(SB), NOSPLIT, $0-64
 	MOVQ   c+0(FP), AX
 	MOVQ   cRow+8(FP), CX
 	MOVQ   a+16(FP), DX
 	MOVQ   aRow+24(FP), BX
 	MOVQ   aCol+32(FP), SI
 	MOVQ   b+40(FP), DI
-	MOVQ   depth+48(FP), R8
+	MOVQ   bRow+48(FP), R8
+	MOVQ   depth+56(FP), R9
 	SHLQ   $0x02, CX
 	SHLQ   $0x02, BX
 	SHLQ   $0x02, SI
+	SHLQ   $0x02, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 
@@ -27,8 +29,8 @@ loop:
 	VFMADD231PS  Y2, Y4, Y0
 	VFMADD231PS  Y3, Y4, Y1
 	ADDQ         SI, DX
-	ADDQ         $0x40, DI
-	DECQ         R8
+	ADDQ         R8, DI
+	DECQ         R9
 	JNZ          loop
 	VADDPS       (AX), Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -38,19 +40,21 @@ loop:
 	VZEROUPPER
 	RET
 
-// func tile2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+// func tile2(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 // Requires: AVX, FMA3
-TEXT ·tile2(SB), NOSPLIT, $0-56
+TEXT ·tile2(SB), NOSPLIT, $0-64
 	MOVQ   c+0(FP), AX
 	MOVQ   cRow+8(FP), CX
 	MOVQ   a+16(FP), DX
 	MOVQ   aRow+24(FP), BX
 	MOVQ   aCol+32(FP), SI
 	MOVQ   b+40(FP), DI
-	MOVQ   depth+48(FP), R8
+	MOVQ   bRow+48(FP), R8
+	MOVQ   depth+56(FP), R9
 	SHLQ   $0x02, CX
 	SHLQ   $0x02, BX
 	SHLQ   $0x02, SI
+	SHLQ   $0x02, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -66,8 +70,8 @@ loop:
 	VFMADD231PS  Y4, Y6, Y2
 	VFMADD231PS  Y5, Y6, Y3
 	ADDQ         SI, DX
-	ADDQ         $0x40, DI
-	DECQ         R8
+	ADDQ         R8, DI
+	DECQ         R9
 	JNZ          loop
 	VADDPS       (AX), Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -82,19 +86,21 @@ loop:
 	VZEROUPPER
 	RET
 
-// func tile3(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+// func tile3(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 // Requires: AVX, FMA3
-TEXT ·tile3(SB), NOSPLIT, $0-56
+TEXT ·tile3(SB), NOSPLIT, $0-64
 	MOVQ   c+0(FP), AX
 	MOVQ   cRow+8(FP), CX
 	MOVQ   a+16(FP), DX
 	MOVQ   aRow+24(FP), BX
 	MOVQ   aCol+32(FP), SI
 	MOVQ   b+40(FP), DI
-	MOVQ   depth+48(FP), R8
+	MOVQ   bRow+48(FP), R8
+	MOVQ   depth+56(FP), R9
 	SHLQ   $0x02, CX
 	SHLQ   $0x02, BX
 	SHLQ   $0x02, SI
+	SHLQ   $0x02, R8
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -115,8 +121,8 @@ loop:
 	VFMADD231PS  Y6, Y8, Y4
 	VFMADD231PS  Y7, Y8, Y5
 	ADDQ         SI, DX
-	ADDQ         $0x40, DI
-	DECQ         R8
+	ADDQ         R8, DI
+	DECQ         R9
 	JNZ          loop
 	VADDPS       (AX), Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -136,21 +142,23 @@ loop:
 	VZEROUPPER
 	RET
 
-// func tile4(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+// func tile4(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 // Requires: AVX, FMA3
-TEXT ·tile4(SB), NOSPLIT, $0-56
+TEXT ·tile4(SB), NOSPLIT, $0-64
 	MOVQ   c+0(FP), AX
 	MOVQ   cRow+8(FP), CX
 	MOVQ   a+16(FP), DX
 	MOVQ   aRow+24(FP), BX
 	MOVQ   aCol+32(FP), SI
 	MOVQ   b+40(FP), DI
-	MOVQ   depth+48(FP), R8
+	MOVQ   bRow+48(FP), R8
+	MOVQ   depth+56(FP), R9
 	SHLQ   $0x02, CX
 	SHLQ   $0x02, BX
 	SHLQ   $0x02, SI
-	LEAQ   (DX)(BX*2), R9
-	ADDQ   BX, R9
+	SHLQ   $0x02, R8
+	LEAQ   (DX)(BX*2), R10
+	ADDQ   BX, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -172,13 +180,13 @@ loop:
 	VBROADCASTSS (DX)(BX*2), Y10
 	VFMADD231PS  Y8, Y10, Y4
 	VFMADD231PS  Y9, Y10, Y5
-	VBROADCASTSS (R9), Y10
+	VBROADCASTSS (R10), Y10
 	VFMADD231PS  Y8, Y10, Y6
 	VFMADD231PS  Y9, Y10, Y7
 	ADDQ         SI, DX
-	ADDQ         SI, R9
-	ADDQ         $0x40, DI
-	DECQ         R8
+	ADDQ         SI, R10
+	ADDQ         R8, DI
+	DECQ         R9
 	JNZ          loop
 	VADDPS       (AX), Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -203,21 +211,23 @@ loop:
 	VZEROUPPER
 	RET
 
-// func tile5(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+// func tile5(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 // Requires: AVX, FMA3
-TEXT ·tile5(SB), NOSPLIT, $0-56
+TEXT ·tile5(SB), NOSPLIT, $0-64
 	MOVQ   c+0(FP), AX
 	MOVQ   cRow+8(FP), CX
 	MOVQ   a+16(FP), DX
 	MOVQ   aRow+24(FP), BX
 	MOVQ   aCol+32(FP), SI
 	MOVQ   b+40(FP), DI
-	MOVQ   depth+48(FP), R8
+	MOVQ   bRow+48(FP), R8
+	MOVQ   depth+56(FP), R9
 	SHLQ   $0x02, CX
 	SHLQ   $0x02, BX
 	SHLQ   $0x02, SI
-	LEAQ   (DX)(BX*2), R9
-	ADDQ   BX, R9
+	SHLQ   $0x02, R8
+	LEAQ   (DX)(BX*2), R10
+	ADDQ   BX, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -241,16 +251,16 @@ loop:
 	VBROADCASTSS (DX)(BX*2), Y12
 	VFMADD231PS  Y10, Y12, Y4
 	VFMADD231PS  Y11, Y12, Y5
-	VBROADCASTSS (R9), Y12
+	VBROADCASTSS (R10), Y12
 	VFMADD231PS  Y10, Y12, Y6
 	VFMADD231PS  Y11, Y12, Y7
-	VBROADCASTSS (R9)(BX*1), Y12
+	VBROADCASTSS (R10)(BX*1), Y12
 	VFMADD231PS  Y10, Y12, Y8
 	VFMADD231PS  Y11, Y12, Y9
 	ADDQ         SI, DX
-	ADDQ         SI, R9
-	ADDQ         $0x40, DI
-	DECQ         R8
+	ADDQ         SI, R10
+	ADDQ         R8, DI
+	DECQ         R9
 	JNZ          loop
 	VADDPS       (AX), Y0, Y0
 	VMOVUPS      Y0, (AX)
@@ -280,21 +290,23 @@ loop:
 	VZEROUPPER
 	RET
 
-// func tile6(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, depth int)
+// func tile6(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 // Requires: AVX, FMA3
-TEXT ·tile6(SB), NOSPLIT, $0-56
+TEXT ·tile6(SB), NOSPLIT, $0-64
 	MOVQ   c+0(FP), AX
 	MOVQ   cRow+8(FP), CX
 	MOVQ   a+16(FP), DX
 	MOVQ   aRow+24(FP), BX
 	MOVQ   aCol+32(FP), SI
 	MOVQ   b+40(FP), DI
-	MOVQ   depth+48(FP), R8
+	MOVQ   bRow+48(FP), R8
+	MOVQ   depth+56(FP), R9
 	SHLQ   $0x02, CX
 	SHLQ   $0x02, BX
 	SHLQ   $0x02, SI
-	LEAQ   (DX)(BX*2), R9
-	ADDQ   BX, R9
+	SHLQ   $0x02, R8
+	LEAQ   (DX)(BX*2), R10
+	ADDQ   BX, R10
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -320,19 +332,19 @@ loop:
 	VBROADCASTSS (DX)(BX*2), Y14
 	VFMADD231PS  Y12, Y14, Y4
 	VFMADD231PS  Y13, Y14, Y5
-	VBROADCASTSS (R9), Y14
+	VBROADCASTSS (R10), Y14
 	VFMADD231PS  Y12, Y14, Y6
 	VFMADD231PS  Y13, Y14, Y7
-	VBROADCASTSS (R9)(BX*1), Y14
+	VBROADCASTSS (R10)(BX*1), Y14
 	VFMADD231PS  Y12, Y14, Y8
 	VFMADD231PS  Y13, Y14, Y9
-	VBROADCASTSS (R9)(BX*2), Y14
+	VBROADCASTSS (R10)(BX*2), Y14
 	VFMADD231PS  Y12, Y14, Y10
 	VFMADD231PS  Y13, Y14, Y11
 	ADDQ         SI, DX
-	ADDQ         SI, R9
-	ADDQ         $0x40, DI
-	DECQ         R8
+	ADDQ         SI, R10
+	ADDQ         R8, DI
+	DECQ         R9
 	JNZ          loop
 	VADDPS       (AX), Y0, Y0
 	VMOVUPS      Y0, (AX)

@@ -38,13 +38,13 @@ func main() {
 // twelve of the sixteen, and leave two for b and two for a.
 func tile(rows int) {
 	name := fmt.Sprintf("tile%d", rows)
-	build.TEXT(name, build.NOSPLIT, "func(c *float32, cRow int, a *float32, aRow, aCol int, b *float32, depth int)")
-	build.Doc(fmt.Sprintf("%s adds to c, %d×16, the product of a and the packed panel b. Strides count floats.", name, rows))
+	build.TEXT(name, build.NOSPLIT, "func(c *float32, cRow int, a *float32, aRow, aCol int, b *float32, bRow, depth int)")
+	build.Doc(fmt.Sprintf("%s adds to c, %d×16, the product of a and b. Strides count floats.", name, rows))
 	build.Pragma("noescape")
 	load := func(param string) reg.Register { return build.Load(build.Param(param), build.GP64()) }
 	c, cRow, a, aRow, aCol := load("c"), load("cRow"), load("a"), load("aRow"), load("aCol")
-	b, depth := load("b"), load("depth")
-	for _, stride := range []reg.Register{cRow, aRow, aCol} {
+	b, bRow, depth := load("b"), load("bRow"), load("depth")
+	for _, stride := range []reg.Register{cRow, aRow, aCol, bRow} {
 		build.SHLQ(operand.U8(2), stride)
 	}
 	// An address reaches two rows past its base, so every third row has a base.
@@ -80,7 +80,7 @@ func tile(rows int) {
 	for _, base := range bases {
 		build.ADDQ(aCol, base)
 	}
-	build.ADDQ(operand.U8(2*width), b)
+	build.ADDQ(bRow, b)
 	build.DECQ(depth)
 	build.JNZ(operand.LabelRef("loop"))
 

@@ -1,0 +1,76 @@
+package agents
+
+import (
+	"math"
+	"slices"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/model"
+	"github.com/patience/patience/internal/policynet"
+)
+
+// ppo plays the move that a policy network thinks likeliest among those that its
+// mask allows.
+type ppo struct {
+	network *policynet.Backend
+	actions env.ActionSpace
+
+	input  [1]policynet.Input
+	moves  []engine.Move
+	logits []float32
+}
+
+// ppoAgents returns a maker of agents that play game with the PPO model m.
+func ppoAgents(game *engine.Game, m *model.Model) (func() Agent, error) {
+	net, err := policynet.Load(game, m)
+	if err != nil {
+		return nil, err
+	}
+	return func() Agent {
+		a := &ppo{network: policynet.NewBackend(net, 1), actions: env.NewActionSpace(game)}
+		a.input[0].Observation = make([]float32, env.NewDenseSpace(game).Len())
+		return a
+	}, nil
+}
+
+func (a *ppo) Reset(uint64) {}
+
+func (a *ppo) Act(t *Turn) engine.Move {
+	a.moves, a.logits = t.Useful(a.moves[:0]), a.logits[:0]
+	switch len(a.moves) {
+	case 0:
+		return GiveUp
+	case 1:
+		a.logits = append(a.logits, 0)
+		return a.moves[0]
+	}
+	in := &a.input[0]
+	env.Dense(in.Observation, &t.View)
+	in.Actions = in.Actions[:0]
+	for _, m := range a.moves {
+		in.Actions = append(in.Actions, a.actions.Action(&t.View, m))
+	}
+	// The Go back end has no errors.
+	_ = a.network.Forward(a.input[:], func(_ int, out policynet.Output) { a.logits = append(a.logits, out.Logits...) })
+	best := 0
+	for i, logit := range a.logits {
+		if logit > a.logits[best] {
+			best = i
+		}
+	}
+	return a.moves[best]
+}
+
+func (a *ppo) Explain() Explanation {
+	e := Explanation{Measure: "move probability", Moves: slices.Clone(a.moves)}
+	if len(a.moves) == 0 {
+		return e
+	}
+	logs := slices.Clone(a.logits)
+	policynet.LogSoftmax(logs)
+	for _, l := range logs {
+		e.Scores = append(e.Scores, math.Exp(float64(l)))
+	}
+	return e
+}

@@ -1,0 +1,93 @@
+package ppo
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/seed"
+	"github.com/patience/patience/train/internal/learn"
+)
+
+// A teacher is an agent whose games the network imitates before PPO begins.
+type teacher struct {
+	agents.Factory
+	agent     agents.Agent
+	env       *env.Env
+	decisions []decision
+}
+
+func newTeacher(config env.Config, spec string) (*teacher, error) {
+	f, err := agents.Open(config.Game, spec)
+	if err != nil {
+		return nil, keyed("teacher", err)
+	}
+	e, err := env.New(config)
+	return &teacher{Factory: f, agent: f.New(), env: e}, err
+}
+
+// imitation is the objective of cloning: the cross-entropy of the teacher's choice.
+func imitation(_ *decision, logProb float64, t *terms) float64 {
+	t.policy = -logProb
+	return -1
+}
+
+// watch returns the decisions of some of the teacher's games. Only whole games are
+// played, since a checkpoint cannot hold what an agent remembers within one.
+func (l *learner) watch(stats *learn.Stats) ([]decision, error) {
+	t := l.teacher
+	t.decisions = t.decisions[:0]
+	for stats.Steps < min(int64(l.Envs*l.Horizon), l.CloneSteps-l.cloned) {
+		first := len(t.decisions)
+		if err := t.playGame(seed.Derive(t.Seed, l.rng.Uint64()), l.Gamma, stats); err != nil {
+			return nil, keyed("teacher", err)
+		}
+		// With no values and λ = 1, the targets are the game's discounted returns.
+		estimate(t.decisions[first:], 1, 1)
+	}
+	l.cloned += stats.Steps
+	return t.decisions, nil
+}
+
+// playGame adds a decision for each of the teacher's choices among the actions that
+// the mask allows. Its other moves are played, but not learned.
+func (t *teacher) playGame(agentSeed uint64, gamma float64, stats *learn.Stats) error {
+	e := t.env
+	if _, err := e.Reset(); err != nil {
+		return err
+	}
+	t.agent.Reset(agentSeed)
+	var (
+		history env.History
+		offered []int
+		d       = new(decision) // what comes before the first decision is dropped
+	)
+	for e.Info().End == env.Playing {
+		action, move := env.ActionConcede, agents.GiveUp
+		if offered = e.Actions(offered[:0]); offered[0] != env.ActionConcede {
+			turn := agents.Turn{View: *e.View(), History: history, StepsLeft: e.Config().MaxSteps - e.Info().Steps}
+			if move = t.agent.Act(&turn); move == agents.GiveUp {
+				d.credit(0, env.Info{Cards: e.Info().Cards, End: env.Stalled}, gamma, stats)
+				return nil
+			}
+			if !e.View().Legal(move) {
+				return fmt.Errorf("%s played the illegal move %v", t.Name, move)
+			}
+			action = e.ActionSpace().Action(e.View(), move)
+			history.Record(e.View(), move)
+		}
+		if choice := slices.Index(offered, action); choice >= 0 && len(offered) > 1 {
+			t.decisions = extend(t.decisions)
+			d = &t.decisions[len(t.decisions)-1]
+			*d = decision{Input: d.Input, choice: choice, discount: 1}
+			observe(&d.Input, e)
+		}
+		result, err := e.Step(action)
+		if err != nil {
+			return err
+		}
+		d.credit(result.Reward, result.Info, gamma, stats)
+	}
+	return nil
+}

@@ -1,0 +1,100 @@
+package ppo
+
+import (
+	"math/rand/v2"
+
+	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/model"
+	"github.com/patience/patience/internal/policynet"
+	"github.com/patience/patience/internal/seed"
+	"github.com/patience/patience/train/internal/learn"
+)
+
+type learner struct {
+	Config
+	net     *policynet.Net
+	network network // runs net
+	grad    []float32
+	adam    adam
+
+	source  *rand.PCG
+	rng     *rand.Rand // draws from source
+	rollout *rollout
+	teacher *teacher // nil if there is none
+	cloned  int64    // the teacher's moves so far
+}
+
+// New returns a PPO learner with random weights.
+func New(setup learn.Setup, c Config) (learn.Learner, error) {
+	if err := c.Check(); err != nil {
+		return nil, err
+	}
+	net, err := policynet.New(setup.Game, c.Network, c.Hidden)
+	if err != nil {
+		return nil, err
+	}
+	size := len(net.Params)
+	l := &learner{
+		Config: c, net: net, grad: make([]float32, size),
+		adam:   adam{mean: make([]float32, size), square: make([]float32, size)},
+		source: rand.NewPCG(seed.Derive(setup.Seed, 0), seed.Derive(setup.Seed, 1)),
+	}
+	l.rng = rand.New(l.source)
+	net.Randomize(l.rng)
+
+	if c.Backend == "go" {
+		l.network = policynet.NewBackend(net, setup.Workers)
+	} else if l.network, err = openTorch(net, c.Device, setup.Workers); err != nil {
+		return nil, err
+	}
+	config := env.Config{
+		Game: setup.Game, Deals: setup.Deals, MaxSteps: setup.MaxSteps,
+		Mask: env.Mask(c.Mask), Reward: env.Reward(c.Reward), WinBonus: c.WinBonus, Gamma: c.Gamma,
+	}
+	if c.Teacher != "" {
+		if l.teacher, err = newTeacher(config, c.Teacher); err != nil {
+			return nil, err
+		}
+	}
+	if l.rollout, err = newRollout(config, c.Envs, c.Horizon); err != nil {
+		return nil, err
+	}
+	return l, nil
+}
+
+// Round is one iteration of Algorithm 1, or one of cloning. The learning rate falls
+// in a straight line to 0.
+func (l *learner) Round(progress float64) (stats learn.Stats, err error) {
+	batch, policy := l.rollout.decisions, l.clipped
+	if l.teacher != nil && l.cloned < l.CloneSteps {
+		policy = imitation
+		if batch, err = l.watch(&stats); err != nil {
+			return stats, err
+		}
+	} else {
+		if err = l.play(&stats); err != nil {
+			return stats, err
+		}
+		for slot := range l.Envs {
+			estimate(l.rollout.trail(slot), l.Lambda, l.ValueLambda)
+		}
+		normalize(batch)
+	}
+	rate := l.LearningRate * max(0, 1-progress)
+	mean, err := l.improve(batch, policy, rate)
+	stats.Metrics = []learn.Metric{
+		{Name: "policy_loss", Value: mean.policy},
+		{Name: "value_loss", Value: mean.value},
+		{Name: "entropy", Value: mean.entropy},
+		{Name: "approx_kl", Value: mean.kl},
+		{Name: "clip_fraction", Value: mean.clipped},
+		{Name: "learning_rate", Value: rate},
+	}
+	return stats, err
+}
+
+func (l *learner) Model() *model.Model {
+	m := l.net.Model()
+	m.Teacher = l.Teacher
+	return m
+}

@@ -1,0 +1,174 @@
+package ppo
+
+import (
+	"math"
+
+	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/policynet"
+	"github.com/patience/patience/train/internal/learn"
+)
+
+// A rollout holds a round's decisions, and the buffers that gather them.
+type rollout struct {
+	envs *env.Vector
+	step env.Batch
+	// decisions holds each environment's trail in turn.
+	decisions []decision
+	horizon   int
+
+	inputs  []policynet.Input
+	actions []int
+	chances []float64
+	offered []int
+	// ends are the positions at which trails were cut, by the step limit or the
+	// horizon, and cut the decisions that led to them.
+	ends []policynet.Input
+	cut  []*decision
+}
+
+func newRollout(config env.Config, envs, horizon int) (*rollout, error) {
+	// A step takes a hundredth of the time of its decision, so one worker will do.
+	vector, err := env.NewVector(config, envs, 1)
+	if err != nil {
+		return nil, err
+	}
+	r := &rollout{
+		envs: vector, decisions: make([]decision, envs*horizon), horizon: horizon,
+		inputs: make([]policynet.Input, envs), actions: make([]int, envs), chances: make([]float64, envs),
+	}
+	r.step = *vector.NewBatch()
+	r.step.Dense, r.step.Masks = nil, nil // they are read once the forced moves are played
+	return r, vector.Reset(&r.step)
+}
+
+func (r *rollout) trail(slot int) []decision { return r.decisions[slot*r.horizon:][:r.horizon] }
+
+// observe writes e's tensor and mask to in, reusing its memory.
+func observe(in *policynet.Input, e *env.Env) {
+	if in.Observation == nil {
+		in.Observation = make([]float32, e.DenseSpace().Len())
+	}
+	e.Dense(in.Observation)
+	in.Actions = e.Actions(in.Actions[:0])
+}
+
+// play lets the policy make a horizon of decisions in every environment.
+func (l *learner) play(stats *learn.Stats) error {
+	r := l.rollout
+	r.ends, r.cut = r.ends[:0], r.cut[:0]
+	for t := range r.horizon {
+		for slot := range r.inputs {
+			d := &r.trail(slot)[t]
+			*d = decision{Input: d.Input, discount: 1}
+			observe(&d.Input, r.envs.Env(slot))
+			r.inputs[slot], r.chances[slot] = d.Input, l.rng.Float64()
+		}
+		err := l.network.Forward(r.inputs, func(slot int, out policynet.Output) {
+			trail := r.trail(slot)
+			d := &trail[t]
+			policynet.LogSoftmax(out.Logits)
+			d.choice = sample(out.Logits, r.chances[slot])
+			d.logProb, d.value = float64(out.Logits[d.choice]), float64(out.Value)
+			r.actions[slot] = d.Actions[d.choice]
+			if t > 0 && !trail[t-1].last {
+				trail[t-1].next = d.value
+			}
+		})
+		if err != nil {
+			return err
+		}
+		if err := r.envs.Step(r.actions, &r.step); err != nil {
+			return err
+		}
+		for slot := range r.inputs {
+			if err := l.follow(&r.trail(slot)[t], slot, t == r.horizon-1, stats); err != nil {
+				return err
+			}
+		}
+	}
+	return l.network.Forward(r.ends, func(i int, out policynet.Output) { r.cut[i].next = float64(out.Value) })
+}
+
+// follow credits d with the step that its slot has just taken, and with the forced
+// moves after it, which are played without asking the network.
+func (l *learner) follow(d *decision, slot int, atHorizon bool, stats *learn.Stats) error {
+	r, e := l.rollout, l.rollout.envs.Env(slot)
+	d.credit(r.step.Rewards[slot], r.step.Infos[slot], l.Gamma, stats)
+	if d.last { // the vector has begun the next episode
+		if r.step.Truncated[slot] {
+			size := e.DenseSpace().Len()
+			copy(r.bootstrap(d, e), r.step.FinalDense[slot*size:])
+		}
+		return nil
+	}
+	for r.offered = e.Actions(r.offered[:0]); len(r.offered) == 1; r.offered = e.Actions(r.offered[:0]) {
+		result, err := e.Step(r.offered[0])
+		if err != nil {
+			return err
+		}
+		d.credit(result.Reward, result.Info, l.Gamma, stats)
+	}
+	if end := e.Info().End; end == env.StepLimit || end == env.Playing && atHorizon {
+		e.Dense(r.bootstrap(d, e))
+	}
+	if !d.last {
+		return nil
+	}
+	_, err := e.Reset()
+	return err
+}
+
+// credit adds one move's outcome to d and to stats.
+func (d *decision) credit(reward float64, info env.Info, gamma float64, stats *learn.Stats) {
+	d.reward += d.discount * reward
+	d.discount *= gamma
+	stats.Steps++
+	if info.End == env.Playing {
+		return
+	}
+	d.last = true
+	if info.End != env.StepLimit {
+		d.discount = 0
+	}
+	stats.Episodes++
+	stats.Cards += info.Cards
+	if info.End == env.Won {
+		stats.Wins++
+	}
+}
+
+// bootstrap returns room for the tensor of the position that d led to, whose value
+// d is given at the end of the rollout.
+func (r *rollout) bootstrap(d *decision, e *env.Env) []float32 {
+	r.cut = append(r.cut, d)
+	r.ends = extend(r.ends)
+	in := &r.ends[len(r.ends)-1]
+	if in.Observation == nil {
+		// A value does not depend on the actions, so any one serves.
+		*in = policynet.Input{Observation: make([]float32, e.DenseSpace().Len()), Actions: []int{env.ActionConcede}}
+	}
+	return in.Observation
+}
+
+// extend lengthens s by one, keeping the element that an earlier round left there.
+func extend[T any](s []T) []T {
+	if len(s) < cap(s) {
+		return s[:len(s)+1]
+	}
+	var zero T
+	return append(s, zero)
+}
+
+// sample returns the index at which the probabilities add up to more than chance.
+func sample(logProbs []float32, chance float64) int {
+	likeliest := 0
+	for i, l := range logProbs {
+		if chance -= math.Exp(float64(l)); chance < 0 {
+			return i
+		}
+		if l > logProbs[likeliest] {
+			likeliest = i
+		}
+	}
+	return likeliest // rounding left a little over
+}
