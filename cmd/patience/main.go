@@ -55,9 +55,10 @@ func newRoot() *cobra.Command {
 		newDeal(),
 		newReplay(),
 
-	// train
+		// train
 
-	// eval
+		newEval(),
+		newMerge(),
 
 	// solve
 

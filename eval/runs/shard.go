@@ -6,7 +6,9 @@ import (
 	"strings"
 )
 
-const maxShards = 100_000
+const maxShards = 10_000
+
+var errShard = fmt.Errorf("a shard is I/N, such as 2/8, with I from 1 to N and N at most %d", maxShards)
 
 // A Shard is part Index of Count, from 1, of a list of deals. The parts are
 // consecutive and of nearly equal size. The zero value is the whole list.
@@ -21,19 +23,22 @@ func (s Shard) Range(n int) (first, end int) {
 	return bound(s.Index - 1), bound(s.Index)
 }
 
-// MarshalText writes the shard as "2/8".
-func (s Shard) MarshalText() ([]byte, error) {
-	return fmt.Appendf(nil, "%d/%d", max(s.Index, 1), max(s.Count, 1)), nil
-}
+func (s Shard) valid() bool { return s.Index >= 1 && s.Index <= s.Count && s.Count <= maxShards }
 
-// UnmarshalText reads a shard as [Shard.MarshalText] writes it.
+// String returns the shard as "2/8".
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", max(s.Index, 1), max(s.Count, 1)) }
+
+// MarshalText writes the shard as [Shard.String] does.
+func (s Shard) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
+
+// UnmarshalText reads a shard as [Shard.String] writes it.
 func (s *Shard) UnmarshalText(text []byte) error {
 	i, n, _ := strings.Cut(string(text), "/")
 	index, _ := strconv.Atoi(strings.TrimSpace(i))
 	count, _ := strconv.Atoi(strings.TrimSpace(n))
 	switch {
-	case index < 1 || index > count || count > maxShards:
-		return fmt.Errorf("a shard is I/N, such as 2/8, with I from 1 to N and N at most %d", maxShards)
+	case !Shard{index, count}.valid():
+		return errShard
 	case count == 1:
 		*s = Shard{}
 	default:

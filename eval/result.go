@@ -1,0 +1,161 @@
+package eval
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/stats"
+	"github.com/patience/patience/internal/table"
+)
+
+// A Result is how the agents of a run did.
+type Result struct {
+	Manifest *runs.Manifest
+	// Rows has one for each agent of each suite, in order, if it played at all.
+	Rows []Row
+	// Notes are what a reader must know so as not to misread the rows.
+	Notes []string
+}
+
+// A Row is one agent's result on one game and deal source.
+type Row struct {
+	Game, Deals, Agent string
+	// SuiteIndex and AgentIndex find the agent in the manifest.
+	SuiteIndex, AgentIndex int
+
+	Episodes, Wins int
+	// WinRate is from 0 to 1, and CILow to CIHigh is Wilson's 95% interval.
+	WinRate, CILow, CIHigh float64
+	// MeanCards counts the cards on the foundations at the end.
+	MeanCards, MeanSteps, MsPerEpisode float64
+
+	// Bound is set if the agent was shown the hidden cards, as the Solver is.
+	Bound, Solver bool
+	// Winnable counts the agent's deals that the solver tried and that it or any
+	// agent won, and WinnableWon those of them that this agent won.
+	Winnable, WinnableWon int
+	// Unwinnable counts, in the solver's row, the deals that it proved lost.
+	Unwinnable int
+}
+
+// Write writes the rows and notes as "table", "markdown", "csv", "json" or "latex".
+func (r *Result) Write(w io.Writer, format string) error {
+	f, err := table.ParseFormat(format)
+	if err != nil {
+		return err
+	}
+	return r.table().Write(w, f)
+}
+
+func (r *Result) table() *table.Table {
+	t := &table.Table{Notes: r.Notes, Columns: []table.Column{
+		{Title: "game", Key: "game", Heading: true},
+		{Title: "deals", Key: "deals", Heading: true},
+		{Title: "agent", Key: "agent"},
+		{Title: "episodes", Key: "episodes", Right: true},
+		{Key: "wins"},
+		{Title: "win rate", Key: "win_rate", Right: true},
+		{Title: "95% interval", Right: true},
+		{Key: "ci_low"},
+		{Key: "ci_high"},
+		{Title: "cards", Key: "mean_cards", Right: true},
+		{Title: "steps", Key: "mean_steps", Right: true},
+		{Title: "ms", Key: "ms_per_episode", Right: true},
+		{Key: "split"},
+		{Key: "seed"},
+		{Key: "bound"},
+	}}
+	solved := slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Solver })
+	if solved {
+		t.Columns = append(t.Columns, table.Column{Title: "of winnable", Key: "winnable_share", Right: true})
+		for _, key := range []string{
+			"winnable", "unwinnable", "unknown", "decided", "lower_bound", "lower_ci_low", "upper_bound", "upper_ci_high",
+		} {
+			t.Columns = append(t.Columns, table.Column{Key: key})
+		}
+	}
+
+	// The split and seed go in the title, unless they differ from row to row.
+	var streams []string
+	for _, s := range r.Manifest.Suites {
+		if s.Split != "" && !slices.Contains(streams, stream(&s)) {
+			streams = append(streams, stream(&s))
+		}
+	}
+	t.Title = fmt.Sprintf("Win rates within %d steps", r.Manifest.MaxSteps)
+	if len(streams) == 1 {
+		t.Title += " (" + streams[0] + ")"
+	}
+	for _, row := range r.Rows {
+		cells := row.cells(&r.Manifest.Suites[row.SuiteIndex], len(streams) > 1)
+		if solved {
+			cells = append(cells, row.winnableCells()...)
+		}
+		t.Rows = append(t.Rows, append(cells, make([]table.Cell, len(t.Columns)-len(cells))...))
+	}
+	return t
+}
+
+func stream(s *runs.Suite) string { return fmt.Sprintf("%s split, seed %d", s.Split, s.Seed) }
+
+func (r *Row) cells(suite *runs.Suite, nameStream bool) []table.Cell {
+	deals, agent := table.Text(r.Deals), table.Text(r.Agent)
+	var split, seed, cards, steps table.Cell
+	if suite.Split != "" {
+		split.Value, seed.Value = suite.Split, suite.Seed
+		if nameStream {
+			deals.Text += " (" + stream(suite) + ")"
+		}
+	}
+	if r.Bound {
+		agent.Text += " †"
+	}
+	// The solver plays no card unless it wins, so its means would say nothing.
+	if !r.Solver {
+		cards, steps = table.Float(r.MeanCards, 1), table.Float(r.MeanSteps, 0)
+	}
+	decimals := 2
+	if r.MsPerEpisode >= 10 {
+		decimals = 0
+	}
+	return []table.Cell{
+		table.Text(r.Game), deals, agent, table.Int(r.Episodes), table.Int(r.Wins),
+		table.Percent(r.WinRate), table.Interval(r.CILow, r.CIHigh), {Value: r.CILow}, {Value: r.CIHigh},
+		cards, steps, table.Float(r.MsPerEpisode, decimals), split, seed, {Value: r.Bound},
+	}
+}
+
+func (r *Row) winnableCells() []table.Cell {
+	cells := []table.Cell{{}, table.Int(r.Winnable)}
+	if r.Winnable > 0 {
+		cells[0] = table.Percent(float64(r.WinnableWon) / float64(r.Winnable))
+	}
+	if !r.Solver {
+		return cells
+	}
+	b := r.bounds()
+	return append(cells, table.Int(r.Unwinnable), table.Int(b.unknown), table.Percent(b.decided),
+		table.Percent(b.lower), table.Percent(b.lowerCI), table.Percent(b.upper), table.Percent(b.upperCI))
+}
+
+// bounds is what the solver's row says of the share of deals that can be won.
+type bounds struct {
+	unknown                        int
+	decided                        float64
+	lower, upper, lowerCI, upperCI float64
+}
+
+func (r *Row) bounds() bounds {
+	n := float64(r.Episodes)
+	b := bounds{
+		unknown: r.Episodes - r.Wins - r.Unwinnable,
+		decided: float64(r.Wins+r.Unwinnable) / n,
+		lower:   float64(r.Winnable) / n,
+		upper:   float64(r.Episodes-r.Unwinnable) / n,
+	}
+	b.lowerCI, _ = stats.Wilson(r.Winnable, r.Episodes)
+	_, b.upperCI = stats.Wilson(r.Episodes-r.Unwinnable, r.Episodes)
+	return b
+}

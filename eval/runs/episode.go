@@ -1,0 +1,67 @@
+package runs
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/patience/patience/engine"
+)
+
+// An End says how an episode ended.
+type End string
+
+// The ends of an agent's episode, and the solver's two verdicts beside [Won].
+const (
+	Won        End = "won"
+	Lost       End = "lost" // no move was legal
+	GaveUp     End = "gave_up"
+	StepLimit  End = "step_limit"
+	Unwinnable End = "unwinnable"
+	Unknown    End = "unknown"
+)
+
+// An Episode is one agent's game on one deal.
+type Episode struct {
+	Slot
+	// ID is the deal's label in its source.
+	ID    string
+	Start engine.State
+	Moves []engine.Move
+	End   End
+	// Cards is the number on the foundations at the end.
+	Cards   int
+	Elapsed time.Duration
+}
+
+// Settle replays e's moves by the rules and the step limit, and sets its End and
+// Cards to what they come to. For the solver, which has no step limit, an End of
+// [Unwinnable] stands unless the moves win.
+func (m *Manifest) Settle(e *Episode) error {
+	solver := m.Suites[e.Suite].Agents[e.Agent].Solver
+	if !solver && len(e.Moves) > m.MaxSteps {
+		return fmt.Errorf("%d moves are over the step limit of %d", len(e.Moves), m.MaxSteps)
+	}
+	s := e.Start
+	for i, move := range e.Moves {
+		if err := s.Apply(move); err != nil {
+			return fmt.Errorf("move %d: %w", i+1, err)
+		}
+	}
+	switch e.Cards = s.Home(); {
+	case solver && e.End == Won && !s.Won():
+		return errors.New("the solver's line does not win")
+	case s.Won():
+		e.End = Won
+	case solver && e.End == Unwinnable:
+	case solver:
+		e.End = Unknown
+	case !s.CanMove():
+		e.End = Lost
+	case len(e.Moves) == m.MaxSteps:
+		e.End = StepLimit
+	default:
+		e.End = GaveUp
+	}
+	return nil
+}

@@ -1,0 +1,83 @@
+package eval
+
+import (
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/eval/runs"
+)
+
+// A worker plays episodes with agents of its own.
+type worker struct {
+	*plan
+	// agents are those of one suite, each made when it is first needed.
+	suite  int
+	agents map[int]agents.Agent
+	moves  []engine.Move
+}
+
+func (p *plan) newWorker() func(runs.Slot) (*runs.Episode, error) {
+	return (&worker{plan: p, suite: -1}).do
+}
+
+func (w *worker) do(slot runs.Slot) (*runs.Episode, error) {
+	e, err := w.deal(slot)
+	if err != nil {
+		return nil, err
+	}
+	if w.suite != slot.Suite {
+		w.suite, w.agents = slot.Suite, map[int]agents.Agent{}
+	}
+	if err = w.play(e); err == nil {
+		err = w.manifest.Settle(e)
+	}
+	if err != nil {
+		return nil, w.fault(e, err)
+	}
+	return e, nil
+}
+
+func (w *worker) play(e *runs.Episode) (err error) {
+	spec := &w.manifest.Suites[e.Suite].Agents[e.Agent]
+	game := agents.Episode{State: e.Start, StepsLeft: w.manifest.MaxSteps}
+	if spec.Thoughtful {
+		game.State.Reveal()
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic at %s: %v", panicSite(), cause)
+		}
+		if err != nil {
+			err = fmt.Errorf("move %d: %w", w.manifest.MaxSteps-game.StepsLeft+1, err)
+		}
+	}()
+	agent, ok := w.agents[e.Agent]
+	if !ok {
+		agent = w.suites[e.Suite].Agents[e.Agent].New()
+		w.agents[e.Agent] = agent
+	}
+	began := time.Now()
+	agent.Reset(spec.EpisodeSeed(e.Deal))
+	w.moves, err = game.Play(agent, w.moves[:0])
+	e.Moves, e.Elapsed = slices.Clone(w.moves), time.Since(began)
+	return err
+}
+
+// panicSite returns the file and line that panicked. Call it from the deferred
+// function that recovers.
+func panicSite() string {
+	var stack [16]uintptr
+	frames := runtime.CallersFrames(stack[:runtime.Callers(3, stack[:])])
+	for {
+		f, more := frames.Next()
+		if !more || !strings.HasPrefix(f.Function, "runtime.") && !strings.HasPrefix(f.Function, "internal/") {
+			return fmt.Sprintf("%s:%d", filepath.Base(f.File), f.Line)
+		}
+	}
+}
