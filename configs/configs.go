@@ -7,5 +7,5 @@ import "embed"
 // FS holds the TOML files of this directory: the games under games/, and every
 // other config under the path that it has here.
 //
-//go:embed */*.toml
+//go:embed *.toml */*.toml
 var FS embed.FS

@@ -55,7 +55,7 @@ func newRoot() *cobra.Command {
 		newDeal(),
 		newReplay(),
 
-		// train
+		newTrain(),
 
 		newEval(),
 		newMerge(),

@@ -36,7 +36,7 @@ func (c Config) Check() error {
 		{"epochs", float64(c.Epochs), 1, 100},
 	} {
 		if !(s.value >= s.least && s.value <= s.most) {
-			return fmt.Errorf("td.%s must be from %v to %v, not %v", s.key, s.least, s.most, s.value)
+			return fmt.Errorf("%s: must be from %v to %v, not %v", s.key, s.least, s.most, s.value)
 		}
 	}
 	return nil

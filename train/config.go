@@ -1,0 +1,169 @@
+package train
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/suggest"
+)
+
+const configVersion = 1
+
+// defaultSteps is the budget of a config that gives none.
+const defaultSteps = 5_000_000
+
+// Limits on a config, all far above real use.
+const (
+	maxGames       = 64
+	maxBudget      = 1_000_000_000_000_000
+	maxMinutes     = 1_000_000
+	maxWorkers     = 1024
+	maxMaxSteps    = 100_000
+	maxEpisodes    = 1_000_000_000
+	maxValidations = 1000
+)
+
+// A config is all that training on one game depends on. In a file, the keys at
+// the top hold for every game, and a [[games]] table may set any of them again.
+type config struct {
+	Version  int         `toml:"version"`
+	Game     string      `toml:"game"`
+	Deals    string      `toml:"deals"`
+	Split    deals.Split `toml:"split"`
+	Pool     int         `toml:"pool"`
+	Algo     string      `toml:"algo"`
+	Steps    int64       `toml:"steps,omitempty"`
+	Minutes  float64     `toml:"minutes,omitempty"`
+	Seed     uint64      `toml:"seed"`
+	Workers  int         `toml:"workers"`
+	MaxSteps int         `toml:"max_steps"`
+
+	Validation validation `toml:"validation"`
+	Test       test       `toml:"test"`
+	algorithms
+}
+
+// validation says how the best model is chosen.
+type validation struct {
+	Episodes int    `toml:"episodes"` // 0 keeps the last model
+	Count    int    `toml:"count"`    // of validations, spread evenly over the budget
+	Deals    string `toml:"deals,omitempty"`
+	By       string `toml:"by"`
+}
+
+// The measures that can choose the best model. Each breaks the other's ties.
+const (
+	byWins  = "wins"
+	byCards = "cards"
+)
+
+// test describes the game's rows in the closing table.
+type test struct {
+	Episodes int      `toml:"episodes"` // 0 leaves the game out
+	Deals    []string `toml:"deals,omitempty"`
+	Agents   []string `toml:"agents"`
+}
+
+func defaults() config {
+	baselines := slices.DeleteFunc([]string{"random", "greedy", "heuristic"}, func(name string) bool {
+		return !slices.Contains(agents.Names(), name)
+	})
+	return config{
+		Version:    configVersion,
+		Game:       engine.Games()[0],
+		Deals:      "shuffled",
+		Split:      deals.Train,
+		Algo:       "td",
+		Workers:    min(runtime.GOMAXPROCS(0), maxWorkers),
+		MaxSteps:   env.DefaultMaxSteps,
+		Validation: validation{Episodes: 500, Count: 10, By: byWins},
+		Test:       test{Episodes: 1000, Agents: baselines},
+		algorithms: defaultAlgorithms(),
+	}
+}
+
+// A keyError is a fault in the value of one key, named with its table.
+type keyError struct {
+	key   string
+	cause error
+}
+
+func (e *keyError) Error() string { return e.key + ": " + e.cause.Error() }
+func (e *keyError) Unwrap() error { return e.cause }
+
+// inKey returns err, unless it is nil, as a fault in the key's value.
+func inKey(key string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &keyError{key, err}
+}
+
+// settle checks the config, puts its words in lower case and drops the settings
+// of the algorithm that it does not use.
+func (c *config) settle() error {
+	if c.Version != configVersion {
+		return inKey("version", fmt.Errorf("this release reads version %d, not %d", configVersion, c.Version))
+	}
+	if c.Steps != 0 && c.Minutes != 0 {
+		return inKey("minutes", errors.New("give a budget of steps or of minutes, not both"))
+	}
+	if c.Steps == 0 && c.Minutes == 0 {
+		c.Steps = defaultSteps
+	}
+	var badSplit error
+	c.Split, badSplit = deals.ParseSplit(string(c.Split))
+	return cmp.Or(
+		inKey("split", badSplit),
+		within("steps", c.Steps, 0, maxBudget),
+		within("minutes", c.Minutes, 0, maxMinutes),
+		within("pool", c.Pool, 0, maxEpisodes),
+		within("workers", c.Workers, 1, maxWorkers),
+		within("max_steps", c.MaxSteps, 1, maxMaxSteps),
+		within("validation.episodes", c.Validation.Episodes, 0, maxEpisodes),
+		within("validation.count", c.Validation.Count, 1, maxValidations),
+		oneOf("validation.by", &c.Validation.By, byWins, byCards),
+		within("test.episodes", c.Test.Episodes, 0, maxEpisodes),
+		oneOf("algo", &c.Algo, "td", "ppo"),
+		c.choose(c.Algo),
+	)
+}
+
+func within[T int | int64 | float64](key string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return inKey(key, fmt.Errorf("must be from %d to %d, not %v", int64(least), int64(most), value))
+}
+
+func oneOf(key string, value *string, valid ...string) error {
+	word := strings.ToLower(strings.TrimSpace(*value))
+	if !slices.Contains(valid, word) {
+		return inKey(key, suggest.Unknown("value", *value, valid))
+	}
+	*value = word
+	return nil
+}
+
+// progress returns the share of the budget that so many steps and seconds spend.
+func (c *config) progress(steps int64, seconds float64) float64 {
+	if c.Steps > 0 {
+		return min(1, float64(steps)/float64(c.Steps))
+	}
+	return min(1, seconds/(60*c.Minutes))
+}
+
+func (c *config) budget() string {
+	if c.Steps > 0 {
+		return fmt.Sprintf("%d steps", c.Steps)
+	}
+	return fmt.Sprintf("%g minutes", c.Minutes)
+}

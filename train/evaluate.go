@@ -1,0 +1,69 @@
+package train
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/eval"
+	"github.com/patience/patience/internal/model"
+)
+
+// Held-out deals have seed 0, whatever the run's, so that every run is measured on
+// the deals that an evaluation plays by default.
+
+func (j *job) validate(ctx context.Context, m *model.Model) (score, error) {
+	agent, err := j.agent(m)
+	if err != nil {
+		return score{}, err
+	}
+	result, err := eval.Run(ctx, []eval.Suite{{
+		Game: j.game, Deals: j.validationDeals, Split: deals.Validation,
+		Episodes: j.Validation.Episodes, Agents: []agents.Factory{agent},
+	}}, eval.Options{MaxSteps: j.MaxSteps, Workers: j.Workers})
+	if err != nil {
+		return score{}, err
+	}
+	r := result.Rows[0]
+	return score{r.Episodes, r.Wins, int(math.Round(r.MeanCards * float64(r.Episodes)))}, nil
+}
+
+func (j *job) agent(m *model.Model) (agents.Factory, error) {
+	agent, err := agents.FromModel(j.game, m)
+	agent.Name = "trained " + j.Algo
+	return agent, err
+}
+
+// Test plays the run's models and the baselines on test deals, as the config's
+// test table says, and returns nil if it asks for no episodes. If progress is not
+// nil, it is called as in [eval.Options].
+func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eval.Result, error) {
+	var suites []eval.Suite
+	options := eval.Options{Progress: progress}
+	for i, j := range r.jobs {
+		if j.Test.Episodes == 0 {
+			continue
+		}
+		m, err := model.ReadFile(r.Models[i])
+		if err != nil {
+			return nil, err
+		}
+		agent, err := j.agent(m)
+		if err != nil {
+			return nil, err
+		}
+		for _, source := range j.testDeals {
+			suites = append(suites, eval.Suite{
+				Game: j.game, Deals: source, Split: deals.Test,
+				Episodes: j.Test.Episodes, Agents: append(slices.Clip(j.baselines), agent),
+			})
+		}
+		options.Workers, options.MaxSteps = max(options.Workers, j.Workers), max(options.MaxSteps, j.MaxSteps)
+	}
+	if suites == nil {
+		return nil, nil
+	}
+	return eval.Run(ctx, suites, options)
+}

@@ -1,0 +1,104 @@
+package train
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/train/internal/learn"
+)
+
+// A job is a config with all that it names opened, so that a fault in the last
+// game's table is found before the first game is trained.
+type job struct {
+	config
+	game      *engine.Game
+	deals     deals.Source
+	baselines []agents.Factory
+	// The sources of the deals that are held out, with defaults filled in.
+	validationDeals string
+	testDeals       []string
+}
+
+func openJob(c config) (*job, error) {
+	j := &job{config: c}
+	var err error
+	if j.game, err = engine.Load(c.Game); err != nil {
+		return nil, inKey("game", err)
+	}
+	if j.deals, err = deals.Open(j.game, c.Deals, c.Split, c.Seed); err != nil {
+		return nil, inKey("deals", err)
+	}
+
+	// A list has no splits, so deals held out from it must come from elsewhere.
+	heldOut := c.Deals
+	if j.deals.Len() > 0 {
+		heldOut = "shuffled"
+	}
+	if c.Pool > 0 {
+		if j.deals, err = deals.Pool(j.deals, c.Pool); err != nil {
+			return nil, inKey("pool", err)
+		}
+	}
+	j.validationDeals, j.testDeals = cmp.Or(c.Validation.Deals, heldOut), c.Test.Deals
+	if len(j.testDeals) == 0 {
+		j.testDeals = []string{heldOut}
+	}
+	if err := j.checkDeals(j.validationDeals, c.Validation.Episodes); err != nil {
+		return nil, inKey("validation.deals", err)
+	}
+	if c.Test.Episodes == 0 {
+		return j, nil
+	}
+	for _, spec := range j.testDeals {
+		if err := j.checkDeals(spec, c.Test.Episodes); err != nil {
+			return nil, inKey("test.deals", err)
+		}
+	}
+	for _, spec := range c.Test.Agents {
+		baseline, err := agents.Open(j.game, spec)
+		if err != nil {
+			return nil, inKey("test.agents", err)
+		}
+		j.baselines = append(j.baselines, baseline)
+	}
+	return j, nil
+}
+
+func (j *job) checkDeals(spec string, episodes int) error {
+	source, err := deals.Open(j.game, spec, deals.Validation, 0)
+	if err == nil && source.Len() > 0 && source.Len() < episodes {
+		return fmt.Errorf("%d episodes were asked for, but %s holds %d deals", episodes, source.Name(), source.Len())
+	}
+	return err
+}
+
+func (j *job) setup() learn.Setup {
+	return learn.Setup{Game: j.game, Deals: j.deals, Seed: j.Seed, Workers: j.Workers, MaxSteps: j.MaxSteps}
+}
+
+// fingerprint hashes the settings, and the rules and deals that they name, which
+// may be files that have changed.
+func (j *job) fingerprint() (string, error) {
+	const mostDeals = 1000 // spread over a longer list
+	settings, err := j.identity()
+	if err != nil {
+		return "", err
+	}
+	h := sha256.New()
+	n := j.deals.Len()
+	_, _ = fmt.Fprintln(h, slices.Sorted(slices.Values(settings)), j.game.Hash(), n)
+	for i := 0; i < n; i += 1 + n/mostDeals {
+		deal, err := j.deals.Deal(i)
+		if err != nil {
+			return "", err
+		}
+		_, _ = fmt.Fprintln(h, deal.DealHash())
+	}
+	return hex.EncodeToString(h.Sum(nil)), nil
+}

@@ -1,0 +1,211 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/patience/patience/internal/model"
+	"github.com/patience/patience/train/internal/learn"
+)
+
+const (
+	// rowsPerRun spaces the rows of metrics over the budget.
+	rowsPerRun = 100
+	// checkpointPeriod is the most time between checkpoints. Each validation has one too.
+	checkpointPeriod = 30 * time.Second
+	// maxIdleRounds bounds the rounds in a row that spend nothing of a step budget.
+	maxIdleRounds = 1000
+)
+
+// A trainer trains on one game. What it does next follows from its checkpoint and
+// the share of the budget that is spent, so a resumed run repeats an unbroken one.
+type trainer struct {
+	*job
+	checkpoint
+	learner  learn.Learner
+	validate func(context.Context, *model.Model) (score, error)
+	folder   *folder
+	meter    *meter
+	seconds  float64 // spent up to the end of the last round, in all sessions
+}
+
+// run trains from the folder's checkpoint, or from the start, to the end of the budget.
+func (t *trainer) run(ctx context.Context) (err error) {
+	defer func() {
+		t.meter.clear()
+		err = cmp.Or(err, t.folder.close())
+	}()
+	if err := t.restore(); err != nil {
+		return err
+	}
+	if !t.finished() {
+		text := fmt.Sprintf("training by %s on %s deals for %s, in %s", t.Algo, t.deals.Name(), t.budget(), t.folder.dir)
+		if t.history.Steps > 0 {
+			text += fmt.Sprintf(", resumed at step %d", t.history.Steps)
+		}
+		t.meter.note(text)
+		t.meter.start(t.spent(), t.history.Steps)
+		if err := t.train(ctx); err != nil {
+			return err
+		}
+	}
+	kept := cmp.Or(t.bestRow(t.Validation.By).Steps, t.history.Steps)
+	t.meter.note(fmt.Sprintf("%s steps in %.0f s; the model of step %d is %s",
+		short(float64(t.history.Steps)), t.seconds, kept, t.folder.path(model.FileName)))
+	return nil
+}
+
+// train spends the rest of the budget. If ctx ends first, it saves a checkpoint.
+func (t *trainer) train(ctx context.Context) error {
+	began, before := time.Now(), t.seconds
+	saved, idle := began, 0
+	for !t.finished() {
+		switch {
+		case ctx.Err() != nil:
+			if err := t.save(true); err != nil {
+				return err
+			}
+			return fmt.Errorf("%w after %d steps of %s", errInterrupted, t.history.Steps, t.game.Name())
+
+		case t.due(t.Validation.Count):
+			if err := t.validationRow(ctx); err != nil {
+				if ctx.Err() != nil {
+					continue
+				}
+				return t.failure(err)
+			}
+			if err := t.save(t.finished()); err != nil {
+				return err
+			}
+			saved = time.Now()
+
+		case t.due(rowsPerRun):
+			t.endRow(t.seconds, score{})
+
+		case time.Since(saved) > checkpointPeriod:
+			if err := t.save(false); err != nil {
+				return err
+			}
+			saved = time.Now()
+
+		default:
+			round, err := t.learner.Round(t.spent())
+			if err == nil {
+				err = t.add(round)
+			}
+			if idle++; round.Steps > 0 {
+				idle = 0
+			} else if err == nil && idle > maxIdleRounds {
+				err = errors.New("no move can be played in these deals")
+			}
+			if err != nil {
+				return t.failure(err)
+			}
+			t.seconds = before + float64(time.Since(began).Milliseconds())/1000
+			t.meter.show(t.spent(), t.history.Steps, t.recentWinRate())
+		}
+		if err := t.folder.logEvents(&t.history); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var errInterrupted = errors.New("interrupted")
+
+func (t *trainer) spent() float64 { return t.progress(t.history.Steps, t.seconds) }
+
+func (t *trainer) spentAtLastRow() float64 {
+	last := t.lastRow()
+	return t.progress(last.Steps, last.Seconds)
+}
+
+func (t *trainer) finished() bool { return t.spentAtLastRow() >= 1 }
+
+// due reports whether one of n even marks on the budget was passed since the last row.
+func (t *trainer) due(n int) bool {
+	return t.Since.Rounds > 0 && math.Floor(t.spent()*float64(n)) > math.Floor(t.spentAtLastRow()*float64(n))
+}
+
+// validationRow validates the network, and keeps it if none before was better.
+func (t *trainer) validationRow(ctx context.Context) error {
+	m, file, err := t.snapshot()
+	if err != nil {
+		return err
+	}
+	var result score
+	if t.Validation.Episodes > 0 {
+		if result, err = t.validate(ctx, m); err != nil {
+			return err
+		}
+		t.meter.note(fmt.Sprintf("%s steps: won %.1f%% of %d validation deals, %.1f cards home",
+			short(float64(t.history.Steps)), 100*result.winRate(), result.Episodes, result.meanCards()))
+	}
+	if result.compare(t.bestRow(t.Validation.By).Validation, t.Validation.By) >= 0 {
+		t.best = file
+	}
+	t.endRow(t.seconds, result)
+	return nil
+}
+
+// snapshot returns the network as it is now, and its file. It fails if a weight is NaN.
+func (t *trainer) snapshot() (*model.Model, []byte, error) {
+	m := t.learner.Model()
+	m.Game, m.RulesHash, m.Algo = t.game.Name(), t.game.Hash(), t.Algo
+	m.Deals, m.Split, m.Seed, m.Steps = t.deals.Name(), string(t.Split), t.Seed, t.history.Steps
+	file, err := m.Encode()
+	return m, file, err
+}
+
+// save brings the folder up to date, with the picture if asked.
+func (t *trainer) save(picture bool) error {
+	_, latest, err := t.snapshot()
+	if err != nil {
+		return t.failure(err)
+	}
+	if t.bestRow(t.Validation.By).Validation.Episodes == 0 {
+		t.best = latest
+	}
+	if t.checkpoint.learner, err = t.learner.MarshalBinary(); err != nil {
+		return t.failure(err)
+	}
+	if err := t.folder.save(t.job, &t.checkpoint, t.seconds, picture); err != nil {
+		return fmt.Errorf("%w; the last checkpoint is whole", err)
+	}
+	return nil
+}
+
+// failure words an error of the algorithm. Nothing is saved after one.
+func (t *trainer) failure(err error) error {
+	return fmt.Errorf("training on %s stopped after %d steps: %w; %s keeps the last good checkpoint, from step %d",
+		t.game.Name(), t.history.Steps, err, t.folder.dir, t.folder.manifest.Steps)
+}
+
+// restore takes up the checkpoint in the folder, or saves the first if there is none.
+func (t *trainer) restore() error {
+	identity, err := t.fingerprint()
+	if err != nil {
+		return err
+	}
+	c, err := t.folder.open(t.job, identity)
+	if err != nil {
+		return err
+	}
+	if c == nil {
+		t.Identity = identity
+		return t.save(false)
+	}
+	t.checkpoint, t.seconds = *c, t.folder.manifest.Seconds
+	if err := t.learner.UnmarshalBinary(c.learner); err != nil {
+		return fmt.Errorf("%s: %w", t.folder.path(checkpointName), err)
+	}
+	for _, change := range t.folder.manifest.update(t.job, c.Steps) {
+		t.meter.note(change + ", so the result may differ from an unbroken run's")
+	}
+	// A kill can leave the other files ahead of the checkpoint.
+	return t.save(t.finished())
+}

@@ -1,0 +1,299 @@
+package train
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/patience/patience/internal/metrics"
+	"github.com/patience/patience/internal/model"
+	"github.com/patience/patience/internal/seed"
+	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/train/internal/tfevents"
+)
+
+// A toy is a learner whose state depends on every call that it has had.
+type toy struct {
+	rounds, state uint64
+	// trouble, if set, may change the outcome of each round.
+	trouble func(l *toy, stats *learn.Stats) error
+	bias    float32
+}
+
+const toyRoundSteps = 7
+
+func (l *toy) Round(progress float64) (learn.Stats, error) {
+	l.rounds++
+	l.state = seed.Derive(l.state, math.Float64bits(progress))
+	stats := learn.Stats{
+		Steps: toyRoundSteps, Episodes: 2, Wins: int(l.state % 3), Cards: int(l.state % 200),
+		Metrics: []learn.Metric{{Name: "loss", Value: 1 / float64(l.rounds)}},
+	}
+	var err error
+	if l.trouble != nil {
+		err = l.trouble(l, &stats)
+	}
+	return stats, err
+}
+
+func (l *toy) Model() *model.Model {
+	return &model.Model{Tensors: []model.Tensor{{Name: "w", Shape: []int{2}, Data: []float32{float32(l.state % 1000), l.bias}}}}
+}
+
+func (l *toy) MarshalBinary() ([]byte, error) {
+	return binary.Append(nil, binary.LittleEndian, []uint64{l.rounds, l.state})
+}
+
+func (l *toy) UnmarshalBinary(data []byte) error {
+	var words [2]uint64
+	_, err := binary.Decode(data, binary.LittleEndian, &words)
+	l.rounds, l.state = words[0], words[1]
+	return err
+}
+
+// newToyTrainer has a budget of 200 rounds, and four validations of which the second is best.
+func newToyTrainer(t *testing.T, dir string, l *toy) *trainer {
+	t.Helper()
+	jobs, err := plan(Options{Overrides: map[string]any{"steps": 200 * toyRoundSteps, "validation.count": 4, "workers": 1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	validate := func(_ context.Context, m *model.Model) (score, error) {
+		return score{Episodes: 10, Wins: []int{0, 5, 8, 7, 6}[m.Steps/(50*toyRoundSteps)], Cards: int(m.Steps)}, nil
+	}
+	return &trainer{
+		job: jobs[0], learner: l, validate: validate, meter: newMeter(io.Discard, ""),
+		folder: &folder{dir: dir, draw: func(io.Writer, string, int, *metrics.Table) error { return nil }},
+	}
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Errorf("error = %v, want one with %q", err, text)
+	}
+}
+
+func read(t testing.TB, path ...string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(path...))
+	must(t, err)
+	return data
+}
+
+// outcome returns what a run left in dir, timings aside.
+func outcome(t *testing.T, dir string) map[string]any {
+	t.Helper()
+	var rows []string
+	for line := range strings.Lines(string(read(t, dir, metrics.FileName))) {
+		rows = append(rows, strings.Join(slices.Delete(strings.Split(line, ","), 1, 2), ","))
+	}
+	events, err := filepath.Glob(filepath.Join(dir, tfevents.Prefix+"*"))
+	if err != nil || len(events) != 1 {
+		t.Fatalf("event files %q, %v", events, err)
+	}
+	return map[string]any{
+		"model":      read(t, dir, model.FileName),
+		"checkpoint": read(t, dir, checkpointName),
+		"metrics":    rows,
+		"events":     len(read(t, events[0])),
+	}
+}
+
+func TestRunKeepsTheBestModelAndItsMetrics(t *testing.T) {
+	for by, wantSteps := range map[string]int64{byWins: 700, byCards: 1400} {
+		dir := t.TempDir()
+		tr := newToyTrainer(t, dir, &toy{})
+		tr.Validation.By = by
+		must(t, tr.run(t.Context()))
+
+		m, err := model.ReadFile(filepath.Join(dir, model.FileName))
+		must(t, err)
+		want := model.Info{Game: "thieves-of-egypt", RulesHash: tr.game.Hash(), Algo: "td", Deals: "shuffled", Split: "train", Steps: wantSteps}
+		if m.Info != want {
+			t.Errorf("by %s the model is %+v, want %+v", by, m.Info, want)
+		}
+		manifest, err := readManifest(filepath.Join(dir, manifestName))
+		if err != nil || !manifest.Finished || manifest.Steps != 1400 || manifest.Best.Steps != wantSteps {
+			t.Errorf("by %s the manifest is %+v, %v", by, manifest, err)
+		}
+
+		table, err := metrics.ReadFile(filepath.Join(dir, metrics.FileName))
+		must(t, err)
+		steps, rates := table.Series(metrics.Steps, metrics.ValidationWinRate)
+		if diff := cmp.Diff([][]float64{{350, 700, 1050, 1400}, {0.5, 0.8, 0.7, 0.6}}, [][]float64{steps, rates}); diff != "" {
+			t.Error(diff)
+		}
+		// The first row is the mean of two rounds.
+		if steps, loss := table.Series(metrics.Steps, "loss"); len(loss) != rowsPerRun || steps[0] != 14 || loss[0] != 0.75 {
+			t.Errorf("%d rows, the first with loss %v at step %v", len(loss), loss[0], steps[0])
+		}
+	}
+}
+
+func TestResumedRunEqualsUnbroken(t *testing.T) {
+	unbroken := t.TempDir()
+	must(t, newToyTrainer(t, unbroken, &toy{}).run(t.Context()))
+	want := outcome(t, unbroken)
+
+	errKilled := errors.New("killed")
+	for name, stop := range map[string]func(context.CancelFunc) error{
+		"interrupted": func(cancel context.CancelFunc) error { cancel(); return nil },
+		"killed":      func(context.CancelFunc) error { return errKilled },
+	} {
+		dir := t.TempDir()
+		// Before the first row, between rows, on a row, on a validation, and at the very end.
+		for _, round := range []uint64{1, 33, 60, 100, 200} {
+			ctx, cancel := context.WithCancel(t.Context())
+			err := newToyTrainer(t, dir, &toy{trouble: func(l *toy, _ *learn.Stats) error {
+				if l.rounds == round {
+					return stop(cancel)
+				}
+				return nil
+			}}).run(ctx)
+			cancel()
+			if !errors.Is(err, errInterrupted) && !errors.Is(err, errKilled) {
+				t.Fatalf("%s in round %d: error = %v", name, round, err)
+			}
+		}
+		// Resuming a finished run changes nothing.
+		for range 2 {
+			must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
+			if diff := cmp.Diff(want, outcome(t, dir)); diff != "" {
+				t.Errorf("%s: %s", name, diff)
+			}
+		}
+	}
+}
+
+func TestInterruptedValidationIsDoneAgain(t *testing.T) {
+	unbroken, dir := t.TempDir(), t.TempDir()
+	must(t, newToyTrainer(t, unbroken, &toy{}).run(t.Context()))
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	tr := newToyTrainer(t, dir, &toy{})
+	tr.validate = func(context.Context, *model.Model) (score, error) { cancel(); return score{}, ctx.Err() }
+	wantError(t, tr.run(ctx), "interrupted after 350 steps")
+	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
+	if diff := cmp.Diff(outcome(t, unbroken), outcome(t, dir)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+// A kill inside a save leaves the model and the metrics ahead of the checkpoint.
+func TestFilesAheadOfTheCheckpointAreRolledBack(t *testing.T) {
+	dir := t.TempDir()
+	var early []byte
+	must(t, newToyTrainer(t, dir, &toy{trouble: func(l *toy, _ *learn.Stats) error {
+		if l.rounds == 60 {
+			early = read(t, dir, checkpointName)
+		}
+		return nil
+	}}).run(t.Context()))
+	want := outcome(t, dir)
+
+	must(t, os.WriteFile(filepath.Join(dir, checkpointName), early, 0o644))
+	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
+	if diff := cmp.Diff(want, outcome(t, dir)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestNaNStopsTrainingAndKeepsTheLastGoodCheckpoint(t *testing.T) {
+	for want, spoil := range map[string]func(*toy, *learn.Stats) error{
+		"the output is NaN":    func(*toy, *learn.Stats) error { return errors.New("the output is NaN") },
+		"loss is NaN":          func(_ *toy, s *learn.Stats) error { s.Metrics[0].Value = math.NaN(); return nil },
+		`tensor "w" holds NaN`: func(l *toy, _ *learn.Stats) error { l.bias = float32(math.NaN()); return nil },
+	} {
+		dir := t.TempDir()
+		err := newToyTrainer(t, dir, &toy{trouble: func(l *toy, stats *learn.Stats) error {
+			if l.rounds == 70 {
+				return spoil(l, stats)
+			}
+			return nil
+		}}).run(t.Context())
+		wantError(t, err, want)
+		wantError(t, err, "keeps the last good checkpoint, from step 350")
+		if c, err := readCheckpoint(filepath.Join(dir, checkpointName)); err != nil || c.Steps != 350 {
+			t.Errorf("%s: the checkpoint is %+v, %v", want, c, err)
+		}
+		if m, err := model.ReadFile(filepath.Join(dir, model.FileName)); err != nil || m.Steps != 350 {
+			t.Errorf("%s: the model is %+v, %v", want, m, err)
+		}
+	}
+}
+
+func TestRoundsWithoutStepsEnd(t *testing.T) {
+	tr := newToyTrainer(t, t.TempDir(), &toy{trouble: func(_ *toy, s *learn.Stats) error { s.Steps = 0; return nil }})
+	wantError(t, tr.run(t.Context()), "no move can be played")
+}
+
+func TestWithoutValidationTheLastModelIsKept(t *testing.T) {
+	tr := newToyTrainer(t, t.TempDir(), &toy{})
+	tr.Validation.Episodes, tr.validate = 0, nil
+	must(t, tr.run(t.Context()))
+	if m, err := model.ReadFile(tr.folder.path(model.FileName)); err != nil || m.Steps != 1400 {
+		t.Errorf("the model is %+v, %v", m, err)
+	}
+}
+
+func TestMinutesBudgetEndsInAValidation(t *testing.T) {
+	tr := newToyTrainer(t, t.TempDir(), &toy{})
+	tr.config.Steps, tr.Minutes = 0, 0.0002
+	tr.validate = func(context.Context, *model.Model) (score, error) { return score{Episodes: 1}, nil }
+	must(t, tr.run(t.Context()))
+	if last := tr.lastRow(); last.Seconds < 0.012 || last.Validation.Episodes == 0 || last.Steps != tr.history.Steps {
+		t.Errorf("the last row is %+v, of %d steps", last, tr.history.Steps)
+	}
+}
+
+func TestLargerBudgetGoesOnAndIsRecorded(t *testing.T) {
+	dir := t.TempDir()
+	tr := newToyTrainer(t, dir, &toy{})
+	tr.config.Steps = 700
+	must(t, tr.run(t.Context()))
+	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
+	m, err := readManifest(filepath.Join(dir, manifestName))
+	if err != nil || m.Steps != 1400 || !cmp.Equal(m.Changes, []string{"at step 700 the budget changed from 700 steps to 1400 steps"}) {
+		t.Errorf("the manifest is %+v, %v", m, err)
+	}
+}
+
+func TestDamagedOrForeignCheckpointIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, checkpointName)
+	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
+	want := outcome(t, dir)
+
+	other := newToyTrainer(t, dir, &toy{})
+	other.Seed++
+	wantError(t, other.run(t.Context()), "saved with other settings")
+
+	whole := read(t, path)
+	must(t, os.WriteFile(path, whole[:len(whole)-1], 0o644))
+	wantError(t, newToyTrainer(t, dir, &toy{}).run(t.Context()), path+": the checksum does not match")
+	must(t, os.Remove(path))
+	wantError(t, newToyTrainer(t, dir, &toy{}).run(t.Context()), path+": ")
+
+	must(t, os.WriteFile(path, whole, 0o644))
+	if diff := cmp.Diff(want, outcome(t, dir)); diff != "" {
+		t.Errorf("a refused run changed the folder: %s", diff)
+	}
+}

@@ -1,0 +1,124 @@
+// Package train trains agents, by TD(λ) or PPO, and keeps each run in a folder
+// from which it can be resumed.
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/patience/patience/internal/atomicfile"
+	"github.com/patience/patience/internal/model"
+)
+
+// Options say what to train, and where to keep it.
+type Options struct {
+	// Config is the path of a TOML config or the name of a shipped one. Without it
+	// a new run takes the defaults, and a resumed run the config in its folder.
+	Config string
+	// Overrides replace the config's settings for every game. A key in a table is
+	// written as in "td.lambda". The key "game" picks one of the config's games.
+	Overrides map[string]any
+	// Dir is the run's folder. Without it, a new one is made under "runs".
+	Dir string
+	// Resume continues the run in Dir, or begins it if Dir holds none.
+	Resume bool
+	// Progress, if set, is shown a bar if it is a terminal, and otherwise lines.
+	Progress io.Writer
+}
+
+// An OverrideError is a fault in one of [Options.Overrides].
+type OverrideError struct {
+	Key string
+	Err error
+}
+
+func (e *OverrideError) Error() string { return e.Key + ": " + e.Err.Error() }
+func (e *OverrideError) Unwrap() error { return e.Err }
+
+// A Result is a finished run.
+type Result struct {
+	// Dir is the run's folder, and Models the paths of its best models, one a game.
+	Dir    string
+	Models []string
+
+	jobs []*job
+}
+
+// Run trains on each game of the config in turn. If ctx ends first, it saves a
+// checkpoint and returns an error.
+func Run(ctx context.Context, o Options) (*Result, error) {
+	if o.Progress == nil {
+		o.Progress = io.Discard
+	}
+	// The config is checked before a folder is made for it, and the folder once it is ours.
+	jobs, err := plan(o)
+	if err != nil {
+		return nil, err
+	}
+	if o.Dir == "" {
+		if o.Dir, err = newDir(o.Config, jobs[0]); err != nil {
+			return nil, err
+		}
+	}
+	unlock, err := claim(o.Dir, o.Resume)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+
+	if len(jobs) > 1 {
+		var list []config
+		for _, j := range jobs {
+			list = append(list, j.config)
+		}
+		text, err := encodeConfigs(list...)
+		if err != nil {
+			return nil, err
+		}
+		if err := atomicfile.WriteFile(filepath.Join(o.Dir, configName), text); err != nil {
+			return nil, err
+		}
+	}
+	result := &Result{Dir: o.Dir, jobs: jobs}
+	for _, j := range jobs {
+		dir := gameDir(o.Dir, jobs, j)
+		err := runJob(ctx, j, dir, o)
+		if errors.Is(err, errInterrupted) {
+			return nil, fmt.Errorf("%w; to go on: patience train --out %s --resume", err, o.Dir)
+		} else if err != nil {
+			return nil, err
+		}
+		result.Models = append(result.Models, filepath.Join(dir, model.FileName))
+	}
+	return result, nil
+}
+
+// gameDir returns the folder of one of a run's games, itself a whole run's folder.
+func gameDir(dir string, jobs []*job, j *job) string {
+	if len(jobs) == 1 {
+		return dir
+	}
+	return filepath.Join(dir, model.Folder(j.game.Name()))
+}
+
+func runJob(ctx context.Context, j *job, dir string, o Options) error {
+	if dir != o.Dir {
+		unlock, err := claim(dir, o.Resume)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+	}
+	learner, err := j.newLearner(j.setup())
+	if err != nil {
+		return err
+	}
+	t := &trainer{
+		job: j, learner: learner, validate: j.validate,
+		folder: &folder{dir: dir, draw: drawCurve}, meter: newMeter(o.Progress, j.game.Name()),
+	}
+	return t.run(ctx)
+}
