@@ -48,7 +48,8 @@ func Load(nameOrPath string) (*Game, error) {
 
 func parseRules(path string, text []byte) (*Game, error) {
 	rules := Rules{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))}
-	if err := userfile.DecodeTOML(path, text, &rules); err != nil {
+	// A later version may have keys that this one lacks: then the version is the fault.
+	if err := userfile.DecodeTOML(path, text, &rules); err != nil && rules.Version <= rulesVersion {
 		return nil, err
 	}
 	g, err := NewGame(rules)

@@ -98,7 +98,7 @@ func ParseMove(text string) (Move, error) {
 	for i, digits := range parts[1:3] {
 		if n, err := strconv.Atoi(digits); err == nil {
 			if n < 1 || n > MaxPiles {
-				return NoMove, fmt.Errorf("move %q: piles count from 1 to at most %d", text, MaxPiles)
+				return NoMove, fmt.Errorf("move %q: piles count from 1 to at most %d", t, MaxPiles)
 			}
 			places[i] = Place(n - 1)
 		}
@@ -106,7 +106,7 @@ func ParseMove(text string) (Move, error) {
 	count := 1
 	if n, err := strconv.Atoi(parts[3]); err == nil {
 		if n < 1 || n > King {
-			return NoMove, fmt.Errorf("move %q: a run has from 1 to %d cards", text, King)
+			return NoMove, fmt.Errorf("move %q: a run has from 1 to %d cards", t, King)
 		}
 		count = n
 	}

@@ -14,8 +14,8 @@ const maxCompared = 64
 // Unknown reports that name is no valid kind of thing ("game", "agent", "key").
 // It offers the nearest valid name, or all of them when none is near.
 func Unknown(kind, name string, valid []string) error {
-	if len(name) > maxCompared {
-		name = name[:maxCompared] + "…"
+	if short := fmt.Sprintf("%.*s", maxCompared, name); short != name {
+		name = short + "…"
 	}
 	best, least := "", len(name)/2+1
 	for _, v := range valid {

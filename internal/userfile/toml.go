@@ -32,14 +32,23 @@ func DecodeTOML(name string, text []byte, dst any) error {
 	}
 	decode, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
-		return fmt.Errorf("%s: %s", name, cause)
+		return fmt.Errorf("%s: %s", name, oneLine.Replace(cause))
 	}
 	if key := decode.Key(); len(key) > 0 {
 		cause = strings.Join(key, ".") + ": " + cause
 	}
 	line, _ := decode.Position()
-	return fmt.Errorf("%s:%d: %s", name, line, cause)
+	// Text pasted from a web page has these, and the decoder names only their first byte.
+	if lines := strings.Split(string(text), "\n"); line <= len(lines) && strings.Contains(cause, "U+00") {
+		if i := strings.IndexAny(lines[line-1], "\u00a0“”‘’"); i >= 0 {
+			cause = fmt.Sprintf("%+.1q must be typed as a plain space or quote", lines[line-1][i:])
+		}
+	}
+	return fmt.Errorf("%s:%d: %s", name, line, oneLine.Replace(cause))
 }
+
+// oneLine escapes the line breaks that a quoted key may bring into a message.
+var oneLine = strings.NewReplacer("\n", `\n`, "\r", `\r`)
 
 // wrongType matches the decoder's message for a value of the wrong type, which
 // speaks of Go's types and fields.
