@@ -1,0 +1,86 @@
+package userfile
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"testing/iotest"
+)
+
+func TestNewReaderDecodes(t *testing.T) {
+	for saved, want := range map[string]string{
+		"":                      "",
+		"a":                     "a",
+		"a♠":                    "a♠",
+		"\xef\xbb\xbfa♠":        "a♠",
+		"\xff\xfea\x00\x60\x26": "a♠",
+		"\xfe\xff\x00a\x26\x60": "a♠",
+		"a\x00\x60\x26":         "a♠",
+		"\x00a\x26\x60":         "a♠",
+	} {
+		if got, err := io.ReadAll(NewReader(iotest.OneByteReader(strings.NewReader(saved)))); string(got) != want || err != nil {
+			t.Errorf("%q: got %q, %v", saved, got, err)
+		}
+	}
+}
+
+func TestRead(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	if _, err := Read(path, 5); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), path+": ") || strings.Count(err.Error(), path) != 1 {
+		t.Errorf("an absent file: got %v", err)
+	}
+	if err := os.WriteFile(path, []byte("12345"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := Read(path, 5); string(got) != "12345" {
+		t.Errorf("at the limit: got %q, %v", got, err)
+	}
+	if _, err := Read(path, 4); err == nil || err.Error() != path+": larger than the limit of 4 bytes" {
+		t.Errorf("past the limit: got %v", err)
+	}
+}
+
+type config struct {
+	Steps int      `toml:"steps"`
+	Rate  float64  `toml:"rate"`
+	Names []string `toml:"names"`
+	Runs  []struct {
+		Deals string `toml:"deals"`
+	} `toml:"runs"`
+	Games map[string]*struct {
+		Split string `toml:"split"`
+	} `toml:"games"`
+}
+
+func TestDecodeTOMLKeepsDefaults(t *testing.T) {
+	c := config{Steps: 1, Rate: 0.5}
+	if err := DecodeTOML("c", []byte("steps = 2"), &c); err != nil || c.Steps != 2 || c.Rate != 0.5 {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
+func TestDecodeTOMLErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"\nstep = 1":                   `c:2: unknown key "step"; did you mean "steps"?`,
+		"[[runs]]\ndeal = 'x'":         `c:2: unknown key "deal"; did you mean "deals"?`,
+		"[games.a]\nspilt = 'x'":       `c:2: unknown key "spilt"; did you mean "split"?`,
+		"steps =\u00a01":               `c:1: "\u00a0" must be typed as a plain space or quote`,
+		"names = [“a”]":                `c:1: "\u201c" must be typed as a plain space or quote`,
+		"steps = 1.5":                  "c:1: steps: expected a whole number, found a TOML float",
+		"rate = 'fast'":                "c:1: rate: expected a number, found a TOML string",
+		"names = 'one'":                "c:1: names: expected a list in [brackets], found a TOML string",
+		"[[runs]]\ndeals = 7":          "c:2: runs.deals: expected text in quotes, found a TOML integer",
+		"steps = 1\nsteps = 2":         "c:2: ",
+		"steps = 1\n\nrate = 1,5":      "c:3: ",
+		"\"a\\nb\" = 1\n\"a\\nb\" = 2": "c:2: ",
+	} {
+		err := DecodeTOML("c", []byte(text), new(config))
+		if err == nil || !strings.HasPrefix(err.Error(), want) || strings.Contains(err.Error(), "\n") {
+			t.Errorf("got  %v\nwant %s", err, want)
+		}
+	}
+}
