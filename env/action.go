@@ -26,13 +26,15 @@ const (
 // and twelve more grids move from 2 to 13.
 type ActionSpace struct {
 	side    int // piles + 1
+	perSide int // 2^20/side, rounded up, to divide by multiplying
 	layered bool
 }
 
 // NewActionSpace returns the actions of game.
 func NewActionSpace(game *engine.Game) ActionSpace {
 	r := game.Rules()
-	return ActionSpace{side: len(r.Piles) + 1, layered: r.RunMoves && r.Fill == engine.FillAny}
+	side := len(r.Piles) + 1
+	return ActionSpace{side: side, perSide: 1<<20/side + 1, layered: r.RunMoves && r.Fill == engine.FillAny}
 }
 
 // Len returns the number of actions.
@@ -59,8 +61,8 @@ func (s ActionSpace) Places(action int) (from, to engine.Place) {
 }
 
 func (s ActionSpace) cell(action int) (from, to engine.Place, layer int) {
-	side := uint32(s.side)
-	row, column := uint32(action-gridStart)/side, uint32(action-gridStart)%side
+	side, row := s.side, (action-gridStart)*s.perSide>>20
+	column := action - gridStart - row*side
 	for ; row >= side; row -= side {
 		layer++
 	}

@@ -44,13 +44,14 @@ func (s DenseSpace) Row(p engine.Place) int {
 }
 
 const (
-	cardPlanes = `rank king near_distance far_distance
-		playable safe soon parent_on_top child_at_hand parent_close parent_unseen copy_unseen
-		nearer_copy covers_lower previous_reach next_reach`
-	stackPlanes = `empty height run disorder is_waste is_stock bottom_fills kings
-		wanted_distance wanted_depth wanted_reach playable_cards soon_cards holds_parent holds_child bottom_rank`
+	cardPlanes = `rank near_distance far_distance playable
+		safe parent_on_top child_at_hand parent_close parent_unseen copy_shown previous_shown next_shown`
+	stackPlanes = `empty height run disorder is_waste is_stock bottom_fills bottom_rank lowest_rank
+		kings trapped under_king near_king one_run
+		top.king second.king third.king top.covers_lower second.covers_lower third.covers_lower
+		near_playable middle_playable holds_playable near_soon holds_soon near_wanted holds_wanted near_child`
 	countPlanes = `home lowest_foundation highest_foundation stock hidden waste can_redeal redeals
-		empty_piles any_empty playable_tops any_safe draw_playable draw_fits draw_king draw_parent stock_known`
+		empty_piles any_empty playable_tops any_safe draw_playable draw_child draw_king draw_wanted stock_known`
 )
 
 // PilePlanes names the columns of every row but the last.
@@ -66,16 +67,16 @@ func (DenseSpace) PilePlanes() []string {
 
 // GlobalPlanes names the columns of the last row.
 func (DenseSpace) GlobalPlanes() []string {
-	names := strings.Fields(countPlanes)
-	for suit := range engine.Suit(engine.NumSuits) {
-		names = append(names, suit.String()+".high", suit.String()+".low")
-	}
+	var names []string
 	for _, set := range []string{"unseen", "on_top", "in_talon"} {
 		for rank := engine.Ace; rank <= engine.King; rank++ {
 			names = append(names, fmt.Sprintf("%s.%d", set, rank))
 		}
 	}
-	return names
+	for suit := range engine.Suit(engine.NumSuits) {
+		names = append(names, suit.String()+".high", suit.String()+".low")
+	}
+	return append(names, strings.Fields(countPlanes)...)
 }
 
 // Matrix returns a gonum view of a tensor. It copies nothing.

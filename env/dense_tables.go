@@ -1,54 +1,106 @@
 package env
 
-import "github.com/patience/patience/engine"
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/patience/patience/engine"
+)
+
+const kings engine.CardSet = 0x0001_0001_0001_0001 << engine.King
 
 // The dense tensor's values are looked up rather than computed.
 var (
-	// rankScale holds n/13.
+	// rankScale holds n/13, and 0 beyond.
 	rankScale [16]float32
 	// depthScale holds n/(n+8), which tells small counts apart and has room for all.
 	depthScale [256]float32
-	// reach holds 1/(1+depth) by inverted depth, and 0 for a card that is nowhere.
-	reach [256]float32
 	// quarterScale holds n/4, up to 1.
 	quarterScale [65]float32
-
-	rankColumns     [16][2]float32
-	distanceColumns [256][2]float32
-	flagColumns     [256][8]float32
-
-	// distances holds encoder.distance for a suit by its higher and lower foundations.
-	distances [engine.King + 1][engine.King + 1][16]uint8
+	// bitColumns spells out each byte's bits.
+	bitColumns [256][8]float32
+	// progressColumns holds a card's first four columns by its rank, for each pair
+	// of heights that its suit's foundations can have, at high×(high+1)/2 + low.
+	progressColumns [(engine.King + 1) * (engine.King + 2) / 2][16][4]float32
+	// lowerInSuit holds the cards that must go home before each card.
+	lowerInSuit [engine.CardLimit]engine.CardSet
 )
 
 func init() {
-	for n := range rankScale {
-		rankScale[n] = min(1, float32(n)/engine.King)
-		rankColumns[n][0] = rankScale[n]
+	for n := range engine.King + 1 {
+		rankScale[n] = float32(n) / engine.King
 	}
-	rankColumns[engine.King][1] = 1
 	for n := range quarterScale {
 		quarterScale[n] = min(1, float32(n)/4)
 	}
 	for n := range 256 {
 		depthScale[n] = float32(n) / float32(n+8)
-		if n > 0 {
-			reach[n] = 1 / float32(256-n)
-		}
-		distanceColumns[n] = [2]float32{rankScale[n&15], rankScale[n>>4]}
-		for bit := range flagColumns[n] {
-			flagColumns[n][bit] = float32(n >> bit & 1)
+		for bit := range bitColumns[n] {
+			bitColumns[n][bit] = float32(n >> bit & 1)
 		}
 	}
-	for high := range distances {
+	for high := range engine.King + 1 {
 		for low := range high + 1 {
-			for rank := low + 1; rank < 16; rank++ {
+			for rank := low + 1; rank <= engine.King; rank++ {
 				near, far := rank-low-1, rank-low-1
 				if rank > high {
 					near = rank - high - 1
 				}
-				distances[high][low][rank] = uint8(far<<4 | near)
+				progressColumns[high*(high+1)/2+low][rank] = [4]float32{rankScale[rank], rankScale[near], rankScale[far], flag(near == 0)}
 			}
 		}
 	}
+	for suit := range engine.Suit(engine.NumSuits) {
+		for rank := engine.Ace; rank <= engine.King; rank++ {
+			c := engine.NewCard(rank, suit)
+			lowerInSuit[c] = c.Set() - engine.NewCard(engine.Ace, suit).Set()
+		}
+	}
 }
+
+func bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func flag(b bool) float32 { return bitColumns[bit(b)][0] }
+
+// has returns 1 if s holds a card, and else 0.
+func has(s engine.CardSet) uint8 { return bit(s != 0) }
+
+func count(s engine.CardSet) int { return bits.OnesCount64(uint64(s)) }
+
+// ranks returns the ranks that s holds, rank r in bit r.
+func ranks(s engine.CardSet) uint16 { return uint16(s | s>>16 | s>>32 | s>>48) }
+
+// transpose turns eight sets into a byte for each card, the first set in the lowest
+// bit. It swaps ever smaller blocks of bits.
+func transpose(dst *[engine.CardLimit]uint8, a, b, c, d, e, f, g, h engine.CardSet) {
+	const nibbles, pairs, singles = 0x0f0f_0f0f_0f0f_0f0f, 0x3333_3333_3333_3333, 0x5555_5555_5555_5555
+	swap := func(x, y engine.CardSet, shift uint, mask engine.CardSet) (_, _ engine.CardSet) {
+		t := (x>>shift ^ y) & mask
+		return x ^ t<<shift, y ^ t
+	}
+	store := func(at int, x, y engine.CardSet) {
+		x, y = swap(x, y, 1, singles)
+		binary.LittleEndian.PutUint64(dst[at:], uint64(x))
+		binary.LittleEndian.PutUint64(dst[at+8:], uint64(y))
+	}
+	a, e = swap(a, e, 4, nibbles)
+	b, f = swap(b, f, 4, nibbles)
+	c, g = swap(c, g, 4, nibbles)
+	d, h = swap(d, h, 4, nibbles)
+	a, c = swap(a, c, 2, pairs)
+	b, d = swap(b, d, 2, pairs)
+	e, g = swap(e, g, 2, pairs)
+	f, h = swap(f, h, 2, pairs)
+	store(0, a, b)
+	store(16, c, d)
+	store(32, e, f)
+	store(48, g, h)
+}
+
+// flagIndex returns where transpose puts a card's byte.
+func flagIndex(c engine.Card) uint8 { return uint8(c%8*8 + c/8) }

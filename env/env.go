@@ -16,9 +16,6 @@ var (
 	ErrNeedsReset = errors.New("no episode is in progress; reset the environment")
 )
 
-// usualMoves is room for the moves of nearly any position.
-const usualMoves = 128
-
 // An Env plays one episode after another, from one goroutine at a time. A call
 // that returns an error changes nothing.
 type Env struct {
@@ -33,9 +30,11 @@ type Env struct {
 
 	started bool
 	info    Info
-	offered []engine.Move // the moves that the mask allows
+	offered actionSet // the moves that the mask allows
+	stuck   bool      // whether there are none
 	history History
 	state   engine.State
+	encoder encoder
 }
 
 // A dealer knows which deals come next.
@@ -78,7 +77,7 @@ func newEnv(c Config, slot, slots int) *Env {
 		actions: NewActionSpace(c.Game),
 		dealer:  dealer{source: c.Deals, next: slot, stride: slots},
 		log:     make([]engine.Move, 0, min(c.MaxSteps, DefaultMaxSteps)),
-		offered: make([]engine.Move, 0, usualMoves),
+		offered: make(actionSet, NewActionSpace(c.Game).words()),
 	}
 }
 
@@ -125,6 +124,7 @@ func (e *Env) ResetTo(deal engine.Layout) (*engine.View, error) {
 
 func (e *Env) begin(s *engine.State) {
 	e.state, e.history, e.info, e.log, e.started = *s, History{}, Info{}, e.log[:0], true
+	e.encoder.fresh = 0
 	if e.config.Thoughtful {
 		e.state.Reveal()
 	}
@@ -133,16 +133,18 @@ func (e *Env) begin(s *engine.State) {
 
 func (e *Env) offer() {
 	if e.config.Mask == MaskLegal {
-		e.offered = e.state.Moves(e.offered[:0])
+		e.actions.setLegal(e.offered, e.View())
 	} else {
-		e.offered = e.history.Useful(e.offered[:0], e.View())
+		var buf [usualMoves]engine.Move
+		e.actions.setMoves(e.offered, e.View(), e.history.Useful(buf[:0], e.View()))
 	}
+	e.stuck = e.offered.empty()
 }
 
 func (e *Env) playing() bool { return e.started && e.info.End == Playing }
 
 // mustConcede reports whether the episode began with nothing on offer.
-func (e *Env) mustConcede() bool { return len(e.offered) == 0 && e.playing() }
+func (e *Env) mustConcede() bool { return e.stuck && e.playing() }
 
 // Step plays any legal action, whether or not the mask allows it.
 func (e *Env) Step(action int) (Result, error) {
@@ -176,6 +178,7 @@ func (e *Env) play(m engine.Move, illegal bool) float64 {
 			e.history.Record(e.View(), m)
 		}
 		e.state.Do(m)
+		e.encoder.moved(m)
 		e.offer()
 	}
 	e.log = append(e.log, m)
@@ -189,9 +192,9 @@ func (e *Env) play(m engine.Move, illegal bool) float64 {
 
 func (e *Env) end() End {
 	switch {
-	case len(e.offered) > 0 && len(e.log) < e.config.MaxSteps:
+	case !e.stuck && len(e.log) < e.config.MaxSteps:
 		return Playing
-	case len(e.offered) > 0:
+	case !e.stuck:
 		return StepLimit
 	case e.state.Won():
 		return Won
@@ -209,7 +212,10 @@ func (e *Env) View() *engine.View { return &e.state.View }
 func (e *Env) Info() Info { return e.info }
 
 // Dense writes the dense tensor into dst, which must hold [DenseSpace.Len] values.
-func (e *Env) Dense(dst []float32) { Dense(dst, e.View()) }
+func (e *Env) Dense(dst []float32) { e.encoder.write(dst, e.View()) }
+
+// Features appends the sparse features to dst; see the function [Features].
+func (e *Env) Features(dst []uint16) []uint16 { return Features(dst, e.View()) }
 
 // Mask writes the configured mask into dst, which must hold [ActionSpace.Len]
 // values. It allows at least one action until the episode ends, and then none.
@@ -217,29 +223,31 @@ func (e *Env) Mask(dst []bool) { e.mask(dst, e.offered) }
 
 // LegalMask is like [Env.Mask], but allows every legal action.
 func (e *Env) LegalMask(dst []bool) {
-	var buf [usualMoves]engine.Move
-	e.mask(dst, e.state.Moves(buf[:0]))
+	var buf [maxWords]uint64
+	legal := buf[:len(e.offered)]
+	e.actions.setLegal(legal, e.View())
+	e.mask(dst, legal)
 }
 
-func (e *Env) mask(dst []bool, moves []engine.Move) {
+func (e *Env) mask(dst []bool, allowed actionSet) {
+	dst = dst[:e.actions.Len()]
 	if !e.playing() {
-		moves = nil
+		clear(dst)
+		return
 	}
-	e.actions.Mask(dst, e.View(), moves)
-	dst[ActionConcede] = e.mustConcede()
+	allowed.expand(dst)
+	dst[ActionConcede] = e.stuck
 }
 
-// Actions appends to dst the actions that [Env.Mask] allows, in no set order.
+// Actions appends to dst the actions that [Env.Mask] allows, in ascending order.
 func (e *Env) Actions(dst []int) []int {
 	switch {
-	case e.mustConcede():
-		dst = append(dst, ActionConcede)
-	case e.playing():
-		for _, m := range e.offered {
-			dst = append(dst, e.actions.Action(e.View(), m))
-		}
+	case !e.playing():
+		return dst
+	case e.stuck:
+		return append(dst, ActionConcede)
 	}
-	return dst
+	return e.offered.list(dst)
 }
 
 // Render draws the player's view as text.
@@ -251,6 +259,6 @@ func (e *Env) Render() string { return e.state.String() }
 func (e *Env) Clone() *Env {
 	c := *e
 	c.log = append(slices.Grow([]engine.Move(nil), cap(e.log)), e.log...)
-	c.offered = append(slices.Grow([]engine.Move(nil), cap(e.offered)), e.offered...)
+	c.offered = slices.Clone(e.offered)
 	return &c
 }

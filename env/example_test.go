@@ -34,7 +34,7 @@ func Example() {
 			break
 		}
 	}
-	// Output: stalled after 163 steps, with 30 cards home
+	// Output: stalled after 139 steps, with 13 cards home
 }
 
 // Many games at once, each playing the first action that its mask allows.

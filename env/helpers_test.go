@@ -54,7 +54,6 @@ func started(c env.Config, seed uint64) *env.Env {
 // pick chooses among the actions on offer, and draws last so that games get far.
 func pick(e *env.Env, rng *rand.Rand) int {
 	actions := e.Actions(nil)
-	slices.Sort(actions)
 	if len(actions) > 1 && actions[0] <= env.ActionRedeal && rng.IntN(8) > 0 {
 		actions = actions[1:]
 	}
@@ -78,6 +77,7 @@ func walk(e *env.Env, steps int, visit func()) {
 type sight struct {
 	View        engine.View
 	Dense       []float32
+	Features    []uint16
 	Mask, Legal []bool
 	Text        string
 	Info        env.Info
@@ -85,7 +85,7 @@ type sight struct {
 
 func look(e *env.Env) sight {
 	n := e.ActionSpace().Len()
-	s := sight{*e.View(), make([]float32, e.DenseSpace().Len()), make([]bool, n), make([]bool, n), e.Render(), e.Info()}
+	s := sight{*e.View(), make([]float32, e.DenseSpace().Len()), e.Features(nil), make([]bool, n), make([]bool, n), e.Render(), e.Info()}
 	e.Dense(s.Dense)
 	e.Mask(s.Mask)
 	e.LegalMask(s.Legal)
@@ -93,7 +93,7 @@ func look(e *env.Env) sight {
 }
 
 func (s sight) equal(o sight) bool {
-	return s.View == o.View && s.Text == o.Text && s.Info == o.Info &&
+	return s.View == o.View && s.Text == o.Text && s.Info == o.Info && slices.Equal(s.Features, o.Features) &&
 		slices.Equal(s.Dense, o.Dense) && slices.Equal(s.Mask, o.Mask) && slices.Equal(s.Legal, o.Legal)
 }
 
