@@ -36,11 +36,16 @@ func TestLegalMaskSaysWhatStepAccepts(t *testing.T) {
 func TestActionsAndMovesCorrespond(t *testing.T) {
 	eachGame(t, func(t *testing.T, g *engine.Game) {
 		e := started(env.Config{Game: g}, 4)
+		legal := make([]bool, e.ActionSpace().Len())
 		space, v := e.ActionSpace(), e.View()
 		walk(e, 1500, func() {
 			moves, found := v.Moves(nil), 0
+			e.LegalMask(legal)
 			for a := range space.Len() {
 				m := space.Move(v, a)
+				if e.Info().End == env.Playing && a != env.ActionConcede && legal[a] != (m != engine.NoMove) {
+					t.Fatalf("mask says %t of %s in\n%s", legal[a], space.Name(a), e.Render())
+				}
 				if m == engine.NoMove {
 					continue
 				}

@@ -30,13 +30,19 @@ func load(name string) *engine.Game { return must(engine.Load(name)) }
 
 func newRand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
 
-// eachGame runs test on the built-in games, and on rules at the engine's limits
-// that need the layered action space.
+// eachGame runs test on the built-in games, on rules at the engine's limits that
+// need the layered action space, and on each way to build runs.
 func eachGame(t *testing.T, test func(*testing.T, *engine.Game)) {
 	games := []*engine.Game{must(engine.NewGame(engine.Rules{
 		Name: "layered", Decks: 2, Piles: append([]int{engine.MaxDealt, 0}, slices.Repeat([]int{2}, engine.MaxPiles-2)...),
 		Build: engine.AnySuit, RunMoves: true, Fill: engine.FillAny, Redeals: 2,
 	}))}
+	for _, build := range []engine.Build{engine.AlternateColours, engine.AnySuit, engine.SameSuit} {
+		games = append(games, must(engine.NewGame(engine.Rules{
+			Name: string(build), Decks: 2, Suits: []string{"spades", "diamonds"}, Piles: []int{1, 2, 3, 4, 5, 6},
+			Build: build, RunMoves: true, Fill: engine.FillKing,
+		})))
+	}
 	for _, name := range engine.Games() {
 		games = append(games, load(name))
 	}
