@@ -1,0 +1,170 @@
+package solver
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/deadlock"
+)
+
+// bytesPerWidth bounds the memory that a beam needs for each unit of its width:
+// four nodes, their candidates, and a trail and a table slot for each step.
+const bytesPerWidth = 32 << 10
+
+// A node is a real position on the beam.
+type node struct {
+	view  engine.View
+	tally tally
+	cost  int32
+	trail *trail
+}
+
+// A trail is the steps that led to a node, last first.
+type trail struct {
+	before *trail
+	step   step
+}
+
+// A candidate is a step that has been costed, but not yet played.
+type candidate struct {
+	cost   int32
+	parent int32
+	step   step
+}
+
+type beamSearch struct {
+	*game
+	budget     *budget
+	judge      *judge
+	width      int
+	seen       table
+	candidates []candidate
+	spent      []*node // nodes to use again
+}
+
+// beam looks for a win, keeping the best width positions at each step. Positions
+// compete only with those that have had as many draws: otherwise any move, however
+// bad, would beat a draw.
+func beam(g *game, b *budget, width, round int) (line []engine.Move, won bool) {
+	s := beamSearch{game: g, budget: b, judge: newJudge(g, round), width: width, seen: table{limit: width * bytesPerWidth / 2}}
+	root := &node{view: *g.root, tally: g.tallyOf(g.root)}
+	mover{View: &root.view}.gather()
+	for nodes := []*node{root}; len(nodes) > 0 && b.left() > 0; {
+		var winner *node
+		if nodes, winner = s.betweenDraws(nodes); winner != nil {
+			return g.lineOf(winner.trail), true
+		}
+		turn := step{from: engine.Stock}
+		for _, n := range nodes {
+			mover{View: &n.view}.play(&n.tally, turn)
+			g.do(&n.tally, turn)
+			n.trail = &trail{n.trail, turn}
+		}
+	}
+	return nil, false
+}
+
+// betweenDraws plays on from the nodes without drawing. It returns the best
+// positions to draw in, or a won one.
+func (s *beamSearch) betweenDraws(nodes []*node) (best []*node, winner *node) {
+	s.seen.clear()
+	for _, n := range nodes {
+		n.cost = s.judge.cost(&n.tally)
+		if f := n.tally.fingerprint(); !s.has(f) {
+			s.seen.put(f, true)
+		}
+	}
+	for len(nodes) > 0 {
+		for _, n := range nodes {
+			if n.view.Won() {
+				return nil, n
+			}
+		}
+		s.listCandidates(nodes)
+		var dropped []*node
+		for _, n := range nodes {
+			if n.tally.canTurn() {
+				best = append(best, n)
+			} else {
+				dropped = append(dropped, n)
+			}
+		}
+		slices.SortStableFunc(best, func(a, b *node) int { return cmp.Compare(a.cost, b.cost) })
+		if len(best) >= s.width {
+			best, dropped = best[:s.width], append(dropped, best[s.width:]...)
+			limit := best[s.width-1].cost + s.judge.slack()
+			s.candidates = slices.DeleteFunc(s.candidates, func(c candidate) bool {
+				return c.cost > limit && nodes[c.parent].tally.canTurn()
+			})
+		}
+		nodes = s.playCandidates(nodes)
+		s.spent = append(s.spent, dropped...)
+	}
+	return best, nil
+}
+
+func (s *beamSearch) has(f fingerprint) bool {
+	_, ok := s.seen.get(f)
+	return ok
+}
+
+func (s *beamSearch) listCandidates(nodes []*node) {
+	s.candidates = s.candidates[:0]
+	var buf [64]step
+	for i, n := range nodes {
+		for _, step := range s.steps(buf[:0], &n.tally) {
+			if step.from != engine.Stock && s.budget.spend() {
+				t := n.tally
+				s.do(&t, step)
+				s.candidates = append(s.candidates, candidate{s.judge.cost(&t), int32(i), step})
+			}
+		}
+	}
+}
+
+// playCandidates returns the best new positions that the candidates lead to.
+func (s *beamSearch) playCandidates(parents []*node) (nodes []*node) {
+	slices.SortFunc(s.candidates, func(a, b candidate) int {
+		if a.cost != b.cost {
+			return int(a.cost - b.cost)
+		}
+		return int(a.order() - b.order())
+	})
+	for _, c := range s.candidates {
+		if len(nodes) == s.width {
+			break
+		}
+		if len(s.spent) == 0 {
+			s.spent = append(s.spent, new(node))
+		}
+		parent, n := parents[c.parent], s.spent[len(s.spent)-1]
+		n.tally = parent.tally
+		s.do(&n.tally, c.step)
+		f := n.tally.fingerprint()
+		if s.has(f) || !s.budget.spend() {
+			continue
+		}
+		n.view = parent.view
+		if !(mover{View: &n.view}).play(&parent.tally, c.step) {
+			continue
+		}
+		s.seen.put(f, true)
+		// Where spaces can be filled, the deadlock test seldom repays its time.
+		if s.fillKeys == 0 && deadlock.Dead(&n.view) {
+			continue
+		}
+		n.cost, n.trail = c.cost, &trail{parent.trail, c.step}
+		nodes, s.spent = append(nodes, n), s.spent[:len(s.spent)-1]
+	}
+	return nodes
+}
+
+// order breaks ties, so that no result depends on how a library sorts.
+func (c candidate) order() int64 {
+	order := int64(c.parent)<<24 | int64(c.step.from)<<16 | int64(c.step.card)<<8
+	if c.step.home {
+		order++
+	}
+	return order
+}
