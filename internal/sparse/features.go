@@ -3,6 +3,7 @@ package sparse
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/patience/patience/engine"
 )
@@ -11,7 +12,7 @@ import (
 const Version = 1
 
 // MaxFeatures bounds the number of features that are active at once.
-const MaxFeatures = 768
+const MaxFeatures = 1024
 
 // The sizes of the graded quantities that features combine.
 const (
@@ -38,9 +39,9 @@ const (
 	// Every pile's bottom card, and its top card.
 	pileBase = linkLag + 9*urgencies*3*numBlocks
 	pileTop  = pileBase + ranks*6*3
-	// A card in the waste or the stock.
+	// A card in the waste or the known stock.
 	talonRank   = pileTop + ranks*4*3
-	talonBlocks = talonRank + numPhases*ranks*numReaches*2
+	talonBlocks = talonRank + 3*ranks*numReaches*2
 	// The waste's top two cards.
 	wasteTop = talonBlocks + 3*numBlocks*efforts*numRoles*3
 	// Every key: the supply of parents against the demand.
@@ -63,149 +64,142 @@ var (
 	nearGrade = grades(1, noParent)
 )
 
-// Features appends to dst the sparse features of a position: indices below
-// [NumFeatures], of which one may occur several times. They are what the value
-// network reads. All are relations between cards, the same for every suit.
+// Features appends to dst the features of a position: indices below [NumFeatures],
+// of which one may occur several times. It allocates if dst has no room for
+// [MaxFeatures] more.
 func Features(dst []uint16, v *engine.View) []uint16 {
-	var f featureWriter
-	f.take(v)
-	f.empties = min(bits.OnesCount16(v.EmptyPiles()), 3)
+	dst = slices.Grow(dst, MaxFeatures)
+	out := list{(*[MaxFeatures]uint16)(dst[len(dst) : len(dst)+MaxFeatures]), 0}
+	var s survey
+	s.take(v)
 	index := 0
 	for i := range v.NumPiles() {
-		height := len(v.Pile(i))
-		f.pile(uint8(i), index, index+height)
-		index += height
+		if height := len(v.Pile(i)); height > 0 {
+			out = s.pile(out, i, s.cards[index:index+height])
+			index += height
+		}
 	}
-	f.talon(index)
-	f.whole()
-	return append(dst, f.out[:f.count]...)
+	unseen := s.n - v.Hidden()
+	for unseen > index && s.at(unseen-1).place == inUnseen { // drawn face down
+		unseen--
+	}
+	out = s.talon(out, s.cards[index:unseen])
+	out = s.unseen(out, s.cards[unseen:s.n])
+	out = s.whole(out)
+	return dst[:len(dst)+out.n]
 }
 
-type featureWriter struct {
-	survey
-	empties int
-	count   int
-	out     [1024]uint16
+// A list is passed by value, so that it stays in registers.
+type list struct {
+	features *[MaxFeatures]uint16
+	n        int
 }
 
-func (f *featureWriter) add(feature int) {
-	f.out[uint(f.count)%uint(len(f.out))] = uint16(feature)
-	f.count++
+func (l list) add(feature int) list {
+	l.features[l.n&(MaxFeatures-1)] = uint16(feature)
+	l.n++
+	return l
 }
 
 // below sums up the cards that lie under a card.
 type below struct {
 	any, nearer, all engine.CardSet // with a copy, the nearer copy, every copy left
-	distance         uint8          // the least, farther copies aside
 }
 
-func (b *below) add(c engine.Card, way wayHome) {
-	set := c.Set()
-	b.all |= b.any & set
-	b.any |= set
-	if way.role != farther {
-		b.nearer |= set
-		b.distance = min(b.distance, way.distance)
-	}
-	if way.role == last {
-		b.all |= set
+func (b below) add(c *standing) below {
+	set := c.card.Set()
+	return below{
+		any:    b.any | set,
+		nearer: b.nearer | set&-engine.CardSet(flag(c.role != farther)),
+		all:    b.all | set&(b.any|-engine.CardSet(flag(c.role == last))),
 	}
 }
 
 // blocks grades, from 0 to 3, how badly c covers a lower card of its suit.
-func (b *below) blocks(c engine.Card) int {
+func (b below) blocks(c engine.Card) int {
 	lower := c.Set() - (c &^ 15).Set()
 	return flag(b.any&lower != 0) + flag(b.nearer&lower != 0) + flag(b.all&lower != 0)
 }
 
-func flag(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
+func (c *standing) placeFeature() int {
+	return cardPlace + (int(c.role)*distances+int(c.distance))*numPlaces + int(c.place)
 }
 
-func (f *featureWriter) place(c standing, way wayHome) {
-	f.add(cardPlace + (int(way.role)*distances+int(way.distance))*numPlaces + int(c.place))
-}
+const allPiles = 1<<64 - 1
 
-// pile describes the pile whose cards are f.cards[from:to].
-func (f *featureWriter) pile(pile uint8, from, to int) {
-	if from == to {
-		return
-	}
-	cards := f.cards[from:to]
-	under := below{distance: distances}
-	var prev wayHome
-	var prevReach, baseReach, breaks int
-	for j, c := range cards {
-		way, reach := f.wayOf(from+j, c.card), f.reach(c.card, pile)
-		near := int(nearGrade[uint8(reach)])
-		f.place(c, way)
-		switch {
-		case j == 0:
-			baseReach = near
-		case c.head:
+func (s *survey) pile(out list, pile int, cards []standing) list {
+	otherPiles := ^(uint64(0x0001_0001_0001_0001) << pile)
+	empties := min(bits.OnesCount16(s.v.EmptyPiles()), 3)
+	prev := &cards[0]
+	prevReach := s.reach(prev.card, otherPiles)
+	baseNear, breaks := int(nearGrade[uint8(prevReach)]), 0
+	out = out.add(prev.placeFeature())
+	var under below
+	urgent := uint8(distances) // the least distance below, farther copies aside
+	for j := 1; j < len(cards); j++ {
+		c := &cards[j]
+		under, urgent = under.add(prev), min(urgent, prev.distance|prev.role&farther<<4)
+		reach, blocks := s.reach(c.card, otherPiles), under.blocks(c.card)
+		near, prevUrgency := int(nearGrade[uint8(reach)]), int(urgencyGrade[prev.distance])
+		out = out.add(c.placeFeature())
+		if run := int(c.run); run == 0 {
+			lag := min(max(int(c.distance)-int(prev.distance), -3), 5) + 3
+			out = out.add(linkLag + ((lag*urgencies+prevUrgency)*3+near)*numBlocks + blocks)
+		} else {
 			breaks++
-			run := 1
-			for j+run < len(cards) && !cards[j+run].head {
-				run++
-			}
-			onTop := flag(j+run == len(cards))
-			depth := int(reachGrade[cards[j+run-1].cost])
-			f.add(breakRank + ((c.card.Rank()-1)*numReaches+reach)*4 + depth)
-			f.add(breakBlocks + ((under.blocks(c.card)*numReaches+reach)*efforts+int(way.effort))*numRoles + int(way.role))
-			f.add(breakUrgent + ((int(urgencyGrade[under.distance])*distances+int(way.distance))*3+near)*3 + min(j-1, 4)/2)
+			onTop, depth := flag(j+run == len(cards)), int(reachGrade[cards[j+run-1].cost])
+			out = out.add(breakRank + ((c.card.Rank()-1)*numReaches+reach)*4 + depth)
+			out = out.add(breakBlocks + ((blocks*numReaches+reach)*efforts+int(c.effort))*numRoles + int(c.role))
+			out = out.add(breakUrgent + ((int(urgencyGrade[urgent])*distances+int(c.distance))*3+near)*3 + min(j-1, 4)>>1)
 			if depth < 3 {
-				f.add(breakUnder + ((int(urgencyGrade[prev.distance])*numReaches+prevReach)*numReaches+reach)*2 + onTop)
+				out = out.add(breakUnder + ((prevUrgency*numReaches+prevReach)*numReaches+reach)*2 + onTop)
 			}
-			if run > 1 || onTop == 1 {
-				f.add(breakRun + ((int(runGrade[uint8(run)])*4+f.empties)*numReaches+reach)*2 + onTop)
+			if run+onTop > 1 {
+				out = out.add(breakRun + ((int(runGrade[c.run])*4+empties)*numReaches+reach)*2 + onTop)
 			}
-		default:
-			lag := min(max(int(way.distance)-int(prev.distance), -3), 5) + 3
-			f.add(linkLag + ((lag*urgencies+int(urgencyGrade[prev.distance]))*3+near)*numBlocks + under.blocks(c.card))
 		}
-		under.add(c.card, way)
-		prev, prevReach = way, reach
+		prev, prevReach = c, reach
 	}
-	f.add(pileBase + ((cards[0].card.Rank()-1)*6+min(breaks, 5))*3 + baseReach)
-	top := cards[len(cards)-1].card
-	wanted := flag(f.slots[f.v.ChildKey(top)].heads > 0) + flag(f.v.Children(top.Set())&f.v.Remaining() != 0)
-	f.add(pileTop + ((top.Rank()-1)*4+min(breaks, 3))*3 + wanted)
+	top := prev.card
+	wanted := flag(s.heads[s.v.ChildKey(top)] > 0) + flag(s.spare&s.v.Children(top.Set()) != 0)
+	out = out.add(pileBase + ((cards[0].card.Rank()-1)*6+min(breaks, 5))*3 + baseNear)
+	return out.add(pileTop + ((top.Rank()-1)*4+min(breaks, 3))*3 + wanted)
 }
 
-// talon describes the waste, the stock and the unseen cards, f.cards[from:f.n].
-func (f *featureWriter) talon(from int) {
-	const noPile = engine.MaxPiles
-	under := below{distance: distances}
+// talon describes the waste and the known stock.
+func (s *survey) talon(out list, cards []standing) list {
+	var under below
 	var earlier engine.CardSet // the keys that have a parent among the cards so far
 	prev := engine.NoCard
-	for i := from; i < f.n; i++ {
-		c := f.cards[i%len(f.cards)]
-		way, reach := f.wayOf(i, c.card), f.reach(c.card, noPile)
-		f.place(c, way)
-		rank := (c.card.Rank()-1)*numReaches + reach
-		if c.place == inUnseen {
-			f.add(talonRank + rank*2)
-			continue
-		}
+	for i := range cards {
+		c := &cards[i]
+		reach := s.reach(c.card, allPiles)
 		// In the waste's last pass, a card follows the one above it out. A card that
 		// will be drawn again can go on a parent that is drawn before it.
-		kind, follows := 0, f.v.Fits(prev, c.card)
+		kind, follows := 0, s.v.Fits(prev, c.card)
 		if c.place >= inRedeal {
-			kind, follows = 1+flag(c.place >= inStock), earlier.Has(f.v.Key(c.card))
+			kind, follows = 1+flag(c.place >= inStock), earlier.Has(s.v.Key(c.card))
 		}
 		near := int(nearGrade[uint8(reach)])
-		f.add(talonRank + ((1+kind)*ranks*numReaches+rank)*2 + flag(follows))
-		f.add(talonBlocks + (((kind*numBlocks+under.blocks(c.card))*efforts+int(way.effort))*numRoles+int(way.role))*3 + near)
+		out = out.add(c.placeFeature())
+		out = out.add(talonRank + ((kind*ranks+c.card.Rank()-1)*numReaches+reach)*2 + flag(follows))
+		out = out.add(talonBlocks + (((kind*numBlocks+under.blocks(c.card))*efforts+int(c.effort))*numRoles+int(c.role))*3 + near)
 		if kind < 2 && c.cost <= 2 {
-			f.add(wasteTop + (((kind*2+int(c.cost)/2)*numReaches+reach)*urgencies+int(urgencyGrade[way.distance]))*3 + min(f.empties, 2))
+			empties := min(bits.OnesCount16(s.v.EmptyPiles()), 2)
+			out = out.add(wasteTop + (((kind*2+int(c.cost)/2)*numReaches+reach)*urgencies+int(urgencyGrade[c.distance]))*3 + empties)
 		}
-		under.add(c.card, way)
-		earlier |= f.v.ChildKey(c.card).Set()
-		prev = c.card
+		under, prev = under.add(c), c.card
+		earlier |= s.v.ChildKey(c.card).Set()
 	}
+	return out
+}
+
+func (s *survey) unseen(out list, cards []standing) list {
+	for i := range cards {
+		c := &cards[i]
+		out = out.add(c.placeFeature() + int(nearGrade[uint8(s.reach(c.card, allPiles))]))
+	}
+	return out
 }
 
 // phase is 0 with a redeal left, then 1 while the stock is hidden, 2 while it is
@@ -222,26 +216,27 @@ func phase(v *engine.View) int {
 	return 3
 }
 
-func (f *featureWriter) whole() {
-	v := f.v
-	var done engine.CardSet
-	for c := range v.Remaining().All() {
-		key := v.Key(c)
-		if t := &f.slots[key]; !done.Has(key) && t.count+t.heads > 0 {
-			free := min(bits.OnesCount16(v.ParentPiles(c)), 2)
-			f.add(keySupply + (((c.Rank()-1)*4+min(int(t.count), 3))*4+min(int(t.heads), 3))*3 + free)
-		}
-		done |= key.Set()
-	}
+func (s *survey) whole(out list) list {
+	v := s.v
+	var keys engine.CardSet
+	remaining := v.Remaining()
 	for suit := range engine.Suit(engine.NumSuits) {
 		high, low := v.Foundations(suit)
-		f.add(suitHeights + high*14 + low)
+		out = out.add(suitHeights + high*14 + low)
+		keys |= remaining >> (16 * suit) & 0xffff << v.Key(engine.NewCard(0, suit))
+	}
+	for key := range keys.All() {
+		slots, heads := bits.OnesCount64(s.slots[key%engine.CardLimit]), int(s.heads[key%engine.CardLimit])
+		free := bits.OnesCount16(v.ParentPiles(key))
+		out = out.add(keySupply + (((key.Rank()-1)*4+min(slots, 3))*4+min(heads, 3))*3 + min(free, 2))
+		out.n -= flag(slots+heads == 0)
 	}
 	p := phase(v)
-	f.add(stockSize + p*27 + (v.StockLen()+3)/4)
-	f.add(wasteSize + p*27 + min((len(v.Waste())+1)/2, 26))
-	f.add(emptyPiles + p*8 + min(bits.OnesCount16(v.EmptyPiles()), 7))
+	out = out.add(stockSize + p*27 + (v.StockLen()+3)/4)
+	out = out.add(wasteSize + p*27 + min((len(v.Waste())+1)/2, 26))
+	out = out.add(emptyPiles + p*8 + min(bits.OnesCount16(v.EmptyPiles()), 7))
 	if v.WasteTop() == engine.FaceDown {
-		f.add(drawPending + p)
+		out = out.add(drawPending + p)
 	}
+	return out
 }

@@ -1,9 +1,14 @@
 package sparse
 
-import "github.com/patience/patience/engine"
+import (
+	"math/bits"
+
+	"github.com/patience/patience/engine"
+)
 
 // A survey works out how each card that is not home stands: how hard it is to get
-// at, how far it is from its foundation, and how near a parent is.
+// at, how far it is from its foundation, and how near a parent is. It runs for
+// every position valued, so it prefers bit masks and tables to branches.
 //
 // A card's cost is a rough count of the work to uncover it: 2 for each break in
 // sequence above it, more for a King, and 1 for a card that must move singly.
@@ -13,25 +18,25 @@ type survey struct {
 	// unseen cards. Piles and waste are listed from the bottom up.
 	cards [128]standing
 	n     int
+	// copies holds, by card, cost<<8 | index in cards for each copy, plus present.
+	copies [engine.CardLimit]uint32
 
-	nearest [engine.CardLimit]uint16 // by card, the least of cost<<8 | index in cards
-	dearest [engine.CardLimit]uint8  // by card, the greatest cost
-	// way[0] is the way home of a card's nearer copy, way[1] that of its last.
-	way [engine.CardLimit][2]wayHome
-
-	slots [engine.CardLimit]slots // by key
+	// slots holds, by key, where a tableau card lies that could take such a child:
+	// bit 16×reach + pile.
+	slots [engine.CardLimit]uint64
+	// heads counts, by key, the tableau cards that are not on a parent.
+	heads [engine.CardLimit]uint8
 	// spare holds the keys that have a parent in the waste or the stock.
 	spare engine.CardSet
 }
 
-type standing struct {
-	card  engine.Card
-	cost  uint8
-	place uint8 // one of numPlaces
-	head  bool  // in the tableau, and not on a parent
-}
+const present = 1 << 7
 
-type wayHome struct {
+type standing struct {
+	card     engine.Card
+	cost     uint8
+	place    uint8 // one of numPlaces
+	run      uint8 // in the tableau: the length of the run that it heads, or 0
 	role     uint8 // one of numRoles
 	distance uint8 // ranks above its foundation, less one
 	effort   uint8 // the summed cost of the cards that go home before it, graded
@@ -41,19 +46,10 @@ type wayHome struct {
 // The roles of a copy of a card.
 const (
 	nearer  = iota // the cheaper of two, or the only one in a single deck
-	farther        // the dearer of two
 	last           // its twin is home
+	farther        // the dearer of two
 	numRoles
 )
-
-// slots describes the tableau cards that could take a child with a given key.
-type slots struct {
-	count  uint8
-	heads  uint8 // the cards with the key that lie in the tableau and want one
-	best   uint8 // the reach of the cheapest, counted down from noParent
-	pile   uint8 // where that one lies
-	second uint8 // the same for the cheapest in any other pile
-}
 
 // Places grade where a card lies and how deep.
 const (
@@ -61,8 +57,8 @@ const (
 	inWaste   = inTableau + 8 // 8 grades of depth, with no redeal left
 	inRedeal  = inWaste + 8   // 4 grades of depth, with a redeal left
 	inStock   = inRedeal + 4  // 6 grades of depth in a known stock
-	inUnseen  = inStock + 6   // the stock's order is not known
-	numPlaces = inUnseen + 1
+	inUnseen  = inStock + 6   // 3 grades of reach; the stock's order is not known
+	numPlaces = inUnseen + 3
 )
 
 // Reaches grade how near a card's nearest free parent is. From 0 to 3 it is in the
@@ -78,12 +74,17 @@ const (
 func grades(bounds ...int) (table [256]uint8) {
 	for value := range table {
 		for _, b := range bounds {
-			if value >= b {
-				table[value]++
-			}
+			table[value] += uint8(flag(value >= b))
 		}
 	}
 	return table
+}
+
+func flag(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
 }
 
 var (
@@ -97,9 +98,6 @@ var (
 
 func (s *survey) take(v *engine.View) {
 	s.v = v
-	for i := range s.nearest {
-		s.nearest[i] = 0xffff
-	}
 	for i := range v.NumPiles() {
 		s.takePile(i)
 	}
@@ -109,128 +107,100 @@ func (s *survey) take(v *engine.View) {
 	}
 }
 
-func (s *survey) note(index int, c standing) {
-	s.cards[index%len(s.cards)] = c
-	i := c.card % engine.CardLimit
-	s.nearest[i] = min(s.nearest[i], uint16(c.cost)<<8|uint16(index))
-	s.dearest[i] = max(s.dearest[i], c.cost)
+func (s *survey) at(index int) *standing { return &s.cards[index&(len(s.cards)-1)] }
+
+func (s *survey) note(index int, c engine.Card, cost, place uint8) {
+	t := s.at(index)
+	t.card, t.cost, t.place = c, cost, place
+	copies := &s.copies[c%engine.CardLimit]
+	*copies = *copies<<16 | uint32(cost)<<8 | present | uint32(index)
 }
 
 func (s *survey) takePile(i int) {
 	v, pile := s.v, s.v.Pile(i)
-	var cost, covered uint8
-	free := true
-	for j := len(pile) - 1; j >= 0; j-- {
-		c := pile[j]
-		head := j == 0 || !v.Fits(c, pile[j-1])
-		s.note(s.n+j, standing{c, cost + covered, inTableau + costGrade[cost+covered], head})
-		if free {
-			s.slots[v.ChildKey(c)].add(noParent-reachGrade[cost], uint8(i))
+	single := uint8(flag(!v.RunMoves()))
+	cost := uint8(0)
+	for top := len(pile) - 1; top >= 0; {
+		c := pile[top]
+		s.slots[v.ChildKey(c)] |= 1 << ((16*reachGrade[cost] + uint8(i)) % 64)
+		s.note(s.n+top, c, cost, inTableau+costGrade[cost])
+		j := top
+		for j > 0 && v.Fits(c, pile[j-1]) {
+			j--
+			c = pile[j]
+			cost += single
+			s.note(s.n+j, c, cost+1-single, inTableau+costGrade[cost+1-single])
 		}
-		switch free = head; {
-		case head:
-			s.slots[v.Key(c)].heads++
-			cost, covered = cost+2, 0
-			if c.Rank() == engine.King && !v.Fills(c-1) {
-				high, _ := v.Foundations(c.Suit())
-				cost += uint8(engine.King-high) / 2
-			}
-		case v.RunMoves():
-			covered = 1
-		default:
-			cost++
+		s.at(s.n + j).run = uint8(top - j + 1)
+		s.heads[v.Key(c)]++
+		cost += 2
+		if c.Rank() == engine.King && !v.Fills(c-1) {
+			high, _ := v.Foundations(c.Suit())
+			cost += uint8(engine.King-high) / 2
 		}
+		top = j - 1
 	}
 	s.n += len(pile)
 }
 
-func (t *slots) add(nearness, pile uint8) {
-	t.count++
-	switch {
-	case nearness > t.best:
-		if pile != t.pile {
-			t.second = t.best
-		}
-		t.best, t.pile = nearness, pile
-	case pile != t.pile:
-		t.second = max(t.second, nearness)
-	}
-}
-
 func (s *survey) takeTalon() {
-	v := s.v
-	add := func(c engine.Card, cost int, place uint8) {
-		s.note(s.n, standing{card: c, cost: uint8(cost), place: place})
-		s.spare |= v.ChildKey(c).Set()
-		s.n++
-	}
+	v, n := s.v, s.n
+	var cards engine.CardSet
 	waste := v.Waste()
 	for j, c := range waste {
 		switch depth := uint8(len(waste) - 1 - j); {
 		case c == engine.FaceDown: // it is among the unseen
+			continue
 		case v.RedealsLeft() > 0:
-			add(c, min(2*int(depth), 8), inRedeal+redealGrade[depth])
+			s.note(n, c, min(2*depth, 8), inRedeal+redealGrade[depth])
 		default:
-			add(c, min(2*int(depth), 14+int(depth)/4), inWaste+wasteGrade[depth])
+			s.note(n, c, min(2*depth, 14+depth/4), inWaste+wasteGrade[depth])
 		}
+		cards |= c.Set()
+		n++
 	}
 	for j, c := range v.KnownStock() {
-		add(c, 2+j/6, inStock+stockGrade[uint8(j)])
+		s.note(n, c, 2+uint8(j)/6, inStock+stockGrade[uint8(j)])
+		cards |= c.Set()
+		n++
 	}
-	cost := 3 + v.Hidden()/12
+	cost := uint8(3 + v.Hidden()/12)
 	for c := range v.UnseenCards().All() {
 		for range v.Unseen(c) {
-			add(c, cost, inUnseen)
+			s.note(n, c, cost, inUnseen)
+			n++
 		}
 	}
+	s.n, s.spare = n, v.Children(cards|v.UnseenCards())
 }
 
 func (s *survey) takeSuit(suit engine.Suit) {
 	if !s.v.Cards().Has(engine.NewCard(engine.Ace, suit)) {
 		return
 	}
+	set := func(copy uint16, role, distance int, effort *int) {
+		t := s.at(int(copy))
+		t.role, t.distance, t.effort = uint8(role), uint8(distance), effortGrade[uint8(min(*effort, 255))]
+		*effort += 1 + int(copy>>8)
+	}
 	high, low := s.v.Foundations(suit)
 	toHigh, toLow := 0, 0
 	for rank := low + 1; rank <= engine.King; rank++ {
-		c := engine.NewCard(rank, suit) % engine.CardLimit
-		way := &s.way[c]
-		way[1] = wayHome{role: farther, distance: uint8(rank - low - 1), effort: effortGrade[min(toLow, 255)]}
-		toLow += 1 + int(s.dearest[c])
-		if rank <= high {
-			way[1].role = last
-			way[0] = way[1]
-			continue
+		copies := s.copies[engine.NewCard(rank, suit)%engine.CardLimit]
+		switch a, b := uint16(copies), uint16(copies>>16); {
+		case rank <= high:
+			set(a, last, rank-low-1, &toLow)
+		case b == 0:
+			set(a, nearer, rank-high-1, &toHigh)
+		default:
+			set(min(a, b), nearer, rank-high-1, &toHigh)
+			set(max(a, b), farther, rank-low-1, &toLow)
 		}
-		way[0] = wayHome{role: nearer, distance: uint8(rank - high - 1), effort: effortGrade[min(toHigh, 255)]}
-		toHigh += 1 + int(s.nearest[c]>>8)
 	}
 }
 
-// wayOf returns the way home of the card at an index in s.cards.
-func (s *survey) wayOf(index int, c engine.Card) wayHome {
-	c %= engine.CardLimit
-	which := 0
-	if uint8(s.nearest[c]) != uint8(index) {
-		which = 1
-	}
-	return s.way[c][which]
-}
-
-// reach grades the nearest free parent of c, leaving out those in the given pile.
-func (s *survey) reach(c engine.Card, pile uint8) int {
-	key := s.v.Key(c)
-	t := &s.slots[key]
-	nearness := t.best
-	if t.pile == pile {
-		nearness = t.second
-	}
-	switch {
-	case nearness > 0:
-		return int(noParent - nearness)
-	case c.Rank() == engine.King:
-		return isKing
-	case s.spare.Has(key):
-		return spareParent
-	}
-	return noParent
+// reach grades the nearest free parent of c in the piles that the mask allows.
+func (s *survey) reach(c engine.Card, piles uint64) int {
+	grade := bits.TrailingZeros64(s.slots[s.v.Key(c)]&piles) >> 4
+	return grade + grade>>2*(flag(!s.spare.Has(c))+flag(c.Rank() == engine.King))
 }

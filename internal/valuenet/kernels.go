@@ -18,16 +18,33 @@ func (n *Net) sumRows(sum *[wide]float32, rows []uint16) {
 	}
 }
 
-// addRows adds step to each listed row of the first layer.
-func (n *Net) addRows(rows []uint16, step *[wide]float32) {
+// sumCoarseRows is sumRows on the rounded first layer.
+func (n *Net) sumCoarseRows(sum *[wide]float32, rows []uint16) {
 	if n.fma {
-		addRowsFMA(&n.w1[0], rows, step)
+		sumCoarseRowsFMA(sum, &n.coarse[0], rows, coarseUnit)
+		return
+	}
+	var total [wide]int16
+	for _, r := range rows {
+		for i, w := range (*[wide]int16)(n.coarse[int(r)*wide:]) {
+			total[i] += w
+		}
+	}
+	for i, t := range total {
+		sum[i] += float32(t) * coarseUnit
+	}
+}
+
+// addRows adds step, times the row's gain, to each listed row of the first layer.
+func (n *Net) addRows(rows []uint16, step *[wide]float32, gains *Gains) {
+	if n.fma {
+		addRowsFMA(&n.w1[0], rows, step, &gains[0])
 		return
 	}
 	for _, r := range rows {
 		row := (*[wide]float32)(n.w1[int(r)*wide:])
 		for i, s := range step {
-			row[i] += s
+			row[i] += gains[r] * s
 		}
 	}
 }

@@ -8,7 +8,10 @@ package valuenet
 func sumRowsFMA(sum *[64]float32, table *float32, rows []uint16)
 
 //go:noescape
-func addRowsFMA(table *float32, rows []uint16, step *[64]float32)
+func sumCoarseRowsFMA(sum *[64]float32, table *int16, rows []uint16, unit float32)
+
+//go:noescape
+func addRowsFMA(table *float32, rows []uint16, step *[64]float32, gains *float32)
 
 //go:noescape
 func denseFMA(out *[32]float32, in *[64]float32, weights *[2048]float32, slope float32)

@@ -50,9 +50,81 @@ done:
 	VZEROUPPER
 	RET
 
-// func addRowsFMA(table *float32, rows []uint16, step *[64]float32)
-// Requires: AVX
-TEXT ·addRowsFMA(SB), NOSPLIT, $0-40
+// func sumCoarseRowsFMA(sum *[64]float32, table *int16, rows []uint16, unit float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·sumCoarseRowsFMA(SB), NOSPLIT, $0-44
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	MOVQ  table+8(FP), AX
+	MOVQ  rows_base+16(FP), CX
+	MOVQ  rows_len+24(FP), DX
+	TESTQ DX, DX
+	JZ    done
+
+row:
+	MOVWQZX (CX), BX
+	SHLQ    $0x07, BX
+	ADDQ    AX, BX
+	VPADDW  (BX), Y0, Y0
+	VPADDW  32(BX), Y1, Y1
+	VPADDW  64(BX), Y2, Y2
+	VPADDW  96(BX), Y3, Y3
+	ADDQ    $0x02, CX
+	DECQ    DX
+	JNZ     row
+
+done:
+	MOVQ         sum+0(FP), AX
+	MOVSS        unit+40(FP), X4
+	VBROADCASTSS X4, Y4
+	VEXTRACTI128 $0x00, Y0, X5
+	VPMOVSXWD    X5, Y5
+	VCVTDQ2PS    Y5, Y5
+	VFMADD213PS  (AX), Y4, Y5
+	VMOVUPS      Y5, (AX)
+	VEXTRACTI128 $0x01, Y0, X0
+	VPMOVSXWD    X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VFMADD213PS  32(AX), Y4, Y0
+	VMOVUPS      Y0, 32(AX)
+	VEXTRACTI128 $0x00, Y1, X0
+	VPMOVSXWD    X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VFMADD213PS  64(AX), Y4, Y0
+	VMOVUPS      Y0, 64(AX)
+	VEXTRACTI128 $0x01, Y1, X0
+	VPMOVSXWD    X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VFMADD213PS  96(AX), Y4, Y0
+	VMOVUPS      Y0, 96(AX)
+	VEXTRACTI128 $0x00, Y2, X0
+	VPMOVSXWD    X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VFMADD213PS  128(AX), Y4, Y0
+	VMOVUPS      Y0, 128(AX)
+	VEXTRACTI128 $0x01, Y2, X0
+	VPMOVSXWD    X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VFMADD213PS  160(AX), Y4, Y0
+	VMOVUPS      Y0, 160(AX)
+	VEXTRACTI128 $0x00, Y3, X0
+	VPMOVSXWD    X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VFMADD213PS  192(AX), Y4, Y0
+	VMOVUPS      Y0, 192(AX)
+	VEXTRACTI128 $0x01, Y3, X0
+	VPMOVSXWD    X0, Y0
+	VCVTDQ2PS    Y0, Y0
+	VFMADD213PS  224(AX), Y4, Y0
+	VMOVUPS      Y0, 224(AX)
+	VZEROUPPER
+	RET
+
+// func addRowsFMA(table *float32, rows []uint16, step *[64]float32, gains *float32)
+// Requires: AVX, FMA3
+TEXT ·addRowsFMA(SB), NOSPLIT, $0-48
 	MOVQ    step+32(FP), AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 32(AX), Y1
@@ -62,35 +134,46 @@ TEXT ·addRowsFMA(SB), NOSPLIT, $0-40
 	VMOVUPS 160(AX), Y5
 	VMOVUPS 192(AX), Y6
 	VMOVUPS 224(AX), Y7
-	MOVQ    table+0(FP), AX
-	MOVQ    rows_base+8(FP), CX
-	MOVQ    rows_len+16(FP), DX
-	TESTQ   DX, DX
+	MOVQ    gains+40(FP), AX
+	MOVQ    table+0(FP), CX
+	MOVQ    rows_base+8(FP), DX
+	MOVQ    rows_len+16(FP), BX
+	TESTQ   BX, BX
 	JZ      done
 
 row:
-	MOVWQZX (CX), BX
-	SHLQ    $0x08, BX
-	ADDQ    AX, BX
-	VADDPS  (BX), Y0, Y8
-	VMOVUPS Y8, (BX)
-	VADDPS  32(BX), Y1, Y8
-	VMOVUPS Y8, 32(BX)
-	VADDPS  64(BX), Y2, Y8
-	VMOVUPS Y8, 64(BX)
-	VADDPS  96(BX), Y3, Y8
-	VMOVUPS Y8, 96(BX)
-	VADDPS  128(BX), Y4, Y8
-	VMOVUPS Y8, 128(BX)
-	VADDPS  160(BX), Y5, Y8
-	VMOVUPS Y8, 160(BX)
-	VADDPS  192(BX), Y6, Y8
-	VMOVUPS Y8, 192(BX)
-	VADDPS  224(BX), Y7, Y8
-	VMOVUPS Y8, 224(BX)
-	ADDQ    $0x02, CX
-	DECQ    DX
-	JNZ     row
+	MOVWQZX      (DX), SI
+	MOVQ         SI, DI
+	SHLQ         $0x08, DI
+	ADDQ         CX, DI
+	VBROADCASTSS (AX)(SI*4), Y8
+	VMOVUPS      (DI), Y9
+	VFMADD231PS  Y8, Y0, Y9
+	VMOVUPS      Y9, (DI)
+	VMOVUPS      32(DI), Y9
+	VFMADD231PS  Y8, Y1, Y9
+	VMOVUPS      Y9, 32(DI)
+	VMOVUPS      64(DI), Y9
+	VFMADD231PS  Y8, Y2, Y9
+	VMOVUPS      Y9, 64(DI)
+	VMOVUPS      96(DI), Y9
+	VFMADD231PS  Y8, Y3, Y9
+	VMOVUPS      Y9, 96(DI)
+	VMOVUPS      128(DI), Y9
+	VFMADD231PS  Y8, Y4, Y9
+	VMOVUPS      Y9, 128(DI)
+	VMOVUPS      160(DI), Y9
+	VFMADD231PS  Y8, Y5, Y9
+	VMOVUPS      Y9, 160(DI)
+	VMOVUPS      192(DI), Y9
+	VFMADD231PS  Y8, Y6, Y9
+	VMOVUPS      Y9, 192(DI)
+	VMOVUPS      224(DI), Y9
+	VFMADD231PS  Y8, Y7, Y9
+	VMOVUPS      Y9, 224(DI)
+	ADDQ         $0x02, DX
+	DECQ         BX
+	JNZ          row
 
 done:
 	VZEROUPPER

@@ -39,5 +39,6 @@ func FromModel(game *engine.Game, m *model.Model) (*Net, error) {
 		}
 		copy(data, t.Data)
 	}
+	n.Sync()
 	return n, nil
 }

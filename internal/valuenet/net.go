@@ -17,6 +17,10 @@ const (
 	wide   = 64       // units in the first layer
 	narrow = 32       // units in the second
 	slope  = 1.0 / 16 // of the leaky rectifier below zero
+
+	// coarseUnit is the step of the rounded first layer. Its sums must stay within
+	// ±32, several times what training gives.
+	coarseUnit = 1.0 / 1024
 )
 
 // The heads of the network.
@@ -34,13 +38,16 @@ type Net struct {
 	// Weights holds all of the parameters; the fields below point into it.
 	Weights []float32
 
-	w1  []float32
-	b1  *[wide]float32
-	w2  *[wide * narrow]float32
-	b2  *[narrow]float32
-	w3  *[heads * narrow]float32
-	b3  *[heads]float32
-	fma bool
+	w1 []float32
+	b1 *[wide]float32
+	w2 *[wide * narrow]float32
+	b2 *[narrow]float32
+	w3 *[heads * narrow]float32
+	b3 *[heads]float32
+
+	// coarse is w1 rounded to 16 bits, which halves the time and cache that play needs.
+	coarse []int16
+	fma    bool
 }
 
 // layers names the parts of Net.Weights, in order, as model files do.
@@ -80,7 +87,8 @@ func New() *Net {
 		w1:      p[0], b1: (*[wide]float32)(p[1]),
 		w2: (*[wide * narrow]float32)(p[2]), b2: (*[narrow]float32)(p[3]),
 		w3: (*[heads * narrow]float32)(p[4]), b3: (*[heads]float32)(p[5]),
-		fma: simd.Enabled,
+		coarse: make([]int16, len(p[0])),
+		fma:    simd.Enabled,
 	}
 }
 
@@ -94,6 +102,16 @@ func (n *Net) Randomize(rng *rand.Rand) {
 	fill(n.w1, 0.02)
 	fill(n.w2[:], 0.25)
 	fill(n.w3[:], 0.25)
+	n.Sync()
+}
+
+// Sync makes changes to the weights take effect in [Net.Forward].
+func (n *Net) Sync() {
+	coarse := n.coarse[:len(n.w1)]
+	for i, w := range n.w1 {
+		// Adding 1.5×2²³ leaves the nearest integer in the low bits.
+		coarse[i] = int16(math.Float32bits(w/coarseUnit + 3<<22))
+	}
 }
 
 // activations are the outputs of the two hidden layers.
@@ -102,9 +120,8 @@ type activations struct {
 	second [narrow]float32
 }
 
-func (n *Net) forward(a *activations, features []uint16) (out Output) {
-	a.first, a.second = *n.b1, *n.b2
-	n.sumRows(&a.first, features)
+// finish completes a forward pass from the first layer's sums.
+func (n *Net) finish(a *activations) Output {
 	n.dense(&a.second, &a.first)
 	win, share := n.b3[Win], n.b3[Share]
 	for j, x := range &a.second {
@@ -118,16 +135,21 @@ func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))
 
 // Forward returns the output for features, which come from sparse.Features.
 func (n *Net) Forward(features []uint16) Output {
-	var a activations
-	return n.forward(&a, features)
+	a := activations{*n.b1, *n.b2}
+	n.sumCoarseRows(&a.first, features)
+	return n.finish(&a)
 }
+
+// Gains scale the learning rate of each feature's weights.
+type Gains [sparse.NumFeatures]float32
 
 // Learn takes one step of gradient descent on the cross-entropy between the output
 // for features and target, summed over the heads. It returns the output before
 // the step.
-func (n *Net) Learn(features []uint16, target Output, rate float32) Output {
-	var a activations
-	out := n.forward(&a, features)
+func (n *Net) Learn(features []uint16, target Output, rate float32, gains *Gains) Output {
+	a := activations{*n.b1, *n.b2}
+	n.sumRows(&a.first, features)
+	out := n.finish(&a)
 
 	var second [narrow]float32
 	for h := range heads {
@@ -144,7 +166,7 @@ func (n *Net) Learn(features []uint16, target Output, rate float32) Output {
 	var first [wide]float32
 	n.denseBack(&first, &a.first, &second)
 	rectifyBack(first[:], a.first[:], n.b1[:])
-	n.addRows(features, &first)
+	n.addRows(features, &first, gains)
 	return out
 }
 

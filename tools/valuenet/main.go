@@ -17,6 +17,7 @@ const (
 func main() {
 	build.ConstraintExpr("amd64")
 	sumRows()
+	sumCoarseRows()
 	addRows()
 	dense()
 	denseBack()
@@ -48,18 +49,19 @@ func finish() {
 }
 
 // eachRow emits body for each row of the table that the parameter rows lists.
-func eachRow(body func(row operand.Mem)) {
+func eachRow(logRowBytes uint8, body func(row operand.Mem, index reg.Register)) {
 	table := pointer("table")
 	next := build.Load(build.Param("rows").Base(), build.GP64())
 	left := build.Load(build.Param("rows").Len(), build.GP64())
 	build.TESTQ(left, left)
 	build.JZ(operand.LabelRef("done"))
 	build.Label("row")
-	row := build.GP64()
-	build.MOVWQZX(operand.Mem{Base: next}, row)
-	build.SHLQ(operand.U8(8), row) // a row is 256 bytes
+	index, row := build.GP64(), build.GP64()
+	build.MOVWQZX(operand.Mem{Base: next}, index)
+	build.MOVQ(index, row)
+	build.SHLQ(operand.U8(logRowBytes), row)
 	build.ADDQ(table.Base, row)
-	body(operand.Mem{Base: row})
+	body(operand.Mem{Base: row}, index)
 	build.ADDQ(operand.U8(2), next)
 	build.DECQ(left)
 	build.JNZ(operand.LabelRef("row"))
@@ -71,7 +73,7 @@ func sumRows() {
 	build.Pragma("noescape")
 	out := pointer("sum")
 	sum := load(out, wide)
-	eachRow(func(row operand.Mem) {
+	eachRow(8, func(row operand.Mem, _ reg.Register) {
 		for i := range sum {
 			build.VADDPS(row.Offset(4*lanes*i), sum[i], sum[i])
 		}
@@ -80,14 +82,44 @@ func sumRows() {
 	finish()
 }
 
-func addRows() {
-	build.TEXT("addRowsFMA", build.NOSPLIT, "func(table *float32, rows []uint16, step *[64]float32)")
+func sumCoarseRows() {
+	build.TEXT("sumCoarseRowsFMA", build.NOSPLIT, "func(sum *[64]float32, table *int16, rows []uint16, unit float32)")
 	build.Pragma("noescape")
-	step := load(pointer("step"), wide)
-	eachRow(func(row operand.Mem) {
+	total := make([]reg.VecVirtual, wide/(2*lanes))
+	for i := range total {
+		total[i] = build.YMM()
+		build.VPXOR(total[i], total[i], total[i])
+	}
+	eachRow(7, func(row operand.Mem, _ reg.Register) {
+		for i := range total {
+			build.VPADDW(row.Offset(4*lanes*i), total[i], total[i])
+		}
+	})
+	out, unit := pointer("sum"), broadcast("unit")
+	for i := range total {
+		for half := range 2 {
+			x, at := build.YMM(), out.Offset(4*lanes*(2*i+half))
+			build.VEXTRACTI128(operand.U8(half), total[i], x.AsX())
+			build.VPMOVSXWD(x.AsX(), x)
+			build.VCVTDQ2PS(x, x)
+			build.VFMADD213PS(at, unit, x)
+			build.VMOVUPS(x, at)
+		}
+	}
+	finish()
+}
+
+func addRows() {
+	build.TEXT("addRowsFMA", build.NOSPLIT, "func(table *float32, rows []uint16, step *[64]float32, gains *float32)")
+	build.Pragma("noescape")
+	step, gains := load(pointer("step"), wide), pointer("gains")
+	eachRow(8, func(row operand.Mem, index reg.Register) {
+		gain := build.YMM()
+		build.VBROADCASTSS(gains.Idx(index, 4), gain)
 		for i := range step {
 			t := build.YMM()
-			build.VADDPS(row.Offset(4*lanes*i), step[i], t)
+			build.VMOVUPS(row.Offset(4*lanes*i), t)
+			build.VFMADD231PS(gain, step[i], t)
 			build.VMOVUPS(t, row.Offset(4*lanes*i))
 		}
 	})

@@ -9,6 +9,8 @@ type Config struct {
 	// The learning rate falls in a line from Rate to FinalRate over the budget.
 	Rate      float64 `toml:"rate"`
 	FinalRate float64 `toml:"final_rate"`
+	// Sparsity scales each feature's rate by its rarity to this power.
+	Sparsity float64 `toml:"sparsity"`
 	// Explore is the chance of making a choice at random.
 	Explore float64 `toml:"explore"`
 	// RoundSteps is the least number of moves that each worker plays before it learns.
@@ -19,7 +21,7 @@ type Config struct {
 
 // Defaults returns the settings that a config starts from.
 func Defaults() Config {
-	return Config{Lambda: 0.8, Rate: 0.002, FinalRate: 0.0001, Explore: 0.002, RoundSteps: 16384, Epochs: 1}
+	return Config{Lambda: 0.8, Rate: 0.002, FinalRate: 0.0001, Sparsity: 0.5, Explore: 0.002, RoundSteps: 16384, Epochs: 1}
 }
 
 // Check reports the first setting that is out of range.
@@ -31,6 +33,7 @@ func (c Config) Check() error {
 		{"lambda", c.Lambda, 0, 1},
 		{"rate", c.Rate, 1e-9, 1},
 		{"final_rate", c.FinalRate, 0, 1},
+		{"sparsity", c.Sparsity, 0, 1},
 		{"explore", c.Explore, 0, 1},
 		{"round_steps", float64(c.RoundSteps), 1, 500_000},
 		{"epochs", float64(c.Epochs), 1, 100},

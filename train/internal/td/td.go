@@ -40,6 +40,7 @@ type worker struct {
 	features []uint16
 	stats    learn.Stats
 	sqError  float64
+	gains    valuenet.Gains
 }
 
 // A sample is a position that a choice led to.
@@ -73,6 +74,7 @@ func (l *learner) Round(progress float64) (learn.Stats, error) {
 	var group errgroup.Group
 	for i, w := range l.workers {
 		group.Go(func() error {
+			w.judge.Net.Sync()
 			w.rng = rand.New(rand.NewPCG(seed.Derive(l.setup.Seed, l.rounds), uint64(i)))
 			w.samples, w.features, w.stats, w.sqError = w.samples[:0], w.features[:0], learn.Stats{}, 0
 			// Counting games as steps ends a round of deals that allow no move.
@@ -83,6 +85,7 @@ func (l *learner) Round(progress float64) (learn.Stats, error) {
 				}
 				w.play(&deal, l.setup.MaxSteps, l.config)
 			}
+			w.setGains(l.config.Sparsity)
 			for range l.config.Epochs {
 				w.learn(float32(rate))
 			}
@@ -189,11 +192,25 @@ func setTargets(game []sample, end valuenet.Value, lambda float32) {
 	}
 }
 
+// setGains lets rare features learn faster than common ones, as AdaGrad does.
+func (w *worker) setGains(power float64) {
+	const typical, rarest = 0.06, 0.002 // occurrences in a position
+	clear(w.gains[:])
+	for _, f := range w.features {
+		w.gains[f]++
+	}
+	for f, count := range w.gains {
+		if count > 0 {
+			w.gains[f] = float32(math.Pow(typical/(rarest+float64(count)/float64(len(w.samples))), power))
+		}
+	}
+}
+
 func (w *worker) learn(rate float32) {
 	w.rng.Shuffle(len(w.samples), func(i, j int) { w.samples[i], w.samples[j] = w.samples[j], w.samples[i] })
 	for i := range w.samples {
 		s := &w.samples[i]
-		for head, out := range w.judge.Net.Learn(w.features[s.from:s.to], s.target, rate) {
+		for head, out := range w.judge.Net.Learn(w.features[s.from:s.to], s.target, rate, &w.gains) {
 			miss := float64(s.target[head] - out)
 			w.sqError += miss * miss
 		}
