@@ -158,3 +158,15 @@ func targets(v *engine.View, c engine.Card) uint16 {
 }
 
 func lowest(piles uint16) engine.Place { return engine.Place(bits.TrailingZeros16(piles)) }
+
+// Best returns the first choice of the highest score, or nil if there is none.
+func Best(choices []Choice, score func(*Choice) float32) *Choice {
+	var best *Choice
+	var highest float32
+	for i := range choices {
+		if s := score(&choices[i]); best == nil || s > highest {
+			best, highest = &choices[i], s
+		}
+	}
+	return best
+}
