@@ -10,11 +10,14 @@ type moveKind uint8
 const (
 	toFoundation moveKind = iota
 	fromWaste             // to a pile
-	inTableau             // irreversible, or freeing a pile or a card that can go home
-	toSpace               // from the tableau to an empty pile, where any card may go there
+	offBreak              // between piles, and not reversible
+	shuffle               // between piles, and reversible
+	toSpace               // from the tableau to an empty pile, Kings aside
 	fromStock             // a draw or a redeal
 	numKinds
 )
+
+type order [numKinds]moveKind
 
 func kindOf(v *engine.View, m engine.Move) moveKind {
 	switch {
@@ -26,13 +29,15 @@ func kindOf(v *engine.View, m engine.Move) moveKind {
 		return fromWaste
 	case v.Top(int(m.To())) == engine.NoCard && v.Moved(m).Rank() != engine.King:
 		return toSpace
+	case v.Reversible(m):
+		return shuffle
 	}
-	return inTableau
+	return offBreak
 }
 
 // greedy plays the first useful move of the first kind in its order.
 type greedy struct {
-	order [numKinds]moveKind
+	order order
 	moves []engine.Move
 }
 
@@ -52,4 +57,16 @@ func (a *greedy) Act(t *Turn) engine.Move {
 		}
 	}
 	return GiveUp
+}
+
+// bestOrder returns the order that did best, of all that draw last, on 400
+// validation deals of the built-in game that is most like these rules.
+func bestOrder(rules engine.Rules) order {
+	if rules.RunMoves {
+		return order{offBreak, fromWaste, toFoundation, shuffle, toSpace, fromStock}
+	}
+	if rules.Fill == engine.FillAny {
+		return order{toFoundation, fromWaste, offBreak, toSpace, shuffle, fromStock}
+	}
+	return order{toFoundation, fromWaste, offBreak, shuffle, toSpace, fromStock}
 }

@@ -1,9 +1,16 @@
 package agents
 
 import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"github.com/patience/patience/configs"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/heuristic"
 	"github.com/patience/patience/internal/macro"
+	"github.com/patience/patience/internal/userfile"
 )
 
 // ruleBased plays the macro move after which the heuristic scores the position highest.
@@ -25,4 +32,33 @@ func (a *ruleBased) Act(t *Turn) engine.Move {
 	}
 	a.line.set(&t.View, choice.Moves)
 	return a.line.next(&t.View)
+}
+
+func openHeuristic(game *engine.Game, opts *options) (Factory, error) {
+	weights, err := loadWeights(game, opts.text("weights"))
+	if err != nil {
+		return Factory{}, err
+	}
+	// As with a model, a run's manifest then tells whether the weights have changed.
+	opts.used["weights_hash"] = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, *weights)))
+	return Factory{New: func() Agent { return &ruleBased{weights: weights} }}, nil
+}
+
+// loadWeights reads the file at path, or with no path the game's shipped weights. A
+// user's own game has the untuned ones.
+func loadWeights(game *engine.Game, path string) (*heuristic.Weights, error) {
+	var text []byte
+	var err error
+	if path != "" {
+		text, err = userfile.Read(path, userfile.MaxConfig)
+	} else {
+		path = "heuristic/" + builtInName(game) + ".toml"
+		if text, err = configs.FS.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
+			return heuristic.Untuned(), nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return heuristic.Parse(path, text)
 }

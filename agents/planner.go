@@ -2,7 +2,9 @@ package agents
 
 import (
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/model"
 	"github.com/patience/patience/internal/plan"
+	"github.com/patience/patience/internal/valuenet"
 )
 
 // planner follows the lines that a search finds.
@@ -29,3 +31,19 @@ func (a *planner) Act(t *Turn) engine.Move {
 }
 
 func (a *planner) Explain() Explanation { return a.why.explain() }
+
+const maxBudget = 1_000_000
+
+// defaultBudget is in thousands of positions. A game that is won early leaves most of
+// it unspent, so games that are mostly won can afford more for the hard deals.
+func defaultBudget(game *engine.Game) uint64 {
+	return 100
+}
+
+func openPlanner(game *engine.Game, opts *options) (Factory, error) {
+	budget := 1000 * int(opts.number("budget", defaultBudget(game), 1, maxBudget))
+	return openModel(game, "value", opts.text("model"), func(game *engine.Game, m *model.Model) (Factory, error) {
+		net, err := valuenet.FromModel(game, m)
+		return Factory{Model: describe(m), New: func() Agent { return &planner{search: plan.New(net, budget)} }}, err
+	})
+}

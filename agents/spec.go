@@ -1,60 +1,146 @@
 package agents
 
 import (
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/suggest"
 )
 
-// A Factory makes agents of one kind for one game, one for each worker, and says
-// what they are. To evaluate your own agent, fill in Name and New.
-type Factory struct {
-	// Name labels the agent in tables.
-	Name string
-	// New returns a fresh agent. Goroutines may call it at once.
-	New func() Agent
-	// Seed is the agent's own seed, from which each episode's is derived.
-	Seed uint64
-	// Thoughtful shows the agent the stock's order, so its results are a bound.
-	Thoughtful bool
-	// Options holds the value of each option, defaults included.
-	Options map[string]string
-	// Model describes the agent's network, if it has one.
-	Model *ModelInfo
-}
-
-// ModelInfo says which network an agent plays with, and where it came from.
-type ModelInfo struct {
-	// Hash is the SHA-256 of the model file, in hexadecimal.
-	Hash string `json:"hash"`
-	// Algo is the training algorithm: "td" or "ppo".
-	Algo string `json:"algo"`
-	// Deals, Split and Seed name the deals that it was trained on.
-	Deals string `json:"deals"`
-	Split string `json:"split"`
-	Seed  uint64 `json:"seed"`
-	// Teacher names the agent whose games began its training, if one did.
-	Teacher string `json:"teacher,omitempty"`
-}
-
-// Names returns the names of the built-in agents, weakest first.
-func Names() []string { return []string{"random", "greedy"} }
+// Names returns the names of the built-in agents, in the order that tables use.
+func Names() []string { return []string{"random", "greedy", "heuristic", "ppo", "value", "planner"} }
 
 // Open returns the agent that spec names, for game: a built-in name, the path of
-// a model file, or the folder of a one-game training run. Options follow a colon,
-// as in "planner:budget=500,seed=1".
+// a model file, or the folder of a training run. Options follow a colon, as in
+// "planner:budget=500,seed=1":
+//
+//	seed=N           every agent: its own seed
+//	thoughtful=true  every agent: show it the stock's order
+//	model=PATH       value, ppo, planner: a model in place of the shipped one
+//	weights=PATH     heuristic: a weights file in place of the shipped one
+//	budget=N         planner: the thousands of positions that it may value in a game
 func Open(game *engine.Game, spec string) (Factory, error) {
-	f := Factory{Name: spec}
-	switch spec {
-	case "random":
-		f.New = func() Agent { return &random{} }
-	case "greedy":
-		order := [numKinds]moveKind{toFoundation, fromWaste, inTableau, toSpace, fromStock}
-		if game.Rules().RunMoves {
-			order = [numKinds]moveKind{inTableau, fromWaste, toFoundation, toSpace, fromStock}
-		}
-		f.New = func() Agent { return &greedy{order: order} }
-	default:
-		return f, suggest.Unknown("agent", spec, Names())
+	spec = strings.TrimSpace(spec)
+	name, opts, err := parseSpec(spec)
+	if err != nil {
+		return Factory{}, fmt.Errorf("agent %q: %w", spec, err)
 	}
+	f, err := open(game, name, opts)
+	if err != nil {
+		return Factory{}, err
+	}
+	f.Seed = opts.number("seed", 0, 0, 1<<64-1)
+	f.Thoughtful = opts.boolean("thoughtful")
+	if err := opts.finish(); err != nil {
+		return Factory{}, fmt.Errorf("agent %q: %w", spec, err)
+	}
+	f.Name, f.Options = spec, opts.used
 	return f, nil
+}
+
+func open(game *engine.Game, name string, opts *options) (Factory, error) {
+	switch strings.ToLower(name) {
+	case "random":
+		return Factory{New: func() Agent { return &random{} }}, nil
+	case "greedy":
+		order := bestOrder(game.Rules())
+		return Factory{New: func() Agent { return &greedy{order: order} }}, nil
+	case "heuristic":
+		return openHeuristic(game, opts)
+	case "value":
+		return openModel(game, "value", opts.text("model"), FromModel)
+	case "ppo":
+		return openModel(game, "ppo", opts.text("model"), FromModel)
+	case "planner":
+		return openPlanner(game, opts)
+	}
+	if _, err := os.Stat(name); name == "" || errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
+		return Factory{}, suggest.Unknown("agent", name, Names())
+	}
+	return openModel(game, "", name, FromModel)
+}
+
+// options holds a spec's options while an agent takes those that it knows.
+type options struct {
+	given map[string]string
+	known []string
+	used  map[string]string // with defaults
+	err   error             // the first bad value
+}
+
+func parseSpec(spec string) (name string, opts *options, err error) {
+	opts = &options{given: map[string]string{}, used: map[string]string{}}
+	// Paths may hold colons too: options begin at the last one before the first "=".
+	head, _, hasOptions := strings.Cut(spec, "=")
+	colon := strings.LastIndex(head, ":")
+	builtIn := colon >= 0 && slices.Contains(Names(), strings.ToLower(spec[:colon]))
+	if _, err := os.Stat(spec); err == nil || colon < 0 || !hasOptions && !builtIn {
+		return spec, opts, nil
+	}
+	for option := range strings.SplitSeq(spec[colon+1:], ",") {
+		key, value, _ := strings.Cut(option, "=")
+		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
+		if value == "" {
+			return "", nil, fmt.Errorf("write each option as name=value, not %q", option)
+		}
+		if _, twice := opts.given[key]; twice {
+			return "", nil, fmt.Errorf("option %s is given twice", key)
+		}
+		opts.given[key] = value
+	}
+	return spec[:colon], opts, nil
+}
+
+// text returns an option's value, or "" if it was not given.
+func (o *options) text(key string) string {
+	o.known = append(o.known, key)
+	value, ok := o.given[key]
+	if ok {
+		o.used[key] = value
+	}
+	return value
+}
+
+func (o *options) number(key string, value, least, most uint64) uint64 {
+	if text := o.text(key); text != "" {
+		n, err := strconv.ParseUint(text, 10, 64)
+		if err != nil || n < least || n > most {
+			o.fail("%s must be a whole number from %d to %d, not %q", key, least, most, text)
+		} else {
+			value = n
+		}
+	}
+	o.used[key] = strconv.FormatUint(value, 10)
+	return value
+}
+
+func (o *options) boolean(key string) bool {
+	text := o.text(key)
+	value, err := strconv.ParseBool(text)
+	if text != "" && err != nil {
+		o.fail("%s must be true or false, not %q", key, text)
+	}
+	return value
+}
+
+func (o *options) fail(format string, args ...any) {
+	if o.err == nil {
+		o.err = fmt.Errorf(format, args...)
+	}
+}
+
+// finish reports an option that the agent does not know, or a bad value.
+func (o *options) finish() error {
+	for _, key := range slices.Sorted(maps.Keys(o.given)) {
+		if !slices.Contains(o.known, key) {
+			return suggest.Unknown("option", key, o.known)
+		}
+	}
+	return o.err
 }

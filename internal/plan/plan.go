@@ -25,7 +25,7 @@ var (
 	horizon   = knob("H", 6)
 	turnWidth = knob("W", 8)
 	hiddenPct = knob("P", 30)
-	sure = float32(knob("S", 990))/1000
+	sure      = float32(knob("S", 990)) / 1000
 )
 
 // maxWidth bounds a beam's memory, to about 120 MB.
@@ -96,7 +96,7 @@ func (p *Planner) planTurn(v *engine.View, maxMoves int) ([]engine.Move, valuene
 func (p *Planner) compare(ends []end, limit int) *end {
 	sums := make([]float32, len(ends))
 	for i := range ends {
-		sums[i] = float32(knob("PR",4)) * ends[i].value.Score()
+		sums[i] = float32(knob("PR", 4)) * ends[i].value.Score()
 	}
 	for len(ends) > 1 && p.judge.Calls < limit {
 		p.judge.Calls++

@@ -1,0 +1,32 @@
+package agents
+
+// A Factory makes agents of one kind for one game, one for each worker, and says
+// what they are. To evaluate your own agent, fill in Name and New.
+type Factory struct {
+	// Name labels the agent in tables.
+	Name string
+	// New returns a fresh agent. Goroutines may call it at once.
+	New func() Agent
+	// Seed is the agent's own seed, from which each episode's is derived.
+	Seed uint64
+	// Thoughtful shows the agent the stock's order, so its results are a bound.
+	Thoughtful bool
+	// Options holds the value of each option, defaults included.
+	Options map[string]string
+	// Model describes the agent's network, if it has one.
+	Model *ModelInfo
+}
+
+// ModelInfo says which network an agent plays with, and where it came from.
+type ModelInfo struct {
+	// Hash is the SHA-256 of the model file, in hexadecimal.
+	Hash string `json:"hash"`
+	// Algo is the training algorithm: "td" or "ppo".
+	Algo string `json:"algo"`
+	// Deals, Split and Seed name the deals that it was trained on.
+	Deals string `json:"deals"`
+	Split string `json:"split"`
+	Seed  uint64 `json:"seed"`
+	// Teacher names the agent whose games began its training, if one did.
+	Teacher string `json:"teacher,omitempty"`
+}
