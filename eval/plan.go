@@ -89,7 +89,7 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 		return d, fmt.Errorf("%d episodes were asked for, but %s holds %d deals of %s", most, d.Deals, source.Len(), s.Game.Name())
 	}
 	// A range's name says what its deals are, however many; a file can change.
-	if strings.HasPrefix(d.Deals, pysolPrefix) {
+	if strings.HasPrefix(d.Deals, "pysol:") {
 		return d, nil
 	}
 	sum := sha256.New()

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/caveat"
 	"github.com/patience/patience/internal/stats"
 	"github.com/patience/patience/internal/table"
 )
@@ -110,7 +111,7 @@ func (r *Row) cells(suite *runs.Suite, nameStream bool) []table.Cell {
 		}
 	}
 	if r.Bound {
-		agent.Text += " †"
+		agent.Text += caveat.Mark
 	}
 	// The solver plays no card unless it wins, so its means would say nothing.
 	if !r.Solver {

@@ -59,6 +59,7 @@ func newRoot() *cobra.Command {
 		newTune(),
 
 		newEval(),
+		newCompare(),
 		newMerge(),
 
 	// solve

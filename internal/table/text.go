@@ -114,3 +114,15 @@ func escapeMarkdown(text string) string {
 	}
 	return b.String()
 }
+
+// Paragraph returns text as a paragraph in one of the formats for people. For a
+// terminal it is one line, which a script can search.
+func Paragraph(text string, format Format) string {
+	switch format {
+	case Markdown:
+		return escapeMarkdown(text) + "\n"
+	case LaTeX:
+		return escapeLaTeX(text) + "\n"
+	}
+	return printable(text) + "\n"
+}

@@ -1,0 +1,85 @@
+// Package caveat words what a reader must know so as not to misread a win rate.
+// Every table that shows one carries the same notes.
+package caveat
+
+import (
+	"fmt"
+	"math/big"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/eval/runs"
+)
+
+// Mark follows the name of an agent that saw hidden cards, and Bound explains it.
+const (
+	Mark  = " †"
+	Bound = "† Saw the hidden cards: a bound on fair play, not a result of it."
+)
+
+// Notes is a list of notes, each of which stands once.
+type Notes []string
+
+// Add adds a note unless the list has it.
+func (n *Notes) Add(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(*n, note) {
+		*n = append(*n, note)
+	}
+}
+
+// AddDeals adds what is to be said of a suite's deals.
+func (n *Notes) AddDeals(s *runs.Suite) {
+	switch {
+	case s.Split != "" && strings.HasPrefix(s.Deals, "winnable:"):
+		n.Add("The winnable deals are built backwards from a won game, so a rate on them is not the game's win rate.")
+	case s.Deals == "mined":
+		n.Add("The mined deals are shuffles that the solver won, so a rate on them is not the game's win rate.")
+	case (s.Deals == "shuffled" || strings.HasPrefix(s.Deals, "pysol:")) && isBuiltIn(s, "thirty-nine-steps"):
+		n.Add("Shuffled thirty-nine-steps is near zero for any player: at least 91%% of its shuffles are lost at the " +
+			"deal, because a King can leave its pile only for a foundation.")
+	}
+}
+
+func isBuiltIn(s *runs.Suite, name string) bool {
+	game, err := engine.Load(name)
+	return err == nil && game.Hash() == s.RulesHash
+}
+
+// AddModel adds what is to be said of the model, if any, that played a suite.
+func (n *Notes) AddModel(agent string, m *runs.Model, s *runs.Suite) {
+	if m == nil {
+		return
+	}
+	if m.Teacher != "" {
+		n.Add("On %s, the training of %s began with the games of %s.", s.Rules.Name, agent, m.Teacher)
+	}
+	if trainedOn(m, s) {
+		n.Add("Warning: %s was trained on these deals of %s (%s), so its rate is no held-out result.", agent, s.Rules.Name, m.Deals)
+	}
+}
+
+// trainedOn reports whether the model's training may have met the suite's deals.
+func trainedOn(m *runs.Model, s *runs.Suite) bool {
+	if s.Split != "" {
+		return m.Deals == s.Deals && m.Split == s.Split && m.Seed == s.Seed
+	}
+	if a, b, ok := pysolRange(m.Deals); ok {
+		c, d, ok := pysolRange(s.Deals)
+		return ok && a.Cmp(d) <= 0 && c.Cmp(b) <= 0
+	}
+	// A file is known by its last name, since the two commands may run in different folders.
+	return path.Base(m.Deals) == path.Base(s.Deals)
+}
+
+func pysolRange(source string) (first, last *big.Int, ok bool) {
+	numbers, ok := strings.CutPrefix(source, "pysol:")
+	from, to, isRange := strings.Cut(numbers, "-")
+	if !isRange {
+		to = from
+	}
+	first, okFirst := new(big.Int).SetString(from, 10)
+	last, okLast := new(big.Int).SetString(to, 10)
+	return first, last, ok && okFirst && okLast
+}

@@ -1,0 +1,130 @@
+package compare
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/suggest"
+)
+
+// An index finds the games and deals that a CSV names. A name is never taken as
+// a path: reading one file must not open another.
+type index struct {
+	sheets []*sheet // of the runs
+	// games holds, by name in lower case, those of the runs and those since found.
+	games map[string]*engine.Game
+	// labelled holds the runs' deals by id and by hash, once a CSV needs them.
+	labelled map[label]deal
+}
+
+type label struct{ rules, text string }
+
+// A deal is what an id stands for. An id that stands for two has no hash.
+type deal struct{ hash, id, source, stream string }
+
+func newIndex(sheets []*sheet) *index {
+	x := &index{sheets: sheets, games: map[string]*engine.Game{}}
+	for _, s := range sheets {
+		x.games[strings.ToLower(s.game.Name())] = s.game
+	}
+	return x
+}
+
+var nameSpelling = strings.NewReplacer(" ", "-", "_", "-", "–", "-")
+
+// game returns the game of a name; of no name, the runs' only game.
+func (x *index) game(name string) (*engine.Game, error) {
+	if name == "" {
+		if len(x.sheets) == 0 || slices.ContainsFunc(x.sheets, func(s *sheet) bool { return s.game.Name() != x.sheets[0].game.Name() }) {
+			return nil, errors.New("missing, and the runs beside this file are not all of one game")
+		}
+		return x.sheets[0].game, nil
+	}
+	key := strings.ToLower(name)
+	if x.games[key] == nil {
+		key = nameSpelling.Replace(key)
+	}
+	if x.games[key] == nil {
+		if !slices.Contains(engine.Games(), key) {
+			return nil, suggest.Unknown("game", name, engine.Games())
+		}
+		game, err := engine.Load(key)
+		if err != nil {
+			return nil, err
+		}
+		x.games[key] = game
+	}
+	return x.games[key], nil
+}
+
+var (
+	generatedID = regexp.MustCompile(`^(shuffled|winnable:\w+)/(\w+)/(\d+)/(\d{1,9})$`)
+	dealHash    = regexp.MustCompile(`^[0-9a-f]{16}$`)
+)
+
+// deal returns the deal of game that id names.
+func (x *index) deal(game *engine.Game, id string) (deal, error) {
+	text := strings.ToLower(id)
+	if strings.HasPrefix(text, "pysol:") {
+		source, err := deals.Open(game, text, deals.Test, 0)
+		if err != nil {
+			return deal{}, err
+		}
+		if source.Len() != 1 {
+			return deal{}, fmt.Errorf("%.40q is a range, not one deal", id)
+		}
+		return dealAt(source, 0, "pysol", "")
+	}
+	if parts := generatedID.FindStringSubmatch(text); parts != nil {
+		seed, err := strconv.ParseUint(parts[3], 10, 64)
+		if err != nil {
+			return deal{}, fmt.Errorf("the seed of %.60q is too large", id)
+		}
+		source, err := deals.Open(game, parts[1], deals.Split(parts[2]), seed)
+		if err != nil {
+			return deal{}, err
+		}
+		at, _ := strconv.Atoi(parts[4])
+		return dealAt(source, at, source.Name(), stream(parts[2], seed))
+	}
+	switch d, ok := x.labels()[label{game.Hash(), text}]; {
+	case ok && d.hash == "":
+		return d, fmt.Errorf("the runs have more than one deal with the id %.40q; write its hash", id)
+	case ok:
+		return d, nil
+	case dealHash.MatchString(text):
+		return deal{hash: text, id: text, source: "deals given by hash"}, nil
+	}
+	return deal{}, fmt.Errorf("unknown deal %.40q; write pysol:32001, shuffled/test/0/17, or an id or hash from a run beside this file", id)
+}
+
+func dealAt(source deals.Source, at int, name, stream string) (deal, error) {
+	state, err := source.Deal(at)
+	return deal{state.DealHash(), source.ID(at), name, stream}, err
+}
+
+func (x *index) labels() map[label]deal {
+	if x.labelled != nil {
+		return x.labelled
+	}
+	x.labelled = map[label]deal{}
+	for _, s := range x.sheets {
+		rules := s.game.Hash()
+		for at, hash := range s.hashes {
+			for _, key := range []label{{rules, hash}, {rules, strings.ToLower(s.ids[at])}} {
+				if other, taken := x.labelled[key]; !taken {
+					x.labelled[key] = deal{hash, s.ids[at], s.deals, s.stream}
+				} else if other.hash != hash {
+					x.labelled[key] = deal{}
+				}
+			}
+		}
+	}
+	return x.labelled
+}
