@@ -47,7 +47,7 @@ const (
 	// Every key: the supply of parents against the demand.
 	keySupply = wasteTop + 2*2*numReaches*urgencies*3
 	// The whole position.
-	suitHeights = keySupply + ranks*4*4*3
+	suitHeights = keySupply + ranks*4*3*3*4
 	stockSize   = suitHeights + 14*14
 	wasteSize   = stockSize + numPhases*27
 	emptyPiles  = wasteSize + numPhases*27
@@ -60,6 +60,7 @@ const (
 var (
 	urgencyGrade = grades(1, 2, 3, 5, 8)
 	runGrade     = grades(2, 3, 4, 5, 9)
+	waitingGrade = grades(1, 2, 4)
 	// nearGrade coarsens a reach: a parent on top, one that may come, or none.
 	nearGrade = grades(1, noParent)
 )
@@ -79,12 +80,8 @@ func Features(dst []uint16, v *engine.View) []uint16 {
 			index += height
 		}
 	}
-	unseen := s.n - v.Hidden()
-	for unseen > index && s.at(unseen-1).place == inUnseen { // drawn face down
-		unseen--
-	}
-	out = s.talon(out, s.cards[index:unseen])
-	out = s.unseen(out, s.cards[unseen:s.n])
+	out = s.talon(out, s.cards[index:s.seen])
+	out = s.unseen(out, s.cards[s.seen:s.n])
 	out = s.whole(out)
 	return dst[:len(dst)+out.n]
 }
@@ -161,7 +158,7 @@ func (s *survey) pile(out list, pile int, cards []standing) list {
 		prev, prevReach = c, reach
 	}
 	top := prev.card
-	wanted := flag(s.heads[s.v.ChildKey(top)] > 0) + flag(s.spare&s.v.Children(top.Set()) != 0)
+	wanted := flag(s.heads[s.v.ChildKey(top)] > 0) + flag(s.waiting[s.v.ChildKey(top)] > 0)
 	out = out.add(pileBase + ((cards[0].card.Rank()-1)*6+min(breaks, 5))*3 + baseNear)
 	return out.add(pileTop + ((top.Rank()-1)*4+min(breaks, 3))*3 + wanted)
 }
@@ -228,7 +225,8 @@ func (s *survey) whole(out list) list {
 	for key := range keys.All() {
 		slots, heads := bits.OnesCount64(s.slots[key%engine.CardLimit]), int(s.heads[key%engine.CardLimit])
 		free := bits.OnesCount16(v.ParentPiles(key))
-		out = out.add(keySupply + (((key.Rank()-1)*4+min(slots, 3))*4+min(heads, 3))*3 + min(free, 2))
+		waiting := int(waitingGrade[s.waiting[key%engine.CardLimit]])
+		out = out.add(keySupply + ((((key.Rank()-1)*4+min(slots, 3))*3+min(heads, 2))*3+min(free, 2))*4 + waiting)
 		out.n -= flag(slots+heads == 0)
 	}
 	p := phase(v)

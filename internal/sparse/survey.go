@@ -17,6 +17,7 @@ type survey struct {
 	// cards lists the tableau pile by pile, the waste, the known stock and the
 	// unseen cards. Piles and waste are listed from the bottom up.
 	cards [128]standing
+	seen  int // the cards before the unseen ones
 	n     int
 	// copies holds, by card, cost<<8 | index in cards for each copy, plus present.
 	copies [engine.CardLimit]uint32
@@ -26,11 +27,16 @@ type survey struct {
 	slots [engine.CardLimit]uint64
 	// heads counts, by key, the tableau cards that are not on a parent.
 	heads [engine.CardLimit]uint8
-	// spare holds the keys that have a parent in the waste or the stock.
+	// waiting counts, by key, the cards in the waste and the stock.
+	waiting [engine.CardLimit]uint8
+	// spare holds the cards that have a parent in the waste or the stock.
 	spare engine.CardSet
 }
 
-const present = 1 << 7
+const (
+	present      = 1 << 7
+	maxWasteCost = 120
+)
 
 type standing struct {
 	card     engine.Card
@@ -89,8 +95,8 @@ func flag(b bool) int {
 
 var (
 	costGrade   = grades(1, 2, 3, 5, 7, 10, 14)
-	wasteGrade  = grades(1, 2, 3, 5, 8, 12, 18)
-	redealGrade = grades(1, 2, 5)
+	wasteGrade  = grades(2, 4, 6, 10, 16, 26, 44)
+	redealGrade = grades(2, 4, 8)
 	stockGrade  = grades(1, 3, 7, 14, 24)
 	reachGrade  = grades(1, 3, 7)
 	effortGrade = grades(1, 3, 6, 11, 19, 31, 50)
@@ -133,45 +139,55 @@ func (s *survey) takePile(i int) {
 		}
 		s.at(s.n + j).run = uint8(top - j + 1)
 		s.heads[v.Key(c)]++
-		cost += 2
-		if c.Rank() == engine.King && !v.Fills(c-1) {
-			high, _ := v.Foundations(c.Suit())
-			cost += uint8(engine.King-high) / 2
-		}
+		cost += s.breakCost(c)
 		top = j - 1
 	}
 	s.n += len(pile)
 }
 
+// breakCost returns the cost of getting past c where it lies on no parent.
+func (s *survey) breakCost(c engine.Card) uint8 {
+	if c.Rank() == engine.King && !s.v.Fills(c-1) {
+		high, _ := s.v.Foundations(c.Suit())
+		return 2 + uint8(engine.King-high)/2
+	}
+	return 2
+}
+
 func (s *survey) takeTalon() {
-	v, n := s.v, s.n
-	var cards engine.CardSet
-	waste := v.Waste()
-	for j, c := range waste {
-		switch depth := uint8(len(waste) - 1 - j); {
-		case c == engine.FaceDown: // it is among the unseen
-			continue
-		case v.RedealsLeft() > 0:
-			s.note(n, c, min(2*depth, 8), inRedeal+redealGrade[depth])
-		default:
-			s.note(n, c, min(2*depth, 14+depth/4), inWaste+wasteGrade[depth])
+	v := s.v
+	cards := v.UnseenCards()
+	note := func(index int, c engine.Card, cost, place uint8) {
+		s.note(index, c, cost, place)
+		s.waiting[v.Key(c)]++
+		cards |= c.Set()
+	}
+	waste, cost := v.Waste(), uint8(0)
+	for len(waste) > 0 && waste[len(waste)-1] == engine.FaceDown { // it is among the unseen
+		waste, cost = waste[:len(waste)-1], min(cost+2, maxWasteCost)
+	}
+	for j := len(waste) - 1; j >= 0; j-- {
+		if c := waste[j]; v.RedealsLeft() > 0 {
+			note(s.n+j, c, cost, inRedeal+redealGrade[cost])
+			cost = min(cost+2, 8)
+		} else {
+			note(s.n+j, c, min(cost, 14+cost/8), inWaste+wasteGrade[cost])
+			cost = min(cost+s.breakCost(c), maxWasteCost)
 		}
-		cards |= c.Set()
-		n++
 	}
+	n := s.n + len(waste)
 	for j, c := range v.KnownStock() {
-		s.note(n, c, 2+uint8(j)/6, inStock+stockGrade[uint8(j)])
-		cards |= c.Set()
+		note(n, c, 2+uint8(j)/6, inStock+stockGrade[uint8(j)])
 		n++
 	}
-	cost := uint8(3 + v.Hidden()/12)
+	s.seen, cost = n, uint8(3+v.Hidden()/12)
 	for c := range v.UnseenCards().All() {
 		for range v.Unseen(c) {
-			s.note(n, c, cost, inUnseen)
+			note(n, c, cost, inUnseen)
 			n++
 		}
 	}
-	s.n, s.spare = n, v.Children(cards|v.UnseenCards())
+	s.n, s.spare = n, v.Children(cards)
 }
 
 func (s *survey) takeSuit(suit engine.Suit) {
