@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
@@ -55,7 +54,7 @@ type config struct {
 type validation struct {
 	Episodes int    `toml:"episodes"` // 0 keeps the last model
 	Count    int    `toml:"count"`    // of validations, spread evenly over the budget
-	Deals    string `toml:"deals,omitempty"`
+	Deals    string `toml:"deals"`
 	By       string `toml:"by"`
 }
 
@@ -73,9 +72,6 @@ type test struct {
 }
 
 func defaults() config {
-	baselines := slices.DeleteFunc([]string{"random", "greedy", "heuristic"}, func(name string) bool {
-		return !slices.Contains(agents.Names(), name)
-	})
 	return config{
 		Version:    configVersion,
 		Game:       engine.Games()[0],
@@ -85,7 +81,7 @@ func defaults() config {
 		Workers:    min(runtime.GOMAXPROCS(0), maxWorkers),
 		MaxSteps:   env.DefaultMaxSteps,
 		Validation: validation{Episodes: 500, Count: 10, By: byWins},
-		Test:       test{Episodes: 1000, Agents: baselines},
+		Test:       test{Episodes: 1000, Agents: []string{"random", "greedy", "heuristic"}},
 		algorithms: defaultAlgorithms(),
 	}
 }

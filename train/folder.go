@@ -48,7 +48,7 @@ type folder struct {
 func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
 
 // open returns the folder's checkpoint, or nil if the run has yet to save one.
-func (f *folder) open(j *job, identity string) (*checkpoint, error) {
+func (f *folder) open(j *job, identity []string) (*checkpoint, error) {
 	f.manifest, f.drawn = newManifest(j), time.Now()
 	c, err := readCheckpoint(f.path(checkpointName))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -61,9 +61,11 @@ func (f *folder) open(j *job, identity string) (*checkpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.Identity != identity {
-		return nil, fmt.Errorf("%s: it was saved with other settings, rules or deals than %s gives now",
-			f.path(checkpointName), configName)
+	// A later release may have more settings, but those of the checkpoint must hold.
+	for _, setting := range c.Identity {
+		if !slices.Contains(identity, setting) {
+			return nil, fmt.Errorf("%s: it was saved with %s, which has changed since", f.path(checkpointName), setting)
+		}
 	}
 	if f.manifest, err = readManifest(f.path(manifestName)); err != nil {
 		return nil, err

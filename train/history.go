@@ -13,8 +13,8 @@ import (
 
 // A history is what a run has counted and measured.
 type history struct {
-	// Identity is a hash of the settings, rules and deals that the run began with.
-	Identity string   `json:"identity"`
+	// Identity lists the settings, rules and deals that the run began with.
+	Identity []string `json:"identity"`
 	Steps    int64    `json:"steps"`
 	Episodes int64    `json:"episodes"`
 	Names    []string `json:"names"` // of the algorithm's metrics

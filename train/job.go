@@ -3,9 +3,7 @@ package train
 import (
 	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
-	"slices"
 
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine"
@@ -82,23 +80,26 @@ func (j *job) setup() learn.Setup {
 	return learn.Setup{Game: j.game, Deals: j.deals, Seed: j.Seed, Workers: j.Workers, MaxSteps: j.MaxSteps}
 }
 
-// fingerprint hashes the settings, and the rules and deals that they name, which
-// may be files that have changed.
-func (j *job) fingerprint() (string, error) {
+// fingerprint returns the config's identity, and hashes of the rules and deals that
+// it names, which may be files that have changed.
+func (j *job) fingerprint() ([]string, error) {
 	const mostDeals = 1000 // spread over a longer list
 	settings, err := j.identity()
 	if err != nil {
-		return "", err
+		return nil, err
+	}
+	settings = append(settings, "rules of hash "+j.game.Hash())
+	n := j.deals.Len()
+	if n == 0 {
+		return settings, nil
 	}
 	h := sha256.New()
-	n := j.deals.Len()
-	_, _ = fmt.Fprintln(h, slices.Sorted(slices.Values(settings)), j.game.Hash(), n)
 	for i := 0; i < n; i += 1 + n/mostDeals {
 		deal, err := j.deals.Deal(i)
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		_, _ = fmt.Fprintln(h, deal.DealHash())
+		h.Write([]byte(deal.DealHash()))
 	}
-	return hex.EncodeToString(h.Sum(nil)), nil
+	return append(settings, fmt.Sprintf("%d deals of hash %.8x", n, h.Sum(nil))), nil
 }

@@ -200,9 +200,8 @@ func sameRun(then, now []config) error {
 		if err != nil {
 			return err
 		}
-		// The line after the last is empty, so that one list cannot run out unseen.
-		was, is = append(was, ""), append(is, "")
-		for j := 0; j < len(was) && j < len(is); j++ {
+		// The lists differ in length only if the algorithms do, and "algo" comes first.
+		for j := range min(len(was), len(is)) {
 			if was[j] != is[j] {
 				return fmt.Errorf("it began with %s, not %s", was[j], is[j])
 			}

@@ -284,7 +284,7 @@ func TestDamagedOrForeignCheckpointIsRefused(t *testing.T) {
 
 	other := newToyTrainer(t, dir, &toy{})
 	other.Seed++
-	wantError(t, other.run(t.Context()), "saved with other settings")
+	wantError(t, other.run(t.Context()), "saved with seed = 0, which has changed")
 
 	whole := read(t, path)
 	must(t, os.WriteFile(path, whole[:len(whole)-1], 0o644))

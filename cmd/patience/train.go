@@ -24,6 +24,7 @@ func newTrain() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags := cmd.Flags()
+	seed := seedFlag(cmd)
 	// Each of these flags, when given, sets a key of the config.
 	settings := map[string]struct {
 		key   string
@@ -36,7 +37,7 @@ func newTrain() *cobra.Command {
 		"algo":      {"algo", flags.String("algo", "td", "`ALGO`rithm: td or ppo")},
 		"steps":     {"steps", intFlag(cmd, "steps", 0, 1, math.MaxInt, "budget of moves for each game")},
 		"minutes":   {"minutes", newFlag(cmd, "minutes", "M", 0, parseMinutes, "budget of time for each game")},
-		"seed":      {"seed", seedFlag(cmd)},
+		"seed":      {"seed", seed},
 		"workers":   {"workers", workersFlag(cmd)},
 		"max-steps": {"max_steps", maxStepsFlag(cmd)},
 		"episodes":  {"test.episodes", intFlag(cmd, "episodes", 1000, 0, maxEpisodes, "test deals in the closing table; 0 leaves it out")},
@@ -55,6 +56,9 @@ func newTrain() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if options.Resume && options.Dir == "" {
 			return usagef("--resume needs --out, the run's folder")
+		}
+		if *seed > math.MaxInt64 {
+			return usagef("--seed: must be at most %d, the largest number that a config holds", int64(math.MaxInt64))
 		}
 		if len(args) > 0 {
 			options.Config = args[0]

@@ -1,0 +1,32 @@
+package train
+
+import (
+	"math"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+)
+
+func TestProgressOffATerminalIsPlainLines(t *testing.T) {
+	var text strings.Builder
+	m := newMeter(&text, "game")
+	m.period = 0
+	// A resumed run's rates count this session only.
+	m.start(0.2, 1e9)
+	m.began = m.began.Add(-1000 * time.Hour)
+	m.show(0.6, 1e9+3.6e9, 0.815)
+	m.show(0.2, 1e9, math.NaN())
+	want := regexp.MustCompile(`^game: 60%, 1k steps/s, winning 8[12]%, 1000h\S+ left\ngame: 20%, 0 steps/s\n$`)
+	if !want.MatchString(text.String()) {
+		t.Errorf("wrote %q", text.String())
+	}
+}
+
+func TestShort(t *testing.T) {
+	for x, want := range map[float64]string{0: "0", 0.5: "0.5", 999: "999", 999.6: "1k", 12345: "12.3k", 999_999: "1M", 2.5e9: "2.5G"} {
+		if got := short(x); got != want {
+			t.Errorf("short(%v) = %q, want %q", x, got, want)
+		}
+	}
+}
