@@ -56,6 +56,7 @@ func newRoot() *cobra.Command {
 		newReplay(),
 
 		newTrain(),
+		newBench(),
 		newTune(),
 
 		newEval(),

@@ -1,0 +1,130 @@
+package bench
+
+import (
+	"context"
+	"math/rand/v2"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
+)
+
+// A player plays an environment uniformly at random, episode after episode.
+type player struct {
+	*env.Env
+	rng     rand.PCG
+	actions []int // those that the last step chose among
+}
+
+func newPlayer(game *engine.Game, mask env.Mask) (*player, error) {
+	e, err := env.New(env.Config{Game: game, Mask: mask})
+	if err != nil {
+		return nil, err
+	}
+	_, err = e.Reset()
+	return &player{Env: e, actions: make([]int, 0, e.ActionSpace().Len())}, err
+}
+
+func (p *player) choose(e *env.Env) int {
+	p.actions = e.Actions(p.actions[:0])
+	return p.actions[p.rng.Uint64()>>32*uint64(len(p.actions))>>32]
+}
+
+// step plays an action, and begins the next episode if that ended one.
+func (p *player) step() (env.Info, error) {
+	r, err := p.Step(p.choose(p.Env))
+	if err == nil && r.Info.End != env.Playing {
+		_, err = p.Reset()
+	}
+	return r.Info, err
+}
+
+// visit calls f in n positions of many games played under the useful mask.
+func visit(game *engine.Game, n int, f func(*player)) error {
+	const stride = 7
+	p, err := newPlayer(game, env.MaskUseful)
+	for i := 0; err == nil && i < n*stride; i++ {
+		if i%stride == 0 {
+			f(p)
+		}
+		_, err = p.step()
+	}
+	return err
+}
+
+func prepareMoves(ctx context.Context, game *engine.Game, _ int) (work, error) {
+	var views []engine.View
+	err := visit(game, 2000, func(p *player) { views = append(views, *p.View()) })
+	moves := make([]engine.Move, 0, engine.MaxMoves)
+	return repeat(ctx, func() (int, error) {
+		for i := range views {
+			moves = views[i].Moves(moves[:0])
+		}
+		return len(views), nil
+	}), err
+}
+
+// A stepKind says which mask and observation are written at each step.
+type stepKind struct {
+	mask          env.Mask
+	dense, sparse bool
+}
+
+var (
+	stepLegal  = stepKind{mask: env.MaskLegal}
+	stepUseful = stepKind{mask: env.MaskUseful}
+	stepDense  = stepKind{mask: env.MaskLegal, dense: true}
+	stepSparse = stepKind{mask: env.MaskLegal, sparse: true}
+)
+
+func prepareStep(kind stepKind) func(context.Context, *engine.Game, int) (work, error) {
+	return func(ctx context.Context, game *engine.Game, _ int) (work, error) {
+		p, err := newPlayer(game, kind.mask)
+		if err != nil {
+			return nil, err
+		}
+		mask, tensor := make([]bool, p.ActionSpace().Len()), make([]float32, p.DenseSpace().Len())
+		features := make([]uint16, 0, env.MaxFeatures)
+		return repeat(ctx, func() (int, error) {
+			const steps = 10_000
+			for range steps {
+				p.Mask(mask)
+				if kind.dense {
+					p.Dense(tensor)
+				}
+				if kind.sparse {
+					features = env.Features(features[:0], p.View())
+				}
+				if _, err := p.step(); err != nil {
+					return 0, err
+				}
+			}
+			return steps, nil
+		}), nil
+	}
+}
+
+// prepareVector records the actions first, since choosing them is no part of the vector's work.
+func prepareVector(ctx context.Context, game *engine.Game, workers int) (work, error) {
+	const envs, steps = 256, 200
+	v, err := env.NewVector(env.Config{Game: game}, envs, workers)
+	if err != nil {
+		return nil, err
+	}
+	var p player
+	script := make([][]int, steps)
+	err = v.ResetSeed(0, &env.Batch{})
+	for step := 0; err == nil && step < steps; step++ {
+		for i := range envs {
+			script[step] = append(script[step], p.choose(v.Env(i)))
+		}
+		err = v.Step(script[step], &env.Batch{})
+	}
+	batch := v.NewBatch()
+	return repeat(ctx, func() (int, error) {
+		err := v.ResetSeed(0, batch)
+		for step := 0; err == nil && step < steps; step++ {
+			err = v.Step(script[step], batch)
+		}
+		return envs * steps, err
+	}), err
+}
