@@ -102,15 +102,16 @@ func (p *replayer) replay(r *gamefile.Record) error {
 }
 
 func printBoards(w io.Writer, r *gamefile.Record) error {
+	heading := r.Game.Name()
+	if r.ID != "" {
+		heading += fmt.Sprintf(", deal %q", r.ID)
+	}
+	if r.Agent != "" {
+		heading += fmt.Sprintf(", played by %q", r.Agent)
+	}
 	end, err := r.Replay(func(played int, s *engine.State) error {
-		var heading string
-		switch {
-		case played > 0:
+		if played > 0 {
 			heading = fmt.Sprintf("move %d: %v", played, r.Moves[played-1])
-		case r.ID != "":
-			heading = fmt.Sprintf("%s, deal %q", r.Game.Name(), r.ID)
-		default:
-			heading = r.Game.Name()
 		}
 		_, err := fmt.Fprintf(w, "%s\n%v\n", heading, s)
 		return err

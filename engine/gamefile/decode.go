@@ -27,6 +27,7 @@ type dealFields struct {
 }
 
 type playFields struct {
+	Agent string     `json:"agent"`
 	Moves []string   `json:"moves"`
 	Legal [][]string `json:"legal"`
 	Cards *int       `json:"cards"`
@@ -150,7 +151,7 @@ func (f *dealFields) start(g *engine.Game) (s engine.State, err error) {
 }
 
 func (f *playFields) fill(r *Record) (err error) {
-	r.Cards, r.Won = f.Cards, f.Won
+	r.Agent, r.Cards, r.Won = f.Agent, f.Cards, f.Won
 	if r.Moves, err = parseAll("move", f.Moves, engine.ParseMove); err != nil {
 		return err
 	}

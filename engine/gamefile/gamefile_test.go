@@ -205,7 +205,7 @@ func TestRoundTrip(t *testing.T) {
 		}
 		for _, game := range []*engine.Game{builtIn, namesake} {
 			want := firstMoves(t, game, 200)
-			want.Line = 1
+			want.Line, want.Agent = 1, "someone"
 			var text bytes.Buffer
 			if err := errors.Join(want.Annotate(), gamefile.NewWriter(&text).Write(want)); err != nil {
 				t.Fatal(err)

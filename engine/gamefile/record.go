@@ -13,8 +13,8 @@ import (
 // A Record is one game of a file.
 type Record struct {
 	Game *engine.Game
-	// ID is an optional label.
-	ID string
+	// ID and Agent are optional labels, of the deal and of who played it.
+	ID, Agent string
 	// Start is the position before the first move.
 	Start engine.State
 	Moves []engine.Move

@@ -39,6 +39,7 @@ func (w *Writer) Write(r *Record) error {
 		Version     int             `json:"version"`
 		Game        string          `json:"game"`
 		ID          string          `json:"id,omitempty"`
+		Agent       string          `json:"agent,omitempty"`
 		Rules       *engine.Rules   `json:"rules,omitempty"`
 		Tableau     []cards         `json:"tableau"`
 		Stock       cards           `json:"stock"`
@@ -49,7 +50,7 @@ func (w *Writer) Write(r *Record) error {
 		Cards       *int            `json:"cards,omitempty"`
 		Won         *bool           `json:"won,omitempty"`
 	}{
-		version, r.Game.Name(), r.ID, w.rules(r.Game), tableau, l.Stock, l.Waste, l.RedealsLeft,
+		version, r.Game.Name(), r.ID, r.Agent, w.rules(r.Game), tableau, l.Stock, l.Waste, l.RedealsLeft,
 		append([]engine.Move{}, r.Moves...), r.Legal, r.Cards, r.Won,
 	})
 	if err != nil {
