@@ -77,8 +77,13 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 	if len(games) > maxGames {
 		return nil, fmt.Errorf("%s: %d games, over the limit of %d", f.name, len(games), maxGames)
 	}
-	if name, ok := f.overrides["game"].(string); ok {
-		i := slices.IndexFunc(typed.Games, func(c config) bool { return strings.EqualFold(c.Game, name) })
+	if name, ok := f.overrides["game"]; ok {
+		var chosen config
+		if err := chosen.override("game", name); err != nil {
+			return nil, &OverrideError{"game", err}
+		}
+		// A game that is not listed takes the settings at the top alone.
+		i := slices.IndexFunc(typed.Games, func(c config) bool { return strings.EqualFold(c.Game, chosen.Game) })
 		games = games[max(i, 0) : i+1]
 	}
 	if len(games) == 0 {
