@@ -11,6 +11,7 @@ import (
 	"runtime"
 
 	"github.com/patience/patience/agents"
+	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/runs"
@@ -19,6 +20,9 @@ import (
 
 // DefaultEpisodes is the number of generated deals played unless another is given.
 const DefaultEpisodes = 1000
+
+// SolverName is the name of the solver's row.
+const SolverName = "solver"
 
 const maxWorkers = 1024
 
@@ -35,6 +39,9 @@ type Suite struct {
 	Episodes int
 
 	Agents []agents.Factory
+	// Solver, unless nil, adds the solver's bound as a last agent, [SolverName], and
+	// gives every row its share of the deals known to be winnable.
+	Solver *solver.Options
 	// EpisodesFor and Labels hold, by an agent's name, its own number of episodes
 	// and another name for it in tables.
 	EpisodesFor map[string]int
@@ -82,8 +89,11 @@ func Run(ctx context.Context, suites []Suite, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = ordered.Map(ctx, p.slotsAfter(out.done), workers, p.newWorker, out.add)
-	return out.close(err)
+	newWorker := func() func(runs.Slot) (*runs.Episode, error) {
+		w := &worker{plan: p, suite: -1}
+		return func(slot runs.Slot) (*runs.Episode, error) { return w.do(ctx, slot) }
+	}
+	return out.close(ordered.Map(ctx, p.slotsAfter(out.done), workers, newWorker, out.add))
 }
 
 // Read returns the result of the finished run in dir. It replays every game.

@@ -9,8 +9,10 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval/runs"
@@ -64,6 +66,12 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 			a.Model = &runs.Model{Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Teacher: m.Teacher}
 		}
 		d.Agents = append(d.Agents, a)
+	}
+	if o := s.Solver; o != nil {
+		d.Agents = append(d.Agents, runs.Agent{Spec: SolverName, Solver: true, Thoughtful: true, Options: map[string]string{
+			"nodes":  strconv.Itoa(cmp.Or(max(o.Nodes, 0), solver.DefaultNodes)),
+			"memory": strconv.Itoa(cmp.Or(max(o.Memory, 0), solver.DefaultMemory)),
+		}})
 	}
 
 	var specs []string

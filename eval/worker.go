@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"runtime"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"github.com/patience/patience/agents"
+	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval/runs"
 )
@@ -22,11 +24,7 @@ type worker struct {
 	moves  []engine.Move
 }
 
-func (p *plan) newWorker() func(runs.Slot) (*runs.Episode, error) {
-	return (&worker{plan: p, suite: -1}).do
-}
-
-func (w *worker) do(slot runs.Slot) (*runs.Episode, error) {
+func (w *worker) do(ctx context.Context, slot runs.Slot) (*runs.Episode, error) {
 	e, err := w.deal(slot)
 	if err != nil {
 		return nil, err
@@ -34,13 +32,30 @@ func (w *worker) do(slot runs.Slot) (*runs.Episode, error) {
 	if w.suite != slot.Suite {
 		w.suite, w.agents = slot.Suite, map[int]agents.Agent{}
 	}
-	if err = w.play(e); err == nil {
-		err = w.manifest.Settle(e)
+	if w.manifest.Suites[e.Suite].Agents[e.Agent].Solver {
+		// An interrupted search says "unknown", which must not be kept as its verdict.
+		if w.solve(ctx, e); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	} else if err := w.play(e); err != nil {
+		return nil, w.fault(e, err)
 	}
-	if err != nil {
+	if err := w.manifest.Settle(e); err != nil {
 		return nil, w.fault(e, err)
 	}
 	return e, nil
+}
+
+func (w *worker) solve(ctx context.Context, e *runs.Episode) {
+	began := time.Now()
+	r := solver.Solve(ctx, e.Start, *w.suites[e.Suite].Solver)
+	e.Moves, e.Elapsed = r.Line, time.Since(began)
+	switch r.Verdict {
+	case solver.Winnable:
+		e.End = runs.Won
+	case solver.Unwinnable:
+		e.End = runs.Unwinnable
+	}
 }
 
 func (w *worker) play(e *runs.Episode) (err error) {

@@ -32,7 +32,7 @@ Given the folder of a finished run, eval replays its games and prints its table.
 	flags := cmd.Flags()
 	var (
 		games      = flags.StringArray("game", nil, "`GAME` by name or rules file; may be repeated (default: all that the agents and deals fit)")
-		agents     = flags.StringArray("agent", nil, "`AGENT` by name, model file or training folder; may be repeated (default: the quick built-in ones)")
+		agents     = flags.StringArray("agent", nil, "`AGENT` by name, model file or training folder, or solver for its bound; may be repeated (default: the quick built-in ones)")
 		source     = dealsFlag(cmd)
 		split      = splitFlag(cmd, deals.Test)
 		seed       = seedFlag(cmd)

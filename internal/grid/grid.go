@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/patience/patience/agents"
+	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval"
@@ -108,17 +110,15 @@ func open(name string, s Settings, capped bool) ([]eval.Suite, error) {
 		specs = baselines(game)
 	}
 	for _, spec := range specs {
-		f, err := agents.Open(game, spec)
+		name, err := addAgent(&suite, spec, value(s.Thoughtful))
 		if err != nil {
 			return nil, &valueError{spec, err}
 		}
-		f.Thoughtful = f.Thoughtful || value(s.Thoughtful)
-		suite.Agents = append(suite.Agents, f)
 		if n, ok := s.EpisodesFor[spec]; ok && (!capped || n < suite.Episodes) {
-			suite.EpisodesFor[f.Name] = n
+			suite.EpisodesFor[name] = n
 		}
 		if label, ok := s.Labels[spec]; ok {
-			suite.Labels[f.Name] = label
+			suite.Labels[name] = label
 		}
 	}
 
@@ -134,6 +134,29 @@ func open(name string, s Settings, capped bool) ([]eval.Suite, error) {
 		suites = append(suites, suite)
 	}
 	return suites, nil
+}
+
+// addAgent adds the agent of a spec to the suite, and returns its name there.
+// Beside those of [agents.Open] there are "solver" and "solver:nodes=N".
+func addAgent(suite *eval.Suite, spec string, thoughtful bool) (name string, err error) {
+	name, option, hasOption := strings.Cut(strings.ToLower(spec), ":")
+	if name != eval.SolverName {
+		f, err := agents.Open(suite.Game, spec)
+		f.Thoughtful = f.Thoughtful || thoughtful
+		suite.Agents = append(suite.Agents, f)
+		return f.Name, err
+	}
+	if suite.Solver != nil {
+		return "", errors.New("the solver is named twice")
+	}
+	suite.Solver = &solver.Options{}
+	if hasOption {
+		digits, ok := strings.CutPrefix(option, "nodes=")
+		if suite.Solver.Nodes, err = strconv.Atoi(digits); !ok || err != nil || suite.Solver.Nodes < 1 {
+			return "", fmt.Errorf("agent %q: the solver's one option is nodes=N, with N a whole number from 1", spec)
+		}
+	}
+	return name, nil
 }
 
 // baselines returns the agents to play when none is named: the quick ones that
