@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/deadlock"
 )
 
 // bytesPerWidth bounds the memory that a beam needs for each unit of its width:
 // four nodes, their candidates, and a trail and a table slot for each step.
 const bytesPerWidth = 32 << 10
 
-// A node is a real position on the beam.
+// A node is a position on the beam. Where the tally is not exact, a real position
+// that has it shows that the steps can be played.
 type node struct {
-	view  engine.View
+	view  *engine.View // nil if the tally has chains
 	tally tally
 	cost  int32
 	trail *trail
@@ -24,6 +24,14 @@ type node struct {
 type trail struct {
 	before *trail
 	step   step
+}
+
+func (t *trail) steps() (steps []step) {
+	for ; t != nil; t = t.before {
+		steps = append(steps, t.step)
+	}
+	slices.Reverse(steps)
+	return steps
 }
 
 // A candidate is a step that has been costed, but not yet played.
@@ -48,16 +56,21 @@ type beamSearch struct {
 // bad, would beat a draw.
 func beam(g *game, b *budget, width, round int) (line []engine.Move, won bool) {
 	s := beamSearch{game: g, budget: b, judge: newJudge(g, round), width: width, seen: table{limit: width * bytesPerWidth / 2}}
-	root := &node{view: *g.root, tally: g.tallyOf(g.root)}
-	mover{View: &root.view}.gather()
+	root := s.newNode()
+	if root.tally = g.tallyOf(g.root); root.view != nil {
+		*root.view = *g.root
+		mover{View: root.view}.gather()
+	}
 	for nodes := []*node{root}; len(nodes) > 0 && b.left() > 0; {
 		var winner *node
 		if nodes, winner = s.betweenDraws(nodes); winner != nil {
-			return g.lineOf(winner.trail), true
+			return g.lineOf(winner.trail.steps()), true
 		}
 		turn := step{from: engine.Stock}
 		for _, n := range nodes {
-			mover{View: &n.view}.play(&n.tally, turn)
+			if n.view != nil {
+				mover{View: n.view}.play(&n.tally, turn)
+			}
 			g.do(&n.tally, turn)
 			n.trail = &trail{n.trail, turn}
 		}
@@ -71,13 +84,13 @@ func (s *beamSearch) betweenDraws(nodes []*node) (best []*node, winner *node) {
 	s.seen.clear()
 	for _, n := range nodes {
 		n.cost = s.judge.cost(&n.tally)
-		if f := n.tally.fingerprint(); !s.has(f) {
+		if f := s.fingerprint(&n.tally); !s.has(f) {
 			s.seen.put(f, true)
 		}
 	}
 	for len(nodes) > 0 {
 		for _, n := range nodes {
-			if n.view.Won() {
+			if s.remaining(&n.tally) == 0 {
 				return nil, n
 			}
 		}
@@ -102,6 +115,13 @@ func (s *beamSearch) betweenDraws(nodes []*node) (best []*node, winner *node) {
 		s.spent = append(s.spent, dropped...)
 	}
 	return best, nil
+}
+
+func (s *beamSearch) newNode() *node {
+	if s.suits != nil {
+		return new(node)
+	}
+	return &node{view: new(engine.View)}
 }
 
 func (s *beamSearch) has(f fingerprint) bool {
@@ -129,29 +149,30 @@ func (s *beamSearch) playCandidates(parents []*node) (nodes []*node) {
 		if a.cost != b.cost {
 			return int(a.cost - b.cost)
 		}
-		return int(a.order() - b.order())
+		return cmp.Compare(a.order(), b.order())
 	})
 	for _, c := range s.candidates {
 		if len(nodes) == s.width {
 			break
 		}
 		if len(s.spent) == 0 {
-			s.spent = append(s.spent, new(node))
+			s.spent = append(s.spent, s.newNode())
 		}
 		parent, n := parents[c.parent], s.spent[len(s.spent)-1]
 		n.tally = parent.tally
 		s.do(&n.tally, c.step)
-		f := n.tally.fingerprint()
+		f := s.fingerprint(&n.tally)
 		if s.has(f) || !s.budget.spend() {
 			continue
 		}
-		n.view = parent.view
-		if !(mover{View: &n.view}).play(&parent.tally, c.step) {
-			continue
+		if n.view != nil {
+			if *n.view = *parent.view; !(mover{View: n.view}).play(&parent.tally, c.step) {
+				continue
+			}
 		}
 		s.seen.put(f, true)
 		// Where spaces can be filled, the deadlock test seldom repays its time.
-		if s.fillKeys == 0 && deadlock.Dead(&n.view) {
+		if s.fillKeys == 0 && c.step.home && s.dead(&n.tally) {
 			continue
 		}
 		n.cost, n.trail = c.cost, &trail{parent.trail, c.step}
@@ -162,7 +183,7 @@ func (s *beamSearch) playCandidates(parents []*node) (nodes []*node) {
 
 // order breaks ties, so that no result depends on how a library sorts.
 func (c candidate) order() int64 {
-	order := int64(c.parent)<<24 | int64(c.step.from)<<16 | int64(c.step.card)<<8
+	order := int64(c.parent)<<40 | int64(c.step.carriers)<<24 | int64(c.step.from)<<16 | int64(c.step.card)<<8
 	if c.step.home {
 		order++
 	}

@@ -16,19 +16,24 @@ type tallySearch struct {
 	budget *budget
 	known  table
 	stack  []step
+	win    []step // the steps of the first win found, last first
 }
 
-func (s *tallySearch) solve(t *tally) Verdict {
+// solve decides t, trying the deadlock test first if test is true.
+func (s *tallySearch) solve(t *tally, test bool) Verdict {
 	if s.remaining(t) == 0 {
 		return Winnable
 	}
 	if !s.budget.spend() {
 		return Unknown
 	}
-	f := t.fingerprint()
+	f := s.fingerprint(t)
 	won, ok := s.known.get(f)
 	if !ok {
-		verdict := s.expand(t)
+		verdict := Unwinnable
+		if !test || !s.dead(t) {
+			verdict = s.expand(t)
+		}
 		if verdict == Unknown {
 			return Unknown
 		}
@@ -45,13 +50,13 @@ func (s *tallySearch) expand(t *tally) Verdict {
 	start := len(s.stack)
 	s.stack = s.steps(s.stack, t)
 	defer func() { s.stack = s.stack[:start] }()
-	if len(s.stack) > start+1 && s.dead(t) {
-		return Unwinnable
-	}
 	for i, end := start, len(s.stack); i < end; i++ {
 		next := *t
 		s.do(&next, s.stack[i])
-		if verdict := s.solve(&next); verdict != Unwinnable {
+		if verdict := s.solve(&next, s.stack[i].home); verdict != Unwinnable {
+			if verdict == Winnable {
+				s.win = append(s.win, s.stack[i])
+			}
 			return verdict
 		}
 	}
@@ -99,7 +104,7 @@ func (s *exactSearch) solve(v *engine.View) Verdict {
 		return Unwinnable
 	}
 	t := s.relaxed.tallyOf(v)
-	if verdict := s.relaxed.solve(&t); verdict != Winnable {
+	if verdict := s.relaxed.solve(&t, false); verdict != Winnable {
 		return verdict
 	}
 

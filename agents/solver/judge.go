@@ -26,6 +26,9 @@ const (
 	space                // each one
 	openKey              // a key that has a spare parent
 	openRank             // the rank of such a key
+	frozenCard           // a card in a chain
+	frozenAbove          // a card in a chain on a pile that has a blocker
+	frozenBlocker        // a blocker under a chain
 	beamSlack            // no term: how much worse than those kept for a draw a position may be
 	numTerms
 )
@@ -33,8 +36,8 @@ const (
 type weights [numTerms]int32
 
 var families = [4]weights{
-	{fixedCard: 40, blocker: 30, suitBlocker: 10, underKing: 10, lowCovered: 2, talonCard: 60, looseCard: 10, neededDepth: 4, lopsided: 2, openKey: -15, beamSlack: 20, wasteBlocker: 10},
-	{fixedCard: 40, blocker: 30, suitBlocker: 10, underKing: 10, lowCovered: 2, talonCard: 60, wasteBlocker: 20, wasteKing: 5, wasteCovered: 2, looseCard: 10, neededDepth: 2, lopsided: 2, space: 40, openKey: -10, openRank: -1, beamSlack: 20},
+	{fixedCard: 40, blocker: 30, suitBlocker: 10, underKing: 10, lowCovered: 2, talonCard: 60, looseCard: 10, neededDepth: 4, lopsided: 2, openKey: -15, frozenCard: 3, frozenAbove: 6, frozenBlocker: 6, beamSlack: 20, wasteBlocker: 10},
+	{fixedCard: 40, blocker: 30, suitBlocker: 10, underKing: 10, lowCovered: 2, talonCard: 60, wasteBlocker: 20, wasteKing: 5, wasteCovered: 2, looseCard: 10, neededDepth: 2, lopsided: 2, space: 40, openKey: -10, openRank: -1, frozenCard: 3, frozenAbove: 3, frozenBlocker: 3, beamSlack: 20},
 	{fixedCard: 60, blocker: 20, suitBlocker: 5, underKing: 5, lowCovered: 1, talonCard: 40, wasteBlocker: 10, looseCard: 5, neededDepth: 2, lopsided: 2, space: -20, openKey: -10, beamSlack: 20},
 	{fixedCard: 40, blocker: 10, suitBlocker: 10, talonCard: 60, wasteBlocker: 10, looseCard: 15, neededDepth: 2, firstSpace: -60, space: -50, openKey: -2, beamSlack: 40},
 }
@@ -58,8 +61,8 @@ const farthest = 8
 type judge struct {
 	*game
 	w weights
-	// pile holds the cost of each pile by its number of fixed cards.
-	pile [engine.MaxPiles][engine.MaxHeight + 1]int32
+	// Each pile's cost and number of blockers, by its number of fixed cards.
+	pile, blockers [engine.MaxPiles][engine.MaxHeight + 1]int32
 	// at says where the copies of each card lie in the root's piles.
 	at [engine.CardLimit][engine.MaxDecks]struct{ pile, height uint8 }
 }
@@ -79,7 +82,8 @@ func newJudge(g *game, round int) *judge {
 		cards, lowest := g.root.Pile(i), engine.King
 		for h, c := range cards {
 			cost := j.w[fixedCard]
-			if c.Rank() > lowest {
+			if j.blockers[i][h+1] = j.blockers[i][h]; c.Rank() > lowest {
+				j.blockers[i][h+1]++
 				cost += j.w[blocker] + j.w[lowCovered]*int32(c.Rank()-lowest)
 			}
 			if c.Rank() == engine.King {
@@ -105,6 +109,9 @@ func (j *judge) cost(t *tally) int32 {
 	cost := w[talonCard]*int32(t.end) + w[looseCard]*int32(count(t.loose[0])+count(t.loose[1]))
 	for i, n := range t.fixed {
 		cost += j.pile[i][n]
+		if frozen, blockers := int32(t.frozen[i]), j.blockers[i][n]; frozen > 0 {
+			cost += frozen*(w[frozenCard]+w[frozenAbove]*min(blockers, 1)) + w[frozenBlocker]*blockers
+		}
 	}
 	if t.redeals == 0 {
 		var blockers, kings, covered int

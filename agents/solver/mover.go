@@ -2,7 +2,6 @@ package solver
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/patience/patience/engine"
 )
@@ -180,17 +179,15 @@ func (m mover) carry(from, to engine.Place, n int, spaces uint16) {
 	m.carry(via, to, upper, others)
 }
 
-// lineOf returns the moves that play the steps of a trail from the root.
-func (g *game) lineOf(last *trail) []engine.Move {
-	var steps []step
-	for ; last != nil; last = last.before {
-		steps = append(steps, last.step)
+// lineOf returns the moves that play steps from the root.
+func (g *game) lineOf(steps []step) (line []engine.Move) {
+	if g.suits != nil {
+		return g.chainLine(steps)
 	}
-	var line []engine.Move
 	v, t := *g.root, g.tallyOf(g.root)
 	m := mover{&v, &line}
 	m.gather()
-	for _, s := range slices.Backward(steps) {
+	for _, s := range steps {
 		m.play(&t, s)
 		g.do(&t, s)
 	}

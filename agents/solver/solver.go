@@ -8,6 +8,7 @@ package solver
 
 import (
 	"context"
+	"slices"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/deadlock"
@@ -85,15 +86,18 @@ func decide(v *engine.View, b *budget, memory int) Result {
 			turn /= 8
 		}
 		b.allow(turn)
-		switch root := g.tallyOf(v); relaxed.solve(&root) {
-		case Unwinnable:
+		root := g.tallyOf(v)
+		switch verdict := relaxed.solve(&root, false); {
+		case verdict == Unwinnable:
 			return Result{Verdict: Unwinnable, Method: "tally"}
-		case Winnable:
+		case verdict == Winnable && g.suits != nil:
+			slices.Reverse(relaxed.win)
+			return Result{Verdict: Winnable, Method: "tally", Line: g.lineOf(relaxed.win)}
+		case verdict == Winnable:
 			exact := exactSearch{relaxed: relaxed, seen: table{limit: memory / 8}}
 			if verdict := exact.solve(v); verdict != Unknown {
 				return Result{Verdict: verdict, Method: "exact", Line: exact.line}
 			}
-		case Unknown:
 		}
 	}
 	return Result{Verdict: Unknown}

@@ -2,6 +2,8 @@ package solver
 
 import (
 	"encoding/binary"
+	"math/bits"
+	"slices"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/deadlock"
@@ -13,6 +15,10 @@ type game struct {
 	// A card fits on the cards whose childKey is its key.
 	key, childKey [engine.CardLimit]engine.Card
 	fillKeys      engine.CardSet // the keys of the cards that may fill a space
+
+	// suits is nil unless the rules are those for which tallies keep [chains].
+	suits *suitSets
+	log   *[]loggedEdit // receives the edits of suits, unless it is nil
 }
 
 func newGame(root *engine.View) *game {
@@ -22,6 +28,10 @@ func newGame(root *engine.View) *game {
 		if root.Fills(c) {
 			g.fillKeys |= g.key[c].Set()
 		}
+	}
+	ace := engine.Card(bits.TrailingZeros64(uint64(root.Cards())))
+	if anySuit := root.Key(ace) == root.Key(ace^0x10); anySuit && g.fillKeys == 0 && !root.RunMoves() {
+		g.suits = newSuitSets()
 	}
 	return g
 }
@@ -43,6 +53,8 @@ type tally struct {
 
 	waste, end, redeals uint8
 	talon               [engine.MaxCards]engine.Card // the waste, then up to end the stock
+
+	chains
 }
 
 // A step is a move of the tally game: a card that goes home or becomes loose, a
@@ -51,6 +63,8 @@ type step struct {
 	from engine.Place // a pile, for its top fixed card; the waste; the stock; or anyLoose
 	card engine.Card
 	home bool
+	// carriers holds the piles whose chains the step lengthens.
+	carriers uint16
 }
 
 const anyLoose = engine.Stock + 1
@@ -61,8 +75,11 @@ func (g *game) tallyOf(v *engine.View) tally {
 	copy(t.talon[:], v.Waste())
 	t.end = t.waste + uint8(copy(t.talon[t.waste:], v.KnownStock()))
 	for i := range v.NumPiles() {
-		g.uncover(&t, i, v.Pile(i))
+		if g.uncover(&t, i, v.Pile(i)); g.suits != nil {
+			g.chain(&t, i, v.Pile(i)[t.fixed[i]:])
+		}
 	}
+	g.thaw(&t)
 	return t
 }
 
@@ -120,10 +137,34 @@ func (g *game) needed(t *tally) engine.CardSet {
 // fixedCards returns the fixed part of a pile.
 func (g *game) fixedCards(t *tally, pile int) []engine.Card { return g.root.Pile(pile)[:t.fixed[pile]] }
 
-// steps appends the steps from t to dst. If a safe card can go home, that is the
-// only step, the lowest such card first.
+// steps appends the steps from t to dst. If safe cards can go home, it lists only
+// the ways to send the lowest of them.
 func (g *game) steps(dst []step, t *tally) []step {
-	start, needed := len(dst), g.needed(t)
+	start := len(dst)
+	if g.suits != nil {
+		dst = g.chainSteps(dst, t)
+	} else {
+		dst = g.cardSteps(dst, t)
+	}
+	forced, safe := engine.NoCard, safeCards(g.root, g.remaining(t))
+	for _, s := range dst[start:] {
+		if s.home && safe.Has(s.card) && (forced == engine.NoCard || s.card.Rank() < forced.Rank()) {
+			forced = s.card
+		}
+	}
+	if forced != engine.NoCard {
+		kept := slices.DeleteFunc(dst[start:], func(s step) bool { return !s.home || s.card != forced })
+		return dst[:start+len(kept)]
+	}
+	if t.canTurn() {
+		dst = append(dst, step{from: engine.Stock})
+	}
+	return dst
+}
+
+// cardSteps appends the steps of cards to dst.
+func (g *game) cardSteps(dst []step, t *tally) []step {
+	needed := g.needed(t)
 	for i := range g.root.NumPiles() {
 		if t.fixed[i] == 0 {
 			continue
@@ -132,42 +173,28 @@ func (g *game) steps(dst []step, t *tally) []step {
 		// To lift a card is to do without it as a parent.
 		lift, place := g.childKey[c].Set(), g.key[c].Set()
 		if needed.Has(c) && g.hasRoom(t, lift) {
-			dst = append(dst, step{engine.Place(i), c, true})
+			dst = append(dst, step{from: engine.Place(i), card: c, home: true})
 		}
 		if !g.root.RunMoves() {
 			place |= lift
 		}
 		if g.hasRoom(t, place) {
-			dst = append(dst, step{engine.Place(i), c, false})
+			dst = append(dst, step{from: engine.Place(i), card: c})
 		}
 	}
 	for c := range (needed & t.loose[0]).All() {
 		if g.hasRoom(t, g.childKey[c].Set()) {
-			dst = append(dst, step{anyLoose, c, true})
+			dst = append(dst, step{from: anyLoose, card: c, home: true})
 		}
 	}
 	if t.waste > 0 {
 		c := t.talon[t.waste-1]
 		if needed.Has(c) {
-			dst = append(dst, step{engine.Waste, c, true})
+			dst = append(dst, step{from: engine.Waste, card: c, home: true})
 		}
 		if g.hasRoom(t, g.key[c].Set()) {
-			dst = append(dst, step{engine.Waste, c, false})
+			dst = append(dst, step{from: engine.Waste, card: c})
 		}
-	}
-
-	var forced step
-	safe := safeCards(g.root, g.remaining(t))
-	for _, s := range dst[start:] {
-		if s.home && safe.Has(s.card) && (!forced.home || s.card.Rank() < forced.card.Rank()) {
-			forced = s
-		}
-	}
-	if forced.home {
-		return append(dst[:start], forced)
-	}
-	if t.canTurn() {
-		dst = append(dst, step{from: engine.Stock})
 	}
 	return dst
 }
@@ -177,14 +204,21 @@ func (t *tally) canTurn() bool { return t.waste < t.end || t.redeals > 0 && t.wa
 
 // do plays a step.
 func (g *game) do(t *tally, s step) {
+	switch {
+	case s.from == engine.Stock && t.waste < t.end:
+		t.waste++
+	case s.from == engine.Stock:
+		t.waste, t.redeals = 0, t.redeals-1
+	case g.suits != nil:
+		g.doChained(t, s)
+	default:
+		g.doCard(t, s)
+	}
+}
+
+// doCard plays a card's step, but for its effect on the chains.
+func (g *game) doCard(t *tally, s step) {
 	switch s.from {
-	case engine.Stock:
-		if t.waste < t.end {
-			t.waste++
-		} else {
-			t.waste, t.redeals = 0, t.redeals-1
-		}
-		return
 	case engine.Waste:
 		copy(t.talon[t.waste-1:], t.talon[t.waste:t.end])
 		t.waste, t.end = t.waste-1, t.end-1
@@ -207,12 +241,15 @@ func (g *game) do(t *tally, s step) {
 }
 
 // fingerprint leaves out the loose cards, which are those that are nowhere else.
-func (t *tally) fingerprint() fingerprint {
+func (g *game) fingerprint(t *tally) fingerprint {
 	var f fingerprint
 	f = f.with(binary.LittleEndian.Uint64(t.fixed[:])).with(binary.LittleEndian.Uint64(t.fixed[8:]))
 	f = f.with(uint64(t.home[0])).with(uint64(t.home[1]))
 	if t.end > 0 {
 		f = f.with(uint64(t.waste)<<8 | uint64(t.redeals)).withCards(t.talon[:t.end])
+	}
+	if g.suits != nil {
+		f = t.fold(f)
 	}
 	return f
 }
