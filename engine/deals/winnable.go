@@ -26,11 +26,11 @@ type level struct {
 func levelOf(name string) level {
 	switch name {
 	case "winnable:medium":
-		return level{skew: 2, undo: 20}
+		return level{skew: 2, undo: 25}
 	case "winnable:hard":
-		return level{skew: 3, undo: 45}
+		return level{skew: 3, undo: 40}
 	}
-	return level{skew: 1, undo: 5}
+	return level{skew: 1, undo: 14}
 }
 
 // winnable builds deals by playing backwards from the won game.
