@@ -69,6 +69,7 @@ func TestSettingsLieInLayers(t *testing.T) {
 }
 
 var badConfigs = map[string]string{
+	"# nothing":                        "c.toml: the config is empty",
 	"sede = 1":                         `c.toml:1: unknown key "sede"; did you mean "seed"?`,
 	"[[games]]\n[games.td]\nlamda = 1": `c.toml:3: unknown key "lamda"; did you mean "lambda"?`,
 	"\nsteps = 'many'":                 "c.toml:2: steps: expected a whole number",

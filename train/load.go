@@ -71,6 +71,9 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 	if err := errors.Join(toml.Unmarshal(f.text, &top), toml.Unmarshal(f.text, &list)); err != nil {
 		return nil, fmt.Errorf("%s: %w", f.name, err)
 	}
+	if f.name != "" && len(top) == 0 {
+		return nil, fmt.Errorf("%s: the config is empty", f.name)
+	}
 	maps.DeleteFunc(top, func(key string, _ any) bool { return strings.EqualFold(key, "games") })
 
 	games := list.Games
