@@ -48,7 +48,7 @@ func (s *sink) add(e *runs.Episode) error {
 	}
 	if s.record != nil {
 		if err := s.record.Write(&gamefile.Record{
-			Game: s.suites[e.Suite].Game, ID: e.ID,
+			Game: s.suites[e.Suite].Game, ID: e.ID, Agent: s.manifest.Suites[e.Suite].Agents[e.Agent].Name,
 			Start: e.Start, Moves: e.Moves, Cards: &e.Cards, Won: new(e.End == runs.Won),
 		}); err != nil {
 			return err

@@ -6,15 +6,28 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/atomicfile"
 	"github.com/patience/patience/internal/grid"
+	"github.com/patience/patience/internal/table"
 )
+
+type evalFlags struct {
+	*cobra.Command
+	games, agents               *[]string
+	deals, record, out          *string
+	split                       *deals.Split
+	seed                        *uint64
+	episodes, maxSteps, workers *int
+	thoughtful, resume          *bool
+	shard                       *runs.Shard
+	format                      *table.Format
+}
 
 func newEval() *cobra.Command {
 	cmd := &cobra.Command{
@@ -30,65 +43,106 @@ Given the folder of a finished run, eval replays its games and prints its table.
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags := cmd.Flags()
-	var (
-		games      = flags.StringArray("game", nil, "`GAME` by name or rules file; may be repeated (default: all that the agents and deals fit)")
-		agents     = flags.StringArray("agent", nil, "`AGENT` by name, model file or training folder, or solver for its bound; may be repeated (default: the quick built-in ones)")
-		source     = dealsFlag(cmd)
-		split      = splitFlag(cmd, deals.Test)
-		seed       = seedFlag(cmd)
-		episodes   = episodesFlag(cmd, eval.DefaultEpisodes)
-		thoughtful = thoughtfulFlag(cmd)
-		maxSteps   = maxStepsFlag(cmd)
-		workers    = workersFlag(cmd)
-		shard      = shardFlag(cmd)
-		format     = formatFlag(cmd)
-		record     = flags.String("record", "", "write every game to the game file `FILE`")
-		out        = flags.String("out", "", "keep the run in the new folder `DIR`, for compare, report and merge")
-		resume     = flags.Bool("resume", false, "continue the run in --out")
-	)
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		config := &grid.Config{}
-		switch {
-		case *resume && *out == "":
-			return usagef("--resume needs --out")
-		case len(args) == 1 && isFolder(args[0]) && (strings.ContainsAny(args[0], `/\`) || !grid.Shipped(args[0])):
-			if n := flags.NFlag(); n > 1 || n == 1 && !flags.Changed("format") {
-				return usagef("%s is a folder, and only --format goes with a run's folder", args[0])
-			}
-			return printRun(cmd, args[0], string(*format))
-		case len(args) == 1:
-			if config, err = grid.Load(args[0]); err != nil {
-				return err
-			}
-		}
-
-		over := grid.Settings{
-			Seed: given(cmd, "seed", seed), Episodes: given(cmd, "episodes", episodes), Thoughtful: given(cmd, "thoughtful", thoughtful),
-		}
-		if flags.Changed("agent") {
-			over.Agents = *agents
-		}
-		if flags.Changed("deals") {
-			over.Deals = *source
-		}
-		if flags.Changed("split") {
-			over.Split = *split
-		}
-		if config.MaxSteps != nil && !flags.Changed("max-steps") {
-			maxSteps = config.MaxSteps
-		}
-		suites, err := config.Suites(*games, over)
-		if err != nil {
-			return err
-		}
-		opts := eval.Options{MaxSteps: *maxSteps, Workers: *workers, Shard: *shard, Out: *out, Resume: *resume}
-		result, err := evaluate(cmd.Context(), suites, opts, *record)
-		if err != nil {
-			return err
-		}
-		return result.Write(cmd.OutOrStdout(), string(*format))
+	f := evalFlags{
+		Command: cmd,
+		games: flags.StringArray("game", nil,
+			"`GAME` by name or rules file; may be repeated (default: all that the agents and deals fit)"),
+		agents: flags.StringArray("agent", nil,
+			"`AGENT` by name, model file or training folder, or solver; may be repeated (default: the quick built-in ones)"),
+		deals:      dealsFlag(cmd),
+		split:      splitFlag(cmd, deals.Test),
+		seed:       seedFlag(cmd),
+		episodes:   episodesFlag(cmd, eval.DefaultEpisodes),
+		thoughtful: thoughtfulFlag(cmd),
+		maxSteps:   maxStepsFlag(cmd),
+		workers:    workersFlag(cmd),
+		shard:      shardFlag(cmd),
+		format:     formatFlag(cmd),
+		record:     flags.String("record", "", "write every game to the game file `FILE`"),
+		out:        flags.String("out", "", "keep the run in the new folder `DIR`, for compare, report and merge"),
+		resume:     flags.Bool("resume", false, "continue the run in --out"),
 	}
+	cmd.RunE = f.run
 	return cmd
+}
+
+func (f evalFlags) run(cmd *cobra.Command, args []string) error {
+	if *f.resume && *f.out == "" {
+		return usagef("--resume needs --out")
+	}
+	if len(args) == 1 && isFolder(args[0]) && !grid.Shipped(args[0]) {
+		if !f.only("format") {
+			return usagef("%s is a folder, and only --format goes with a run's folder", args[0])
+		}
+		return printRun(cmd, args[0], *f.format)
+	}
+
+	opts := eval.Options{MaxSteps: *f.maxSteps, Workers: *f.workers, Shard: *f.shard, Out: *f.out, Resume: *f.resume}
+	var suites []eval.Suite
+	var err error
+	if *f.resume && len(args) == 0 && f.only("resume", "out", "workers", "format", "record") {
+		suites, err = stored(&opts)
+	} else {
+		suites, err = f.suites(args, &opts)
+	}
+	if err != nil {
+		return err
+	}
+	result, err := evaluate(cmd.Context(), suites, opts, *f.record)
+	if err != nil {
+		return err
+	}
+	return result.Write(cmd.OutOrStdout(), string(*f.format))
+}
+
+// only reports whether the command line has no flag but those named.
+func (f evalFlags) only(names ...string) bool {
+	n := 0
+	for _, name := range names {
+		if f.Flags().Changed(name) {
+			n++
+		}
+	}
+	return n == f.Flags().NFlag()
+}
+
+// stored returns the suites of the run in opts.Out, and gives opts its settings.
+func stored(opts *eval.Options) ([]eval.Suite, error) {
+	run, err := runs.Open(opts.Out)
+	if err != nil {
+		return nil, err
+	}
+	opts.MaxSteps, opts.Shard = run.MaxSteps, run.Shard
+	return grid.OfRun(run)
+}
+
+// suites returns those of the config, if there is one, under the flags.
+func (f evalFlags) suites(args []string, opts *eval.Options) (_ []eval.Suite, err error) {
+	config := &grid.Config{}
+	if len(args) == 1 {
+		if config, err = grid.Load(args[0]); err != nil {
+			return nil, err
+		}
+	}
+	changed := f.Flags().Changed
+	over := grid.Settings{
+		Seed:       given(f.Command, "seed", f.seed),
+		Episodes:   given(f.Command, "episodes", f.episodes),
+		Thoughtful: given(f.Command, "thoughtful", f.thoughtful),
+	}
+	if changed("agent") {
+		over.Agents = *f.agents
+	}
+	if changed("deals") {
+		over.Deals = *f.deals
+	}
+	if changed("split") {
+		over.Split = *f.split
+	}
+	if config.MaxSteps != nil && !changed("max-steps") {
+		opts.MaxSteps = *config.MaxSteps
+	}
+	return config.Suites(*f.games, over)
 }
 
 // given returns value if the command line has the flag, and nil otherwise.
@@ -127,10 +181,10 @@ func evaluate(ctx context.Context, suites []eval.Suite, opts eval.Options, recor
 	return result, err
 }
 
-func printRun(cmd *cobra.Command, dir, format string) error {
+func printRun(cmd *cobra.Command, dir string, format table.Format) error {
 	result, err := eval.Read(cmd.Context(), dir)
 	if err != nil {
 		return err
 	}
-	return result.Write(cmd.OutOrStdout(), format)
+	return result.Write(cmd.OutOrStdout(), string(format))
 }

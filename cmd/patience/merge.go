@@ -22,7 +22,7 @@ func newMerge() *cobra.Command {
 		if err := runs.Merge(cmd.Context(), shards, *out); err != nil {
 			return err
 		}
-		return printRun(cmd, *out, string(*format))
+		return printRun(cmd, *out, *format)
 	}
 	return cmd
 }

@@ -129,7 +129,7 @@ func (r *Run) scan(visit func(*Episode) bool) (size int64, err error) {
 	case lines.Err() != nil:
 		return size, userfile.PathError(path, lines.Err())
 	case n < r.Len():
-		return size, fmt.Errorf("%s: %w, with %d of %d episodes; repeat its command with --resume", r.Dir, ErrUnfinished, n, r.Len())
+		return size, fmt.Errorf("%s: %w, with %d of %d episodes; eval --resume continues it", r.Dir, ErrUnfinished, n, r.Len())
 	}
 	for line := n + 1; lines.Scan(); line++ {
 		if len(bytes.TrimSpace(lines.Bytes())) > 0 {

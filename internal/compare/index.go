@@ -23,6 +23,9 @@ type index struct {
 	labelled map[label]deal
 }
 
+// pysolDeals names a CSV's game numbers, which need not be a range.
+const pysolDeals = "pysol"
+
 type label struct{ rules, text string }
 
 // A deal is what an id stands for. An id that stands for two has no hash.
@@ -79,7 +82,7 @@ func (x *index) deal(game *engine.Game, id string) (deal, error) {
 		if source.Len() != 1 {
 			return deal{}, fmt.Errorf("%.40q is a range, not one deal", id)
 		}
-		return dealAt(source, 0, "pysol", "")
+		return dealAt(source, 0, pysolDeals, "")
 	}
 	if parts := generatedID.FindStringSubmatch(text); parts != nil {
 		seed, err := strconv.ParseUint(parts[3], 10, 64)
@@ -115,11 +118,14 @@ func (x *index) labels() map[label]deal {
 	}
 	x.labelled = map[label]deal{}
 	for _, s := range x.sheets {
-		rules := s.game.Hash()
+		rules, source := s.game.Hash(), s.deals
+		if strings.HasPrefix(source, "pysol:") {
+			source = pysolDeals
+		}
 		for at, hash := range s.hashes {
 			for _, key := range []label{{rules, hash}, {rules, strings.ToLower(s.ids[at])}} {
 				if other, taken := x.labelled[key]; !taken {
-					x.labelled[key] = deal{hash, s.ids[at], s.deals, s.stream}
+					x.labelled[key] = deal{hash, s.ids[at], source, s.stream}
 				} else if other.hash != hash {
 					x.labelled[key] = deal{}
 				}

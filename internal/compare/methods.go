@@ -236,7 +236,7 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 		for a, x := range g.scores {
 			for b := a + 1; b < len(methods); b++ {
 				mean, iqm := x.Mean.Minus(g.scores[b].Mean), x.IQM.Minus(g.scores[b].IQM)
-				pairs, ps = append(pairs, methodPair{i, a, b, bootstrapSpan(mean), bootstrapSpan(iqm)}), append(ps, mean.P())
+				pairs, ps = append(pairs, methodPair{i, a, b, bootstrapSpan(mean), bootstrapSpan(iqm)}), append(ps, stats.Differ(x, g.scores[b]))
 			}
 		}
 	}
@@ -244,7 +244,8 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 		[]table.Column{{Title: "method", Key: "a"}, {Title: "against", Key: "b"}, {Key: "a_bound"}, {Key: "b_bound"}},
 		spanColumns("mean", "difference"), spanColumns("IQM", "iqm_difference"),
 		[]table.Column{{Key: "p"}, {Title: "p, Holm", Key: "p_holm", Right: true}, {Title: "verdict", Key: "verdict"}})...)
-	c.notes.Add("The verdict is by the bootstrap's test of the means at 5%%, with Holm's correction over %s.", plural(len(ps), "pair"))
+	c.notes.Add("The verdict is by Welch's test of the means at 5%%, with Holm's correction over %s. With few seeds it is "+
+		"stricter than the intervals.", plural(len(ps), "pair"))
 	for i, adjusted := range stats.Holm(ps) {
 		p := pairs[i]
 		g := groups[p.group]

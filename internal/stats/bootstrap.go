@@ -31,21 +31,6 @@ func (e Estimate) Minus(other Estimate) Estimate {
 	return d
 }
 
-// P returns the level at which the percentile interval would just reach zero.
-func (e Estimate) P() float64 {
-	const rounding = 1e-12
-	below, above := 1, 1
-	for _, v := range e.Resamples {
-		if v <= rounding {
-			below++
-		}
-		if v >= -rounding {
-			above++
-		}
-	}
-	return min(1, 2*float64(min(below, above))/float64(len(e.Resamples)+1))
-}
-
 // BootstrapMean estimates the mean of a sample that has each value so many times.
 func BootstrapMean(times map[int]int, resamples int, rng *rand.Rand) Estimate {
 	values := slices.Sorted(maps.Keys(times))

@@ -1,9 +1,12 @@
 package stats
 
 import (
+	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // A Task holds, by method, then by training seed, whether each trial was passed.
@@ -11,7 +14,39 @@ import (
 type Task [][][]bool
 
 // Scores are a method's rates, aggregated over its seeds.
-type Scores struct{ Mean, IQM Estimate }
+type Scores struct {
+	Mean, IQM Estimate
+	trials    int
+	// spreads are the parts of the mean's variance that each task's seeds make.
+	spreads []spread
+}
+
+type spread struct{ variance, seeds float64 }
+
+// Differ returns the p-value of the test that two methods have the same mean.
+//
+// The bootstrap takes a few seeds for all there are, and so understates their
+// spread: by it, five seeds would part equal methods one time in ten. This is
+// Welch's t-test on the bootstrap's variance, with that bias taken out.
+func Differ(a, b Scores) float64 {
+	d := a.Mean.Minus(b.Mean)
+	if math.Abs(d.Value) < 1e-12 {
+		return 1
+	}
+	variance, doubt := stat.Variance(d.Resamples, nil), 0.0
+	for _, s := range slices.Concat(a.spreads, b.spreads) {
+		variance += s.variance / s.seeds
+		doubt += s.variance * s.variance / (s.seeds - 1)
+	}
+	// Even where every trial goes one way, that may be luck.
+	p := math.Exp2(float64(1 - a.trials))
+	if variance > 0 {
+		const nearlyNormal = 1e6
+		t := distuv.StudentsT{Sigma: math.Sqrt(variance), Nu: min(variance*variance/doubt, nearlyNormal)}
+		p = max(p, 2*t.Survival(math.Abs(d.Value)))
+	}
+	return p
+}
 
 // Methods returns each method's scores on each task, and on all tasks together.
 //
@@ -50,11 +85,23 @@ func Methods(tasks []Task, resamples int, rng *rand.Rand) (byTask [][]Scores, ov
 				own := pooled[len(pooled)-len(rates):]
 				means = append(means, stat.Mean(own, nil))
 				byTask[t][m].add(isData, means[t], IQM(own))
+				if isData {
+					byTask[t][m].addTask(own, s.urn.n, 1)
+					overall[m].addTask(own, s.urn.n, 1/float64(len(tasks)))
+				}
 			}
 			overall[m].add(isData, stat.Mean(means, nil), IQM(pooled))
 		}
 	}
 	return byTask, overall
+}
+
+// addTask takes note of a task that has the given weight in the mean.
+func (s *Scores) addTask(rates []float64, trials int, weight float64) {
+	s.trials += trials
+	if n := float64(len(rates)); n > 1 {
+		s.spreads = append(s.spreads, spread{weight * weight * stat.Variance(rates, nil) / n, n})
+	}
 }
 
 func (s *Scores) add(isData bool, mean, iqm float64) {

@@ -10,11 +10,11 @@ func (t *Table) latex(b *strings.Builder) error {
 	columns, rows := t.Shown()
 	if len(columns) == 0 {
 		for _, note := range t.Notes {
-			b.WriteString(escapeLaTeX(note) + "\n\n")
+			b.WriteString("{\\footnotesize\\noindent " + escapeLaTeX(note) + "\\par}\n")
 		}
 		return nil
 	}
-	b.WriteString("% Needs \\usepackage{booktabs}.\n\\begin{table}[htbp]\n\\centering\\small\n")
+	b.WriteString("% Needs \\usepackage{booktabs}.\n\\begin{table}[htbp]\n\\centering\\small\\setlength{\\tabcolsep}{4pt}\n")
 	if t.Title != "" {
 		fmt.Fprintf(b, "\\caption{%s}\\smallskip\n", escapeLaTeX(t.Title))
 	}
@@ -31,7 +31,8 @@ func (t *Table) latex(b *strings.Builder) error {
 		}
 		titles = append(titles, escapeLaTeX(c.Title))
 	}
-	fmt.Fprintf(b, "\\begin{tabular}{%s}\n\\toprule\n%s \\\\\n", align, strings.Join(titles, " & "))
+	// The box keeps a table that is wider than the text in the middle of the page.
+	fmt.Fprintf(b, "\\makebox[\\linewidth]{\\begin{tabular}{%s}\n\\toprule\n%s \\\\\n", align, strings.Join(titles, " & "))
 	last := ""
 	for r, row := range rows {
 		var headings, cells []string
@@ -50,7 +51,7 @@ func (t *Table) latex(b *strings.Builder) error {
 		}
 		b.WriteString(strings.Join(cells, " & ") + " \\\\\n")
 	}
-	b.WriteString("\\bottomrule\n\\end{tabular}\n")
+	b.WriteString("\\bottomrule\n\\end{tabular}}\n")
 	if len(t.Notes) > 0 {
 		b.WriteString("\\par\\smallskip\n\\begin{minipage}{\\linewidth}\\footnotesize\\raggedright\n")
 		for _, note := range t.Notes {

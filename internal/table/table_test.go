@@ -1,0 +1,113 @@
+package table
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+const hostile = `=a|b&c%d_e<f> "g",\h`
+
+func sample(label string) *Table {
+	return &Table{
+		Title: "100% sure",
+		Columns: []Column{
+			{Title: "game", Key: "game", Heading: true}, {Title: "agent", Key: "agent"},
+			{Title: "rate", Key: "rate", Right: true}, {Title: "range", Right: true}, {Key: "gap"},
+		},
+		Rows: [][]Cell{
+			{Text("g"), Text(label), Percent(0.5), Interval(0.25, 0.75), Float(-1.5, 1)},
+			{Text("g"), Text("[x]"), Percent(1), {}, {}},
+		},
+		Notes: []string{"See " + label},
+	}
+}
+
+func render(t *testing.T, table *Table, format Format) string {
+	t.Helper()
+	var b strings.Builder
+	if err := table.Write(&b, format); err != nil {
+		t.Fatal(err)
+	}
+	return b.String()
+}
+
+func TestLabelsStayText(t *testing.T) {
+	for format, want := range map[Format]string{
+		Terminal: `100% sure
+────────────────────────────────────────────────
+ game  agent                   rate       range 
+────────────────────────────────────────────────
+ g     =a|b&c%d_e<f> "g",\h   50.0%  25.0–75.0% 
+ g     [x]                   100.0%             
+────────────────────────────────────────────────
+- See =a|b&c%d_e<f> "g",\h
+`,
+		Markdown: `**100% sure**
+
+| game | agent | rate | range |
+|---|---|--:|--:|
+| g | =a\|b\&c%d\_e\<f\> "g",\\h | 50.0% | 25.0–75.0% |
+| g | \[x\] | 100.0% |  |
+
+- See =a\|b\&c%d\_e\<f\> "g",\\h
+`,
+		CSV: `game,agent,rate,gap
+g,"'=a|b&c%d_e<f> ""g"",\h",0.5,-1.5
+g,[x],1,
+`,
+		LaTeX: `% Needs \usepackage{booktabs}.
+\begin{table}[htbp]
+\centering\small\setlength{\tabcolsep}{4pt}
+\caption{100\% sure}\smallskip
+\makebox[\linewidth]{\begin{tabular}{lrr}
+\toprule
+agent & rate & range \\
+\midrule
+\multicolumn{3}{l}{\emph{g}} \\
+=a\textbar{}b\&c\%d\_e\textless{}f\textgreater{} "g",\textbackslash{}h & 50.0\% & 25.0--75.0\% \\
+{[}x{]} & 100.0\% &  \\
+\bottomrule
+\end{tabular}}
+\par\smallskip
+\begin{minipage}{\linewidth}\footnotesize\raggedright
+See =a\textbar{}b\&c\%d\_e\textless{}f\textgreater{} "g",\textbackslash{}h\par
+\end{minipage}
+\end{table}
+`,
+	} {
+		if diff := cmp.Diff(want, render(t, sample(hostile), format)); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", format, diff)
+		}
+	}
+
+	var got map[string]any
+	if err := json.Unmarshal([]byte(render(t, sample(hostile), JSON)), &got); err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]any{"notes": []any{"See " + hostile}, "rows": []any{
+		map[string]any{"game": "g", "agent": hostile, "rate": 0.5, "gap": -1.5},
+		map[string]any{"game": "g", "agent": "[x]", "rate": 1.0},
+	}}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("json (-want +got):\n%s", diff)
+	}
+}
+
+func TestControlCharactersBreakNoLine(t *testing.T) {
+	for _, format := range []Format{Terminal, Markdown, LaTeX} {
+		if got, want := render(t, sample("a\nb\x1bc"), format), render(t, sample("a b c"), format); got != want {
+			t.Errorf("%s:\n%s\nwant\n%s", format, got, want)
+		}
+	}
+}
+
+func TestPercentNeverRoundsSomeToNoneOrAll(t *testing.T) {
+	for rate, want := range map[float64]string{0: "0.0%", 1: "100.0%", 0.9234: "92.3%", 0.0003: "0.03%", 0.99996: "99.996%"} {
+		if got := Percent(rate).Text; got != want {
+			t.Errorf("Percent(%v) = %s, want %s", rate, got, want)
+		}
+	}
+}
