@@ -13,7 +13,7 @@ import (
 const DenseVersion = 1
 
 // DenseWidth is the number of values in each row of the dense tensor.
-const DenseWidth = 64
+const DenseWidth = 96
 
 // A DenseSpace describes a game's dense tensor: rows of [DenseWidth] values from 0
 // to 1. There is a row for each pile, one for the waste and one for the stock, all
@@ -44,22 +44,27 @@ func (s DenseSpace) Row(p engine.Place) int {
 }
 
 const (
-	cardPlanes = `rank near_distance far_distance playable
-		safe parent_on_top child_at_hand parent_close parent_unseen copy_shown previous_shown next_shown`
-	stackPlanes = `empty height run disorder is_waste is_stock bottom_fills bottom_rank lowest_rank
-		kings trapped under_king near_king one_run
-		top.king second.king third.king top.covers_lower second.covers_lower third.covers_lower
-		near_playable middle_playable holds_playable near_soon holds_soon near_wanted holds_wanted near_child`
-	countPlanes = `home lowest_foundation highest_foundation stock hidden waste can_redeal redeals
-		empty_piles any_empty playable_tops any_safe draw_playable draw_child draw_king draw_wanted stock_known`
+	headPlanes = `rank king urgency free_parents
+		parent_on_top fills parent_under parent_buried parent_to_come parent_near_in_stock parent_near_in_waste parent_in_waste`
+	cardPlanes = headPlanes + `
+		playable soon follows next_at_hand next_near copy_home copy_to_come equal_to_come
+		child_leads_run child_is_next_head child_on_waste child_near_in_waste
+		child_in_waste child_near_in_stock child_to_come last_parent
+		child_blocks waiting_children free_equals top_equals`
+	stackPlanes = `empty height is_waste is_stock run breaks ordered rooted blockers run_blockers king_blockers
+		run_carries run_playable near_playable would_block
+		scarce_playable scarce_soon wanted_parents movable_heads stranded_heads`
+	countPlanes = `home lowest_foundation highest_foundation stock any_stock stock_known waste waste_depth
+		can_redeal redeals empty_piles one_empty two_empty breaks ordered_piles rooted_piles
+		playable_tops movable stranded draw_playable draw_child draw_king draw_wanted`
 )
 
 // PilePlanes names the columns of every row but the last.
 func (DenseSpace) PilePlanes() []string {
 	var names []string
-	for _, card := range []string{"top", "second", "third"} {
-		for name := range strings.FieldsSeq(cardPlanes) {
-			names = append(names, card+"."+name)
+	for _, card := range [][2]string{{"top", cardPlanes}, {"under", cardPlanes}, {"head", headPlanes}} {
+		for name := range strings.FieldsSeq(card[1]) {
+			names = append(names, card[0]+"."+name)
 		}
 	}
 	return append(names, strings.Fields(stackPlanes)...)
@@ -68,7 +73,7 @@ func (DenseSpace) PilePlanes() []string {
 // GlobalPlanes names the columns of the last row.
 func (DenseSpace) GlobalPlanes() []string {
 	var names []string
-	for _, set := range []string{"unseen", "on_top", "in_talon"} {
+	for _, set := range []string{"in_stock", "in_waste", "on_top", "head", "free"} {
 		for rank := engine.Ace; rank <= engine.King; rank++ {
 			names = append(names, fmt.Sprintf("%s.%d", set, rank))
 		}

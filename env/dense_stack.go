@@ -1,56 +1,70 @@
 package env
 
-import (
-	"math/bits"
+import "github.com/patience/patience/engine"
 
-	"github.com/patience/patience/engine"
-)
+// nearCards is how many of a stack's buried cards, from the top, count as near.
+const nearCards = 3
 
-// A stack is what the dense tensor needs of a pile, the waste or the stock, as far
-// as that depends on its own cards alone.
+// A stack is what the dense tensor needs of a pile, the waste or the known stock,
+// as far as that depends on its own cards alone.
+//
+// Its run is the cards in sequence at the top, and the rest are buried. A card is a
+// head if it does not lie on a parent, and free if no child lies on it: heads are
+// the demand for parents, and free cards the supply. The waste and the stock have
+// no sequences.
 type stack struct {
 	columns [stackWidth]float32
-	// near and middle hold the four and the eight cards under the top one.
-	cards, near, middle engine.CardSet
-	// shown are the cards that a row describes in full: the top one; the run's head
-	// where runs move, else the card under the top; and the first card under both
-	// that one and the run.
-	shown    [3]shownCard
-	shownSet engine.CardSet
-	// head leads the most cards that can move at once, and beneath lies under it.
-	head, beneath engine.Card
+
+	top, head engine.Card // of the run
+	under     engine.Card // what moving the run uncovers or, where cards move singly, the top card
+	size      uint8       // of the run
+	breaks    uint8       // the buried heads
+
+	run, buried, near engine.CardSet
+	heads, free       engine.CardSet // of the buried cards
+	nextHead          engine.CardSet // the topmost of heads
+	blockers          engine.CardSet // the heads, the run's too, over a lower card of their suit
+	// takes holds the children of the free cards, the top one too, and spoilers those
+	// children of the top card that would lie over a lower card of their suit.
+	takes, spoilers engine.CardSet
+	// demand counts the heads by their key, and supply the free cards by their children's.
+	demand, supply tally
 }
 
-type shownCard struct {
-	card      engine.Card
-	flagIndex uint8
+// A tally holds a count of four bits for each key; see [engine.View.Key].
+type tally [engine.CardLimit / 16]uint64
+
+func (t *tally) count(key engine.Card)    { t[key/16%4] += 1 << (key % 16 * 4) }
+func (t *tally) of(key engine.Card) uint8 { return uint8(t[key/16%4] >> (key % 16 * 4) & 15) }
+
+func (t *tally) add(u *tally) {
+	t[0] += u[0]
+	t[1] += u[1]
+	t[2] += u[2]
+	t[3] += u[3]
 }
 
 // The stack's own columns.
 const (
 	columnEmpty = iota
 	columnHeight
-	columnRun
-	columnDisorder
 	columnIsWaste
 	columnIsStock
-	columnBottomFills
-	columnBottomRank
-	columnLowestRank
-	columnKings
-	columnTrapped
-	columnUnderKing
-	columnNearKing
-	columnOneRun
-	columnKing                         // of each card shown
-	columnCoversLower = columnKing + 3 // likewise
+	columnRun
+	columnBreaks
+	columnOrdered
+	columnRooted
+	columnBlockers
+	columnRunBlockers
+	columnKingBlockers
+	stackWidth
 )
 
 func (s *stack) read(v *engine.View, place engine.Place) {
 	*s = stack{}
 	switch place {
 	case engine.Waste:
-		s.scan(v, v.Waste(), 1, false)
+		s.readTalon(v, v.Waste())
 		s.columns[columnIsWaste] = 1
 	case engine.Stock:
 		var buf [engine.MaxCards]engine.Card
@@ -58,65 +72,95 @@ func (s *stack) read(v *engine.View, place engine.Place) {
 		for i, c := range known {
 			buf[len(known)-1-i] = c
 		}
-		s.scan(v, buf[:len(known)], 1, false)
+		s.readTalon(v, buf[:len(known)])
 		s.columns[columnEmpty], s.columns[columnHeight] = flag(v.StockLen() == 0), depthScale[uint8(v.StockLen())]
 		s.columns[columnIsStock] = 1
 	default:
-		s.scan(v, v.Pile(int(place)), v.Run(int(place)), v.RunMoves())
+		s.readPile(v, v.Pile(int(place)), v.Run(int(place)))
 	}
 }
 
-// scan reads cards, which come bottom first, into an empty stack.
-func (s *stack) scan(v *engine.View, cards []engine.Card, run int, runMoves bool) {
-	n := len(cards)
-	if n == 0 {
+// readPile and readTalon read cards, which come bottom first, into an empty stack.
+func (s *stack) readPile(v *engine.View, cards []engine.Card, run int) {
+	if len(cards) == 0 {
 		s.columns[columnEmpty] = 1
 		return
 	}
-	var set, trapped engine.CardSet
-	var covers uint64 // by depth, the cards that lie over a lower one of their suit
-	underKing := 0
-	for i, c := range cards {
-		lower := set & lowerInSuit[c%engine.CardLimit]
-		trapped |= lower
-		covers = covers<<1 | uint64(has(lower))
-		if c.Rank() == engine.King {
-			underKing = i
+	rest, head := len(cards)-run, cards[0]
+	for i, last := range cards[:rest] {
+		if c := cards[i+1]; !v.Fits(c, last) {
+			s.nextHead = head.Set()
+			s.heads |= head.Set()
+			s.free |= last.Set()
+			s.demand.count(v.Key(head))
+			s.supply.count(v.ChildKey(last))
+			s.breaks++
+			head = c
 		}
-		set |= c.Set()
 	}
-	for _, c := range cards[max(0, n-5) : n-1] {
+	s.readEither(v, cards, run)
+	s.demand.count(v.Key(s.head))
+	s.supply.count(v.ChildKey(s.top))
+	s.takes = v.Children(s.free | s.top.Set())
+	if v.RunMoves() {
+		s.under = engine.NoCard
+		if rest > 0 {
+			s.under = cards[rest-1]
+		}
+	}
+}
+
+func (s *stack) readTalon(v *engine.View, cards []engine.Card) {
+	if len(cards) == 0 {
+		s.columns[columnEmpty] = 1
+		return
+	}
+	s.breaks = uint8(len(cards) - 1)
+	s.readEither(v, cards, 1)
+	s.heads, s.free = s.buried, s.buried
+}
+
+// readEither fills in what does not depend on the kind of stack, given its breaks.
+func (s *stack) readEither(v *engine.View, cards []engine.Card, run int) {
+	var blockers engine.CardSet
+	rest := len(cards) - run
+	for _, c := range cards[:rest] {
+		blockers |= engine.CardSet(has(s.buried&lowerInSuit[c%engine.CardLimit])) << (c % engine.CardLimit)
+		s.buried |= c.Set()
+	}
+	for _, c := range cards[max(0, rest-nearCards):rest] {
 		s.near |= c.Set()
 	}
-	s.middle = s.near
-	for _, c := range cards[max(0, n-9):max(0, n-5)] {
-		s.middle |= c.Set()
+	for _, c := range cards[rest:] {
+		s.run |= c.Set()
 	}
-	s.cards = set & v.Cards()
-
-	depths := [3]int{0, 1, max(run, 2)}
-	if runMoves {
-		depths = [3]int{0, run - 1, run}
-	}
-	out := &s.columns
-	for k, depth := range depths {
-		if depth >= n || cards[n-1-depth] == engine.FaceDown {
-			continue
+	// Cards that are face down are in no set, and are shown as no card.
+	s.buried, s.near, s.run = s.buried&v.Cards(), s.near&v.Cards(), s.run&v.Cards()
+	shown := func(i int) engine.Card {
+		if i < 0 || cards[i] == engine.FaceDown {
+			return engine.NoCard
 		}
-		c := cards[n-1-depth] % engine.CardLimit
-		s.shown[k] = shownCard{c, flagIndex(c)}
-		s.shownSet |= c.Set()
-		out[columnKing+k] = flag(c.Rank() == engine.King)
-		out[columnCoversLower+k] = flag(covers>>(uint(depth)%64)&1 != 0)
+		return cards[i]
 	}
-	s.head, s.beneath = s.shown[0].card, s.shown[1].card
-	if runMoves {
-		s.head, s.beneath = s.shown[1].card, s.shown[2].card
-	}
-	out[columnHeight], out[columnRun], out[columnDisorder] = depthScale[uint8(n)], rankScale[run%16], depthScale[uint8(n-run)]
-	out[columnBottomFills], out[columnBottomRank] = flag(v.Fills(cards[0])), rankScale[cards[0].Rank()]
-	out[columnLowestRank] = rankScale[bits.TrailingZeros16(ranks(set))%16]
-	out[columnKings], out[columnTrapped] = quarterScale[count(set&kings)], depthScale[count(trapped)]
-	out[columnUnderKing], out[columnNearKing] = depthScale[uint8(underKing)], flag(s.near&kings != 0)
-	out[columnOneRun] = flag(run == n)
+	s.top, s.head, s.under, s.size = shown(len(cards)-1), shown(rest), shown(len(cards)-2), uint8(run)
+
+	// A run descends, so none of its cards is over a lower one of the run.
+	higher := above(s.buried)
+	blockers |= s.run & higher
+	s.blockers = blockers & (s.heads | s.head.Set())
+	s.spoilers = v.Children(s.run&s.top.Set()) & higher
+
+	out := &s.columns
+	out[columnHeight], out[columnRun], out[columnBreaks] = depthScale[uint8(len(cards))], countScale[s.size-1], countScale[s.breaks]
+	out[columnOrdered], out[columnRooted] = flag(s.breaks == 0), flag(cards[0].Rank() == engine.King)
+	out[columnBlockers], out[columnRunBlockers], out[columnKingBlockers] = scaled(blockers), scaled(s.run&higher), scaled(blockers&kings)
+}
+
+// above returns the cards that are higher than a card of their suit in s, and some
+// bits that are no cards.
+func above(s engine.CardSet) engine.CardSet {
+	// Subtracting the Aces borrows up to each suit's lowest card, and the bit over
+	// the King keeps the borrow within a suit that has none.
+	s |= kings << 1
+	return ^(s ^ (s - aces))
 }

@@ -7,19 +7,21 @@ import (
 	"github.com/patience/patience/engine"
 )
 
-const kings engine.CardSet = 0x0001_0001_0001_0001 << engine.King
+const (
+	aces  engine.CardSet = 0x0001_0001_0001_0001 << engine.Ace
+	kings engine.CardSet = 0x0001_0001_0001_0001 << engine.King
+)
 
 // The dense tensor's values are looked up rather than computed.
 var (
 	// rankScale holds n/13, and 0 beyond.
 	rankScale [16]float32
-	// depthScale holds n/(n+8), which tells small counts apart and has room for all.
-	depthScale [256]float32
-	// quarterScale holds n/4, up to 1.
-	quarterScale [65]float32
+	// countScale holds n/(n+2) and depthScale n/(n+8), which tell small counts apart
+	// and have room for all.
+	countScale, depthScale [256]float32
 	// bitColumns spells out each byte's bits.
 	bitColumns [256][8]float32
-	// progressColumns holds a card's first four columns by its rank, for each pair
+	// progressColumns holds a card's first three columns by its rank, for each pair
 	// of heights that its suit's foundations can have, at high×(high+1)/2 + low.
 	progressColumns [(engine.King + 1) * (engine.King + 2) / 2][16][4]float32
 	// lowerInSuit holds the cards that must go home before each card.
@@ -30,11 +32,8 @@ func init() {
 	for n := range engine.King + 1 {
 		rankScale[n] = float32(n) / engine.King
 	}
-	for n := range quarterScale {
-		quarterScale[n] = min(1, float32(n)/4)
-	}
 	for n := range 256 {
-		depthScale[n] = float32(n) / float32(n+8)
+		countScale[n], depthScale[n] = float32(n)/float32(n+2), float32(n)/float32(n+8)
 		for bit := range bitColumns[n] {
 			bitColumns[n][bit] = float32(n >> bit & 1)
 		}
@@ -42,11 +41,11 @@ func init() {
 	for high := range engine.King + 1 {
 		for low := range high + 1 {
 			for rank := low + 1; rank <= engine.King; rank++ {
-				near, far := rank-low-1, rank-low-1
+				distance := rank - low - 1
 				if rank > high {
-					near = rank - high - 1
+					distance = rank - high - 1
 				}
-				progressColumns[high*(high+1)/2+low][rank] = [4]float32{rankScale[rank], rankScale[near], rankScale[far], flag(near == 0)}
+				progressColumns[high*(high+1)/2+low][rank] = [4]float32{rankScale[rank], flag(rank == engine.King), 2 / float32(distance+2)}
 			}
 		}
 	}
@@ -71,6 +70,9 @@ func flag(b bool) float32 { return bitColumns[bit(b)][0] }
 func has(s engine.CardSet) uint8 { return bit(s != 0) }
 
 func count(s engine.CardSet) int { return bits.OnesCount64(uint64(s)) }
+
+// scaled returns the number of cards in s as a column.
+func scaled(s engine.CardSet) float32 { return countScale[count(s)] }
 
 // ranks returns the ranks that s holds, rank r in bit r.
 func ranks(s engine.CardSet) uint16 { return uint16(s | s>>16 | s>>32 | s>>48) }
@@ -103,4 +105,4 @@ func transpose(dst *[engine.CardLimit]uint8, a, b, c, d, e, f, g, h engine.CardS
 }
 
 // flagIndex returns where transpose puts a card's byte.
-func flagIndex(c engine.Card) uint8 { return uint8(c%8*8 + c/8) }
+func flagIndex(c engine.Card) uint8 { return uint8(c%8*8 + c/8%8) }

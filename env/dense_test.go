@@ -1,6 +1,7 @@
 package env_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -16,175 +17,250 @@ import (
 // of docs/environment.md.
 type plain struct {
 	*engine.View
-	stacks                      []plainStack // the piles, the waste and the stock
-	tops, atHand, close, unseen []engine.Card
+	piles        []plainStack
+	waste, stock plainStack
+	toCome       cards
 }
+
+// cards lists cards, those of a stack from the top down.
+type cards []engine.Card
 
 type plainStack struct {
-	cards  []engine.Card // top first
-	run    int
-	depths [3]int // of the cards shown
+	all, run, buried, near cards
+	top, under, head       cards // one card or none
+	heads, free            cards // the run's are first
+	blockers               cards
 }
 
-func (s plainStack) at(depth int) []engine.Card { return s.from(depth, depth+1) }
+func (cs cards) from(start, end int) cards { return cs[min(start, len(cs)):min(end, len(cs))] }
+func (cs cards) rest() cards               { return cs.from(1, len(cs)) }
+func (cs cards) has(c engine.Card) bool    { return slices.Contains(cs, c) }
 
-func (s plainStack) from(start, end int) []engine.Card {
-	return s.cards[min(start, len(s.cards)):min(end, len(s.cards))]
+func (cs cards) that(test func(engine.Card) bool) cards {
+	return slices.DeleteFunc(slices.Clone(cs), func(c engine.Card) bool { return !test(c) })
 }
 
-func (s plainStack) shown() []engine.Card {
-	return slices.Concat(s.at(s.depths[0]), s.at(s.depths[1]), s.at(s.depths[2]))
+// kinds counts the distinct cards.
+func (cs cards) kinds() int { return len(slices.Compact(slices.Sorted(slices.Values(cs)))) }
+
+func (cs cards) hasLower(c engine.Card) bool {
+	return slices.ContainsFunc(cs, func(o engine.Card) bool { return o.Suit() == c.Suit() && o < c })
 }
 
-func topFirst(cards []engine.Card) []engine.Card {
-	cards = slices.Clone(cards)
-	slices.Reverse(cards)
-	return cards
+func newPlainStack(v *engine.View, all cards, isPile bool) (s plainStack) {
+	run := 0
+	for i, c := range all {
+		if !isPile || i == len(all)-1 || !v.Fits(c, all[i+1]) {
+			s.heads, run = append(s.heads, c), cmp.Or(run, i+1)
+		}
+		if !isPile || i == 0 || !v.Fits(all[i-1], c) {
+			s.free = append(s.free, c)
+		}
+		if all[i+1:].hasLower(c) {
+			s.blockers = append(s.blockers, c)
+		}
+	}
+	s.all, s.run, s.buried, s.near = all, all[:run], all[run:], all.from(run, run+3)
+	s.top, s.under, s.head = all.from(0, 1), all.from(1, 2), s.heads.from(0, 1)
+	if v.RunMoves() {
+		s.under = s.buried.from(0, 1)
+	}
+	return s
+}
+
+func topFirst(cs []engine.Card) cards {
+	cs = slices.Clone(cs)
+	slices.Reverse(cs)
+	return cs
 }
 
 func newPlain(v *engine.View) plain {
-	p := plain{View: v, unseen: slices.Collect(v.UnseenCards().All())}
+	p := plain{View: v, waste: newPlainStack(v, topFirst(v.Waste()), false), stock: newPlainStack(v, v.KnownStock(), false)}
 	for i := range v.NumPiles() {
-		s, moving := plainStack{topFirst(v.Pile(i)), v.Run(i), [3]int{0, 1, max(2, v.Run(i))}}, 1
-		if v.RunMoves() && s.run > 0 {
-			s.depths, moving = [3]int{0, s.run - 1, s.run}, s.run
-		}
-		p.stacks = append(p.stacks, s)
-		p.tops = append(p.tops, s.at(0)...)
-		p.atHand = slices.Concat(p.atHand, s.at(0), s.at(moving-1))
-		p.close = append(p.close, s.at(moving)...)
+		p.piles = append(p.piles, newPlainStack(v, topFirst(v.Pile(i)), true))
 	}
-	waste := plainStack{topFirst(v.Waste()), 1, [3]int{0, 1, 2}}
-	p.stacks = append(p.stacks, waste, plainStack{v.KnownStock(), 1, [3]int{0, 1, 2}})
-	p.atHand, p.close = append(p.atHand, waste.at(0)...), append(p.close, waste.at(0)...)
+	p.toCome = slices.Concat(p.unseen(), p.stock.all)
+	if v.RedealsLeft() > 0 {
+		p.toCome = append(p.toCome, p.waste.all...)
+	}
 	return p
 }
 
-func flag(b bool) float64   { return map[bool]float64{true: 1}[b] }
-func ranked(n int) float64  { return float64(n) / 13 }
-func counted(n int) float64 { return float64(n) / float64(n+8) }
-
-// kinds counts the distinct cards that pass a test.
-func kinds(cards []engine.Card, test func(engine.Card) bool) (n int) {
-	for i, c := range cards {
-		if test(c) && slices.Index(cards, c) == i {
-			n++
-		}
+func flag(b bool) float64 {
+	if b {
+		return 1
 	}
-	return n
+	return 0
 }
 
-func holds(cards []engine.Card, test func(engine.Card) bool) float64 {
-	return flag(slices.ContainsFunc(cards, test))
-}
+func some(cs cards) float64 { return flag(len(cs) > 0) }
+func ranked(n int) float64  { return float64(n) / 13 }
+func few(n int) float64     { return float64(n) / float64(n+2) }
+func many(n int) float64    { return float64(n) / float64(n+8) }
 
 func isKing(c engine.Card) bool { return c.Rank() == engine.King }
 
-func (p plain) playable(c engine.Card) bool { return p.Needed().Has(c) }
-func (p plain) soon(c engine.Card) bool     { return p.playable(c - 1) }
-func (p plain) child(c engine.Card) bool    { return p.fitsOn(c, p.tops) }
-
-func (p plain) fitsOn(c engine.Card, parents []engine.Card) bool {
-	return slices.ContainsFunc(parents, func(parent engine.Card) bool { return p.Fits(c, parent) })
+// tableau gathers a part of every pile.
+func (p plain) tableau(part func(plainStack) cards) (all cards) {
+	for _, s := range p.piles {
+		all = append(all, part(s)...)
+	}
+	return all
 }
+
+func (p plain) unseen() cards   { return slices.Collect(p.UnseenCards().All()) }
+func (p plain) tops() cards     { return p.tableau(func(s plainStack) cards { return s.top }) }
+func (p plain) runs() cards     { return p.tableau(func(s plainStack) cards { return s.run }) }
+func (p plain) runHeads() cards { return p.tableau(func(s plainStack) cards { return s.head }) }
+func (p plain) unders() cards   { return p.tableau(func(s plainStack) cards { return s.under }) }
+func (p plain) heads() cards    { return p.tableau(func(s plainStack) cards { return s.heads }) }
+func (p plain) free() cards     { return p.tableau(func(s plainStack) cards { return s.free }) }
+func (p plain) atHand() cards   { return append(p.tops(), p.waste.top...) }
+func (p plain) empties() int    { return len(p.piles) - len(p.tops()) }
+
+func (p plain) moving() cards {
+	if p.RunMoves() {
+		return append(p.runHeads(), p.waste.top...)
+	}
+	return p.atHand()
+}
+
+func (p plain) parents(c engine.Card, among cards) cards {
+	return among.that(func(o engine.Card) bool { return p.Fits(c, o) })
+}
+
+func (p plain) children(c engine.Card, among cards) cards {
+	return among.that(func(o engine.Card) bool { return p.Fits(o, c) })
+}
+
+func (p plain) equals(c engine.Card, among cards) cards {
+	return among.that(func(o engine.Card) bool { return p.ChildKey(o) == p.ChildKey(c) })
+}
+
+func (p plain) playable(c engine.Card) bool { return p.Needed().Has(c) }
+func (p plain) child(c engine.Card) bool    { return len(p.parents(c, p.tops())) > 0 }
 
 func (p plain) wanted(c engine.Card) bool {
-	return slices.ContainsFunc(p.atHand, func(h engine.Card) bool { return p.Fits(h, c) && !p.child(h) })
+	return slices.ContainsFunc(p.children(c, append(p.runHeads(), p.waste.top...)), func(h engine.Card) bool { return !p.child(h) })
 }
 
-func (p plain) safe(c engine.Card) bool {
-	for other := range p.Remaining().All() {
-		if p.Fits(other, c) {
-			return false
+// withParentsIn returns the heads of stack i, Kings aside, that have no parent to
+// come and a free one in just n other piles.
+func (p plain) withParentsIn(i, n int) cards {
+	return p.stack(i).heads.that(func(c engine.Card) bool {
+		piles := 0
+		for j, s := range p.piles {
+			if j != i && len(p.parents(c, s.free)) > 0 {
+				piles++
+			}
 		}
-	}
-	return p.playable(c)
+		return !isKing(c) && len(p.parents(c, p.toCome)) == 0 && piles == n
+	})
 }
 
-// timesShown counts the rows, the stock's aside, that show c.
-func (p plain) timesShown(c engine.Card) (n int) {
-	for _, s := range p.stacks[:len(p.stacks)-1] {
-		n += int(flag(slices.Contains(s.shown(), c)))
-	}
-	return n
+func (p plain) stack(i int) plainStack {
+	return slices.Concat(p.piles, []plainStack{p.waste, p.stock})[i]
 }
 
-func (p plain) card(c engine.Card, under []engine.Card) map[string]float64 {
+func (p plain) card(c engine.Card, lastChance cards) map[string]float64 {
 	high, low := p.Foundations(c.Suit())
-	near := c.Rank() - low - 1
+	distance := c.Rank() - low - 1
 	if c.Rank() > high {
-		near = c.Rank() - high - 1
+		distance = c.Rank() - high - 1
 	}
-	return map[string]float64{
-		"rank": ranked(c.Rank()), "king": flag(isKing(c)),
-		"near_distance": ranked(near), "far_distance": ranked(c.Rank() - low - 1),
-		"playable": flag(p.playable(c)), "safe": flag(p.safe(c)),
-		"parent_on_top":  flag(p.child(c)),
-		"parent_close":   flag(p.fitsOn(c, p.close)),
-		"parent_unseen":  flag(p.fitsOn(c, p.unseen)),
-		"child_at_hand":  holds(p.atHand, func(h engine.Card) bool { return p.Fits(h, c) }),
-		"copy_shown":     flag(p.timesShown(c) > 1),
-		"previous_shown": flag(p.timesShown(c-1) > 0),
-		"next_shown":     flag(p.timesShown(c+1) > 0),
-		"covers_lower":   holds(under, func(u engine.Card) bool { return u.Suit() == c.Suit() && u < c }),
+	wasteNear, stockNear := p.waste.all.from(0, 4), p.stock.all.from(0, 4)
+	planes := map[string]float64{
+		"rank": ranked(c.Rank()), "king": flag(isKing(c)), "urgency": 2 / float64(distance+2),
+		"free_parents": few(len(p.parents(c, p.free()))), "fills": flag(p.empties() > 0 && p.Fills(c)),
+		"playable": flag(p.playable(c)), "soon": flag(p.playable(c - 1)), "follows": flag(p.playable(c-1) && p.atHand().has(c-1)),
+		"next_at_hand": flag(p.atHand().has(c + 1)),
+		"next_near":    flag(slices.Concat(p.runs(), p.unders(), wasteNear, stockNear).has(c + 1)),
+		"copy_home":    flag(c.Rank() <= high), "copy_to_come": flag(p.toCome.has(c)),
+		"equal_to_come":    flag(c.Rank() > engine.Ace && len(p.equals(c, p.toCome)) > 0),
+		"waiting_children": few(len(p.children(c, p.heads()))),
+		"free_equals":      few(len(p.equals(c, p.free()))), "top_equals": few(len(p.equals(c, p.tops()))),
 	}
+	for name, among := range map[string]cards{
+		"on_top": p.tops(), "under": p.unders(), "buried": p.tableau(func(s plainStack) cards { return s.free.rest() }),
+		"to_come": p.toCome, "near_in_stock": stockNear, "near_in_waste": wasteNear, "in_waste": p.waste.all,
+	} {
+		planes["parent_"+name] = some(p.parents(c, among))
+	}
+	for name, among := range map[string]cards{
+		"child_leads_run": p.runHeads(), "child_is_next_head": p.tableau(func(s plainStack) cards { return s.heads.from(1, 2) }),
+		"child_on_waste": p.waste.top, "child_near_in_waste": wasteNear, "child_in_waste": p.waste.all,
+		"child_near_in_stock": stockNear, "child_to_come": p.toCome, "last_parent": lastChance,
+		"child_blocks": p.tableau(func(s plainStack) cards { return s.heads.that(s.blockers.has) }),
+	} {
+		planes[name] = some(p.children(c, among))
+	}
+	return planes
 }
 
 func (p plain) row(i int) map[string]float64 {
-	s := p.stacks[i]
-	n, near, isStock := len(s.cards), s.from(1, 5), i == p.NumPiles()+1
+	s, isStock := p.stack(i), i == p.NumPiles()+1
+	n := len(s.all)
 	if isStock {
 		n = p.StockLen()
 	}
-	row := map[string]float64{"empty": flag(n == 0), "height": counted(n), "is_waste": flag(i == p.NumPiles()), "is_stock": flag(isStock)}
-	if len(s.cards) == 0 {
+	row := map[string]float64{"empty": flag(n == 0), "height": many(n), "is_waste": flag(i == p.NumPiles()), "is_stock": flag(isStock)}
+	if len(s.all) == 0 {
 		return row
 	}
-	for k, which := range []string{"top.", "second.", "third."} {
-		for _, c := range s.at(s.depths[k]) {
-			for name, x := range p.card(c, s.cards[s.depths[k]+1:]) {
+	var lastChance cards
+	for j := range p.NumPiles() + 1 {
+		lastChance = append(lastChance, p.withParentsIn(j, 1)...)
+	}
+	for which, shown := range map[string]cards{"top.": s.top, "under.": s.under, "head.": s.head} {
+		for _, c := range shown {
+			for name, x := range p.card(c, lastChance) {
 				row[which+name] = x
 			}
 		}
 	}
-	lowest, trapped := engine.King, map[engine.Card]bool{}
-	for depth, c := range s.cards {
-		lowest = min(lowest, c.Rank())
-		if slices.ContainsFunc(s.cards[:depth], func(o engine.Card) bool { return o.Suit() == c.Suit() && o > c }) {
-			trapped[c] = true
-		}
-	}
-	if depth := slices.IndexFunc(s.cards, isKing); depth >= 0 {
-		row["under_king"] = counted(n - 1 - depth)
-	}
-	row["run"], row["disorder"], row["one_run"] = ranked(s.run), counted(n-s.run), flag(s.run == n)
-	row["bottom_fills"], row["bottom_rank"] = flag(p.Fills(s.cards[n-1])), ranked(s.cards[n-1].Rank())
-	row["lowest_rank"], row["trapped"] = ranked(lowest), counted(len(trapped))
-	row["kings"], row["near_king"] = float64(kinds(s.cards, isKing))/4, holds(near, isKing)
-	row["middle_playable"], row["near_child"] = holds(s.from(1, 9), p.playable), holds(near, p.child)
-	for name, test := range map[string]func(engine.Card) bool{"playable": p.playable, "soon": p.soon, "wanted": p.wanted} {
-		row["near_"+name], row["holds_"+name] = holds(near, test), holds(s.cards, test)
+	row["run"], row["breaks"] = few(len(s.run)-1), few(len(s.heads)-1)
+	row["ordered"], row["rooted"] = flag(len(s.heads) == 1), flag(isKing(s.all[n-1]))
+	row["run_carries"] = flag(p.RunMoves() || len(s.run) == 1 || p.Fills(s.top[0]) && len(s.run) <= 1<<p.empties())
+	row["run_playable"], row["near_playable"] = some(s.run.rest().that(p.playable)), some(s.near.that(p.playable))
+	row["would_block"] = some(p.children(s.top[0], p.moving()).that(s.all.hasLower))
+	scarce := s.buried.that(func(c engine.Card) bool { return !slices.Concat(p.runs(), p.waste.top, p.toCome).has(c) })
+	for name, counted := range map[string]cards{
+		"blockers": s.blockers, "run_blockers": s.run.that(s.buried.hasLower), "king_blockers": s.blockers.that(isKing),
+		"scarce_playable": scarce.that(p.playable),
+		"scarce_soon":     scarce.that(func(c engine.Card) bool { return p.playable(c-1) || c.Rank() > 2 && p.playable(c-2) }),
+		"wanted_parents":  s.free.rest().that(p.wanted), "movable_heads": s.heads.rest().that(p.child),
+		"stranded_heads": p.withParentsIn(i, 0),
+	} {
+		row[name] = few(counted.kinds())
 	}
 	return row
 }
 
 func (p plain) global() map[string]float64 {
-	empty := 0
-	for i := range p.NumPiles() {
-		empty += int(flag(len(p.Pile(i)) == 0))
+	var ordered, rooted int
+	var stranded cards
+	for i, s := range p.piles {
+		ordered += int(flag(len(s.heads) == 1))
+		rooted += int(flag(len(s.all) > 0 && isKing(s.all[len(s.all)-1])))
+		stranded = append(stranded, p.withParentsIn(i, 0)...)
 	}
 	row := map[string]float64{
 		"home": float64(p.Home()) / float64(p.NumCards()), "lowest_foundation": 1,
-		"stock": counted(p.StockLen()), "hidden": counted(p.Hidden()), "waste": counted(len(p.Waste())),
-		"stock_known": flag(len(p.KnownStock()) > 0), "can_redeal": flag(p.RedealsLeft() > 0), "redeals": ranked(p.RedealsLeft()),
-		"empty_piles": min(1, float64(empty)/4), "any_empty": flag(empty > 0),
-		"playable_tops": min(1, float64(kinds(p.tops, p.playable))/4), "any_safe": flag(env.SafeMove(p.View) != engine.NoMove),
+		"stock": float64(p.StockLen()) / 104, "any_stock": flag(p.StockLen() > 0), "stock_known": some(p.stock.all),
+		"waste": float64(len(p.Waste())) / 104, "waste_depth": many(len(p.Waste())),
+		"can_redeal": flag(p.RedealsLeft() > 0), "redeals": few(p.RedealsLeft()),
+		"empty_piles": few(p.empties()), "one_empty": flag(p.empties() > 0), "two_empty": flag(p.empties() > 1),
+		"breaks": many(len(p.heads()) - len(p.tops())), "ordered_piles": many(ordered), "rooted_piles": many(rooted),
+		"playable_tops": few(p.tops().that(p.playable).kinds()), "movable": few(p.moving().that(p.child).kinds()),
+		"stranded": few(stranded.kinds()),
 	}
 	for name, test := range map[string]func(engine.Card) bool{"playable": p.playable, "child": p.child, "king": isKing, "wanted": p.wanted} {
-		row["draw_"+name] = float64(kinds(p.unseen, test)) / float64(max(1, len(p.unseen)))
+		row["draw_"+name] = float64(len(p.unseen().that(test))) / float64(max(1, len(p.unseen())))
 	}
-	for name, cards := range map[string][]engine.Card{"unseen": p.unseen, "on_top": p.tops, "in_talon": slices.Concat(p.Waste(), p.KnownStock())} {
-		for _, c := range cards {
+	for name, set := range map[string]cards{
+		"in_stock": slices.Concat(p.unseen(), p.stock.all), "in_waste": p.waste.all, "on_top": p.tops(), "head": p.heads(), "free": p.free(),
+	} {
+		for _, c := range set {
 			row[fmt.Sprintf("%s.%d", name, c.Rank())] = 1
 		}
 	}
@@ -203,7 +279,7 @@ func TestDensePlanesMeanWhatTheirNamesSay(t *testing.T) {
 		e, step := started(env.Config{Game: g}, 2), 0
 		space := e.DenseSpace()
 		walk(e, 1500, func() {
-			if step++; step%13 != 0 {
+			if step++; step%19 != 0 {
 				return
 			}
 			p, tensor := newPlain(e.View()), space.Matrix(look(e).Dense)

@@ -1,0 +1,106 @@
+package env
+
+import (
+	"math/bits"
+
+	"github.com/patience/patience/engine"
+)
+
+// relations are what the rows of one tensor share. They are found on sets of cards,
+// so that one step serves every card at once. See [stack] for the words.
+type relations struct {
+	progress [engine.NumSuits]*[16][4]float32
+	// Each of these holds eight flags for a card, at the index that flagIndex gives:
+	// on its way home, as a child, and as a parent.
+	homeFlags, childFlags, parentFlags [engine.CardLimit]uint8
+	demand, supply                     tally
+
+	tops, heads, free engine.CardSet // of the whole tableau
+	// toCome may yet be drawn, and soon are one or two cards from going home.
+	toCome, needed, soon engine.CardSet
+	// children fit on a top card, and moving can be picked up.
+	children, moving engine.CardSet
+	// scarce cards are neither in a run nor on the waste's top, nor to come.
+	scarce engine.CardSet
+	// wanted are the parents of a run's head or the waste's top that has none on top.
+	wanted engine.CardSet
+	// taken[n] holds the cards that have a free parent in more than n piles, or one to come.
+	taken [3]engine.CardSet
+	// blocking holds the parents of the tableau's blockers.
+	blocking engine.CardSet
+	// carry is the longest run that can change parents, in one move or several.
+	carry int
+}
+
+func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
+	all := v.Cards()
+	r.toCome = v.UnseenCards() | stock.run | stock.buried
+	inWaste, wasteClose, stockClose := waste.run|waste.buried, waste.run|waste.near, stock.run|stock.near
+	if v.RedealsLeft() > 0 {
+		r.toCome |= inWaste
+	}
+	served := v.Children(r.toCome)
+	once, twice, thrice := served, served, served
+
+	var tops, runs, runHeads, unders, nextHeads, heads, free, blockers engine.CardSet
+	for i := range piles {
+		s := &piles[i]
+		tops |= s.top.Set()
+		runs |= s.run
+		runHeads |= s.head.Set()
+		unders |= s.under.Set()
+		nextHeads |= s.nextHead
+		heads |= s.heads
+		free |= s.free
+		blockers |= s.blockers
+		once, twice, thrice = once|s.takes, twice|once&s.takes, thrice|twice&s.takes
+		r.demand.add(&s.demand)
+		r.supply.add(&s.supply)
+	}
+	tops, runHeads, unders = tops&all, runHeads&all, unders&all
+	r.tops, r.heads, r.free, r.taken = tops, heads|runHeads, free|tops, [3]engine.CardSet{once, twice, thrice}
+	lastChance := r.fewParents(waste, 1) &^ r.fewParents(waste, 0)
+	for i := range piles {
+		lastChance |= r.fewParents(&piles[i], 1) &^ r.fewParents(&piles[i], 0)
+	}
+
+	// The rules let any card fill an empty pile, or Kings, or none.
+	var fills engine.CardSet
+	ace, empties := engine.Card(bits.TrailingZeros64(uint64(all))), bits.OnesCount16(v.EmptyPiles())
+	if r.carry = 1; empties > 0 && v.Fills(ace) {
+		fills, r.carry = all, 1<<empties
+	} else if empties > 0 && v.Fills(ace+engine.King-engine.Ace) {
+		fills = kings
+	}
+	atHand := tops | waste.run
+	if r.moving = atHand; v.RunMoves() {
+		r.moving, r.carry = runHeads|waste.run, engine.King
+	}
+	var copyHome engine.CardSet
+	for suit := range r.progress {
+		high, low := v.Foundations(engine.Suit(suit))
+		r.progress[suit] = &progressColumns[high*(high+1)/2+low]
+		copyHome |= (2<<high - 1) << (16 * suit)
+	}
+	r.needed = v.Needed()
+	next := r.needed << 1 & all
+	r.soon = next | next<<1&all
+	r.children = v.Children(tops)
+	r.scarce = all &^ (runs | waste.run | r.toCome)
+	r.wanted = v.Parents((runHeads | waste.run) &^ r.children)
+	r.blocking = v.Parents(blockers)
+
+	transpose(&r.homeFlags, r.needed, next, (r.needed&atHand)<<1, atHand>>1,
+		(runs|unders|wasteClose|stockClose)>>1, copyHome, r.toCome, v.Parents(served))
+	transpose(&r.childFlags, r.children, fills, v.Children(unders), v.Children(free),
+		served, v.Children(stockClose), v.Children(wasteClose), v.Children(inWaste))
+	transpose(&r.parentFlags, v.Parents(runHeads), v.Parents(nextHeads), v.Parents(waste.run), v.Parents(wasteClose),
+		v.Parents(inWaste), v.Parents(stockClose), v.Parents(r.toCome), v.Parents(lastChance))
+}
+
+// fewParents returns the heads of s, Kings aside, that have no parent to come and a
+// free one in at most n other piles, where n is 0 or 1.
+func (r *relations) fewParents(s *stack, n int) engine.CardSet {
+	enough := r.taken[n]&^s.takes | r.taken[n+1]
+	return (s.heads | s.run&s.head.Set()) &^ kings &^ enough
+}
