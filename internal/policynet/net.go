@@ -11,6 +11,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/gemm"
 	"github.com/patience/patience/internal/model"
 	"github.com/patience/patience/internal/suggest"
 )
@@ -41,6 +42,10 @@ type Layer struct {
 	// Weight and Bias are where W and b begin among the parameters.
 	Weight, Bias int
 }
+
+// weights and bias return the layer's part of the parameters, or of their gradient.
+func (l Layer) weights(all []float32) gemm.Matrix { return gemm.Of(l.In, l.Out, all[l.Weight:]) }
+func (l Layer) bias(all []float32) gemm.Matrix    { return gemm.Of(1, l.Out, all[l.Bias:]) }
 
 var architectures = map[string]func(n *Net, hidden int){"piles": (*Net).buildPiles, "flat": (*Net).buildFlat}
 
@@ -97,8 +102,8 @@ func (n *Net) tensors() []model.Tensor {
 	var ts []model.Tensor
 	for _, l := range n.Layers {
 		ts = append(ts,
-			model.Tensor{Name: l.Name + ".weight", Shape: []int{l.In, l.Out}, Data: n.Params[l.Weight:l.Bias]},
-			model.Tensor{Name: l.Name + ".bias", Shape: []int{l.Out}, Data: n.Params[l.Bias:][:l.Out]})
+			model.Tensor{Name: l.Name + ".weight", Shape: []int{l.In, l.Out}, Data: l.weights(n.Params).Data},
+			model.Tensor{Name: l.Name + ".bias", Shape: []int{l.Out}, Data: l.bias(n.Params).Data})
 	}
 	return ts
 }

@@ -50,7 +50,7 @@ func (o Outputs) Differentiate(dst Outputs, inputs []Input, first int, loss Loss
 func LogSoftmax(logits []float32) {
 	top, sum := slices.Max(logits), 0.0
 	for i := range logits {
-		logits[i] -= top
+		logits[i] = max(logits[i]-top, -math.MaxFloat32) // finite, so that p·log p is 0
 		sum += math.Exp(float64(logits[i]))
 	}
 	norm := float32(math.Log(sum))

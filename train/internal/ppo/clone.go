@@ -44,7 +44,7 @@ func (l *learner) watch(stats *learn.Stats) ([]decision, error) {
 			return nil, keyed("teacher", err)
 		}
 		// With no values and λ = 1, the targets are the game's discounted returns.
-		estimate(t.decisions[first:], 1, 1)
+		estimate(t.decisions[first:], 1)
 	}
 	l.cloned += stats.Steps
 	return t.decisions, nil

@@ -9,9 +9,9 @@ import (
 	"github.com/patience/patience/internal/suggest"
 )
 
-// Limits that keep a round's memory under about two gigabytes.
+// Limits that keep a round's memory to a few gigabytes.
 const (
-	maxRollout   = 1 << 18
+	maxRollout   = 1 << 17
 	maxMinibatch = 1 << 13
 )
 
@@ -33,7 +33,6 @@ type Config struct {
 
 	Gamma        float64 `toml:"gamma"`
 	Lambda       float64 `toml:"lambda"`
-	ValueLambda  float64 `toml:"value_lambda"`
 	Clip         float64 `toml:"clip"`
 	Entropy      float64 `toml:"entropy"`
 	ValueWeight  float64 `toml:"value_weight"`
@@ -49,8 +48,8 @@ func Defaults() Config {
 	return Config{
 		Backend: "go", Device: "auto", Network: "piles", Hidden: 32,
 		Mask: string(env.MaskUseful), Reward: string(env.RewardCards), WinBonus: 1,
-		Envs: 256, Horizon: 32, Epochs: 2, Minibatch: 512,
-		Gamma: 0.999, Lambda: 0.9, ValueLambda: 0.9, Clip: 0.2, Entropy: 0.01, ValueWeight: 1, MaxGradNorm: 1, LearningRate: 0.002,
+		Envs: 128, Horizon: 32, Epochs: 1, Minibatch: 256,
+		Gamma: 0.999, Lambda: 0.9, Clip: 0.2, Entropy: 0.005, ValueWeight: 4, MaxGradNorm: 1, LearningRate: 0.002,
 		CloneSteps: 200_000,
 	}
 }
@@ -72,7 +71,6 @@ func (c Config) Check() error {
 		within("minibatch", c.Minibatch, 2, maxMinibatch),
 		within("gamma", c.Gamma, 0.5, 1),
 		within("lambda", c.Lambda, 0, 1),
-		within("value_lambda", c.ValueLambda, 0, 1),
 		within("clip", c.Clip, 0.001, 1),
 		within("entropy", c.Entropy, 0, 1),
 		within("value_weight", c.ValueWeight, 0, 100),

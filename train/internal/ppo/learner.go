@@ -12,10 +12,11 @@ import (
 
 type learner struct {
 	Config
-	net     *policynet.Net
-	network network // runs net
-	grad    []float32
-	adam    adam
+	net      *policynet.Net
+	network  network // runs net
+	grad     []float32
+	adam     adam
+	centring *policynet.Centring
 
 	source  *rand.PCG
 	rng     *rand.Rand // draws from source
@@ -35,7 +36,7 @@ func New(setup learn.Setup, c Config) (learn.Learner, error) {
 	}
 	size := len(net.Params)
 	l := &learner{
-		Config: c, net: net, grad: make([]float32, size),
+		Config: c, net: net, grad: make([]float32, size), centring: policynet.NewCentring(net),
 		adam:   adam{mean: make([]float32, size), square: make([]float32, size)},
 		source: rand.NewPCG(seed.Derive(setup.Seed, 0), seed.Derive(setup.Seed, 1)),
 	}
@@ -76,10 +77,11 @@ func (l *learner) Round(progress float64) (stats learn.Stats, err error) {
 			return stats, err
 		}
 		for slot := range l.Envs {
-			estimate(l.rollout.trail(slot), l.Lambda, l.ValueLambda)
+			estimate(l.rollout.trail(slot), l.Lambda)
 		}
 		normalize(batch)
 	}
+	l.centre(batch)
 	rate := l.LearningRate * max(0, 1-progress)
 	mean, err := l.improve(batch, policy, rate)
 	stats.Metrics = []learn.Metric{
@@ -91,6 +93,24 @@ func (l *learner) Round(progress float64) (stats learn.Stats, err error) {
 		{Name: "learning_rate", Value: rate},
 	}
 	return stats, err
+}
+
+// centre measures the means of the layers' inputs on a sample of the batch.
+func (l *learner) centre(batch []decision) {
+	const sampleSize = 256
+	var sample []policynet.Input
+	// An odd stride does not fall on the same few times in every trail.
+	for i := 0; i < len(batch); i += len(batch)/sampleSize | 1 {
+		sample = append(sample, batch[i].Input)
+	}
+	if len(sample) > 0 {
+		l.centring.Measure(sample, l.adam.steps == 0)
+	}
+}
+
+// descend takes a step against l.grad, which sums n decisions.
+func (l *learner) descend(n int, rate float64) error {
+	return l.centring.Step(l.grad, func() error { return l.adam.step(l.net.Params, l.grad, n, l.MaxGradNorm, rate) })
 }
 
 func (l *learner) Model() *model.Model {

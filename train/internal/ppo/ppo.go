@@ -37,17 +37,16 @@ type decision struct {
 
 // estimate sets the advantages and value targets of one environment's decisions,
 // by equations 11 and 12. The step limit cuts the sum but keeps the last value.
-func estimate(trail []decision, lambda, valueLambda float64) {
-	advantage, gain := 0.0, 0.0
+func estimate(trail []decision, lambda float64) {
+	advantage := 0.0
 	for t := len(trail) - 1; t >= 0; t-- {
 		d := &trail[t]
 		if d.last {
-			advantage, gain = 0, 0
+			advantage = 0
 		}
 		delta := d.reward + d.discount*d.next - d.value
 		advantage = delta + d.discount*lambda*advantage
-		gain = delta + d.discount*valueLambda*gain
-		d.advantage, d.target = advantage, d.value+gain
+		d.advantage, d.target = advantage, d.value+advantage
 	}
 }
 
@@ -123,7 +122,7 @@ func (l *learner) improve(batch []decision, policy objective, rate float64) (mea
 			if err != nil {
 				return mean, err
 			}
-			if err = l.adam.step(l.net.Params, l.grad, len(chosen), l.MaxGradNorm, rate); err != nil {
+			if err = l.descend(len(chosen), rate); err != nil {
 				return mean, err
 			}
 			mean.add(parts[:len(chosen)], 1/float64(l.Epochs*len(batch)))
