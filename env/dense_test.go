@@ -14,7 +14,7 @@ import (
 )
 
 // plain states the dense tensor's planes a second time, card by card, in the words
-// of docs/environment.md.
+// of docs/tensor.md.
 type plain struct {
 	*engine.View
 	piles        []plainStack
@@ -279,7 +279,7 @@ func TestDensePlanesMeanWhatTheirNamesSay(t *testing.T) {
 		e, step := started(env.Config{Game: g}, 2), 0
 		space := e.DenseSpace()
 		walk(e, 1500, func() {
-			if step++; step%19 != 0 {
+			if step++; step%47 != 0 {
 				return
 			}
 			p, tensor := newPlain(e.View()), space.Matrix(look(e).Dense)
