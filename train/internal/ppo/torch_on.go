@@ -1,0 +1,14 @@
+//go:build torch
+
+package ppo
+
+import (
+	"github.com/patience/patience/internal/policynet"
+	"github.com/patience/patience/train/internal/torch"
+)
+
+var errNoTorch error
+
+func openTorch(net *policynet.Net, device string, threads int) (network, error) {
+	return torch.New(net, device, threads)
+}

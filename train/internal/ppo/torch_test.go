@@ -1,0 +1,54 @@
+//go:build torch
+
+package ppo
+
+import (
+	"math"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func TestBackEndsAgreeOnLossAndGradients(t *testing.T) {
+	const tolerance = 1e-4
+	for _, arch := range []string{"piles", "flat"} {
+		c := Defaults()
+		c.Network, c.Envs, c.Horizon, c.Minibatch, c.LearningRate = arch, 16, 32, 64, 0.01
+		l := start(thieves(), c)
+		// After an update, the batch has ratios on both sides of the clip.
+		train(l, 2)
+		batch := l.rollout.decisions
+		wantLoss, want, err := l.batchLoss(l.network, batch)
+		check(t, err)
+		loss, grad, err := l.batchLoss(must(openTorch(l.net, "auto", 2)), batch)
+		check(t, err)
+
+		worst := 0.0
+		for _, layer := range l.net.Layers {
+			var miss, size float64
+			for i := layer.Weight; i < layer.Bias+layer.Out; i++ {
+				miss, size = math.Hypot(miss, float64(grad[i]-want[i])), math.Hypot(size, float64(want[i]))
+			}
+			if worst = max(worst, miss/size); !(miss < tolerance*size) {
+				t.Errorf("%s: the gradients of %s differ by %g, of %g", arch, layer.Name, miss, size)
+			}
+		}
+		if !(math.Abs(loss-wantLoss) < tolerance*math.Abs(wantLoss)) {
+			t.Errorf("%s: the loss is %g on torch and %g on go", arch, loss, wantLoss)
+		}
+		t.Logf("%s: relative difference %.1e in the loss, at most %.1e in a layer's gradient", arch, math.Abs(loss/wantLoss-1), worst)
+	}
+}
+
+func TestCUDAIsUsedOrRefused(t *testing.T) {
+	c := small()
+	c.Backend, c.Device = "torch", "cuda"
+	l, err := New(thieves(), c)
+	if err == nil {
+		train(l, 1)
+	} else if !strings.Contains(err.Error(), "no CUDA device") {
+		t.Error(err)
+	}
+}
+
+func BenchmarkRoundTorch(b *testing.B) { benchmarkRounds(b, "torch", runtime.GOMAXPROCS(0)) }
