@@ -48,6 +48,7 @@ type beamSearch struct {
 	width      int
 	seen       table
 	candidates []candidate
+	buf        []step
 	spent      []*node // nodes to use again
 }
 
@@ -74,6 +75,7 @@ func beam(g *game, b *budget, width, round int) (line []engine.Move, won bool) {
 			g.do(&n.tally, turn)
 			n.trail = &trail{n.trail, turn}
 		}
+		nodes = slices.DeleteFunc(nodes, func(n *node) bool { return s.lost(&n.tally) })
 	}
 	return nil, false
 }
@@ -84,7 +86,7 @@ func (s *beamSearch) betweenDraws(nodes []*node) (best []*node, winner *node) {
 	s.seen.clear()
 	for _, n := range nodes {
 		n.cost = s.judge.cost(&n.tally)
-		if f := s.fingerprint(&n.tally); !s.has(f) {
+		if f := s.outline(&n.tally); !s.has(f) {
 			s.seen.put(f, true)
 		}
 	}
@@ -124,6 +126,10 @@ func (s *beamSearch) newNode() *node {
 	return &node{view: new(engine.View)}
 }
 
+// lost applies the deadlock test, unless spaces can be filled: then it seldom
+// repays its time.
+func (s *beamSearch) lost(t *tally) bool { return s.fillKeys == 0 && s.dead(t) }
+
 func (s *beamSearch) has(f fingerprint) bool {
 	_, ok := s.seen.get(f)
 	return ok
@@ -131,9 +137,9 @@ func (s *beamSearch) has(f fingerprint) bool {
 
 func (s *beamSearch) listCandidates(nodes []*node) {
 	s.candidates = s.candidates[:0]
-	var buf [64]step
 	for i, n := range nodes {
-		for _, step := range s.steps(buf[:0], &n.tally) {
+		s.buf = s.steps(s.buf[:0], &n.tally)
+		for _, step := range s.judge.bestCarriers(s.buf, &n.tally) {
 			if step.from != engine.Stock && s.budget.spend() {
 				t := n.tally
 				s.do(&t, step)
@@ -161,7 +167,7 @@ func (s *beamSearch) playCandidates(parents []*node) (nodes []*node) {
 		parent, n := parents[c.parent], s.spent[len(s.spent)-1]
 		n.tally = parent.tally
 		s.do(&n.tally, c.step)
-		f := s.fingerprint(&n.tally)
+		f := s.outline(&n.tally)
 		if s.has(f) || !s.budget.spend() {
 			continue
 		}
@@ -171,8 +177,7 @@ func (s *beamSearch) playCandidates(parents []*node) (nodes []*node) {
 			}
 		}
 		s.seen.put(f, true)
-		// Where spaces can be filled, the deadlock test seldom repays its time.
-		if s.fillKeys == 0 && c.step.home && s.dead(&n.tally) {
+		if c.step.commits() && s.lost(&n.tally) {
 			continue
 		}
 		n.cost, n.trail = c.cost, &trail{parent.trail, c.step}

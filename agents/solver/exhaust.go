@@ -16,7 +16,12 @@ type tallySearch struct {
 	budget *budget
 	known  table
 	stack  []step
-	win    []step // the steps of the first win found, last first
+	win    []step // with chains, the steps of the win, last first
+}
+
+func (s *tallySearch) solveRoot() Verdict {
+	root := s.tallyOf(s.root)
+	return s.solve(&root, false)
 }
 
 // solve decides t, trying the deadlock test first if test is true.
@@ -53,8 +58,8 @@ func (s *tallySearch) expand(t *tally) Verdict {
 	for i, end := start, len(s.stack); i < end; i++ {
 		next := *t
 		s.do(&next, s.stack[i])
-		if verdict := s.solve(&next, s.stack[i].home); verdict != Unwinnable {
-			if verdict == Winnable {
+		if verdict := s.solve(&next, s.stack[i].commits()); verdict != Unwinnable {
+			if verdict == Winnable && s.suits != nil {
 				s.win = append(s.win, s.stack[i])
 			}
 			return verdict
@@ -63,10 +68,22 @@ func (s *tallySearch) expand(t *tally) Verdict {
 	return Unwinnable
 }
 
+// line returns the moves of the win that a search with chains has found.
+func (s *tallySearch) line() []engine.Move {
+	steps := slices.Clone(s.win)
+	slices.Reverse(steps)
+	return s.lineOf(steps)
+}
+
+// commits reports whether a step can change what the deadlock test says. In its
+// easier game, making a card loose gives nothing up.
+func (s step) commits() bool { return s.home || s.from == engine.Stock }
+
 // dead applies the deadlock test to a tally.
 func (g *game) dead(t *tally) bool {
 	p := deadlock.Position{
-		Waste: t.talon[:t.waste], Stock: t.talon[t.waste:t.end], Redeals: int(t.redeals), Home: t.home, Free: t.loose,
+		Waste: t.talon[:t.waste], Stock: t.talon[t.waste:t.end], Redeals: int(t.redeals),
+		Home: t.home, Free: t.loose, Movable: g.movable(t),
 	}
 	for i := range g.root.NumPiles() {
 		p.Piles[i] = g.fixedCards(t, i)

@@ -1,68 +1,25 @@
 package solver
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/seed"
 )
 
-// The terms of a position's cost. They steer the beam, and no proof rests on them.
-const (
-	fixedCard     = iota // a fixed card in a pile
-	blocker              // a fixed card above a lower one
-	suitBlocker          // a fixed card above a lower one of its suit, for each such pair
-	underKing            // a card under a King in a pile, for each such pair
-	lowCovered           // a rank by which a fixed card is above the lowest card beneath it
-	talonCard            // a card in the waste or the stock
-	wasteBlocker         // as blocker, in a waste that will not be turned over
-	wasteKing            // as underKing, likewise
-	wasteCovered         // as lowCovered, likewise
-	looseCard            // a loose card
-	neededDepth          // a card above the nearer copy of a card that a foundation takes next
-	lopsided             // a rank between the highest and the lowest foundation
-	firstCopyHome        // a card that is home while its twin is not
-	firstSpace           // having a space, or with no fill an emptied pile
-	space                // each one
-	openKey              // a key that has a spare parent
-	openRank             // the rank of such a key
-	frozenCard           // a card in a chain
-	frozenAbove          // a card in a chain on a pile that has a blocker
-	frozenBlocker        // a blocker under a chain
-	beamSlack            // no term: how much worse than those kept for a draw a position may be
-	numTerms
-)
-
-type weights [numTerms]int32
-
-var families = [4]weights{
-	{fixedCard: 40, blocker: 30, suitBlocker: 10, underKing: 10, lowCovered: 2, talonCard: 60, looseCard: 10, neededDepth: 4, lopsided: 2, openKey: -15, frozenCard: 3, frozenAbove: 6, frozenBlocker: 6, beamSlack: 20, wasteBlocker: 10},
-	{fixedCard: 40, blocker: 30, suitBlocker: 10, underKing: 10, lowCovered: 2, talonCard: 60, wasteBlocker: 20, wasteKing: 5, wasteCovered: 2, looseCard: 10, neededDepth: 2, lopsided: 2, space: 40, openKey: -10, openRank: -1, frozenCard: 3, frozenAbove: 3, frozenBlocker: 3, beamSlack: 20},
-	{fixedCard: 60, blocker: 20, suitBlocker: 5, underKing: 5, lowCovered: 1, talonCard: 40, wasteBlocker: 10, looseCard: 5, neededDepth: 2, lopsided: 2, space: -20, openKey: -10, beamSlack: 20},
-	{fixedCard: 40, blocker: 10, suitBlocker: 10, talonCard: 60, wasteBlocker: 10, looseCard: 15, neededDepth: 2, firstSpace: -60, space: -50, openKey: -2, beamSlack: 40},
-}
-
-func (g *game) family() int {
-	switch {
-	case g.fillKeys == 0 && g.root.StockLen() == 0:
-		return 0
-	case g.fillKeys == 0:
-		return 1
-	case g.root.RunMoves():
-		return 2
-	}
-	return 3
-}
-
 // farthest is the most that the depth of a needed card counts for.
 const farthest = 8
+
+// effortOf says, by rank, how hard a card is to move out of the way.
+var effortOf = [engine.King + 1]int32{0, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 3, 4, 16}
 
 // A judge estimates how far a tally is from being won.
 type judge struct {
 	*game
-	w weights
-	// Each pile's cost and number of blockers, by its number of fixed cards.
-	pile, blockers [engine.MaxPiles][engine.MaxHeight + 1]int32
+	w [numTerms]int32
+	// Each pile's cost, number of blockers and effort to dig through, by its number of fixed cards.
+	pile, blockers, effort [engine.MaxPiles][engine.MaxHeight + 1]int32
 	// at says where the copies of each card lie in the root's piles.
 	at [engine.CardLimit][engine.MaxDecks]struct{ pile, height uint8 }
 }
@@ -70,13 +27,13 @@ type judge struct {
 // newJudge varies the weights from round to round, so that a wider beam does not
 // repeat a narrower one's mistake.
 func newJudge(g *game, round int) *judge {
-	j := &judge{game: g, w: families[g.family()]}
+	j := &judge{game: g}
 	for term := range j.w {
-		percent := 100
+		tenths := 10
 		if round > 0 {
-			percent = 70 + int(seed.Derive(uint64(round), uint64(term))%61)
+			tenths = 6 + int(seed.Derive(uint64(round), uint64(term))%9)
 		}
-		j.w[term] *= int32(percent)
+		j.w[term] = weights[term][g.family()] * int32(tenths)
 	}
 	for i := range g.root.NumPiles() {
 		cards, lowest := g.root.Pile(i), engine.King
@@ -95,6 +52,7 @@ func newJudge(g *game, round int) *judge {
 				}
 			}
 			j.pile[i][h+1], lowest = j.pile[i][h]+cost, min(lowest, c.Rank())
+			j.effort[i][h+1] = j.effort[i][h] + effortOf[c.Rank()]
 			j.at[c][1] = j.at[c][0]
 			j.at[c][0].pile, j.at[c][0].height = uint8(i), uint8(h+1)
 		}
@@ -109,21 +67,18 @@ func (j *judge) cost(t *tally) int32 {
 	cost := w[talonCard]*int32(t.end) + w[looseCard]*int32(count(t.loose[0])+count(t.loose[1]))
 	for i, n := range t.fixed {
 		cost += j.pile[i][n]
-		if frozen, blockers := int32(t.frozen[i]), j.blockers[i][n]; frozen > 0 {
-			cost += frozen*(w[frozenCard]+w[frozenAbove]*min(blockers, 1)) + w[frozenBlocker]*blockers
-		}
+	}
+	if j.suits != nil {
+		cost += j.chainCost(t)
 	}
 	if t.redeals == 0 {
-		var blockers, kings, covered int
+		var blockers, covered int
 		lowest := engine.King
-		for h, c := range t.talon[:t.waste] {
+		for _, c := range t.talon[:t.waste] {
 			lowest = min(lowest, c.Rank())
 			blockers, covered = blockers+min(1, c.Rank()-lowest), covered+c.Rank()-lowest
-			if c.Rank() == engine.King {
-				kings += h
-			}
 		}
-		cost += w[wasteBlocker]*int32(blockers) + w[wasteKing]*int32(kings) + w[wasteCovered]*int32(covered)
+		cost += w[wasteBlocker]*int32(blockers) + w[wasteCovered]*int32(covered)
 	}
 
 	for c := range (j.needed(t) &^ t.loose[0]).All() {
@@ -140,6 +95,102 @@ func (j *judge) cost(t *tally) int32 {
 	open := t.open & (engine.CardSet(remaining) * lanes)
 	ranks := count(open&(0xaaaa*lanes)) + 2*count(open&(0xcccc*lanes)) + 4*count(open&(0xf0f0*lanes)) + 8*count(open&(0xff00*lanes))
 	return cost + w[openKey]*int32(count(open)) + w[openRank]*int32(ranks)
+}
+
+// chainCost returns the terms that only games with chains have.
+func (j *judge) chainCost(t *tally) (cost int32) {
+	w := &j.w
+	for i := range j.root.NumPiles() {
+		if t.fixed[i] == 0 {
+			continue
+		}
+		if t.frozen[i] > 0 {
+			cost += j.frozenCost(t, i, int(t.frozen[i]))
+		} else if t.holes(j.stubRank(t, i)+1) > 0 {
+			cost += w[movableTop]
+		}
+	}
+
+	nearest, remaining := int32(-1), j.remaining(t)
+	for suit := range engine.Suit(engine.NumSuits) {
+		// The cards of the suit's higher foundation that is unfinished.
+		king := engine.NewCard(engine.King, suit)
+		wanted := remaining & (0xffff << (16 * suit))
+		if !t.home[0].Has(king) {
+			wanted &^= t.home[0]
+		} else if cost += w[kingHome]; wanted == 0 {
+			continue
+		}
+		effort := int32(count(wanted))
+		for c := range (wanted &^ t.loose[0]).All() {
+			effort += j.digging(t, c)
+		}
+		if cost += w[everyKing] * effort; nearest < 0 || effort < nearest {
+			nearest = effort
+		}
+	}
+	return cost + w[nearestKing]*nearest
+}
+
+// frozenCost returns the cost of a chain of the given length on a pile.
+func (j *judge) frozenCost(t *tally, pile, length int) int32 {
+	if length == 0 {
+		return 0
+	}
+	w, blockers := &j.w, j.blockers[pile][t.fixed[pile]]
+	return int32(length)*w[frozenCard] + min(blockers, 1)*(int32(length)*w[frozenAbove]+w[frozenPile]) + blockers*w[frozenBlocker]
+}
+
+// digging returns the effort to uncover the easier fixed copy of c.
+func (j *judge) digging(t *tally, c engine.Card) int32 {
+	least := 2 * effortOf[engine.King]
+	for _, at := range j.at[c] {
+		if fixed := t.fixed[at.pile]; at.height > 0 && fixed >= at.height {
+			least = min(least, j.effort[at.pile][fixed]-j.effort[at.pile][at.height]+int32(t.frozen[at.pile]))
+		}
+	}
+	return least
+}
+
+// bestCarriers keeps, of steps that differ only in their carriers, the two whose
+// chains cost least. There can be hundreds, which would crowd all else off the beam.
+func (j *judge) bestCarriers(steps []step, t *tally) []step {
+	kept := steps[:0]
+	for len(steps) > 0 {
+		first, n := steps[0], 1
+		for n < len(steps) && steps[n].from == first.from && steps[n].card == first.card && steps[n].home == first.home {
+			n++
+		}
+		if n > 2 {
+			j.promote(steps[:n], t)
+		}
+		kept, steps = append(kept, steps[:min(n, 2)]...), steps[n:]
+	}
+	return kept
+}
+
+// promote moves the two steps whose chains cost least to the front.
+func (j *judge) promote(steps []step, t *tally) {
+	var added [engine.MaxPiles]int32
+	for i := range j.root.NumPiles() {
+		if t.fixed[i] > 0 {
+			length := int(t.frozen[i])
+			added[i] = j.frozenCost(t, i, length+j.stubRank(t, i)-steps[0].closes()+1) - j.frozenCost(t, i, length)
+		}
+	}
+	best, cost := [2]step{}, [2]int32{math.MaxInt32, math.MaxInt32}
+	for _, s := range steps {
+		var c int32
+		for piles := s.carriers; piles != 0; piles &= piles - 1 {
+			c += added[bits.TrailingZeros16(piles)]
+		}
+		if c < cost[0] {
+			best, cost = [2]step{s, best[0]}, [2]int32{c, cost[0]}
+		} else if c < cost[1] {
+			best[1], cost[1] = s, c
+		}
+	}
+	copy(steps, best[:])
 }
 
 // depth returns the number of fixed or waste cards above the nearer copy of c.

@@ -1,14 +1,13 @@
 // Package solver decides whether a position can be won when every card is known.
 // It sees the stock's order, so its results bound what a fair player can do.
 //
-// A beam search looks for a win, in turn with two exhaustive searches that look
-// for a proof of loss: one of an easier game in which reversibly connected
-// positions are one, and one of the real game. docs/solver.md argues each rule.
+// A beam search looks for a win, in turn with exhaustive searches that look for a
+// proof of loss: of easier games, and of the real one with reversibly connected
+// positions merged. docs/solver.md argues each rule.
 package solver
 
 import (
 	"context"
-	"slices"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/deadlock"
@@ -26,7 +25,7 @@ const (
 
 // The defaults of [Options].
 const (
-	DefaultNodes  = 1_000_000
+	DefaultNodes  = 600_000
 	DefaultMemory = 1 << 30
 )
 
@@ -43,7 +42,7 @@ type Result struct {
 	Verdict Verdict
 	// Line wins the position if the verdict is [Winnable].
 	Line []engine.Move
-	// Method names what decided: "beam", "deadlock", "tally" or "exact".
+	// Method names what decided: "beam", "deadlock", "window", "tally" or "exact".
 	Method string
 	// Nodes is the number of positions examined.
 	Nodes int
@@ -59,43 +58,56 @@ func Solve(ctx context.Context, s engine.State, options Options) Result {
 		options.Memory = DefaultMemory
 	}
 	s.Reveal()
-	b := &budget{ctx: ctx, total: options.Nodes}
-	r := decide(&s.View, b, options.Memory)
+	if deadlock.Dead(&s.View) {
+		return Result{Verdict: Unwinnable, Method: "deadlock"}
+	}
+	g := newGame(&s.View)
+	b := &budget{total: options.Nodes, halt: func() bool {
+		return ctx.Err() != nil || g.suits != nil && g.suits.bytes > options.Memory/4
+	}}
+	r := decide(g, b, options.Memory)
 	r.Line, r.Nodes = shorten(&s.View, r.Line), b.spent
 	return r
 }
 
-// decide gives each search a turn, and doubles the turns until the budget ends.
-func decide(v *engine.View, b *budget, memory int) Result {
-	if deadlock.Dead(v) {
-		return Result{Verdict: Unwinnable, Method: "deadlock"}
-	}
-	g := newGame(v)
-	relaxed := &tallySearch{game: g, budget: b, known: table{limit: memory / 2}}
+// decide gives each search a turn, and lengthens the turns until the budget ends.
+// Of the memory, the beam or a window has a quarter, the tally search half, and
+// the sets of suits or the exact search the rest.
+func decide(g *game, b *budget, memory int) Result {
+	tallies := &tallySearch{game: g, budget: b, known: table{limit: memory / 2}}
+	windows := g.windows()
 	widest := max(1, memory/4/bytesPerWidth)
-	for round, width := 0, 1; b.left() > 0; round, width = round+1, min(2*width, widest) {
+	for round, width := 0, 1; b.left() > 0; round, width = round+1, min(width+(width+1)/2, widest) {
 		before := b.spent
 		b.allow(b.left())
 		if line, won := beam(g, b, width, round); won {
 			return Result{Verdict: Winnable, Method: "beam", Line: line}
 		}
+		// Wins are decided far more often than losses, so the beam has most of the nodes.
+		turn := max(b.spent-before, 1000) / 4
 
-		// Free draws make most positions with a stock too wide to exhaust.
-		turn := max(b.spent-before, 64*width)
-		if v.StockLen() > 0 {
-			turn /= 8
+		for end := b.spent + turn; len(windows) > 0 && b.spent < min(end, b.total); windows = windows[1:] {
+			b.allow(turn)
+			search := tallySearch{game: windows[0], budget: b, known: table{limit: memory / 4}}
+			switch search.solveRoot() {
+			case Unwinnable:
+				return Result{Verdict: Unwinnable, Method: "window"}
+			case Unknown:
+				windows = append(windows, windows[0])
+			case Winnable:
+			}
 		}
-		b.allow(turn)
-		root := g.tallyOf(v)
-		switch verdict := relaxed.solve(&root, false); {
+
+		b.allow(turn / 2)
+		switch verdict := tallies.solveRoot(); {
 		case verdict == Unwinnable:
 			return Result{Verdict: Unwinnable, Method: "tally"}
 		case verdict == Winnable && g.suits != nil:
-			slices.Reverse(relaxed.win)
-			return Result{Verdict: Winnable, Method: "tally", Line: g.lineOf(relaxed.win)}
+			return Result{Verdict: Winnable, Method: "tally", Line: tallies.line()}
 		case verdict == Winnable:
-			exact := exactSearch{relaxed: relaxed, seen: table{limit: memory / 8}}
-			if verdict := exact.solve(v); verdict != Unknown {
+			b.allow(turn)
+			exact := exactSearch{relaxed: tallies, seen: table{limit: memory / 8}}
+			if verdict := exact.solve(g.root); verdict != Unknown {
 				return Result{Verdict: verdict, Method: "exact", Line: exact.line}
 			}
 		}
@@ -105,9 +117,9 @@ func decide(v *engine.View, b *budget, memory int) Result {
 
 // A budget counts the positions examined, and stops each search at its turn's end.
 type budget struct {
-	ctx          context.Context
 	total, spent int
 	stop         int
+	halt         func() bool // asked now and then whether all search must end
 }
 
 func (b *budget) left() int       { return b.total - b.spent }
@@ -115,7 +127,7 @@ func (b *budget) allow(nodes int) { b.stop = b.spent + min(nodes, b.left()) }
 
 // spend counts one position, and reports whether the turn had room for it.
 func (b *budget) spend() bool {
-	if b.spent%4096 == 0 && b.ctx.Err() != nil {
+	if b.spent%64 == 0 && b.halt() {
 		b.total, b.stop = b.spent, b.spent
 	}
 	if b.spent >= b.stop {

@@ -16,6 +16,8 @@ type game struct {
 	key, childKey [engine.CardLimit]engine.Card
 	fillKeys      engine.CardSet // the keys of the cards that may fill a space
 
+	// exempt holds the keys whose parents are not counted; see [game.windows].
+	exempt engine.CardSet
 	// suits is nil unless the rules are those for which tallies keep [chains].
 	suits *suitSets
 	log   *[]loggedEdit // receives the edits of suits, unless it is nil
@@ -88,7 +90,7 @@ func (g *game) uncover(t *tally, i int, cards []engine.Card) {
 	n := len(cards)
 	for ; n > 0; n-- {
 		c := cards[n-1]
-		t.give(g.childKey[c])
+		g.offer(t, c)
 		if n > 1 && g.key[c] != g.childKey[cards[n-2]] || n == 1 && !g.fillKeys.Has(g.key[c]) {
 			break
 		}
@@ -148,6 +150,9 @@ func (g *game) steps(dst []step, t *tally) []step {
 	}
 	forced, safe := engine.NoCard, safeCards(g.root, g.remaining(t))
 	for _, s := range dst[start:] {
+		if g.harmless(t, s) {
+			return append(dst[:start], s)
+		}
 		if s.home && safe.Has(s.card) && (forced == engine.NoCard || s.card.Rank() < forced.Rank()) {
 			forced = s.card
 		}
@@ -175,7 +180,7 @@ func (g *game) cardSteps(dst []step, t *tally) []step {
 		if needed.Has(c) && g.hasRoom(t, lift) {
 			dst = append(dst, step{from: engine.Place(i), card: c, home: true})
 		}
-		if !g.root.RunMoves() {
+		if !g.root.RunMoves() && !g.exempt.Has(g.key[c]) {
 			place |= lift
 		}
 		if g.hasRoom(t, place) {
@@ -222,6 +227,7 @@ func (g *game) doCard(t *tally, s step) {
 	case engine.Waste:
 		copy(t.talon[t.waste-1:], t.talon[t.waste:t.end])
 		t.waste, t.end = t.waste-1, t.end-1
+		g.flood(t, s.card) // even if it goes home, so that the way there makes no difference
 	case anyLoose:
 		t.take(g.childKey[s.card])
 		t.give(g.key[s.card])
@@ -236,20 +242,25 @@ func (g *game) doCard(t *tally, s step) {
 		return
 	}
 	t.take(g.key[s.card])
-	t.give(g.childKey[s.card])
+	g.offer(t, s.card)
 	t.loose.Add(s.card)
 }
 
-// fingerprint leaves out the loose cards, which are those that are nowhere else.
 func (g *game) fingerprint(t *tally) fingerprint {
+	if g.suits != nil {
+		return t.fold(g.outline(t))
+	}
+	return g.outline(t)
+}
+
+// outline is the fingerprint of all but the chains. The loose cards are those
+// that are nowhere else.
+func (g *game) outline(t *tally) fingerprint {
 	var f fingerprint
 	f = f.with(binary.LittleEndian.Uint64(t.fixed[:])).with(binary.LittleEndian.Uint64(t.fixed[8:]))
 	f = f.with(uint64(t.home[0])).with(uint64(t.home[1]))
 	if t.end > 0 {
 		f = f.with(uint64(t.waste)<<8 | uint64(t.redeals)).withCards(t.talon[:t.end])
-	}
-	if g.suits != nil {
-		f = t.fold(f)
 	}
 	return f
 }

@@ -75,6 +75,8 @@ type Position struct {
 	Home         Copies
 	// Free holds the cards that are taken to be in reach already.
 	Free Copies
+	// Movable holds the cards that are taken to need no parent.
+	Movable engine.CardSet
 }
 
 // Dead reports whether p is proved lost under the rules of the given view.
@@ -128,7 +130,7 @@ type dig struct {
 // clears reports whether every card can be dug out.
 func (d *dig) clears() bool {
 	d.reached = Copies{d.Home[0] | d.Free[0], d.Home[1] | d.Free[1] | d.Home[0]&d.Free[0]}
-	d.movable = d.rules.Children(d.Free[0])
+	d.movable = d.Movable | d.rules.Children(d.Free[0])
 	for i, pile := range d.Piles[:d.rules.NumPiles()] {
 		d.left |= 1 << i
 		d.uncover(i, len(pile))

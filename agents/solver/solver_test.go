@@ -1,0 +1,184 @@
+package solver
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+)
+
+func deal(t testing.TB, name, spec string, index int) engine.State {
+	t.Helper()
+	game, err := engine.Load(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := deals.Open(game, spec, deals.Validation, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := source.Deal(index)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestLinesReplayWithinTheStepLimit(t *testing.T) {
+	for _, c := range []struct {
+		game, deals string
+		n, wins     int
+	}{
+		{"thieves-of-egypt", "shuffled", 20, 20},
+		{"thirty-nine-steps-classic", "shuffled", 20, 19},
+		{"thirty-nine-steps", "winnable:hard", 20, 19},
+		{"thirty-nine-steps-mini", "shuffled", 60, 10},
+		{"thirty-nine-steps-stock", "shuffled", 6, 1},
+	} {
+		won := 0
+		for i := range c.n {
+			s := deal(t, c.game, c.deals, i)
+			r := Solve(context.Background(), s, Options{Nodes: 50_000})
+			for _, m := range r.Line {
+				if err := s.Apply(m); err != nil {
+					t.Fatalf("%s, deal %d: %v", c.game, i, err)
+				}
+			}
+			if s.Won() != (r.Verdict == Winnable) || len(r.Line) > 1000 || r.Verdict == Unwinnable && c.deals != "shuffled" {
+				t.Errorf("%s, deal %d: %s, and %d moves put %d cards home", c.game, i, r.Verdict, len(r.Line), s.Home())
+			}
+			if s.Won() {
+				won++
+			}
+		}
+		if won < c.wins {
+			t.Errorf("%s: won %d of %d, want at least %d", c.game, won, c.n, c.wins)
+		}
+	}
+}
+
+func TestEveryPositionOnAWinningLineIsWinnable(t *testing.T) {
+	for _, c := range [][2]string{{"thirty-nine-steps", "winnable:medium"}, {"thirty-nine-steps-classic", "shuffled"}} {
+		s := deal(t, c[0], c[1], 0)
+		line := Solve(context.Background(), s, Options{}).Line
+		for moves := range slices.Chunk(line, 25) {
+			for _, m := range moves {
+				s.Do(m)
+			}
+			revealed := s
+			revealed.Reveal()
+			if r := Solve(context.Background(), s, Options{}); r.Verdict != Winnable || !wins(revealed.View, r.Line) {
+				t.Fatalf("%s with the line %v:\n%v", r.Verdict, r.Line, revealed.View)
+			}
+		}
+		if !s.Won() {
+			t.Errorf("%s was not won", c[0])
+		}
+	}
+}
+
+// hard returns a deal that takes far more nodes than the tests allow it.
+func hard(t testing.TB) engine.State { return deal(t, "thirty-nine-steps", "shuffled", 157) }
+
+func TestBudgetIsKeptAndResultsRepeat(t *testing.T) {
+	for _, nodes := range []int{1, 100, 20_000} {
+		if r := Solve(context.Background(), hard(t), Options{Nodes: nodes}); r.Verdict != Unknown || r.Nodes != nodes {
+			t.Errorf("%s after %d nodes of %d", r.Verdict, r.Nodes, nodes)
+		}
+	}
+	s := deal(t, "thirty-nine-steps", "winnable:hard", 1)
+	if a, b := Solve(context.Background(), s, Options{}), Solve(context.Background(), s, Options{}); !reflect.DeepEqual(a, b) {
+		t.Errorf("got %v, then %v", a, b)
+	}
+}
+
+func TestEndedContextGivesUnknown(t *testing.T) {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	if r := Solve(ctx, deal(t, "thieves-of-egypt", "shuffled", 0), Options{}); r.Verdict != Unknown || r.Nodes > 0 {
+		t.Errorf("%s after %d nodes", r.Verdict, r.Nodes)
+	}
+}
+
+// A watcher measures the live heap now and then, as the search asks whether to stop.
+type watcher struct {
+	context.Context
+	calls int
+	peak  uint64
+}
+
+func liveHeap() uint64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
+
+func (w *watcher) Err() error {
+	if w.calls++; w.calls%32 == 0 {
+		w.peak = max(w.peak, liveHeap())
+	}
+	return nil
+}
+
+func TestMemoryIsCapped(t *testing.T) {
+	const limit = 1 << 20
+	s, before := hard(t), liveHeap()
+	held := func(memory int) uint64 {
+		w := &watcher{Context: context.Background(), peak: before}
+		if r := Solve(w, s, Options{Nodes: 200_000, Memory: memory}); r.Verdict != Unknown {
+			t.Errorf("%s in %d bytes", r.Verdict, memory)
+		}
+		return w.peak - before
+	}
+	if capped, free := held(limit), held(DefaultMemory); capped > limit || free <= limit {
+		t.Errorf("held %d bytes under a cap of %d, and %d without", capped, limit, free)
+	}
+}
+
+func TestShortenTakesOutDetours(t *testing.T) {
+	s := deal(t, "thirty-nine-steps", "winnable:easy", 0)
+	line := Solve(context.Background(), s, Options{}).Line
+	var padded []engine.Move
+	at := s
+	for _, next := range line {
+		for _, m := range at.Moves(nil) {
+			if at.Reversible(m) {
+				padded = append(padded, m, engine.NewMove(m.To(), m.From(), 1))
+				break
+			}
+		}
+		padded = append(padded, next)
+		at.Do(next)
+	}
+	before := len(padded)
+	if short := shorten(&s.View, padded); before < len(line)+20 || len(short) > len(line) || !wins(s.View, short) {
+		t.Errorf("a line of %d moves, padded to %d, was shortened to %d", len(line), before, len(short))
+	}
+}
+
+func BenchmarkUndecidedDeal(b *testing.B) {
+	s := hard(b)
+	for b.Loop() {
+		Solve(context.Background(), s, Options{})
+	}
+	b.ReportMetric(float64(b.N)*DefaultNodes/b.Elapsed().Seconds(), "nodes/s")
+}
+
+func ExampleSolve() {
+	game, _ := engine.Load("thieves-of-egypt")
+	source, _ := deals.Open(game, "pysol:32001", deals.Test, 0)
+	state, _ := source.Deal(0)
+
+	result := Solve(context.Background(), state, Options{})
+	for _, move := range result.Line {
+		state.Do(move)
+	}
+	fmt.Println(result.Verdict, state.Won())
+	// Output: winnable true
+}
