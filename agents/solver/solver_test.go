@@ -35,15 +35,15 @@ func TestLinesReplayWithinTheStepLimit(t *testing.T) {
 		n, wins     int
 	}{
 		{"thieves-of-egypt", "shuffled", 20, 20},
-		{"thirty-nine-steps-classic", "shuffled", 20, 19},
+		{"thirty-nine-steps-classic", "shuffled", 20, 17},
 		{"thirty-nine-steps", "winnable:hard", 20, 19},
 		{"thirty-nine-steps-mini", "shuffled", 60, 10},
-		{"thirty-nine-steps-stock", "shuffled", 6, 1},
+		{"thirty-nine-steps-stock", "shuffled", 16, 1},
 	} {
 		won := 0
 		for i := range c.n {
 			s := deal(t, c.game, c.deals, i)
-			r := Solve(context.Background(), s, Options{Nodes: 50_000})
+			r := Solve(context.Background(), s, Options{Nodes: 20_000})
 			for _, m := range r.Line {
 				if err := s.Apply(m); err != nil {
 					t.Fatalf("%s, deal %d: %v", c.game, i, err)

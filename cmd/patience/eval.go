@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -172,9 +171,7 @@ func evaluate(ctx context.Context, suites []eval.Suite, opts eval.Options, recor
 	} else {
 		err = atomicfile.Write(record, run)
 	}
-	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
-	}
+	err = interrupted(err)
 	if err != nil && result != nil && opts.Out != "" {
 		err = fmt.Errorf("%w; %s keeps the finished episodes, and --resume continues it", err, opts.Out)
 	}

@@ -63,7 +63,8 @@ func newRoot() *cobra.Command {
 		newCompare(),
 		newMerge(),
 
-	// solve
+		newSolve(),
+		newMine(),
 
 	// play
 	)
