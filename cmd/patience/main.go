@@ -62,6 +62,7 @@ func newRoot() *cobra.Command {
 		newEval(),
 		newCompare(),
 		newMerge(),
+		newReport(),
 
 		newSolve(),
 		newMine(),

@@ -1,0 +1,70 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/text"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+)
+
+// A label names the point or the end of the line to its left.
+type label struct {
+	x, y   float64
+	text   string
+	colour colour
+}
+
+// labels is a plotter that moves its labels up or down until none overlap, which
+// gonum's own does not.
+type labels []label
+
+const labelGap = vg.Length(5)
+
+func (l label) style(p *plot.Plot) text.Style {
+	return text.Style{Color: l.colour, Font: sans, YAlign: draw.YCenter, Handler: p.TextHandler}
+}
+
+// box returns the label's extent about its point.
+func (l label) box(p *plot.Plot) vg.Rectangle {
+	half := sans.Size * 0.55
+	return vg.Rectangle{Min: vg.Point{X: labelGap, Y: -half}, Max: vg.Point{X: labelGap + l.style(p).Width(l.text), Y: half}}
+}
+
+func (ls labels) Plot(c draw.Canvas, p *plot.Plot) {
+	toX, toY := p.Transforms(&c)
+	// The points are kept clear too.
+	var placed []vg.Rectangle
+	for _, l := range ls {
+		placed = append(placed, vg.Rectangle{Min: vg.Point{X: -3, Y: -3}, Max: vg.Point{X: 3, Y: 3}}.Add(vg.Point{X: toX(l.x), Y: toY(l.y)}))
+	}
+	// Going from the lowest up keeps crowded labels in their points' order.
+	for _, l := range slices.SortedStableFunc(slices.Values(ls), func(a, b label) int { return cmp.Compare(a.y, b.y) }) {
+		at := vg.Point{X: toX(l.x), Y: toY(l.y)}
+		for step := 0; step < 4*int(c.Size().Y); step++ {
+			// Try 0, +1, -1, +2, ... points away.
+			try := vg.Point{X: at.X, Y: at.Y + vg.Length((step+1)/2*(step%2*2-1))}
+			box := l.box(p).Add(try)
+			if try.Y >= c.Min.Y && try.Y <= c.Max.Y && !slices.ContainsFunc(placed, func(o vg.Rectangle) bool { return overlap(box, o) }) {
+				at = try
+				break
+			}
+		}
+		placed = append(placed, l.box(p).Add(at))
+		c.FillText(l.style(p), vg.Point{X: at.X + labelGap, Y: at.Y + 1}, l.text)
+	}
+}
+
+// GlyphBoxes has the plot leave room for the labels.
+func (ls labels) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
+	for _, l := range ls {
+		boxes = append(boxes, plot.GlyphBox{X: p.X.Norm(l.x), Y: p.Y.Norm(l.y), Rectangle: l.box(p)})
+	}
+	return boxes
+}
+
+func overlap(a, b vg.Rectangle) bool {
+	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
+}

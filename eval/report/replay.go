@@ -1,0 +1,179 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/eval/runs"
+)
+
+// A replay is a deal, and one or two agents' games on it, as viewer.js reads it.
+// Lists of cards and moves are texts parted by spaces.
+type replay struct {
+	Group   string   `json:"group"`
+	Title   string   `json:"title"`
+	Tableau []string `json:"tableau"`
+	Stock   string   `json:"stock"`
+	Waste   string   `json:"waste"`
+	Lines   []line   `json:"lines"`
+}
+
+// A line is one agent's game.
+type line struct {
+	Agent string   `json:"agent"`
+	End   runs.End `json:"end"`
+	Moves string   `json:"moves"`
+	// Opinions holds one for each move, if the agent could be asked; Note says
+	// why it could not.
+	Opinions []opinion `json:"opinions,omitempty"`
+	Note     string    `json:"note,omitempty"`
+}
+
+// An opinion is the scores that an agent gave its best few moves, best first.
+type opinion struct {
+	Measure string    `json:"measure,omitempty"` // left out while it stays the same
+	Moves   string    `json:"moves,omitempty"`
+	Scores  []float64 `json:"scores,omitempty"`
+}
+
+const maxOpinionMoves = 5
+
+// replays chooses the games to show. They are the first of their kind in the
+// deals' order, so they are not picked to flatter.
+func (s *section) replays(ctx context.Context, samples int) []replay {
+	// Fair players come first, the strongest leading.
+	ranked := slices.SortedStableFunc(slices.Values(s.Players), func(a, b *player) int {
+		if a.Bound != b.Bound {
+			return map[bool]int{true: 1, false: -1}[a.Bound]
+		}
+		return cmp.Or(cmp.Compare(b.WinRate, a.WinRate), cmp.Compare(b.MeanCards, a.MeanCards))
+	})
+	asker := asker{ctx: ctx, section: s, lines: map[*runs.Episode]line{}}
+	var wins, losses, disagreements []replay
+	for i, p := range ranked {
+		for _, e := range p.wins {
+			wins = append(wins, newReplay("Wins", p.Label()+" wins", e, asker.line(p, e)))
+		}
+		for _, e := range p.losses {
+			losses = append(losses, newReplay("Losses", p.Label()+" loses", e, asker.line(p, e)))
+		}
+		if i == 0 {
+			continue
+		}
+		for _, pair := range [][2]*player{{ranked[i-1], p}, {p, ranked[i-1]}} {
+			winner, loser := pair[0], pair[1]
+			title := fmt.Sprintf("%s wins, %s loses", winner.Label(), loser.Label())
+			for _, games := range disagree(winner, loser, samples) {
+				disagreements = append(disagreements,
+					newReplay("Disagreements", title, games[0], asker.line(winner, games[0]), asker.line(loser, games[1])))
+			}
+		}
+	}
+	return slices.Concat(disagreements, wins, losses)
+}
+
+// disagree returns the games of up to n deals that one won and the other lost.
+func disagree(winner, loser *player, n int) (pairs [][2]*runs.Episode) {
+	for _, won := range winner.opening {
+		i, played := slices.BinarySearchFunc(loser.opening, won.Deal, func(e *runs.Episode, deal int) int { return e.Deal - deal })
+		if len(pairs) < n && played && won.End == runs.Won && loser.opening[i].End != runs.Won && loser.opening[i].Start == won.Start {
+			pairs = append(pairs, [2]*runs.Episode{won, loser.opening[i]})
+		}
+	}
+	return pairs
+}
+
+func newReplay(group, title string, e *runs.Episode, lines ...line) replay {
+	l := e.Start.Layout()
+	r := replay{Group: group, Title: title + " · " + e.ID, Stock: words(l.Stock), Waste: words(l.Waste), Lines: lines}
+	for _, pile := range l.Tableau {
+		r.Tableau = append(r.Tableau, words(pile))
+	}
+	return r
+}
+
+func words[T fmt.Stringer](items []T) string { return strings.Trim(fmt.Sprint(items), "[]") }
+
+// An asker has agents play their games again, to learn what they thought.
+type asker struct {
+	ctx     context.Context
+	section *section
+	lines   map[*runs.Episode]line
+}
+
+func (a *asker) line(p *player, e *runs.Episode) line {
+	l, ok := a.lines[e]
+	if !ok {
+		l = line{Agent: p.Label(), End: e.End, Moves: words(e.Moves)}
+		l.Opinions, l.Note = a.ask(p.spec, e)
+		a.lines[e] = l
+	}
+	return l
+}
+
+// ask returns the agent's opinion at each move of e, or else a sentence on why
+// there is none. Scores are shown only if the agent repeats every move.
+func (a *asker) ask(spec *runs.Agent, e *runs.Episode) ([]opinion, string) {
+	if spec.Solver {
+		return nil, "The solver's winning line, found with every card in sight."
+	}
+	factory, err := agents.Open(a.section.Game, spec.Spec)
+	switch {
+	case err != nil:
+		return nil, "No scores: the agent could not be opened where this report was made."
+	case spec.Model != nil && (factory.Model == nil || factory.Model.Hash != spec.Model.Hash):
+		return nil, "No scores: the model has changed since it played this game."
+	}
+	agent, ok := factory.New().(agents.Explainer)
+	if !ok {
+		return nil, "This agent gives no scores."
+	}
+	game := agents.Episode{State: e.Start, StepsLeft: a.section.MaxSteps}
+	if spec.Thoughtful {
+		game.State.Reveal()
+	}
+	agent.Reset(spec.EpisodeSeed(e.Deal))
+	var opinions []opinion
+	var turn agents.Turn
+	measure := ""
+	for _, m := range e.Moves {
+		if a.ctx.Err() != nil || agent.Act(game.Turn(&turn)) != m || game.Apply(m) != nil {
+			return nil, "No scores: asked again, the agent played differently."
+		}
+		o := newOpinion(agent.Explain(), m)
+		if o.Measure == measure || o.Scores == nil {
+			o.Measure = ""
+		} else {
+			measure = o.Measure
+		}
+		opinions = append(opinions, o)
+	}
+	return opinions, ""
+}
+
+// newOpinion keeps the best moves of why, and the one played if it has a score.
+func newOpinion(why agents.Explanation, played engine.Move) opinion {
+	var order []int
+	for i, score := range why.Scores[:min(len(why.Scores), len(why.Moves))] {
+		if !math.IsNaN(score) && !math.IsInf(score, 0) {
+			order = append(order, i)
+		}
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(why.Scores[j], why.Scores[i]) })
+	if at := slices.IndexFunc(order, func(i int) bool { return why.Moves[i] == played }); at >= maxOpinionMoves {
+		order[maxOpinionMoves-1] = order[at]
+	}
+	o := opinion{Measure: why.Measure}
+	var moves []engine.Move
+	for _, i := range order[:min(len(order), maxOpinionMoves)] {
+		moves, o.Scores = append(moves, why.Moves[i]), append(o.Scores, math.Round(1000*why.Scores[i])/1000)
+	}
+	o.Moves = words(moves)
+	return o
+}

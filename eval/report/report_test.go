@@ -1,0 +1,253 @@
+package report
+
+import (
+	"bytes"
+	"encoding/xml"
+	"fmt"
+	"image/png"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"gonum.org/v1/plot/plotter"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/eval"
+	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/valuenet"
+)
+
+// awkward is a label that must stay text wherever it is shown.
+const awkward = `</script><b>=|&%_"`
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// evaluate writes a run of the agents on Thieves of Egypt to dir. Its last agent
+// has the given label, if any.
+func evaluate(t *testing.T, dir string, seed uint64, label string, specs ...string) {
+	t.Helper()
+	suite := eval.Suite{Game: must(engine.Load("thieves-of-egypt")), Deals: "shuffled", Split: deals.Validation, Seed: seed, Episodes: 20}
+	for _, spec := range specs {
+		suite.Agents = append(suite.Agents, must(agents.Open(suite.Game, spec)))
+	}
+	if label != "" {
+		suite.Labels = map[string]string{specs[len(specs)-1]: label}
+	}
+	must(eval.Run(t.Context(), []eval.Suite{suite}, eval.Options{Out: dir, Workers: 1}))
+}
+
+// untrained returns the spec of an agent that gives scores, and loses to greedy.
+func untrained(t *testing.T) string {
+	t.Helper()
+	game, net := must(engine.Load("thieves-of-egypt")), valuenet.New()
+	net.Randomize(rand.New(rand.NewPCG(1, 0)))
+	m, path := net.Model(), filepath.Join(t.TempDir(), "untrained.safetensors")
+	m.Game, m.RulesHash, m.Algo = game.Name(), game.Hash(), valuenet.Algo
+	if err := m.WriteFile(path); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// writeTraining writes what the report reads of a training run.
+func writeTraining(t *testing.T, dir string, seed int, lambda float64, rows string) {
+	t.Helper()
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{
+		"run.json":    fmt.Sprintf(`{"version":1,"game":"g","rules_hash":"h","algo":"td","deals":"shuffled","seed":%d,"steps":300,"finished":true}`, seed),
+		"config.toml": fmt.Sprintf("seed = %d\nalgo = 'td'\n[td]\nlambda = %v\nrate = 0.1\n", seed, lambda),
+		"metrics.csv": "steps,seconds,episodes,train_win_rate,train_cards,val_win_rate,val_cards\n" + rows,
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// sampleRuns returns a folder of an evaluation and three training runs.
+func sampleRuns(t *testing.T) string {
+	dir := t.TempDir()
+	evaluate(t, filepath.Join(dir, "eval"), 0, awkward, untrained(t), "greedy")
+	writeTraining(t, filepath.Join(dir, "td", "1"), 1, 0.8, "100,1,5,0,9,0.1,20\n200,2,9,0,9,,\n300,3,12,0,9,0.5,60\n")
+	writeTraining(t, filepath.Join(dir, "td", "2"), 2, 0.8, "100,1,5,0,9,0.3,20\n300,3,12,0,9,0.7,60\n")
+	writeTraining(t, filepath.Join(dir, "td", "3"), 1, 0.5, "100,1,5,0,9,0.2,20\n")
+	return dir
+}
+
+func TestWritesAPageThatStandsAlone(t *testing.T) {
+	dir, out := sampleRuns(t), filepath.Join(t.TempDir(), "r.html")
+	if err := Write(t.Context(), out, []string{dir}, Options{Title: awkward}); err != nil {
+		t.Fatal(err)
+	}
+	html := must(os.ReadFile(out))
+	for _, unwanted := range []string{`(src|href)="[^d#]`, `url\(`, `https?:`, regexp.QuoteMeta(awkward), "ZgotmplZ", regexp.QuoteMeta(dir)} {
+		if found := regexp.MustCompile(unwanted).Find(html); found != nil {
+			t.Errorf("the page holds %q", found)
+		}
+	}
+	for _, row := range must(eval.Read(t.Context(), filepath.Join(dir, "eval"))).Rows {
+		if cell := fmt.Sprintf("<b>%.1f%%</b>", 100*row.WinRate); !bytes.Contains(html, []byte(cell)) {
+			t.Errorf("the page lacks %s for %s", cell, row.Agent)
+		}
+	}
+	again := must(gather(t.Context(), []string{dir, filepath.Join(dir, "eval")}, 1))
+	if again.Title = awkward; !bytes.Equal(must(again.render()), html) {
+		t.Error("the same runs, one named twice, gave another page")
+	}
+
+	plots := must(filepath.Glob(filepath.Join(PlotsDir(out), "*.svg")))
+	if len(plots) != 6 {
+		t.Errorf("got plots %q", plots)
+	}
+	for _, path := range plots {
+		if err := xml.Unmarshal(must(os.ReadFile(path)), new(struct{})); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+		if _, err := png.DecodeConfig(bytes.NewReader(must(os.ReadFile(strings.TrimSuffix(path, "svg") + "png")))); err != nil {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
+}
+
+func TestOnlyRunsOnTheSameDealsShareASection(t *testing.T) {
+	dir := t.TempDir()
+	evaluate(t, filepath.Join(dir, "a"), 0, "", "greedy")
+	evaluate(t, filepath.Join(dir, "b"), 0, "", "greedy", "random:thoughtful=true")
+	evaluate(t, filepath.Join(dir, "c"), 1, "", "greedy")
+	var got []string
+	for _, s := range must(gather(t.Context(), []string{dir}, 1)).Sections {
+		for _, p := range s.Players {
+			got = append(got, fmt.Sprint(s.Slug, ": ", p.Label(), ", notes ", len(s.Notes)))
+			shares := p.atLeast(s.Game.NumCards())
+			mean := -shares[0].Y
+			for _, share := range shares {
+				mean += share.Y
+			}
+			if shares[0].Y != 1 || shares[len(shares)-1].Y != p.WinRate || math.Abs(mean-p.MeanCards) > 1e-9 {
+				t.Errorf("the cards home of %s disagree with its row: %v", p.Agent, shares)
+			}
+		}
+	}
+	if diff := cmp.Diff([]string{
+		"thieves-of-egypt-shuffled: greedy, notes 1",
+		"thieves-of-egypt-shuffled: greedy (b), notes 1",
+		"thieves-of-egypt-shuffled: random:thoughtful=true †, notes 1",
+		"thieves-of-egypt-shuffled-2: greedy, notes 0",
+	}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSamplesAreWhatTheirTitlesSay(t *testing.T) {
+	dir := t.TempDir()
+	evaluate(t, dir, 0, "value", "greedy", untrained(t))
+	s := must(gather(t.Context(), []string{dir}, 2)).Sections[0]
+	var groups []string
+	for _, r := range s.Replays {
+		groups = append(groups, r.Group)
+		var won []bool
+		for _, l := range r.Lines {
+			won = append(won, l.End == runs.Won)
+			if scored := len(l.Opinions) == len(strings.Fields(l.Moves)); scored != (l.Agent == "value") {
+				t.Errorf("%s: %d opinions of %s; %s", r.Title, len(l.Opinions), l.Agent, l.Note)
+			}
+		}
+		if want := map[string][]bool{"Wins": {true}, "Losses": {false}, "Disagreements": {true, false}}[r.Group]; !slices.Equal(won, want) {
+			t.Errorf("%s: won %v", r.Title, won)
+		}
+	}
+	if got := slices.Compact(groups); !slices.Equal(got, []string{"Disagreements", "Wins", "Losses"}) {
+		t.Errorf("got groups %v", got)
+	}
+
+	// Scores from any but the agent that played would mislead.
+	value, a := s.Players[1], asker{ctx: t.Context(), section: s}
+	changed, absent := *value.spec, *value.spec
+	changed.Model, absent.Spec = &runs.Model{Hash: "other"}, "absent.safetensors"
+	for want, ask := range map[string]func() ([]opinion, string){
+		"model has changed":   func() ([]opinion, string) { return a.ask(&changed, value.losses[0]) },
+		"could not be opened": func() ([]opinion, string) { return a.ask(&absent, value.losses[0]) },
+		"played differently":  func() ([]opinion, string) { return a.ask(value.spec, s.Players[0].wins[0]) },
+	} {
+		if opinions, note := ask(); opinions != nil || !strings.Contains(note, want) {
+			t.Errorf("got %d opinions and %q, want %q", len(opinions), note, want)
+		}
+	}
+}
+
+func TestOpinionKeepsTheBestAndThePlayed(t *testing.T) {
+	why := agents.Explanation{Scores: []float64{0.1, math.NaN(), 0.3, 0.4, 0.5, 0.6, 0.77777}}
+	for pile := range engine.Place(len(why.Scores)) {
+		why.Moves = append(why.Moves, engine.NewMove(pile, engine.Foundation, 1))
+	}
+	want := opinion{Moves: "t7-f t6-f t5-f t4-f t1-f", Scores: []float64{0.778, 0.6, 0.5, 0.4, 0.1}}
+	if diff := cmp.Diff(want, newOpinion(why, why.Moves[0])); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSeedsOfOneMethodAreAveraged(t *testing.T) {
+	methods := must(gather(t.Context(), []string{filepath.Join(sampleRuns(t), "td")}, 1)).Trainings[0].Methods
+	if len(methods) != 2 || methods[0].Name != "td lambda=0.8" || methods[1].Name != "td lambda=0.5" {
+		t.Fatalf("got %+v", methods)
+	}
+	if got, want := methods[0].Summary(), (summary{Seeds: "1, 2", Steps: 300, Validated: 2, Mean: 0.6, Least: 0.5, Top: 0.7}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	// The mean covers only 2 to 4, where both curves are.
+	got := meanCurve([]plotter.XYs{{{X: 0, Y: 0}, {X: 4, Y: 8}}, {{X: 2, Y: 2}, {X: 3, Y: 4}, {X: 7, Y: 0}}})
+	if diff := cmp.Diff(plotter.XYs{{X: 2, Y: 3}, {X: 3, Y: 5}, {X: 4, Y: 5.5}}, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSparseMetricsStillPlot(t *testing.T) {
+	for rows, figures := range map[string]int{
+		"":                                   0,
+		"0,0,0,0,0,0,0\n":                    3,
+		"5,1,1,0.5,9,,\n5,1,2,0.6,9,,\n":     3,
+		"1e300,1,1,,,-1,1\n7,1e-9,1,,,9,0\n": 3,
+	} {
+		dir := t.TempDir()
+		writeTraining(t, dir, 0, 0, rows)
+		p := must(gather(t.Context(), []string{dir}, 1))
+		if _, err := p.render(); err != nil || len(p.figures()) != figures {
+			t.Errorf("%q: %d figures, %v", rows, len(p.figures()), err)
+		}
+	}
+}
+
+func TestBadRunsWriteNothing(t *testing.T) {
+	dir := t.TempDir()
+	later, cut := filepath.Join(dir, "later"), filepath.Join(dir, "cut")
+	writeTraining(t, later, 0, 0, "")
+	evaluate(t, cut, 0, "", "greedy")
+	must(0, os.WriteFile(filepath.Join(later, "run.json"), []byte(`{"version":2,"seed":"new"}`), 0o644))
+	must(0, os.Truncate(filepath.Join(cut, "episodes.jsonl"), 5000))
+	out := t.TempDir()
+	for dir, want := range map[string]string{
+		later: "run.json: this release reads version 1, not 2", cut: "unfinished", out: "holds no run", "absent": "absent: ",
+	} {
+		if err := Write(t.Context(), filepath.Join(out, "r.html"), []string{dir}, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if files := must(os.ReadDir(out)); len(files) > 0 {
+		t.Errorf("left %v", files)
+	}
+}
