@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"iter"
 
 	"github.com/spf13/cobra"
 
@@ -40,13 +41,27 @@ func newDeal() *cobra.Command {
 		}
 		out := bufio.NewWriter(cmd.OutOrStdout())
 		w := gamefile.NewWriter(out)
-		for i := 0; i < n && err == nil; i++ {
-			r := gamefile.Record{Game: game, ID: source.ID(i)}
-			if r.Start, err = source.Deal(i); err == nil {
-				err = cmp.Or(w.Write(&r), context.Cause(cmd.Context()))
+		for r, err := range dealt(game, source, n) {
+			if err == nil {
+				err = cmp.Or(w.Write(r), context.Cause(cmd.Context()))
+			}
+			if err != nil {
+				return cmp.Or(out.Flush(), err)
 			}
 		}
-		return cmp.Or(err, out.Flush())
+		return out.Flush()
 	}
 	return cmd
+}
+
+// dealt yields the first n deals of source as games with no moves.
+func dealt(game *engine.Game, source deals.Source, n int) iter.Seq2[*gamefile.Record, error] {
+	return func(yield func(*gamefile.Record, error) bool) {
+		for i := range n {
+			start, err := source.Deal(i)
+			if !yield(&gamefile.Record{Game: game, ID: source.ID(i), Start: start}, err) {
+				return
+			}
+		}
+	}
 }

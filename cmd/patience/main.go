@@ -67,7 +67,7 @@ func newRoot() *cobra.Command {
 		newSolve(),
 		newMine(),
 
-	// play
+		newPlay(),
 	)
 	return root
 }

@@ -42,24 +42,41 @@ func newReplay() *cobra.Command {
 			records = gamefile.Read(name, cmd.InOrStdin())
 		}
 		out := bufio.NewWriter(cmd.OutOrStdout())
-		r := replayer{name: name, id: *id, check: *check, out: out}
+		r := replayer{name: name, check: *check, out: out}
 		if *format == "jsonl" {
 			r.jsonl = gamefile.NewWriter(out)
 		}
 		r.summary = r.check && !cmd.Flags().Changed("format")
-		err := r.run(cmd.Context(), records)
+		err := r.run(cmd.Context(), withID(name, *id, records))
 		// A failed write fails Flush too, which words it without blaming a game.
 		return cmp.Or(out.Flush(), err)
 	}
 	return cmd
 }
 
+// withID yields those of a file's records that have the id, or all if it is empty.
+func withID(name, id string, records iter.Seq2[*gamefile.Record, error]) iter.Seq2[*gamefile.Record, error] {
+	return func(yield func(*gamefile.Record, error) bool) {
+		found := false
+		for r, err := range records {
+			if err != nil || id == "" || r.ID == id {
+				if found = true; !yield(r, err) {
+					return
+				}
+			}
+		}
+		if !found {
+			yield(nil, fmt.Errorf("%s: no game has the id %q", name, id))
+		}
+	}
+}
+
 type replayer struct {
-	name, id string
-	check    bool
-	summary  bool             // print only the totals
-	jsonl    *gamefile.Writer // nil to print boards
-	out      io.Writer
+	name    string
+	check   bool
+	summary bool             // print only the totals
+	jsonl   *gamefile.Writer // nil to print boards
+	out     io.Writer
 }
 
 func (p *replayer) run(ctx context.Context, records iter.Seq2[*gamefile.Record, error]) error {
@@ -68,16 +85,10 @@ func (p *replayer) run(ctx context.Context, records iter.Seq2[*gamefile.Record, 
 		if err := cmp.Or(err, context.Cause(ctx)); err != nil {
 			return err
 		}
-		if p.id != "" && r.ID != p.id {
-			continue
-		}
 		games, moves, lists = games+1, moves+len(r.Moves), lists+len(r.Legal)
 		if err := p.replay(r); err != nil {
 			return fmt.Errorf("%s:%d: %w", p.name, r.Line, err)
 		}
-	}
-	if games == 0 {
-		return fmt.Errorf("%s: no game has the id %q", p.name, p.id)
 	}
 	if !p.summary {
 		return nil
