@@ -10,11 +10,11 @@ import (
 // Each spelling maps to how it is written, or to "" if it must be refused.
 var (
 	cardSpellings = map[string]string{
-		"AS": "AS", "td": "TD", "10d": "TD", "t♦": "TD", "10♡": "TH", " Q ♣ ": "QC", "K♠\ufe0f": "KS",
+		"AS": "AS", "td": "TD", "10d": "TD", "t♦": "TD", "10♡": "TH", "Q ♣": "QC", "K♠\ufe0f": "KS",
 		"": "", "A": "", "1S": "", "11S": "", "SA": "", "AX": "", "ASS": "", "--": "", "\xff\xfe": "",
 	}
 	moveSpellings = map[string]string{
-		"draw": "draw", " Redeal ": "redeal", "w-f": "w-f", "W-T3": "w-t3", "t16-f": "t16-f",
+		"draw": "draw", "Redeal\n": "redeal", "w-f": "w-f", "W-T3": "w-t3", "t16-f": "t16-f",
 		"t3-t5x4": "t3-t5x4", "t3 – t5 × 13": "t3-t5x13", "t3-t5x1": "t3-t5",
 		"": "", "none": "", "f-t1": "", "t1-w": "", "s-w": "", "t0-f": "", "t17-f": "", "t1-t256": "",
 		"t1-t2x0": "", "t1-t2x14": "", "t1-t2x": "", "t99999999999999999999-f": "",

@@ -49,9 +49,9 @@ func (d *decoder) read(name string, r io.Reader, yield func(*Record, error) bool
 		rec, line, err := d.next(&s)
 		_, unreadable := errors.AsType[*os.PathError](err)
 		switch {
-		case err == io.EOF && n == 0:
+		case errors.Is(err, io.EOF) && n == 0:
 			yield(nil, fmt.Errorf("%s: holds no game", name))
-		case err == io.EOF:
+		case errors.Is(err, io.EOF):
 		case unreadable:
 			yield(nil, userfile.PathError(name, err))
 		case err != nil:

@@ -31,7 +31,7 @@ func (s *scanner) seek() error {
 	for {
 		c, _, err := s.r.ReadRune()
 		switch {
-		case err == io.EOF && s.inArray:
+		case errors.Is(err, io.EOF) && s.inArray:
 			return errors.New("the file ends before the ] that closes its list of games")
 		case err != nil:
 			return err

@@ -23,9 +23,17 @@ func stroke(c color.Color, width vg.Length, points ...plotter.XY) *plotter.Line 
 func dot(c color.Color, hollow bool, x, y float64) *plotter.Scatter {
 	style := draw.GlyphStyle{Color: c, Radius: 2.6, Shape: draw.CircleGlyph{}}
 	if hollow {
-		style.Shape = draw.RingGlyph{}
+		style.Shape = ring{}
 	}
 	return &plotter.Scatter{XYs: plotter.XYs{{X: x, Y: y}}, GlyphStyle: style}
+}
+
+// A ring is a hollow dot that hides the line behind it.
+type ring struct{}
+
+func (ring) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	c.DrawGlyphNoClip(draw.GlyphStyle{Color: style.Color, Radius: style.Radius + 0.4, Shape: draw.CircleGlyph{}}, at)
+	c.DrawGlyphNoClip(draw.GlyphStyle{Color: color.White, Radius: style.Radius - 0.8, Shape: draw.CircleGlyph{}}, at)
 }
 
 func (s *section) plot() []*figure {

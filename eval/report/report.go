@@ -37,8 +37,8 @@ func Write(ctx context.Context, path string, dirs []string, opts Options) error 
 	if opts.Samples < 0 || opts.Samples > MaxSamples {
 		return fmt.Errorf("samples must be from 1 to %d, not %d", MaxSamples, opts.Samples)
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return fmt.Errorf("%s: is a folder, and the report needs a file's name", path)
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s: is a folder or a device, and the report needs a file's name", path)
 	}
 	p, err := gather(ctx, dirs, max(opts.Samples, 1))
 	if err != nil {

@@ -130,7 +130,11 @@ func TestOnlyRunsOnTheSameDealsShareASection(t *testing.T) {
 	evaluate(t, filepath.Join(dir, "b"), 0, "", "greedy", "random:thoughtful=true")
 	evaluate(t, filepath.Join(dir, "c"), 1, "", "greedy")
 	var got []string
-	for _, s := range must(gather(t.Context(), []string{dir}, 1)).Sections {
+	page := must(gather(t.Context(), []string{dir}, 1))
+	if html := must(page.render()); !bytes.Contains(html, []byte("† Saw the hidden cards")) {
+		t.Error("the page does not explain its mark")
+	}
+	for _, s := range page.Sections {
 		for _, p := range s.Players {
 			got = append(got, fmt.Sprint(s.Slug, ": ", p.Label(), ", notes ", len(s.Notes)))
 			shares := p.atLeast(s.Game.NumCards())

@@ -136,7 +136,7 @@ func TestLateAnswerIsDropped(t *testing.T) {
 	for _, ask := range []string{"?", "x", "v"} {
 		m := start(t, read(small)...)
 		_, work := m.Update(key(ask))
-		press(m, "a b")
+		press(m, "esc a b")
 		if m.Update(work()); played(m) != "t1-t2x3" || len(m.game.moves) != 1 || m.status() != "" {
 			t.Errorf("%q:\n%s", ask, m.screen())
 		}
