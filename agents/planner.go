@@ -37,7 +37,13 @@ const maxBudget = 1_000_000
 // defaultBudget is in thousands of positions. A game that is won early leaves most of
 // it unspent, so games that are mostly won can afford more for the hard deals.
 func defaultBudget(game *engine.Game) uint64 {
-	return 100
+	switch builtInName(game) {
+	case "thieves-of-egypt", "thirty-nine-steps-mini":
+		return 1000
+	case "thirty-nine-steps-classic":
+		return 300
+	}
+	return 60
 }
 
 func openPlanner(game *engine.Game, opts *options) (Factory, error) {

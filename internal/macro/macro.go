@@ -16,8 +16,6 @@ import (
 
 // A Choice is a macro move and where it leads.
 type Choice struct {
-	// Key is the irreversible move, or the first of them.
-	Key engine.Move
 	// Moves are all of the moves, in order.
 	Moves []engine.Move
 	// After is the position after them. A draw from a hidden stock is always the
@@ -89,7 +87,6 @@ func (l *Lister) listPile(from engine.Place) {
 	for to := targets(v, head); to != 0; to &= to - 1 {
 		if to := lowest(to); run <= capacity(v, to) {
 			c := l.begin(nil)
-			c.Key = engine.NewMove(from, to, 1)
 			c.carry(from, to, run)
 			c.tidy()
 		}
@@ -127,7 +124,6 @@ func (l *Lister) addTargets(ready *Choice, from engine.Place, n int, c engine.Ca
 // add lists the irreversible move m, played in ready.
 func (l *Lister) add(ready *Choice, m engine.Move) {
 	c := l.begin(ready)
-	c.Key = m
 	c.do(m)
 	if !c.Blind() {
 		c.tidy()

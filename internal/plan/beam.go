@@ -17,9 +17,10 @@ type beam struct {
 	judge  *valuenet.Judge
 	lister macro.Lister
 
-	seen        map[uint64]struct{}
-	trail       []step
-	level, next level
+	// expanded holds the hashes of this search's positions, offered those of this level.
+	expanded, offered map[uint64]bool
+	trail             []step
+	level, next       level
 	// ends holds the best ends found, best first.
 	ends []end
 	// pruned reports whether a wider or longer search could find more.
@@ -43,23 +44,25 @@ type end struct {
 	value valuenet.Value
 }
 
-// search looks from root with the given width, and keeps the best keep ends. No line
+// search looks from root with the given width, and keeps the best ends. No line
 // is longer than maxMoves. It stops at a win, or when the judge has made limit calls.
-func (b *beam) search(root *engine.View, width, keep, maxMoves, limit int) {
-	if b.seen == nil {
-		b.seen = make(map[uint64]struct{})
-	}
-	clear(b.seen)
+func (b *beam) search(root *engine.View, width, maxMoves, limit int) {
+	// Fresh maps, since clearing one that a wide search has grown takes long.
+	b.expanded, b.offered = make(map[uint64]bool), make(map[uint64]bool)
 	b.trail, b.ends, b.pruned = b.trail[:0], b.ends[:0], false
 	b.level.nodes = append(b.level.nodes[:0], node{view: *root, step: start})
 	for len(b.level.nodes) > 0 {
 		b.next.nodes, b.next.ranks = b.next.nodes[:0], b.next.ranks[:0]
+		clear(b.offered)
+		for i := range b.level.nodes {
+			b.expanded[b.level.nodes[i].view.Hash()] = true
+		}
 		for i := range b.level.nodes {
 			if b.judge.Calls >= limit {
 				b.pruned = true
 				return
 			}
-			if won := b.expand(&b.level.nodes[i], width, keep, maxMoves); won {
+			if won := b.expand(&b.level.nodes[i], width, maxMoves); won {
 				return
 			}
 		}
@@ -67,7 +70,7 @@ func (b *beam) search(root *engine.View, width, keep, maxMoves, limit int) {
 	}
 }
 
-func (b *beam) expand(n *node, width, keep, maxMoves int) (won bool) {
+func (b *beam) expand(n *node, width, maxMoves int) (won bool) {
 	id := int32(len(b.trail))
 	b.trail = append(b.trail, n.step)
 	choices, stuck := b.lister.List(&n.view), true
@@ -79,17 +82,17 @@ func (b *beam) expand(n *node, width, keep, maxMoves int) (won bool) {
 		}
 		stuck = false
 		hash := c.After.Hash()
-		if _, ok := b.seen[hash]; ok {
+		if b.offered[hash] || b.expanded[hash] {
 			continue
 		}
-		b.seen[hash] = struct{}{}
+		b.offered[hash] = true
 		value, _ := b.judge.Value(&c.After)
 		if c.After.Won() {
 			b.ends = append(b.ends[:0], end{node{c.After, s, moves}, value})
 			return true
 		}
 		if c.Blind() {
-			b.finish(&c.After, s, moves, value, keep)
+			b.finish(&c.After, s, moves, value)
 			continue
 		}
 		b.pruned = b.pruned || len(b.next.nodes) == width
@@ -98,18 +101,18 @@ func (b *beam) expand(n *node, width, keep, maxMoves int) (won bool) {
 		}
 	}
 	if stuck {
-		b.finish(&n.view, n.step, n.moves, valuenet.Final(&n.view), keep)
+		b.finish(&n.view, n.step, n.moves, valuenet.Final(&n.view))
 	}
 	return false
 }
 
-func (b *beam) finish(v *engine.View, s step, moves int, value valuenet.Value, keep int) {
+func (b *beam) finish(v *engine.View, s step, moves int, value valuenet.Value) {
 	i := len(b.ends)
 	for i > 0 && b.ends[i-1].value.Score() < value.Score() {
 		i--
 	}
-	if i < keep {
-		b.ends = slices.Insert(b.ends[:min(len(b.ends), keep-1)], i, end{node{*v, s, moves}, value})
+	if i < finalists {
+		b.ends = slices.Insert(b.ends[:min(len(b.ends), finalists-1)], i, end{node{*v, s, moves}, value})
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/deadlock"
 )
 
 // Version rises whenever [Features] would describe a position otherwise.
@@ -39,11 +40,16 @@ const (
 	// Every pile's bottom card, and its top card.
 	pileBase = linkLag + 9*urgencies*3*numBlocks
 	pileTop  = pileBase + ranks*6*3
-	// A card in the waste or the known stock.
+	// A card in the waste, with no redeal left.
 	talonRank   = pileTop + ranks*4*3
-	talonBlocks = talonRank + 3*ranks*numReaches*2
+	talonBlocks = talonRank + ranks*numReaches*2
+	// A card that will be drawn again, by what a forecast says of it.
+	fateRank   = talonBlocks + numBlocks*efforts*numRoles*3
+	fateBlocks = fateRank + 2*ranks*numFates*numReaches
+	// How many of those will stay in the waste.
+	strandedCount = fateBlocks + 2*numFates*numBlocks*efforts*numRoles
 	// The waste's top two cards.
-	wasteTop = talonBlocks + 3*numBlocks*efforts*numRoles*3
+	wasteTop = strandedCount + numPhases*24
 	// Every key: the supply of parents against the demand.
 	keySupply = wasteTop + 2*2*numReaches*urgencies*3
 	// The whole position.
@@ -52,9 +58,10 @@ const (
 	wasteSize   = stockSize + numPhases*27
 	emptyPiles  = wasteSize + numPhases*27
 	drawPending = emptyPiles + numPhases*8
+	deadlocked  = drawPending + numPhases
 
 	// NumFeatures is the number of distinct features.
-	NumFeatures = drawPending + numPhases
+	NumFeatures = deadlocked + 1
 )
 
 var (
@@ -114,9 +121,12 @@ func (b below) add(c *standing) below {
 
 // blocks grades, from 0 to 3, how badly c covers a lower card of its suit.
 func (b below) blocks(c engine.Card) int {
-	lower := c.Set() - (c &^ 15).Set()
+	lower := lowerCards(c)
 	return flag(b.any&lower != 0) + flag(b.nearer&lower != 0) + flag(b.all&lower != 0)
 }
+
+// lowerCards returns the cards of c's suit below it.
+func lowerCards(c engine.Card) engine.CardSet { return c.Set() - (c &^ 15).Set() }
 
 func (c *standing) placeFeature() int {
 	return cardPlace + (int(c.role)*distances+int(c.distance))*numPlaces + int(c.place)
@@ -163,34 +173,6 @@ func (s *survey) pile(out list, pile int, cards []standing) list {
 	return out.add(pileTop + ((top.Rank()-1)*4+min(breaks, 3))*3 + wanted)
 }
 
-// talon describes the waste and the known stock.
-func (s *survey) talon(out list, cards []standing) list {
-	var under below
-	var earlier engine.CardSet // the keys that have a parent among the cards so far
-	prev := engine.NoCard
-	for i := range cards {
-		c := &cards[i]
-		reach := s.reach(c.card, allPiles)
-		// In the waste's last pass, a card follows the one above it out. A card that
-		// will be drawn again can go on a parent that is drawn before it.
-		kind, follows := 0, s.v.Fits(prev, c.card)
-		if c.place >= inRedeal {
-			kind, follows = 1+flag(c.place >= inStock), earlier.Has(s.v.Key(c.card))
-		}
-		near := int(nearGrade[uint8(reach)])
-		out = out.add(c.placeFeature())
-		out = out.add(talonRank + ((kind*ranks+c.card.Rank()-1)*numReaches+reach)*2 + flag(follows))
-		out = out.add(talonBlocks + (((kind*numBlocks+under.blocks(c.card))*efforts+int(c.effort))*numRoles+int(c.role))*3 + near)
-		if kind < 2 && c.cost <= 2 {
-			empties := min(bits.OnesCount16(s.v.EmptyPiles()), 2)
-			out = out.add(wasteTop + (((kind*2+int(c.cost)/2)*numReaches+reach)*urgencies+int(urgencyGrade[c.distance]))*3 + empties)
-		}
-		under, prev = under.add(c), c.card
-		earlier |= s.v.ChildKey(c.card).Set()
-	}
-	return out
-}
-
 func (s *survey) unseen(out list, cards []standing) list {
 	for i := range cards {
 		c := &cards[i]
@@ -233,6 +215,9 @@ func (s *survey) whole(out list) list {
 	out = out.add(stockSize + p*27 + (v.StockLen()+3)/4)
 	out = out.add(wasteSize + p*27 + min((len(v.Waste())+1)/2, 26))
 	out = out.add(emptyPiles + p*8 + min(bits.OnesCount16(v.EmptyPiles()), 7))
+	if p == 3 && len(v.Waste()) == 0 && deadlock.Dead(v) {
+		out = out.add(deadlocked)
+	}
 	if v.WasteTop() == engine.FaceDown {
 		out = out.add(drawPending + p)
 	}

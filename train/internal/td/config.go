@@ -21,7 +21,7 @@ type Config struct {
 
 // Defaults returns the settings that a config starts from.
 func Defaults() Config {
-	return Config{Lambda: 0.8, Rate: 0.002, FinalRate: 0.0001, Sparsity: 0.5, Explore: 0.002, RoundSteps: 16384, Epochs: 1}
+	return Config{Lambda: 0.75, Rate: 0.002, FinalRate: 0.0001, Sparsity: 0.4, Explore: 0.002, RoundSteps: 16384, Epochs: 1}
 }
 
 // Check reports the first setting that is out of range.

@@ -60,10 +60,14 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 	l := &learner{setup: setup, config: config}
 	for range setup.Workers {
 		net := valuenet.New()
-		net.Randomize(rand.New(rand.NewPCG(setup.Seed, 0)))
+		net.Randomize(newRand(setup.Seed, 0, 0))
 		l.workers = append(l.workers, &worker{judge: valuenet.Judge{Net: net}})
 	}
 	return l, nil
+}
+
+func newRand(runSeed, round uint64, worker int) *rand.Rand {
+	return rand.New(rand.NewPCG(seed.Derive(runSeed, round), uint64(worker)))
 }
 
 func (l *learner) Model() *model.Model { return l.workers[0].judge.Net.Model() }
@@ -75,7 +79,7 @@ func (l *learner) Round(progress float64) (learn.Stats, error) {
 	for i, w := range l.workers {
 		group.Go(func() error {
 			w.judge.Net.Sync()
-			w.rng = rand.New(rand.NewPCG(seed.Derive(l.setup.Seed, l.rounds), uint64(i)))
+			w.rng = newRand(l.setup.Seed, l.rounds, i)
 			w.samples, w.features, w.stats, w.sqError = w.samples[:0], w.features[:0], learn.Stats{}, 0
 			// Counting games as steps ends a round of deals that allow no move.
 			for w.stats.Steps < int64(l.config.RoundSteps) && w.stats.Episodes < l.config.RoundSteps {

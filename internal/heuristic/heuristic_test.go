@@ -1,0 +1,109 @@
+package heuristic
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+)
+
+func TestTermsWorkedByHand(t *testing.T) {
+	g, err := engine.NewGame(engine.Rules{
+		Name: "spades", Decks: 1, Suits: []string{"spades"}, Piles: []int{4, 2, 1, 0},
+		Build: engine.SameSuit, Fill: engine.FillNone,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	spades := func(ranks ...int) (cards []engine.Card) {
+		for _, r := range ranks {
+			cards = append(cards, engine.NewCard(r, engine.Spades))
+		}
+		return cards
+	}
+	s, err := g.Start(engine.Layout{
+		Tableau: [][]engine.Card{spades(2, 13, 6, 5), spades(9, 7), spades(1), nil},
+		Waste:   spades(4, 8), Stock: spades(3, 10, 11, 12),
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var m measure
+	m.take(&s.View)
+	want := [numTerms]float32{
+		breaks: 3, blockers: 2, buriedUrgent: 1.0/2 + 1.0/2 + 1.0/9, underKings: 1, movable: 1, playable: 1,
+		variety: 2, firstSpace: 1, spaces: 1, stockLastPass: 4, waste: 2, wasteUrgent: 1.0/4 + 1.0/8, wasteBlockers: 1,
+	}
+	for i, got := range m.terms {
+		if got != want[i] {
+			t.Errorf("%s is %v, want %v", terms[i].name, got, want[i])
+		}
+	}
+}
+
+func TestFileRoundTrip(t *testing.T) {
+	w, err := Parse("w.toml", Untuned().Format("two\nlines"))
+	if err != nil || *w != *Untuned() {
+		t.Errorf("got %v, %v", w, err)
+	}
+}
+
+var badFiles = map[string]string{
+	"[weights]\nbraeks = 1":            `w.toml: weights: unknown term "braeks"; did you mean "breaks"?`,
+	"[weights]\nhome = nan":            "w.toml: weights.home must be within",
+	"[weights]\nhome = \"1\"":          "w.toml:2:",
+	"version = 2\n[weights]\nhome = 1": "reads version 1, not 2",
+	"":                                 "no [weights] table",
+}
+
+func TestBadFiles(t *testing.T) {
+	for text, want := range badFiles {
+		if _, err := Parse("w.toml", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(Untuned().Format(""))
+	for text := range badFiles {
+		f.Add([]byte(text))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if w, err := Parse("w.toml", text); err == nil {
+			if _, err := Parse("again.toml", w.Format("")); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+}
+
+func TestTuningImprovesWhateverTheWorkers(t *testing.T) {
+	g, err := engine.Load("thirty-nine-steps-stock")
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := deals.Open(g, "shuffled", deals.Validation, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var results []Weights
+	for _, workers := range []int{1, 3} {
+		var cards []float64
+		w, err := Tuning{
+			Deals: source, Generations: 5, Population: 12, Episodes: 8, MaxSteps: 1000, Workers: workers,
+			Report: func(_ int, c float64) { cards = append(cards, c) },
+		}.Run(t.Context(), &Weights{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if cards[4] < cards[0]+5 {
+			t.Errorf("mean cards by generation: %v", cards)
+		}
+		results = append(results, *w)
+	}
+	if results[0] != results[1] {
+		t.Error("the result depends on the number of workers")
+	}
+}

@@ -1,0 +1,109 @@
+package sparse
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/patience/patience/engine"
+)
+
+var families = []int{
+	cardPlace, breakRank, breakBlocks, breakRun, breakUnder, breakUrgent, linkLag, pileBase, pileTop,
+	talonRank, talonBlocks, fateRank, fateBlocks, strandedCount, wasteTop, keySupply, suitHeights,
+	stockSize, wasteSize, emptyPiles, drawPending, deadlocked, NumFeatures,
+}
+
+func count(features []uint16, from, to int) (n int) {
+	for _, f := range features {
+		n += flag(int(f) >= from && int(f) < to)
+	}
+	return n
+}
+
+func randomRules(rng *rand.Rand) engine.Rules {
+	r := engine.Rules{
+		Name: "random", Decks: 1 + rng.IntN(2), Suits: []string{"hearts", "spades", "clubs", "diamonds"}[:1+rng.IntN(4)],
+		Build:    []engine.Build{engine.AlternateColours, engine.AnySuit, engine.SameSuit}[rng.IntN(3)],
+		Fill:     []engine.Fill{engine.FillNone, engine.FillKing, engine.FillAny}[rng.IntN(3)],
+		RunMoves: rng.IntN(2) == 0, Redeals: rng.IntN(3),
+	}
+	left, most := r.Decks*len(r.Suits)*engine.King, rng.IntN(engine.MaxDealt+1)
+	for range 1 + rng.IntN(engine.MaxPiles) {
+		n := min(left, max(rng.IntN(most+1), rng.IntN(most+1)))
+		r.Piles, left = append(r.Piles, n), left-n
+	}
+	return r
+}
+
+func deal(t *testing.T, g *engine.Game, pack []engine.Card) engine.State {
+	t.Helper()
+	s, err := g.Deal(pack)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// The assembly kernels check no bounds, so this holds for any rules.
+func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	seen := make([]int, len(families)-1)
+	for range 400 {
+		g, err := engine.NewGame(randomRules(rng))
+		if err != nil {
+			t.Fatal(err)
+		}
+		pack := g.Pack(nil)
+		rng.Shuffle(len(pack), func(i, j int) { pack[i], pack[j] = pack[j], pack[i] })
+		s := deal(t, g, pack)
+		var features []uint16
+		for step := 0; step < 150 && s.CanMove(); step++ {
+			moves := s.Moves(nil)
+			m, after := moves[rng.IntN(len(moves))], s.View
+			after.Do(m)
+			features = Features(features[:0], &after)
+			if slices.Max(features) >= NumFeatures || count(features, cardPlace, breakRank) != after.NumCards()-after.Home() {
+				t.Fatalf("features %v of %+v in\n%v", features, g.Rules(), after)
+			}
+			for i := range seen {
+				if seen[i] == 0 {
+					seen[i] = count(features, families[i], families[i+1])
+				}
+			}
+			s.Do(m)
+		}
+	}
+	if i := slices.Index(seen, 0); i >= 0 {
+		t.Errorf("the family at %d never occurred", families[i])
+	}
+}
+
+func TestFeaturesAreTheSameForEverySuit(t *testing.T) {
+	for _, name := range engine.Games() {
+		g, err := engine.Load(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pack := g.Pack(nil)
+		rand.New(rand.NewPCG(3, 4)).Shuffle(len(pack), func(i, j int) { pack[i], pack[j] = pack[j], pack[i] })
+		a := deal(t, g, pack)
+		for i, c := range pack {
+			if c.Suit().Red() {
+				pack[i] = engine.NewCard(c.Rank(), engine.Diamonds+engine.Hearts-c.Suit())
+			}
+		}
+		b := deal(t, g, pack)
+		for step := 0; step < 120 && a.CanMove(); step++ {
+			x, y := Features(nil, &a.View), Features(nil, &b.View)
+			slices.Sort(x)
+			if slices.Sort(y); !slices.Equal(x, y) {
+				t.Fatalf("%s: exchanging the red suits changes the features of\n%v", name, a)
+			}
+			moves := a.Moves(nil)
+			m := moves[step*step%len(moves)]
+			a.Do(m)
+			b.Do(m)
+		}
+	}
+}

@@ -1,0 +1,144 @@
+package td
+
+import (
+	"bytes"
+	"math"
+	"strings"
+	"testing"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/valuenet"
+	"github.com/patience/patience/train/internal/learn"
+)
+
+func newLearner(t *testing.T, seed uint64, config Config) *learner {
+	t.Helper()
+	game, err := engine.Load("thirty-nine-steps-mini")
+	if err != nil {
+		t.Fatal(err)
+	}
+	source, err := deals.Open(game, "winnable:hard", deals.Train, seed)
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := New(learn.Setup{Game: game, Deals: source, Seed: seed, Workers: 2, MaxSteps: 1000}, config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return l.(*learner)
+}
+
+func short() Config {
+	c := Defaults()
+	c.RoundSteps = 500
+	return c
+}
+
+// train runs some rounds, and returns the saved state and the last round's figures.
+func train(t *testing.T, l learn.Learner, rounds int) (state []byte, last learn.Stats) {
+	t.Helper()
+	var err error
+	for range rounds {
+		if last, err = l.Round(0); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if state, err = l.MarshalBinary(); err != nil {
+		t.Fatal(err)
+	}
+	return state, last
+}
+
+func TestTargetsWorkedByHand(t *testing.T) {
+	value := func(win, cards float32) valuenet.Value { return valuenet.Value{Win: win, Cards: cards} }
+	game := []sample{
+		{best: value(0.9, 0.9)},
+		{best: value(0.6, 0.7), explored: true},
+		{best: value(0.4, 0.6), final: value(0, 0.5)},
+		{best: value(0.2, 0.8), final: value(0, 0.5)},
+	}
+	setTargets(game, value(1, 1), 0.75)
+	for i, want := range []valuenet.Output{
+		{0.6, 0.7},    // cut by the exploring choice after it
+		{0.7, 0.8625}, // ¼×0.4 + ¾×0.8; ¼×0.6 + ¾×0.95
+		{0.8, 0.9},    // ¼×0.2 + ¾×1; 0.95 of all cards is 0.9 of the half that remains
+		{1, 1},
+	} {
+		for h, got := range game[i].target {
+			if math.Abs(float64(got-want[h])) > 1e-6 {
+				t.Errorf("position %d has target %v, want %v", i, game[i].target, want)
+			}
+		}
+	}
+}
+
+func TestTruncationBootstrapsAndTerminationDoesNot(t *testing.T) {
+	for _, maxSteps := range []int{1, 1000} {
+		l := newLearner(t, 0, short())
+		w := l.workers[0]
+		shuffles, err := deals.Open(l.setup.Game, "shuffled", deals.Train, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s, err := shuffles.Deal(0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		w.rng = newRand(0, 0, 0)
+		w.play(&s, maxSteps, l.config)
+		if s.Won() {
+			t.Fatal("the test needs a deal that random weights lose")
+		}
+		var want valuenet.Output // a loss, and no more cards
+		if maxSteps == 1 {
+			estimate, _ := w.judge.Value(&s.View)
+			want = estimate.Target(valuenet.Final(&s.View))
+		}
+		if got := w.samples[len(w.samples)-1].target; got != want || maxSteps == 1 && got[valuenet.Win] == 0 {
+			t.Errorf("with a limit of %d steps the last target is %v, want %v", maxSteps, got, want)
+		}
+	}
+}
+
+func TestResumingEqualsAnUnbrokenRun(t *testing.T) {
+	whole, _ := train(t, newLearner(t, 0, short()), 4)
+	half, _ := train(t, newLearner(t, 0, short()), 2)
+	resumed := newLearner(t, 0, short())
+	if err := resumed.UnmarshalBinary(half[1:]); err == nil {
+		t.Error("a truncated state was accepted")
+	}
+	if err := resumed.UnmarshalBinary(half); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := train(t, resumed, 2); !bytes.Equal(got, whole) {
+		t.Error("the resumed run differs")
+	}
+	if other, _ := train(t, newLearner(t, 1, short()), 4); bytes.Equal(other, whole) {
+		t.Error("another seed gave the same run")
+	}
+}
+
+func TestLearns(t *testing.T) {
+	if testing.Short() {
+		t.Skip("trains for a second")
+	}
+	config := Defaults()
+	config.RoundSteps = 4000
+	l := newLearner(t, 0, config)
+	_, first := train(t, l, 1)
+	_, last := train(t, l, 12)
+	before, after := float64(first.Cards)/float64(first.Episodes), float64(last.Cards)/float64(last.Episodes)
+	if after < before+4 {
+		t.Errorf("mean cards went from %.1f to %.1f", before, after)
+	}
+}
+
+func TestStopsAtNaN(t *testing.T) {
+	l := newLearner(t, 0, short())
+	weights := l.workers[0].judge.Net.Weights
+	weights[len(weights)-1] = float32(math.NaN())
+	if _, err := l.Round(0); err == nil || !strings.Contains(err.Error(), "NaN") {
+		t.Errorf("got %v", err)
+	}
+}
