@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -139,10 +140,7 @@ func (r *csvReader) truth(column string) (bool, error) {
 	return false, fmt.Errorf("%s: expected true or false, found %.20q", column, r.text(column))
 }
 
-var (
-	wholeNumber = regexp.MustCompile(`^\+?(\d{1,9})(?:[.,]0+)?$`)
-	thousands   = regexp.MustCompile(`^([1-9]\d{0,2})[.,' \x{202f}](\d{3})(?:[.,]0+)?$`)
-)
+var thousands = regexp.MustCompile(`^([1-9]\d{0,2})[.,' \x{202f}](\d{3})(?:[.,]0+)?$`)
 
 // count returns a cell's whole number, or -1 for an empty cell. Three digits
 // after a point or comma are thousands, as no count has a fraction.
@@ -157,8 +155,9 @@ func (r *csvReader) count(column string) (int, error) {
 		}
 		return strconv.Atoi(parts[1] + parts[2])
 	}
-	if parts := wholeNumber.FindStringSubmatch(text); parts != nil {
-		return strconv.Atoi(parts[1])
+	n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if err == nil && n >= 0 && n <= math.MaxInt32 && n == math.Trunc(n) {
+		return int(n), nil
 	}
 	return 0, fmt.Errorf("%s: expected a whole number, found %.20q", column, text)
 }

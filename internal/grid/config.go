@@ -72,6 +72,9 @@ func shipped() []string {
 }
 
 func parse(name string, text []byte) (*Config, error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, fmt.Errorf("%s: the file is empty", name)
+	}
 	c := &Config{Version: version, name: name, text: text}
 	if err := userfile.DecodeTOML(name, text, c); err != nil {
 		return nil, err

@@ -63,7 +63,7 @@ func TestFlagsOverGamesOverTheTop(t *testing.T) {
 			"thirty-nine-steps-mini shuffled test 5 2000 greedy [] []",
 			"thieves-of-egypt shuffled test 5 2000 greedy [] [greedy:fixed order]",
 		}},
-		"no game means those that fit": {"", nil, Settings{Agents: "greedy", Deals: "winnable"}, []string{
+		"no game means those that fit": {"version = 1", nil, Settings{Agents: "greedy", Deals: "winnable"}, []string{
 			"thirty-nine-steps winnable test 0 0 greedy [] []",
 			"thirty-nine-steps-mini winnable test 0 0 greedy [] []",
 		}},
@@ -81,6 +81,7 @@ func TestFlagsOverGamesOverTheTop(t *testing.T) {
 
 func TestFaultsNameTheirLine(t *testing.T) {
 	for _, c := range [][3]string{
+		{sample, "\n", ` the file is empty`},
 		{"version = 1", "version = 2", `1: version: this release reads version 1, not 2`},
 		{"seed = 5", "sead = 5", `2: unknown key "sead"; did you mean "seed"`},
 		{"seed = 5", "max_steps = 0", `2: max_steps: must be from 1 to 100000, not 0`},

@@ -48,17 +48,25 @@ func Int(n int) Cell { return Cell{strconv.Itoa(n), n} }
 func Float(v float64, decimals int) Cell { return Cell{strconv.FormatFloat(v, 'f', decimals, 64), v} }
 
 // Percent returns a cell that shows a rate from 0 to 1 as a percentage.
-func Percent(rate float64) Cell { return Cell{percent(rate) + "%", rate} }
+func Percent(rate float64) Cell { return Cell{percent(rate, 1) + "%", rate} }
 
 // Interval returns a cell, for people only, that shows a range of rates.
-func Interval(low, high float64) Cell { return Cell{Text: percent(low) + "–" + percent(high) + "%"} }
+func Interval(low, high float64) Cell {
+	decimals := 1
+	for low < high && decimals < maxDecimals && percent(low, decimals) == percent(high, decimals) {
+		decimals++
+	}
+	return Cell{Text: percent(low, decimals) + "–" + percent(high, decimals) + "%"}
+}
 
-// percent gives one decimal, or more if that would turn "some" into none or all.
-func percent(rate float64) string {
-	for decimals := 1; ; decimals++ {
+const maxDecimals = 8
+
+// percent gives more decimals than asked if those would turn "some" into none or all.
+func percent(rate float64, decimals int) string {
+	for ; ; decimals++ {
 		text := strconv.FormatFloat(100*rate, 'f', decimals, 64)
 		shown, _ := strconv.ParseFloat(text, 64)
-		if shown != 0 && shown != 100 || shown == 100*rate || decimals == 8 {
+		if shown != 0 && shown != 100 || shown == 100*rate || decimals == maxDecimals {
 			return text
 		}
 	}

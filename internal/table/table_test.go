@@ -111,3 +111,9 @@ func TestPercentNeverRoundsSomeToNoneOrAll(t *testing.T) {
 		}
 	}
 }
+
+func TestANarrowIntervalShowsItsWidth(t *testing.T) {
+	if got := Interval(0.00291, 0.00312).Text + " " + Interval(0.5, 0.5).Text; got != "0.29–0.31% 50.0–50.0%" {
+		t.Error(got)
+	}
+}
