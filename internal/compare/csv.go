@@ -104,7 +104,7 @@ func (r *csvReader) next() error {
 func (r *csvReader) each(visit func() error) error {
 	for {
 		err := r.next()
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		if err == nil {

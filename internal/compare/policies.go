@@ -149,7 +149,7 @@ func (c *Comparison) addStandings(contest *contest, pairs []*pair) {
 func (c *Comparison) addPairs(contest *contest, pairs []*pair, tests int) {
 	t := c.newTable(pairsList, fmt.Sprintf("%v: paired differences", contest), slices.Concat(whereColumns(),
 		[]table.Column{
-			{Title: "agent", Key: "a", Heading: true}, {Title: "against", Key: "b"}, {Key: "a_bound"}, {Key: "b_bound"},
+			{Title: "agent", Key: "a"}, {Title: "against", Key: "b"}, {Key: "a_bound"}, {Key: "b_bound"},
 			{Title: "deals", Key: "episodes", Right: true}, {Key: "only_a"}, {Key: "only_b"},
 		},
 		spanColumns("win rate, points", "difference"), spanColumns("cards", "cards_difference"),
@@ -193,7 +193,7 @@ func (c *contest) brief() string { return c.game.Name() + " (" + c.deals + ")" }
 
 func (c *Comparison) addDisagreements(contest *contest, pairs []*pair, listed int) {
 	columns := []table.Column{
-		{Title: "won by", Key: "winner", Heading: true}, {Title: "lost by", Key: "loser"},
+		{Title: "won by", Key: "winner"}, {Title: "lost by", Key: "loser"},
 		{Title: "deals", Key: "count", Right: true}, {Title: "the first of them", Key: "ids"},
 	}
 	if listed == 0 {

@@ -37,9 +37,12 @@ func (t *Table) latex(b *strings.Builder) error {
 	for r, row := range rows {
 		var headings, cells []string
 		for i, text := range row {
-			if columns[i].Heading {
+			switch {
+			case columns[i].Heading:
 				headings = append(headings, escapeLaTeX(text))
-			} else {
+			case columns[i].Right:
+				cells = append(cells, escapeLaTeX(strings.ReplaceAll(text, "-", "−")))
+			default:
 				cells = append(cells, escapeLaTeX(text))
 			}
 		}
