@@ -43,9 +43,11 @@ type candidate struct {
 
 type beamSearch struct {
 	*game
-	budget     *budget
-	judge      *judge
-	width      int
+	budget *budget
+	judge  *judge
+	width  int
+	// identity says which positions count as one.
+	identity   func(*tally) fingerprint
 	seen       table
 	candidates []candidate
 	buf        []step
@@ -57,6 +59,11 @@ type beamSearch struct {
 // bad, would beat a draw.
 func beam(g *game, b *budget, width, round int) (line []engine.Move, won bool) {
 	s := beamSearch{game: g, budget: b, judge: newJudge(g, round), width: width, seen: table{limit: width * bytesPerWidth / 2}}
+	// Positions that differ only in their chains crowd a beam, but now and then the
+	// win lies in that difference.
+	if s.identity = g.outline; round%2 == 1 {
+		s.identity = g.fingerprint
+	}
 	root := s.newNode()
 	if root.tally = g.tallyOf(g.root); root.view != nil {
 		*root.view = *g.root
@@ -86,7 +93,7 @@ func (s *beamSearch) betweenDraws(nodes []*node) (best []*node, winner *node) {
 	s.seen.clear()
 	for _, n := range nodes {
 		n.cost = s.judge.cost(&n.tally)
-		if f := s.outline(&n.tally); !s.has(f) {
+		if f := s.identity(&n.tally); !s.has(f) {
 			s.seen.put(f, true)
 		}
 	}
@@ -167,7 +174,7 @@ func (s *beamSearch) playCandidates(parents []*node) (nodes []*node) {
 		parent, n := parents[c.parent], s.spent[len(s.spent)-1]
 		n.tally = parent.tally
 		s.do(&n.tally, c.step)
-		f := s.outline(&n.tally)
+		f := s.identity(&n.tally)
 		if s.has(f) || !s.budget.spend() {
 			continue
 		}

@@ -31,7 +31,7 @@ func newJudge(g *game, round int) *judge {
 	for term := range j.w {
 		tenths := 10
 		if round > 0 {
-			tenths = 6 + int(seed.Derive(uint64(round), uint64(term))%9)
+			tenths = 3 + int(seed.Derive(uint64(round), uint64(term))%15)
 		}
 		j.w[term] = weights[term][g.family()] * int32(tenths)
 	}

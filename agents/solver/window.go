@@ -3,9 +3,10 @@ package solver
 import "github.com/patience/patience/engine"
 
 const (
-	// widestWindow is the most ranks that a window counts. Wider ones are seldom
-	// exhausted.
+	// widestWindow is the most ranks that a window counts, and widestAtTop the most
+	// if the Queens are among them. Others are seldom both lost and exhausted.
 	widestWindow = 4
+	widestAtTop  = 7
 	// plenty is more spare parents than the cards of one key can use.
 	plenty = 64
 )
@@ -18,8 +19,11 @@ func (g *game) windows() (games []*game) {
 	if g.fillKeys != 0 { // a space makes up for any shortage
 		return nil
 	}
-	for width := 1; width <= widestWindow; width++ {
+	for width := 1; width <= widestAtTop; width++ {
 		for low := engine.Ace + 1; low+width <= engine.King; low++ {
+			if width > widestWindow && low+width < engine.King {
+				continue
+			}
 			w := *g
 			w.suits = nil
 			for c := range g.root.Cards().All() {
