@@ -54,12 +54,7 @@ func TestEverySearchAgreesWithPlainSearch(t *testing.T) {
 
 		// The beam finds most wins first, so the proving searches are also asked alone.
 		g := newGame(&s.View)
-		newSearch := func(g *game) *tallySearch {
-			b := &budget{total: DefaultNodes, halt: func() bool { return false }}
-			b.allow(b.total)
-			return &tallySearch{game: g, budget: b, known: table{limit: DefaultMemory}}
-		}
-		if search := newSearch(g); g.suits != nil {
+		if search := newSearch(g, DefaultNodes); g.suits != nil {
 			var line []engine.Move
 			verdict := search.solveRoot()
 			if verdict == Winnable {
@@ -67,11 +62,11 @@ func TestEverySearchAgreesWithPlainSearch(t *testing.T) {
 			}
 			check("the tally search", verdict, line)
 		}
-		exact := exactSearch{relaxed: newSearch(g), seen: table{limit: DefaultMemory}}
+		exact := exactSearch{relaxed: newSearch(g, DefaultNodes), seen: table{limit: DefaultMemory}}
 		verdict := exact.solve(&s.View)
 		check("the exact search", verdict, exact.line)
 		for _, w := range g.windows() {
-			if won && newSearch(w).solveRoot() != Winnable {
+			if won && newSearch(w, DefaultNodes).solveRoot() != Winnable {
 				t.Fatalf("the window that exempts %x calls this lost:\n%v", w.exempt, s.View)
 			}
 		}

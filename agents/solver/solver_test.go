@@ -10,6 +10,8 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/engine/gamefile"
+	"github.com/patience/patience/internal/deadlock"
 )
 
 func deal(t testing.TB, name, spec string, index int) engine.State {
@@ -80,6 +82,48 @@ func TestEveryPositionOnAWinningLineIsWinnable(t *testing.T) {
 			t.Errorf("%s was not won", c[0])
 		}
 	}
+}
+
+// The mined deals are won narrowly, so a proof that claims too much should trip on them.
+func TestNoProofRefutesAMinedLine(t *testing.T) {
+	tried := 0
+	for r, err := range gamefile.ReadFile("../../engine/deals/testdata/mined.jsonl") {
+		if err != nil {
+			t.Fatal(err)
+		}
+		tried++
+		_, err = r.Replay(func(played int, s *engine.State) error {
+			if deadlock.Dead(&s.View) {
+				return fmt.Errorf("called dead after %d moves", played)
+			}
+			if played != tried%40 {
+				return nil
+			}
+			for _, w := range newGame(&s.View).windows() {
+				if newSearch(w, 200).solveRoot() == Unwinnable {
+					return fmt.Errorf("called lost after %d moves by the window that exempts %x", played, w.exempt)
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			t.Errorf("%s: %v", r.ID, err)
+		}
+	}
+}
+
+func TestWindowsProveAShortageOfParents(t *testing.T) {
+	r := Solve(context.Background(), deal(t, "thirty-nine-steps-mini", "shuffled", 49), Options{})
+	if r.Verdict != Unwinnable || r.Method != "window" {
+		t.Errorf("%s by %q", r.Verdict, r.Method)
+	}
+}
+
+// newSearch returns a tally search with a budget of its own.
+func newSearch(g *game, nodes int) *tallySearch {
+	b := &budget{total: nodes, halt: func() bool { return false }}
+	b.allow(nodes)
+	return &tallySearch{game: g, budget: b, known: table{limit: DefaultMemory}}
 }
 
 // hard returns a deal that takes far more nodes than the tests allow it.

@@ -57,6 +57,8 @@ func Open(game *engine.Game, spec string, split Split, seed uint64) (Source, err
 	switch name {
 	case "", "shuffled":
 		return shuffled{stream{game, "shuffled", split, seed}}, nil
+	case "mined":
+		return openMined(game)
 	case "winnable":
 		return newWinnable(stream{game, "winnable:easy", split, seed})
 	case "winnable:easy", "winnable:medium", "winnable:hard":

@@ -47,6 +47,7 @@ var golden = []struct{ game, spec, id, hash string }{
 	{"thirty-nine-steps", "winnable:medium", "winnable:medium/test/0/0", "f45e89f184895c05"},
 	{"thirty-nine-steps", "winnable:hard", "winnable:hard/test/0/0", "49c7b17d648e61aa"},
 	{"thirty-nine-steps-mini", "winnable:hard", "winnable:hard/test/0/0", "c3190651fc87b05c"},
+	{"thirty-nine-steps", "mined", "shuffled/test/39/6", "7164e8106475362d"},
 	{"thieves-of-egypt", "pysol:32001-33000", "pysol:32001", "2ea80893ced30d91"},
 	{"thirty-nine-steps", "PySol:#031,999", "pysol:31999", "fabe1b74b0a4d7ee"},
 }
@@ -129,7 +130,7 @@ func TestPoolHoldsTheFirstDeals(t *testing.T) {
 			t.Errorf("made a pool of %d from 3 deals", n)
 		}
 	}
-	for _, finite := range []Source{pool, mustOpen(t, "thirty-nine-steps", "pysol:1-3")} {
+	for _, finite := range []Source{pool, mustOpen(t, "thirty-nine-steps", "mined"), mustOpen(t, "thirty-nine-steps", "pysol:1-3")} {
 		for _, index := range []int{-1, finite.Len()} {
 			if _, err := finite.Deal(index); err == nil {
 				t.Errorf("%s dealt index %d", finite.Name(), index)
@@ -144,6 +145,7 @@ func TestOpenNamesTheCause(t *testing.T) {
 		{"thirty-nine-steps", "winnable:hrad", `did you mean "winnable:hard"?`},
 		{"thirty-nine-steps", "missing.jsonl", "missing.jsonl: "},
 		{"thieves-of-egypt", "winnable", "games with no stock"},
+		{"thirty-nine-steps-mini", "mined", "are of thirty-nine-steps, not"},
 		{"thirty-nine-steps-mini", "pysol:1", "no PySolFC game numbers"},
 		{"thirty-nine-steps", "pysol:0", "start at 1"},
 		{"thirty-nine-steps", "pysol:", "write a game number or a range"},
