@@ -3,12 +3,12 @@ package play
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/table"
 )
 
 const (
@@ -44,14 +44,14 @@ func (m *model) screen() string {
 		moves += fmt.Sprint(" of ", len(g.moves))
 	}
 	lines := []string{
-		m.styled(bold, g.rules.Name()) + "  " + moves + "  " + m.styled(faint, printable(g.id)),
+		m.styled(bold, g.rules.Name()) + "  " + moves + "  " + m.styled(faint, table.Printable(g.id)),
 		fmt.Sprintf("%-*s", labelWidth, fmt.Sprint("  home ", s.Home())) + m.foundations(),
 	}
 	lines = append(lines, m.talon()...)
 	lines = append(lines, m.tableau()...)
-	lines = append(lines, m.styled(bold, printable(m.status())))
+	lines = append(lines, m.styled(bold, table.Printable(m.status())))
 	for _, line := range m.help() {
-		lines = append(lines, m.styled(faint, printable(line)))
+		lines = append(lines, m.styled(faint, table.Printable(line)))
 	}
 	return lipgloss.NewStyle().MaxWidth(m.width).Render(strings.Join(lines, "\n"))
 }
@@ -234,14 +234,4 @@ func (m *model) help() []string {
 		moves + " · u undo · r redo · s save · q quit",
 		"z new deal · v winnable? · ? hint · x watch · tab agent: " + m.helpers[0].Name,
 	}
-}
-
-// printable keeps a file's or a user's text from sending the terminal commands.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

@@ -78,4 +78,4 @@ var latexText = strings.NewReplacer(
 	`α`, `$\alpha$`, `β`, `$\beta$`, `γ`, `$\gamma$`, `δ`, `$\delta$`, `ε`, `$\varepsilon$`, `η`, `$\eta$`,
 	`θ`, `$\theta$`, `λ`, `$\lambda$`, `μ`, `$\mu$`, `π`, `$\pi$`, `σ`, `$\sigma$`, `τ`, `$\tau$`)
 
-func escapeLaTeX(text string) string { return latexText.Replace(printable(text)) }
+func escapeLaTeX(text string) string { return latexText.Replace(Printable(text)) }

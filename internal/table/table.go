@@ -117,17 +117,17 @@ func (t *Table) Shown() (columns []Column, rows [][]string) {
 		if c.Title == "" {
 			continue
 		}
-		c.Title = printable(c.Title)
+		c.Title = Printable(c.Title)
 		columns = append(columns, c)
 		for r, row := range t.Rows {
-			rows[r] = append(rows[r], printable(row[i].Text))
+			rows[r] = append(rows[r], Printable(row[i].Text))
 		}
 	}
 	return columns, rows
 }
 
-// printable keeps a label from breaking its line or commanding the terminal.
-func printable(s string) string {
+// Printable keeps a label from breaking its line or commanding the terminal.
+func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '

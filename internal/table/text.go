@@ -54,7 +54,7 @@ func grid(b *strings.Builder, columns []Column, rows [][]string) error {
 // wrap breaks text into lines, the first after lead and the others after indent.
 func wrap(text, lead, indent string) string {
 	var lines, line string
-	for word := range strings.FieldsSeq(printable(text)) {
+	for word := range strings.FieldsSeq(Printable(text)) {
 		switch {
 		case line == "":
 			line = lead + word
@@ -106,7 +106,7 @@ func (t *Table) markdown(b *strings.Builder) error {
 
 func escapeMarkdown(text string) string {
 	var b strings.Builder
-	for _, r := range printable(text) {
+	for _, r := range Printable(text) {
 		if strings.ContainsRune("\\|*_`[]<>&~$#", r) {
 			b.WriteByte('\\')
 		}
@@ -124,5 +124,5 @@ func Paragraph(text string, format Format) string {
 	case LaTeX:
 		return escapeLaTeX(text) + "\n"
 	}
-	return printable(text) + "\n"
+	return Printable(text) + "\n"
 }
