@@ -109,6 +109,7 @@ var printingCommands = [][]string{
 	{"games"},
 	{"deal", "--game", "thieves-of-egypt", "--episodes", "3"},
 	{"eval", "--game", "thieves-of-egypt", "--agent", "greedy", "--episodes", "1"},
+	{"solve", "--game", "thirty-nine-steps-mini", "--episodes", "1", "--nodes", "100"},
 	{"bench", "--signature", "--game", "thirty-nine-steps-mini"},
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 
@@ -30,11 +31,11 @@ func newTrain() *cobra.Command {
 		key   string
 		value any
 	}{
-		"game":      {"game", flags.String("game", "thieves-of-egypt", "`GAME`'s name or rules file; picks one of a config's games")},
+		"game":      {"game", flags.String("game", "thieves-of-egypt", "`GAME` by name or rules file; picks one of a config's games")},
 		"deals":     {"deals", dealsFlag(cmd)},
 		"split":     {"split", splitFlag(cmd, deals.Train)},
 		"pool":      {"pool", intFlag(cmd, "pool", 0, 0, maxEpisodes, "train on the first N deals only")},
-		"algo":      {"algo", flags.String("algo", "td", "`ALGO`rithm: td or ppo")},
+		"algo":      {"algo", flags.String("algo", "td", "the algorithm: `ALGO` is td or ppo")},
 		"steps":     {"steps", intFlag(cmd, "steps", 0, 1, math.MaxInt, "budget of moves for each game")},
 		"minutes":   {"minutes", newFlag(cmd, "minutes", "M", 0, parseMinutes, "budget of time for each game")},
 		"seed":      {"seed", seed},
@@ -79,6 +80,9 @@ func newTrain() *cobra.Command {
 		counter := newCounter("test episodes")
 		table, err := result.Test(cmd.Context(), counter.set)
 		counter.clear()
+		if err != nil && cmd.Context().Err() != nil {
+			return fmt.Errorf("interrupted after training; for the table: patience train --out %s --resume", result.Dir)
+		}
 		if err != nil || table == nil {
 			return err
 		}

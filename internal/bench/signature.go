@@ -13,7 +13,6 @@ import (
 const signatureEpisodes = 20
 
 // Signature returns what happens in random play on fixed deals, under each mask.
-// It is the same on every platform and kernel path.
 func Signature(games []*engine.Game) (*table.Table, error) {
 	t := &table.Table{Columns: []table.Column{{Title: "game", Key: "game"}, {Title: "mask", Key: "mask"}}}
 	for _, name := range []string{"steps", "actions", "cards", "wins", "dense", "sparse"} {
