@@ -46,24 +46,27 @@ const (
 )
 
 // buildPiles makes a network with one encoder for every pile, the waste and the
-// stock. It scores an action from the codes of its two places and a summary of the
-// position, so what it learns of one pile holds for all.
+// stock. It scores an action from the rows and codes of its two places and a summary
+// of the position, so what it learns of one pile holds for all.
 func (n *Net) buildPiles(hidden int) {
 	var (
 		encoder = n.addLayer("encoder", env.DenseWidth, hidden, true)
 		summary = n.addLayer("summary", 3*hidden+env.DenseWidth, hidden, true)
-		action  = n.addLayer("action", 3*hidden+numKinds, hidden, true)
+		action  = n.addLayer("action", 3*hidden+2*env.DenseWidth+numKinds, hidden, true)
+		judge   = n.addLayer("judge", hidden, hidden, true)
 		policy  = n.addLayer("policy", hidden, 1, false)
 		critic  = n.addLayer("critic", hidden, hidden, true)
 		value   = n.addLayer("value", hidden, 1, false)
 	)
 	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
 		n.splitPlaces(s, inputs)
-		codes := g.Dense(encoder, g.Input(s.rows))
-		of := func(rows []int64) Node { return g.Gather(codes, hidden, rows) }
-		whole := g.Dense(summary, g.Pool(codes, n.dense.Rows()-1), of(s.waste), of(s.stock), g.Input(s.globals))
-		moves := g.Dense(action, of(s.from), of(s.to), g.Gather(whole, hidden, s.owner), g.Input(s.kinds))
-		return g.Dense(policy, moves), g.Dense(value, g.Dense(critic, whole))
+		rows := g.Input(s.rows)
+		codes := g.Dense(encoder, rows)
+		row := func(places []int64) Node { return g.Gather(rows, env.DenseWidth, places) }
+		code := func(places []int64) Node { return g.Gather(codes, hidden, places) }
+		whole := g.Dense(summary, g.Pool(codes, n.dense.Rows()-1), code(s.waste), code(s.stock), g.Input(s.globals))
+		moves := g.Dense(action, row(s.from), row(s.to), code(s.from), code(s.to), g.Gather(whole, hidden, s.owner), g.Input(s.kinds))
+		return g.Dense(policy, g.Dense(judge, moves)), g.Dense(value, g.Dense(critic, whole))
 	}
 }
 

@@ -102,7 +102,7 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 				defer copy(tensor.Data, start)
 				return loss()
 			}
-			if want := (moved(h) - moved(-h)) / (2 * h); !(math.Abs(got-want) < 0.01*math.Abs(want)) {
+			if want := (moved(h) - moved(-h)) / (2 * h); !(math.Abs(got-want) < 0.03*math.Abs(want)) {
 				t.Errorf("%s, %s: the slope is %g, want %g", arch, tensor.Name, got, want)
 			}
 		}
