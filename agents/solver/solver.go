@@ -77,14 +77,15 @@ func decide(g *game, b *budget, memory int) Result {
 	tallies := &tallySearch{game: g, budget: b, known: table{limit: memory / 2}}
 	windows := g.windows()
 	widest := max(1, memory/4/bytesPerWidth)
-	for round, width := 0, 1; b.left() > 0; round, width = round+1, min(width+(width+1)/2, widest) {
+	for round, width := 0, 1; b.left() > 0; round, width = round+1, min(width+(width+1)/2, 1<<26) {
 		before := b.spent
 		b.allow(b.left())
-		if line, won := beam(g, b, width, round); won {
+		if line, won := beam(g, b, min(width, widest), round); won {
 			return Result{Verdict: Winnable, Method: "beam", Line: line}
 		}
 		// Wins are decided far more often than losses, so the beam has most of the nodes.
-		turn := max(b.spent-before, 1000) / 4
+		// The other turns grow even when it has nothing more to try.
+		turn := max((b.spent-before)/4, 10*width, 250)
 
 		for end := b.spent + turn; len(windows) > 0 && b.spent < min(end, b.total); windows = windows[1:] {
 			b.allow(turn)

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/patience/patience/engine"
@@ -116,6 +117,35 @@ func TestWindowsProveAShortageOfParents(t *testing.T) {
 	r := Solve(context.Background(), deal(t, "thirty-nine-steps-mini", "shuffled", 49), Options{})
 	if r.Verdict != Unwinnable || r.Method != "window" {
 		t.Errorf("%s by %q", r.Verdict, r.Method)
+	}
+}
+
+// The beam's plain ways to move runs fail here, at any width.
+func TestExactSearchGetsItsTurn(t *testing.T) {
+	var pack []engine.Card
+	for word := range strings.FieldsSeq("7H 4H 9H  QS 9S JH 6H  8H  3H JS 2H TS KH TH  KS 8S 7S QH 5H  AH AS 2S 3S 4S 5S 6S") {
+		c, err := engine.ParseCard(word)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pack = append(pack, c)
+	}
+	game, err := engine.NewGame(engine.Rules{
+		Name: "own", Decks: 1, Suits: []string{"spades", "hearts"}, Piles: []int{3, 4, 1, 6, 5}, Build: engine.SameSuit, Fill: engine.FillAny,
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := game.Deal(pack)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for s.StockLen() > 0 {
+		s.Do(engine.Draw)
+		s.Do(engine.NewMove(engine.Waste, engine.Foundation, 1))
+	}
+	if r := Solve(context.Background(), s, Options{}); r.Method != "exact" || !wins(s.View, r.Line) {
+		t.Errorf("%s by %q after %d nodes", r.Verdict, r.Method, r.Nodes)
 	}
 }
 

@@ -36,7 +36,7 @@ func TestPysolMatchesPySolFC(t *testing.T) {
 func TestPysolGameOne(t *testing.T) {
 	thieves := mustDeal(t, mustOpen(t, "thieves-of-egypt", "pysol:1"), 0)
 	classic := mustDeal(t, mustOpen(t, "thirty-nine-steps-classic", "pysol:1"), 0)
-	got := fmt.Sprint(thieves.Pile(0), thieves.Pile(1), thieves.Waste(), classic.Pile(0), classic.Waste())
+	got := fmt.Sprintf("%v %v %v %v %v", thieves.Pile(0), thieves.Pile(1), thieves.Waste(), classic.Pile(0), classic.Waste())
 	if want := "[TH] [3D 5H AH] [9S] [3D 6H 2H] [2S]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
