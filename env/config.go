@@ -82,6 +82,10 @@ type Config struct {
 	// Lenient makes an illegal action no error, but a step that moves nothing and
 	// sets Info.Illegal, for learners that know nothing of masks.
 	Lenient bool
+	// NextStepReset makes a [Vector] reset a slot not in the step that ends its
+	// episode but in the next, which ignores the slot's action and pays nothing.
+	// In between, the slot's mask allows only ActionConcede.
+	NextStepReset bool
 }
 
 // complete checks c and fills in its defaults.

@@ -131,6 +131,14 @@ func (e *Env) begin(s *engine.State) {
 	e.offer()
 }
 
+// deal returns the position that the episode began from.
+func (e *Env) deal() (engine.State, error) {
+	if e.given != nil {
+		return *e.given, nil
+	}
+	return e.dealer.deal(e.index)
+}
+
 func (e *Env) offer() {
 	if e.config.Mask == MaskLegal {
 		e.actions.setLegal(e.offered, e.View())
@@ -210,6 +218,34 @@ func (e *Env) View() *engine.View { return &e.state.View }
 
 // Info describes the episode so far.
 func (e *Env) Info() Info { return e.info }
+
+// Moves appends the episode's moves so far to dst.
+func (e *Env) Moves(dst []engine.Move) []engine.Move {
+	for _, m := range e.log {
+		if m != engine.NoMove {
+			dst = append(dst, m)
+		}
+	}
+	return dst
+}
+
+// History returns what the useful mask remembers, for an agent's turn. Under
+// [MaskLegal] none is kept, so it replays the episode.
+func (e *Env) History() (History, error) {
+	if e.config.Mask != MaskLegal {
+		return e.history, nil
+	}
+	var h History
+	s, err := e.deal()
+	if err != nil {
+		return h, err
+	}
+	for _, m := range e.Moves(nil) {
+		h.Record(&s.View, m)
+		s.Do(m)
+	}
+	return h, nil
+}
 
 // Dense writes the dense tensor into dst, which must hold [DenseSpace.Len] values.
 func (e *Env) Dense(dst []float32) { e.encoder.write(dst, e.View()) }

@@ -66,9 +66,13 @@ func (v *Vector) envs() []*Env {
 // describe names all that later results depend on.
 func (e *Env) describe() string {
 	c := &e.config
-	return fmt.Sprintf("v%d rules=%s deals=%s mask=%s reward=%s bonus=%v gamma=%v steps=%d thoughtful=%t lenient=%t envs=%d",
+	text := fmt.Sprintf("v%d rules=%s deals=%s mask=%s reward=%s bonus=%v gamma=%v steps=%d thoughtful=%t lenient=%t envs=%d",
 		Version, c.Game.Hash(), c.Deals.ID(0), c.Mask, c.Reward, c.WinBonus, c.Gamma, c.MaxSteps, c.Thoughtful, c.Lenient,
 		e.dealer.stride)
+	if c.NextStepReset {
+		text += " reset=next-step"
+	}
+	return text
 }
 
 func save(envs []*Env) ([]byte, error) {
@@ -79,13 +83,12 @@ func save(envs []*Env) ([]byte, error) {
 		if !e.started {
 			continue
 		}
-		start := e.given
-		if start == nil {
-			dealt, err := e.dealer.deal(e.index)
-			if err != nil {
-				return nil, err
-			}
-			start, s.Index = &dealt, &e.index
+		start, err := e.deal()
+		if err != nil {
+			return nil, err
+		}
+		if e.given == nil {
+			s.Index = &e.index
 		}
 		s.Deal = new(savedDeal(start.Layout()))
 		for _, m := range e.log {

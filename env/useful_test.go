@@ -74,6 +74,16 @@ func TestUsefulPlayIsLegalAndNeverRepeats(t *testing.T) {
 	})
 }
 
+func TestHistoryIsTheSameUnderEitherMask(t *testing.T) {
+	tb := table{singles, "6S 5D | 6C | 7H"}
+	useful, legal := tb.env(env.Config{}), tb.env(env.Config{Mask: env.MaskLegal, Lenient: true})
+	play(useful, "draw t1-t2")
+	play(legal, "draw redeal t1-t2")
+	if h := must(legal.History()); h != must(useful.History()) || h == (env.History{}) {
+		t.Errorf("replaying gives %v", h)
+	}
+}
+
 func TestUsefulKeepsWhatDstHolds(t *testing.T) {
 	var h env.History
 	got := h.Useful([]engine.Move{engine.Redeal}, table{singles, "6S 5D | 6C"}.env(env.Config{}).View())

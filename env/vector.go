@@ -17,7 +17,8 @@ const (
 // A buffer that is nil is not computed.
 //
 // In the step that ends a slot's episode, the slot is reset: Dense, Views and Masks
-// then show the new episode, and the rest tell of the one that ended.
+// then show the new episode, and the rest tell of the one that ended. See
+// [Config.NextStepReset] for the other way.
 type Batch struct {
 	Dense []float32
 	Views []engine.View
@@ -158,7 +159,10 @@ func (v *Vector) observe(i int, out *Batch) {
 		out.Views[i] = *e.View()
 	}
 	if len(out.Masks) > 0 {
-		e.Mask(out.Masks[i*v.numActions:])
+		mask := out.Masks[i*v.numActions:]
+		if e.Mask(mask); e.awaitsReset() {
+			mask[ActionConcede] = true
+		}
 	}
 }
 
@@ -172,6 +176,9 @@ func (v *Vector) Step(actions []int, out *Batch) error {
 	}
 	for i, action := range actions {
 		s := &v.slots[i]
+		if s.awaitsReset() {
+			continue
+		}
 		if s.move, s.illegal, s.err = s.decode(action); s.err != nil {
 			return fmt.Errorf("environment %d: %w", i, s.err)
 		}
@@ -189,7 +196,13 @@ func (v *Vector) Step(actions []int, out *Batch) error {
 
 func (v *Vector) step(i int) {
 	s, out := &v.slots[i], &v.out
-	put(out.Rewards, i, s.play(s.move, s.illegal))
+	var reward float64
+	if s.awaitsReset() {
+		_, s.err = s.Reset()
+	} else {
+		reward = s.play(s.move, s.illegal)
+	}
+	put(out.Rewards, i, reward)
 	put(out.Terminated, i, s.info.End.terminates())
 	put(out.Truncated, i, s.info.End == StepLimit)
 	put(out.Infos, i, s.info)
@@ -198,10 +211,14 @@ func (v *Vector) step(i int) {
 			s.Dense(out.FinalDense[i*v.denseLen:])
 		}
 		put(out.FinalViews, i, *s.View())
-		_, s.err = s.Reset()
+		if !s.config.NextStepReset {
+			_, s.err = s.Reset()
+		}
 	}
 	v.observe(i, out)
 }
+
+func (e *Env) awaitsReset() bool { return e.config.NextStepReset && e.info.End != Playing }
 
 // put stores x in a buffer that may be empty.
 func put[T any](buffer []T, i int, x T) {

@@ -66,6 +66,24 @@ func TestVectorEqualsSingleEnvironments(t *testing.T) {
 	}
 }
 
+func TestNextStepReset(t *testing.T) {
+	c := env.Config{Game: load(thieves), MaxSteps: 1, NextStepReset: true}
+	v, single := must(env.NewVector(c, 1, 1)), started(c, 0)
+	b := v.NewBatch()
+	check(t, v.ResetSeed(0, b))
+
+	check(t, v.Step([]int{env.ActionDraw}, b))
+	must(single.Step(env.ActionDraw))
+	if !b.Truncated[0] || !slices.Equal(b.Dense, look(single).Dense) || slices.Index(b.Masks, true) != env.ActionConcede {
+		t.Errorf("the last step gave %+v", b.Infos[0])
+	}
+	check(t, v.Step([]int{env.ActionConcede}, b))
+	must(single.Reset())
+	if b.Truncated[0] || b.Infos[0] != (env.Info{}) || !slices.Equal(b.Dense, look(single).Dense) {
+		t.Errorf("the step after it gave %+v", b.Infos[0])
+	}
+}
+
 func TestVectorRefusesAndChangesNothing(t *testing.T) {
 	c := env.Config{Game: load(thieves)}
 	v := must(env.NewVector(c, 2, 0))
