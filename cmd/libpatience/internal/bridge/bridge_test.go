@@ -1,0 +1,91 @@
+package bridge
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+	"unsafe"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
+)
+
+// The Python package's tests cover ordinary use. These cover what it cannot ask.
+
+const opening = `{"op": "environments", "game": "thieves-of-egypt", "split": "train", "num_envs": 1}`
+
+func region[T any](n int) Region {
+	s := make([]T, n)
+	return Region{unsafe.Pointer(&s[0]), uintptr(n) * unsafe.Sizeof(s[0])}
+}
+
+// opened returns a library whose handle 1 is an environment that has been reset.
+func opened(t testing.TB) (*Library, Memory) {
+	game, err := engine.Load("thieves-of-egypt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, m := new(Library), Memory{
+		Actions: region[int](1), Outcomes: region[outcome](1),
+		Dense: region[float32](env.NewDenseSpace(game).Len()), Masks: region[bool](env.NewActionSpace(game).Len()),
+	}
+	l.Call(0, []byte(opening), nil)
+	if a := string(l.Call(1, []byte(`{"op": "reset"}`), &m)); a != `{"value":null}` {
+		t.Fatal(a)
+	}
+	return l, m
+}
+
+type panicker struct{ object }
+
+func (panicker) call(*request, *Memory) (any, error) { panic("fault") }
+
+func TestFaultsBecomeAnswers(t *testing.T) {
+	l, m := opened(t)
+	short, odd := m, m
+	short.Dense.Size--
+	odd.Actions.Data = unsafe.Add(region[int](2).Data, 1)
+	l.objects[2] = &entry{object: panicker{}}
+	for want, got := range map[string][]byte{
+		`buffer for observations must be`:        l.Step(1, &short),
+		`buffer for actions must be 8 aligned`:   l.Step(1, &odd),
+		`buffer for the picture`:                 l.Call(1, []byte(`{"op": "picture"}`), &m),
+		`no environment 1`:                       l.Call(1, []byte(`{"op": "text", "slot": 1}`), nil),
+		`unknown operation`:                      l.Call(1, []byte(`{"op": "fly"}`), nil),
+		`"pool must be of type int, not string"`: l.Call(0, []byte(`{"pool": "x"}`), nil),
+		`"kind":"closed"`:                        l.Step(9, &m),
+		`internal error: fault","kind":"panic"`:  l.Call(2, []byte(`{}`), nil),
+		`nil pointer dereference`:                l.Step(1, nil),
+	} {
+		if !strings.Contains(string(got), want) {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+	if failure := l.Step(1, &m); failure != nil {
+		t.Errorf("after the faults, a step gave %s", failure)
+	}
+}
+
+func TestStepDoesNotAllocate(t *testing.T) {
+	l, m := opened(t)
+	if n := testing.AllocsPerRun(40, func() {
+		if failure := l.Step(1, &m); failure != nil { // a draw
+			t.Fatal(string(failure))
+		}
+	}); n > 0 {
+		t.Errorf("%v allocations a step", n)
+	}
+}
+
+func FuzzCall(f *testing.F) {
+	f.Add(`{"op": "reset", "seed": 3, "deal": {"game": "thieves-of-egypt", "tableau": [["AS"]]}}`)
+	f.Add(`{"op": "restore", "state": "{\"version\": 1}"}`)
+	f.Add(`{"op": "text", "slot": 0}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		l, m := opened(t)
+		var a answer
+		if err := json.Unmarshal(l.Call(1, []byte(text), &m), &a); err != nil || a.Kind == "panic" {
+			t.Fatal(err, a.Error)
+		}
+	})
+}
