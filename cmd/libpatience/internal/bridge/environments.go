@@ -80,7 +80,17 @@ func (e *environments) begin(r *request, m *Memory) error {
 	for i := range e.episodes {
 		e.episodes[i]++
 	}
-	return e.vector.Observe(e.onto(b))
+	err = e.vector.Observe(e.onto(b))
+	if e.over() {
+		clear(b.masks)
+	}
+	return err
+}
+
+// over reports whether a single environment's episode has ended. The vector would
+// offer an action that resets it, which must be neither shown nor taken.
+func (e *environments) over() bool {
+	return e.autoreset == "" && e.vector.Env(0).Info().End != env.Playing
 }
 
 // resetTo starts every slot on the deal of a game file's line. A seed fixes the later deals.
@@ -120,7 +130,7 @@ func (e *environments) step(m *Memory) error {
 		if batch.FinalDense, err = elements[float32](m.FinalDense, "final observations", len(b.dense)); err != nil {
 			return err
 		}
-	} else if e.autoreset == "" && e.vector.Env(0).Info().End != env.Playing {
+	} else if e.over() {
 		return env.ErrNeedsReset
 	}
 	if err := e.vector.Step(b.actions, batch); err != nil {
@@ -128,6 +138,9 @@ func (e *environments) step(m *Memory) error {
 			return cause // without the slot's number
 		}
 		return err
+	}
+	if e.over() {
+		clear(b.masks)
 	}
 	for i, info := range batch.Infos {
 		b.outcomes[i] = outcome{

@@ -1,0 +1,77 @@
+"""Times Patience's environments beside Gymnasium's CartPole-v1, in one run.
+
+Each plays random actions that were chosen beforehand, so only stepping and resetting are
+timed, with observations and masks. Rounds alternate, and the median is reported.
+"""
+
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+THIEVES = "patience_gym:Patience/ThievesOfEgypt-v0"
+STEPS, ENVS, BATCHES, ROUNDS = 20_000, 256, 500, 7
+
+rng = np.random.default_rng(0)
+
+
+def choose(masks: Any) -> Any:
+    return (masks * (1 + rng.random(masks.shape))).argmax(-1)
+
+
+def single(env_id: str) -> Callable[[], float]:
+    env, actions = gymnasium.make(env_id), []
+    _, info = env.reset(seed=0)
+    for _ in range(STEPS):
+        actions.append(int(choose(info.get("action_mask", np.ones(2)))))
+        *_, terminated, truncated, info = env.step(actions[-1])
+        if terminated or truncated:
+            _, info = env.reset()
+
+    def rate() -> float:
+        env.reset(seed=0)
+        began = time.perf_counter()
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if terminated or truncated:
+                env.reset()
+        return STEPS / (time.perf_counter() - began)
+
+    return rate
+
+
+def vector(copy: bool) -> Callable[[], float]:
+    envs, actions = gymnasium.make_vec(THIEVES, ENVS, copy=copy, on_illegal="raise"), []
+    _, info = envs.reset(seed=0)
+    for _ in range(BATCHES):
+        actions.append(choose(info["action_mask"]))
+        info = envs.step(actions[-1])[4]
+
+    def rate() -> float:
+        envs.reset(seed=0)
+        began = time.perf_counter()
+        for batch in actions:
+            envs.step(batch)
+        return ENVS * BATCHES / (time.perf_counter() - began)
+
+    return rate
+
+
+def main() -> None:
+    timers = {
+        "CartPole-v1": single("CartPole-v1"),
+        "single": single(THIEVES),
+        f"vector of {ENVS}": vector(copy=True),
+        f"vector of {ENVS}, copy=False": vector(copy=False),
+    }
+    rounds = [[rate() for rate in timers.values()] for _ in range(ROUNDS)]
+    rates = [statistics.median(column) for column in zip(*rounds, strict=True)]
+    for name, rate in zip(timers, rates, strict=True):
+        print(f"{name:<28}{rate:>12,.0f} steps/s {rate / rates[0]:6.1f} x CartPole")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,45 @@
+"""Gymnasium environments for Thieves of Egypt and Thirty Nine Steps, on Patience's Go core."""
+
+import gymnasium
+
+from patience_gym._agent import CONCEDE, Agent
+from patience_gym._core import Layout
+from patience_gym._env import PatienceEnv
+from patience_gym._evaluate import Evaluation, evaluate
+from patience_gym._library import ClosedError, IllegalActionError
+from patience_gym._vector import PatienceVectorEnv
+
+__all__ = [
+    "CONCEDE",
+    "GAMES",
+    "Agent",
+    "ClosedError",
+    "Evaluation",
+    "IllegalActionError",
+    "Layout",
+    "PatienceEnv",
+    "PatienceVectorEnv",
+    "evaluate",
+]
+
+# Listed here so that an import does not start the Go runtime, which cannot be forked.
+GAMES = {
+    "Patience/ThievesOfEgypt-v0": "thieves-of-egypt",
+    "Patience/ThirtyNineSteps-v0": "thirty-nine-steps",
+    "Patience/ThirtyNineStepsStock-v0": "thirty-nine-steps-stock",
+    "Patience/ThirtyNineStepsMini-v0": "thirty-nine-steps-mini",
+    "Patience/ThirtyNineStepsClassic-v0": "thirty-nine-steps-classic",
+}
+"""The game of each registered id."""
+
+for _id, _game in GAMES.items():
+    # The environment enforces the order of calls itself, so make() need not hide
+    # action_masks() behind wrappers.
+    gymnasium.register(
+        _id,
+        entry_point="patience_gym:PatienceEnv",
+        vector_entry_point="patience_gym:PatienceVectorEnv",
+        kwargs={"game": _game},
+        order_enforce=False,
+        disable_env_checker=True,
+    )

@@ -1,0 +1,42 @@
+"""The built-in agents."""
+
+from typing import Any, overload
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import VectorEnv
+from numpy.typing import NDArray
+
+from patience_gym._core import StrPath
+from patience_gym._env import PatienceEnv
+from patience_gym._vector import PatienceVectorEnv
+
+CONCEDE = 2
+"""The action that gives up. An environment takes it only for a deal with no move at all."""
+
+
+class Agent:
+    """A built-in agent, named as on the command line: "greedy", "planner:budget=500" or a path.
+
+    It sees only the player's view, and may be asked at any step, whoever played the last.
+    """
+
+    def __init__(self, spec: StrPath) -> None:
+        self.spec = spec
+
+    @overload
+    def __call__(self, env: gymnasium.Env[Any, Any]) -> int: ...
+    @overload
+    def __call__(self, env: VectorEnv[Any, Any, Any]) -> NDArray[np.int64]: ...
+    def __call__(
+        self, env: gymnasium.Env[Any, Any] | VectorEnv[Any, Any, Any]
+    ) -> int | NDArray[np.int64]:
+        """Returns the agent's action in `env`, or one for each slot of a native vector.
+
+        It is CONCEDE where the agent gives up or the episode is over.
+        """
+        bare = env.unwrapped
+        if not isinstance(bare, PatienceEnv | PatienceVectorEnv):
+            raise TypeError(f"{bare} is not one of Patience's own environments")
+        actions = bare._core.handle.call("act", agent=self.spec)
+        return int(actions[0]) if isinstance(bare, PatienceEnv) else np.array(actions, np.int64)

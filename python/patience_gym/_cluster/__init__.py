@@ -1,0 +1,1 @@
+"""The `patience-ray` command: it spreads `patience` commands over a Ray cluster."""

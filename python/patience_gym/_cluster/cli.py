@@ -1,0 +1,160 @@
+"""The command line of `patience-ray`."""
+
+import argparse
+import contextlib
+import hashlib
+import json
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from patience_gym._cluster.inputs import Inputs
+from patience_gym._cluster.spread import Job, JobError, spread
+from patience_gym._command import EXECUTABLE
+
+MAX_JOBS = 10_000
+FORMATS = ("table", "markdown", "csv", "json", "latex")
+
+
+def _number(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be a whole number from {least} to {most}")
+        return int(text)
+
+    return parse
+
+
+def parse_seeds(text: str) -> list[int]:
+    seeds: list[int] = []
+    for part in text.split(","):
+        match = re.fullmatch(r"\s*([0-9]{1,19})\s*(?:-\s*([0-9]{1,19})\s*)?", part)
+        if not match or (first := int(match[1])) > (last := int(match[2] or first)):
+            raise argparse.ArgumentTypeError("write seeds as 0-4 or 1,2,7")
+        if len(seeds) + last - first >= MAX_JOBS:
+            raise argparse.ArgumentTypeError(f"give at most {MAX_JOBS} seeds")
+        seeds += range(first, last + 1)
+    return sorted(set(seeds))
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="patience-ray", description="Spread patience's work over a Ray cluster."
+    )
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, purpose in {
+        "eval": "evaluate agents in shards, and merge them into one run",
+        "solve": "the same, with the solver as the agent",
+        "train": "train once for each config and seed",
+    }.items():
+        command = commands.add_parser(
+            name,
+            help=purpose,
+            epilog=f"Other arguments go to `patience {name.replace('solve', 'eval')}`.",
+            allow_abbrev=False,
+        )
+        add = command.add_argument
+        add("--out", type=Path, required=True, metavar="DIR", help="the new folder for the results")
+        add("--address", help="of the cluster, as HOST:PORT or auto (default: start a local Ray)")
+        add("--cpus", type=_number(1, 1024), default=1, help="cores for each job (default 1)")
+        add("--retries", type=_number(0, 100), default=3, help="of a lost job (default 3)")
+        add("--resume", action="store_true", help="keep the jobs that an earlier try finished")
+        add("--format", choices=FORMATS, default="table", help="of the printed results")
+        if name == "train":
+            add("--config", action="append", default=[], help="a name or a file; may be repeated")
+            add("--seeds", type=parse_seeds, default=[0], help="as 0-4 or 1,2,7 (default 0)")
+        else:
+            add("--shards", type=_number(1, MAX_JOBS), default=16, help="(default 16)")
+        if name == "solve":
+            add("--nodes", type=_number(1, sys.maxsize), help="the solver's budget for each deal")
+    return parser
+
+
+def _claim(folder: Path, arguments: list[str], inputs: Inputs, resume: bool) -> None:
+    """Makes the folder in which jobs are gathered, or checks that it is of the same command."""
+    files = {name: hashlib.sha256(data).hexdigest() for name, data in inputs.files.items()}
+    command = json.dumps({"version": 1, "arguments": arguments, "inputs": files}, sort_keys=True)
+    note = folder / "command.json"
+    others = [path for path in folder.glob("*") if path != note]
+    if others and not resume:
+        raise JobError(f"{folder} is not empty; --resume continues the work in it")
+    if others and (not note.exists() or note.read_text() != command):
+        raise JobError(f"{folder} holds the work of other arguments or input files")
+    if not others:
+        folder.mkdir(parents=True, exist_ok=True)
+        note.write_text(command)
+
+
+def _run(jobs: list[Job], inputs: Inputs, options: argparse.Namespace) -> None:
+    jobs = [job for job in jobs if not job.folder.exists()]
+    results = spread(
+        jobs, inputs.files, address=options.address, cpus=options.cpus, retries=options.retries
+    )
+    # Ray prints its news, as of a lost worker, to standard output.
+    stdout = sys.stdout
+    with contextlib.redirect_stdout(sys.stderr), contextlib.closing(results):
+        for job, printed in results:
+            if options.command == "train" and printed:
+                print(job.folder, printed, sep="\n", file=stdout, flush=True)
+
+
+def _evaluate(options: argparse.Namespace, arguments: list[str], inputs: Inputs) -> int:
+    out, n = options.out, options.shards
+    if any(out.glob("*")):
+        raise JobError(f"{out} is not empty")
+    if options.command == "solve":
+        arguments += ["--agent", f"solver:nodes={options.nodes}" if options.nodes else "solver"]
+    parts = Path(f"{out}.shards")
+    _claim(parts, [*arguments, f"--shards={n}"], inputs, options.resume)
+    jobs = [
+        Job(f"shard {i}/{n}", ["eval", *arguments, f"--shard={i}/{n}"], parts / str(i))
+        for i in range(1, n + 1)
+    ]
+    _run(jobs, inputs, options)
+    merge = ["merge", f"--out={out}", f"--format={options.format}", "--"]
+    status = subprocess.call([EXECUTABLE, *merge, *(job.folder for job in jobs)])
+    if status == 0:
+        shutil.rmtree(parts)
+    return status
+
+
+def _train(options: argparse.Namespace, arguments: list[str], inputs: Inputs) -> int:
+    configs = {Path(config).stem: [inputs.argument(config)] for config in options.config}
+    if len(configs) < len(options.config):
+        raise JobError("two configs have the same name, which their folders would share", 2)
+    if len(configs) * len(options.seeds) > MAX_JOBS:
+        raise JobError(f"the configs and seeds make more than {MAX_JOBS} runs", 2)
+    _claim(options.out, [*arguments, f"--cpus={options.cpus}"], inputs, options.resume)
+    jobs = [
+        Job(
+            f"{name} seed {seed}".lstrip(),
+            ["train", *config, *arguments, f"--seed={seed}", f"--format={options.format}"],
+            options.out / name / f"seed-{seed}",
+        )
+        for name, config in (configs or {"": []}).items()
+        for seed in options.seeds
+    ]
+    _run(jobs, inputs, options)
+    return 0
+
+
+def main() -> int:
+    parser = _parser()
+    options, rest = parser.parse_known_args()
+    training = options.command == "train"
+    for flag in ["--seed"] if training else ["--shard", "--record"]:
+        if any(argument.partition("=")[0] == flag for argument in rest):
+            parser.error(f"{flag} does not go with patience-ray {options.command}")
+    try:
+        inputs = Inputs()
+        arguments = [inputs.argument(argument) for argument in rest]
+        return (_train if training else _evaluate)(options, arguments, inputs)
+    except (JobError, OSError, ValueError) as error:
+        print(f"patience-ray: {error}", file=sys.stderr)
+        return error.status if isinstance(error, JobError) else 1
+    except KeyboardInterrupt:
+        print("patience-ray: interrupted; --resume keeps the finished jobs", file=sys.stderr)
+        return 1

@@ -1,0 +1,68 @@
+"""The single environment."""
+
+import operator
+from typing import Any, SupportsIndex, Unpack
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from patience_gym._core import RENDER_METADATA, Environments, Options
+
+
+class PatienceEnv(gymnasium.Env[Any, Any]):
+    """One game of patience after another. docs/python.md describes the options."""
+
+    metadata = RENDER_METADATA
+
+    def __init__(self, **options: Unpack[Options]) -> None:
+        self._core = Environments(options, num_envs=1, workers=1, autoreset="")
+        self.layout = self._core.layout
+        self.render_mode = options.get("render_mode")
+        self.observation_space, self.action_space = self._core.spaces()
+        # Gymnasium's vector environments write their autoreset mode into this.
+        self.metadata = dict(self.metadata)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        """Begins the next deal, the first of `seed`, or `options["deal"]`, a game file's record."""
+        super().reset(seed=seed)
+        self._core.reset(seed, options, self.np_random)
+        return self._observe(0.0, 0, 0, 0, False)
+
+    def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Plays any legal action, whether or not the mask allows it."""
+        core = self._core
+        core.actions[0] = operator.index(action)
+        core.handle.step(core.memory)
+        reward, total, steps, cards, end, terminated, truncated, illegal = core.outcomes.item()
+        observation, info = self._observe(total, steps, cards, end, illegal)
+        return observation, reward, terminated, truncated, info
+
+    def _observe(
+        self, total: float, steps: int, cards: int, end: int, illegal: bool
+    ) -> tuple[Any, dict[str, Any]]:
+        core = self._core
+        mask = core.masks[0].copy()
+        return core.observation(core.dense[0].copy(), mask), {
+            "action_mask": mask,
+            "return": total,
+            "steps": steps,
+            "cards": cards,
+            "end": core.ends[end],
+            "illegal": illegal,
+        }
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Returns the present mask."""
+        mask: NDArray[np.bool_] = self._core.masks[0].astype(np.bool_)
+        return mask
+
+    def render(self) -> Any:
+        """Returns the player's view as text or as a picture, as `render_mode` says."""
+        return self._core.render(0)
+
+    def close(self) -> None:
+        """Frees the environment."""
+        self._core.handle.close()

@@ -1,0 +1,121 @@
+"""The native vector environment."""
+
+from typing import Any, Unpack
+
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from patience_gym._core import RENDER_METADATA, Environments, Options
+
+
+class PatienceVectorEnv(VectorEnv[Any, Any, Any]):
+    """Many games, stepped on all cores by one call. Use it from one thread at a time.
+
+    With `copy=False`, each step overwrites the observations and masks of the last.
+    `workers=0` uses every core; results do not depend on it.
+    """
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        copy: bool = True,
+        workers: int = 0,
+        max_episode_steps: int | None = None,
+        **options: Unpack[Options],
+    ) -> None:
+        mode = AutoresetMode(autoreset_mode)
+        if mode is AutoresetMode.DISABLED:
+            raise ValueError("autoreset_mode must be NextStep or SameStep")
+        if max_episode_steps is not None:
+            options["max_steps"] = max_episode_steps
+        self._core = Environments(options, num_envs, workers, mode.value)
+        self._copy = copy
+        self._same_step = mode is AutoresetMode.SAME_STEP
+        self._ends = np.array(self._core.ends, dtype=object)
+        self.num_envs = num_envs
+        self.layout = self._core.layout
+        self.metadata = {**RENDER_METADATA, "autoreset_mode": mode}
+        self.render_mode = options.get("render_mode")
+        self.single_observation_space, self.single_action_space = self._core.spaces()
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        """Begins the next deals, or the first of `seed`, which is one number for all slots."""
+        super().reset(seed=seed)
+        self._renew()
+        self._core.reset(seed, options, self.np_random)
+        return self._observe(np.zeros_like(self._core.outcomes))
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]:
+        """Plays an action in every slot. If one is refused, no slot moves."""
+        core = self._core
+        core.set_actions(actions, self.num_envs)
+        self._renew()
+        core.handle.step(core.memory)
+        outcomes = core.outcomes
+        rewards = outcomes["reward"].copy()
+        terminated, truncated = outcomes["terminated"].copy(), outcomes["truncated"].copy()
+        final = {}
+        if self._same_step and (ended := terminated | truncated).any():
+            final = self._final(ended)
+            outcomes[ended] = 0
+        observations, infos = self._observe(outcomes)
+        return observations, rewards, terminated, truncated, infos | final
+
+    def _renew(self) -> None:
+        """Has the library write its next observations into a new array, unless `copy` is off."""
+        core = self._core
+        if self._copy:
+            dense = np.empty_like(core.dense)
+            core.memory.lend(dense=dense)
+            core.dense = dense
+
+    def _observe(self, outcomes: NDArray[Any]) -> tuple[Any, dict[str, Any]]:
+        masks = self._core.masks.copy() if self._copy else self._core.masks
+        infos = self._infos(masks, outcomes, np.ones(self.num_envs, np.bool_))
+        return self._core.observation(self._core.dense, masks), infos
+
+    def _infos(
+        self, masks: NDArray[np.int8], outcomes: NDArray[Any], present: NDArray[np.bool_]
+    ) -> dict[str, Any]:
+        infos = {key: outcomes[key].copy() for key in ("return", "steps", "cards", "illegal")}
+        infos["action_mask"], infos["end"] = masks, self._ends[outcomes["end"]]
+        return infos | {"_" + key: present for key in infos}
+
+    def _final(self, ended: NDArray[np.bool_]) -> dict[str, Any]:
+        """Returns what Gymnasium expects of the slots that were reset in this step."""
+        core = self._core
+        masks = np.zeros_like(core.masks)
+        observations = np.full(self.num_envs, None, dtype=object)
+        for slot in np.flatnonzero(ended):
+            observations[slot] = core.observation(core.final_dense[slot].copy(), masks[slot])
+        return {
+            "final_obs": observations,
+            "_final_obs": ended,
+            "final_info": self._infos(masks, core.outcomes, ended),
+            "_final_info": ended,
+        }
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Returns the present masks, a row for each slot."""
+        return self._core.masks.astype(np.bool_)
+
+    def render(self) -> tuple[Any, ...] | None:
+        """Returns every slot's view, as `render_mode` says."""
+        if self.render_mode is None:
+            return None
+        return tuple(self._core.render(slot) for slot in range(self.num_envs))
+
+    def close_extras(self, **_: Any) -> None:
+        """Frees the environments."""
+        if hasattr(self, "_core"):  # Gymnasium closes even one whose options were refused.
+            self._core.handle.close()

@@ -1,0 +1,100 @@
+import json
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pytest
+
+import patience_gym
+from patience_gym import CONCEDE, Agent, evaluate
+
+THIEVES = "Patience/ThievesOfEgypt-v0"
+
+
+def last_allowed(_, masks):
+    return masks.shape[1] - 1 - masks[:, ::-1].argmax(axis=1)
+
+
+def test_run_is_an_ordinary_one(patience):
+    result = evaluate(last_allowed, name="mine", out=Path("mine"), episodes=40, batch_size=16)
+    (row,) = json.loads(patience("eval", "mine", "--format=json"))["rows"]
+    assert (row["agent"], row["episodes"], row["wins"]) == ("mine", 40, result.wins)
+    assert str(result) == patience("eval", "mine")
+
+    patience("eval", "--game=thieves-of-egypt", "--agent=greedy", "--episodes=40", "--out=greedy")
+    verdict = patience("compare", "mine", "greedy")
+    assert "mine" in verdict
+    assert "greedy" in verdict
+
+
+@pytest.mark.parametrize("env_id", [THIEVES, "Patience/ThirtyNineStepsMini-v0"])
+def test_counts_are_those_of_the_environment(env_id):
+    env, ends = gymnasium.make(env_id, split="test"), []
+    for episode in range(30):
+        _, info = env.reset(seed=None if episode else 5)
+        while info["end"] == "playing":
+            info = env.step(last_allowed(None, env.action_masks()[None])[0])[4]
+        ends.append(info)
+    result = evaluate(last_allowed, patience_gym.GAMES[env_id], episodes=30, seed=5, batch_size=7)
+    assert result.wins == sum(info["end"] == "won" for info in ends)
+    assert result.mean_cards == pytest.approx(np.mean([info["cards"] for info in ends]))
+
+
+def test_policy_may_give_up():
+    assert evaluate(lambda _, masks: [CONCEDE] * len(masks), episodes=3).mean_steps == 0
+
+
+def test_illegal_action_names_its_deal():
+    with pytest.raises(patience_gym.IllegalActionError, match="deal shuffled/test/0/0, move 1"):
+        evaluate(lambda _, masks: [1] * len(masks), episodes=3)
+
+
+def test_resume_after_the_policy_fails():
+    calls = {"whole": 0, "first": 0, "rest": 0}
+
+    def counted(key, limit=None):
+        def policy(observations, masks):
+            calls[key] += 1
+            if calls[key] == limit:
+                raise KeyboardInterrupt
+            return last_allowed(observations, masks)
+
+        return policy
+
+    settings = {"episodes": 12, "batch_size": 2}
+    whole = evaluate(counted("whole"), **settings)
+    with pytest.raises(KeyboardInterrupt):
+        evaluate(counted("first", calls["whole"] // 2), out="run", **settings)
+    resumed = evaluate(counted("rest"), out="run", resume=True, **settings)
+    assert calls["rest"] < calls["whole"]
+    assert (resumed.wins, resumed.mean_steps) == (whole.wins, whole.mean_steps)
+
+
+@pytest.mark.parametrize("name", ["greedy", "heuristic"])
+def test_agent_plays_as_on_the_command_line(patience, name):
+    patience("eval", "--game=thieves-of-egypt", f"--agent={name}", "--episodes=4", "--record=games")
+    agent, envs = Agent(name), gymnasium.make_vec(THIEVES, 4, split="test", mask="legal")
+    envs.reset(seed=0)
+    played, going = [[] for _ in range(4)], np.ones(4, bool)
+    while going.any():
+        actions = agent(envs)
+        going &= actions != CONCEDE
+        for slot in np.flatnonzero(going):
+            played[slot].append(envs.layout.action_names[actions[slot]])
+        envs.step(actions)
+    games = map(json.loads, Path("games").read_text().splitlines())
+    assert played == [[move.partition("x")[0] for move in game["moves"]] for game in games]
+
+
+def test_agent_errors():
+    env = gymnasium.wrappers.RecordEpisodeStatistics(gymnasium.make(THIEVES))
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        Agent("greedy")(env)
+    _, info = env.reset(seed=0)
+    assert info["action_mask"][Agent("greedy")(env)]
+    with pytest.raises(ValueError, match='did you mean "greedy"'):
+        Agent("gready")(env)
+    with pytest.raises(ValueError, match="thoughtful environment"):
+        Agent("greedy:thoughtful=true")(env)
+    with pytest.raises(TypeError):
+        Agent("greedy")(gymnasium.make("CartPole-v1"))

@@ -1,0 +1,123 @@
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from patience_gym._cluster.inputs import Inputs
+from patience_gym._cluster.spread import loopback
+
+COMMAND = Path(sys.executable).with_name("patience-ray")
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with loopback():
+        from ray.cluster_utils import Cluster
+
+        node = {"num_cpus": 1, "resources": {"TPU": 0}}
+        cluster = Cluster(True, head_node_args=node | {"include_dashboard": False})
+        try:
+            cluster.add_node(**node)
+            assert cluster.address.startswith("127.0.0.1:")
+            yield cluster
+        finally:
+            cluster.shutdown()
+
+
+def run(*arguments):
+    return subprocess.run([COMMAND, *arguments], capture_output=True, text=True, timeout=200)
+
+
+def untimed(text):
+    return [row | {"ms_per_episode": 0} for row in json.loads(text)["rows"]]
+
+
+def jobs_on(node):
+    raylet = psutil.Process(node.all_processes["raylet"][0].process.pid)
+    try:
+        return [child for child in raylet.children(recursive=True) if child.name() == "patience"]
+    except psutil.NoSuchProcess:
+        return []
+
+
+def catch_job(node, driver):
+    """Returns a job of the node, stopped before it has finished."""
+    while driver.poll() is None:
+        for job in jobs_on(node):
+            job.suspend()
+            return job
+        time.sleep(0.02)
+    pytest.fail(f"no job ran on the node: {driver.stderr.read()}")
+
+
+def test_two_nodes_and_a_killed_worker_give_the_single_process_table(cluster, patience):
+    # The deals are in a file that the nodes can have only by being sent it.
+    Path("deals.jsonl").write_text(patience("deal", "--game=thieves-of-egypt", "--episodes=800"))
+    arguments = ["eval", "--deals=deals.jsonl", "--agent=random", "--agent=heuristic"]
+    arguments += ["--format=json"]
+    ours = ["--address", cluster.address, "--shards=3", "--out=run"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([COMMAND, *arguments, *ours], **pipes) as driver:
+        try:
+            (second_node,) = cluster.worker_nodes
+            # While the first node's job is held, the second must take the others.
+            held = catch_job(cluster.head_node, driver)
+            lost = catch_job(second_node, driver)
+            lost.parent().kill()
+            held.resume()
+            table, errors = driver.communicate(timeout=200)
+        finally:
+            driver.kill()
+    assert driver.returncode == 0, errors
+    assert not lost.is_running() or lost.status() == psutil.STATUS_ZOMBIE
+    assert untimed(table) == untimed(patience(*arguments))
+    assert patience("eval", "run", "--format=json") == table
+    assert not Path("run.shards").exists()
+
+
+def test_training_over_configs_and_seeds(cluster, patience):
+    config = "steps = 2000\nvalidation.episodes = 2\ntest.episodes = 0\nworkers = 1\n"
+    Path("a.toml").write_text(config)
+    Path("b.toml").write_text(config + 'game = "thirty-nine-steps-mini"\n')
+    arguments = ["train", "--address", cluster.address, "--config=a.toml", "--config=b.toml"]
+    assert run(*arguments, "--seeds=1", "--out=runs").returncode == 0
+    assert "--resume continues" in run(*arguments, "--seeds=1-2", "--out=runs").stderr
+    assert "2/2 done" in run(*arguments, "--seeds=1-2", "--out=runs", "--resume").stderr
+    assert "other arguments" in run(*arguments, "--steps=9", "--out=runs", "--resume").stderr
+
+    patience("train", "b.toml", "--seed=2", "--out=alone")
+    models = {str(path.parent): path.read_bytes() for path in Path().rglob("model.safetensors")}
+    assert models["alone"] == models["runs/b/seed-2"]
+    assert len(set(models.values())) == 4
+
+
+def test_a_failed_job_gives_one_line(cluster):
+    done = run("eval", "--address", cluster.address, "--shards=1", "--agent=gready", "--out=run")
+    assert done.returncode != 0
+    assert done.stderr.startswith("patience-ray: shard 1/1: ")
+    assert done.stderr.endswith('did you mean "greedy"?\n')
+
+
+def test_solving_on_a_local_ray(patience):
+    arguments = ["--game=thirty-nine-steps-mini", "--episodes=20", "--format=json"]
+    done = run("solve", *arguments, "--nodes=2000", "--shards=2", "--out=run")
+    assert done.returncode == 0, done.stderr
+    assert untimed(done.stdout) == untimed(
+        patience("eval", *arguments, "--agent=solver:nodes=2000")
+    )
+
+
+def test_inputs_follow_arguments_and_configs(tmp_path):
+    for name in ("runs/td/model.safetensors", "grid/rules.toml", "other"):
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).touch()
+    Path("grid/all.toml").write_text('[[games]]\ngame = "rules.toml"\n', encoding="utf-16")
+    inputs = Inputs()
+    spec = inputs.argument(f"--agent=planner:model={tmp_path}/runs/td,seed=1")
+    assert spec == "--agent=planner:model=runs/td,seed=1"
+    assert inputs.argument("grid/all.toml") == "grid/all.toml"
+    assert set(inputs.files) == {"runs/td/model.safetensors", "grid/all.toml", "grid/rules.toml"}
