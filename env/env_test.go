@@ -228,7 +228,7 @@ func TestBadConfig(t *testing.T) {
 	other := func(name string) deals.Source { return must(deals.Open(load(name), "shuffled", deals.Train, 0)) }
 	for want, c := range map[string]env.Config{
 		"no game":                     {},
-		`did you mean "useful"`:       {Game: g, Mask: "usefull"},
+		`did you mean "useful"`:       {Game: g, Mask: "usefl"},
 		`did you mean "cards"`:        {Game: g, Reward: "card"},
 		"needs gamma":                 {Game: g, Reward: env.RewardShaped},
 		"gamma must be from 0 to 1":   {Game: g, Gamma: math.NaN()},

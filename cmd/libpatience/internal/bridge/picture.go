@@ -43,7 +43,7 @@ var pips = [engine.NumSuits][9]uint16{
 // pictureSize has room for every position of a game, so that frames make a video.
 func pictureSize(g *engine.Game) image.Point {
 	rules := g.Rules()
-	columns := max(g.NumPiles(), 2+rules.Decks*len(rules.Suits))
+	columns := max(g.NumPiles(), 3+rules.Decks*len(rules.Suits))
 	tallest := max(1, slices.Max(rules.Piles)) + engine.King - 1
 	// Video encoders want even sizes.
 	return image.Pt(gap+columns*(cardWidth+gap), (tableauTop+(tallest-1)*fan+cardHeight+gap+1)&^1)
