@@ -106,6 +106,10 @@ func (s actionSet) pack(word uint64, rows []uint32) {
 	s[n] = word
 }
 
+func (s actionSet) has(action int) bool {
+	return uint(action)/64 < uint(len(s)) && s[action/64]>>(action%64)&1 != 0
+}
+
 func (s actionSet) empty() bool {
 	var all uint64
 	for _, word := range s {

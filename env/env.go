@@ -191,7 +191,9 @@ func (e *Env) play(m engine.Move, illegal bool) float64 {
 	}
 	e.log = append(e.log, m)
 	info := &e.info
-	info.End = e.end()
+	if info.End = e.end(); info.End != Playing {
+		clear(e.offered)
+	}
 	reward := e.config.reward(info.Cards, e.state.Home(), info.End)
 	info.Return += reward
 	info.Steps, info.Cards, info.Illegal = len(e.log), e.state.Home(), illegal

@@ -118,6 +118,7 @@ func restore(envs []*Env, data []byte) error {
 		}
 	}
 	for i, e := range envs {
+		restored[i].offered = append(e.offered[:0], restored[i].offered...) // a vector shares it
 		*e = *restored[i]
 	}
 	return nil

@@ -3,6 +3,7 @@ package env_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"hash/crc32"
 	"os"
 	"strings"
@@ -46,6 +47,11 @@ func TestRestoredVectorPlaysAlike(t *testing.T) {
 	check(t, restored.UnmarshalBinary(must(v.MarshalBinary())))
 	for i := range v.Len() {
 		playAlike(t, v.Env(i), restored.Env(i), 30)
+	}
+	check(t, restored.Reset(&env.Batch{}))
+	check(t, restored.UnmarshalBinary(must(must(env.NewVector(c, 3, 1)).MarshalBinary())))
+	if err := restored.Step(make([]int, 3), &env.Batch{}); !errors.Is(err, env.ErrNeedsReset) {
+		t.Errorf("a vector restored to before its first reset gave %v", err)
 	}
 }
 

@@ -41,13 +41,16 @@ type Vector struct {
 	denseLen   int
 	numActions int
 	team       *team
-	out        Batch // of the call in progress
+	// These are of the call in progress.
+	actions []int
+	out     Batch
 }
 
 type slot struct {
 	*Env
-	move    engine.Move
-	illegal bool
+	// allowed is the Env's offered set. All slots' lie side by side, so that Step can
+	// check most actions without pulling positions out of other cores' caches.
+	allowed actionSet
 	err     error
 }
 
@@ -66,8 +69,12 @@ func NewVector(c Config, n, workers int) (*Vector, error) {
 		workers = runtime.GOMAXPROCS(0)
 	}
 	v := &Vector{slots: make([]slot, n), denseLen: NewDenseSpace(c.Game).Len(), numActions: NewActionSpace(c.Game).Len()}
+	words := NewActionSpace(c.Game).words()
+	sets := make(actionSet, n*words)
 	for i := range v.slots {
-		v.slots[i].Env = newEnv(c, i, n)
+		e := newEnv(c, i, n)
+		e.offered = sets[i*words:][:words]
+		v.slots[i] = slot{Env: e, allowed: e.offered}
 	}
 	v.team = newTeam(workers, n, v.step)
 	return v, nil
@@ -176,18 +183,19 @@ func (v *Vector) Step(actions []int, out *Batch) error {
 	}
 	for i, action := range actions {
 		s := &v.slots[i]
-		if s.awaitsReset() {
+		if s.allowed.has(action) || s.awaitsReset() {
 			continue
 		}
-		if s.move, s.illegal, s.err = s.decode(action); s.err != nil {
-			return fmt.Errorf("environment %d: %w", i, s.err)
+		if _, _, err := s.decode(action); err != nil {
+			return fmt.Errorf("environment %d: %w", i, err)
 		}
 	}
-	v.out = *out
+	v.actions, v.out = actions, *out
 	v.team.run()
-	v.out = Batch{}
+	v.actions, v.out = nil, Batch{}
 	for i := range v.slots {
 		if err := v.slots[i].err; err != nil {
+			v.slots[i].err = nil
 			return fmt.Errorf("environment %d: %w", i, err)
 		}
 	}
@@ -200,7 +208,8 @@ func (v *Vector) step(i int) {
 	if s.awaitsReset() {
 		_, s.err = s.Reset()
 	} else {
-		reward = s.play(s.move, s.illegal)
+		m, illegal, _ := s.decode(v.actions[i]) // which Step has checked
+		reward = s.play(m, illegal)
 	}
 	put(out.Rewards, i, reward)
 	put(out.Terminated, i, s.info.End.terminates())

@@ -84,6 +84,15 @@ func TestNextStepReset(t *testing.T) {
 	}
 }
 
+func TestVectorRefusesASlotThatEndedByItself(t *testing.T) {
+	v := must(env.NewVector(env.Config{Game: load(thieves), MaxSteps: 1}, 1, 1))
+	check(t, v.Reset(&env.Batch{}))
+	must(v.Env(0).Step(env.ActionDraw))
+	if err := v.Step([]int{env.ActionDraw}, &env.Batch{}); !errors.Is(err, env.ErrNeedsReset) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestVectorRefusesAndChangesNothing(t *testing.T) {
 	c := env.Config{Game: load(thieves)}
 	v := must(env.NewVector(c, 2, 0))
