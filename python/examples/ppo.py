@@ -24,7 +24,9 @@ class Network(nn.Module):
         self.pile_mean, self.table_mean = sample[:, :-1].mean((0, 1)), sample[:, -1].mean(0)
         self.pile = nn.Linear(len(layout.pile_planes), WIDTH)
         self.table = nn.Linear(len(layout.global_planes), WIDTH)
-        self.summary = nn.Sequential(nn.LayerNorm(2 * WIDTH), nn.Linear(2 * WIDTH, WIDTH), nn.Tanh())
+        self.summary = nn.Sequential(
+            nn.LayerNorm(2 * WIDTH), nn.Linear(2 * WIDTH, WIDTH), nn.Tanh()
+        )
         self.score = nn.Sequential(nn.Linear(3 * WIDTH, WIDTH), nn.ReLU(), nn.Linear(WIDTH, 1))
         self.value = nn.Linear(WIDTH, 1)
 
@@ -96,7 +98,7 @@ def update(network: Network, optimizer: torch.optim.Optimizer, samples: list[Ten
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=2_000_000)
+    parser.add_argument("--steps", type=int, default=2_400_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--split", default="test", help="of the closing evaluation")
     parser.add_argument("--out", help="a folder for the closing evaluation's run")

@@ -87,7 +87,7 @@ def spread(
         from ray import cloudpickle
 
         # An autoscaling cluster may yet grow, but a local Ray would wait for ever.
-        if not address and cpus > (have := ray.cluster_resources()["CPU"]):  # type: ignore[no-untyped-call]
+        if not address and cpus > (have := ray.cluster_resources()["CPU"]):
             raise JobError(f"--cpus is {cpus}, but this machine has {have:.0f}", 2)
         cloudpickle.register_pickle_by_value(task)
         remote = ray.remote(task.run).options(
