@@ -21,7 +21,7 @@ if ! cmp -s "$list" "$prefix/environment.yml"; then
 		exit 1
 	fi
 	rm -rf "$prefix"
-	micromamba create --yes --quiet --no-pyc --prefix "$prefix" --file "$list" >&2
+	micromamba create --yes --quiet --prefix "$prefix" --file "$list" >&2
 	cp "$list" "$prefix/environment.yml"
 fi
 echo "$prefix"

@@ -2,6 +2,9 @@
 # Builds the Python package, installs it from a wheel and from a git URL, and checks it.
 set -euo pipefail
 
+# Ray gives a node's agent only seconds to start, which is too few to compile its modules.
+unset PYTHONDONTWRITEBYTECODE
+
 tools=$(python/conda.sh)/bin
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
@@ -27,4 +30,4 @@ for source in wheel git; do
     'import gymnasium; gymnasium.make("patience_gym:Patience/ThievesOfEgypt-v0").reset()'
 done
 
-"$tmp/wheel/bin/python" -m pytest --quiet -p no:cacheprovider --basetemp "$tmp/tests"
+"$tmp/wheel/bin/python" -m pytest --quiet --tb=short -p no:cacheprovider --basetemp "$tmp/tests"

@@ -60,16 +60,14 @@ def _connected(address: str | None) -> Iterator[None]:
             import ray
         except ImportError as error:
             raise JobError('Ray is not installed: pip install "patience-gym[ray]"') from error
-        if address:
-            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
-        else:
-            ray.init(
-                "local",
-                include_dashboard=False,
-                resources={"TPU": 0},  # describing a TPU would ask a metadata address
-                logging_level=logging.ERROR,
-                log_to_driver=False,
-            )
+        # Describing a TPU would ask a metadata address.
+        local = {} if address else {"include_dashboard": False, "resources": {"TPU": 0}}
+        try:
+            ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, **local)
+        except Exception as error:  # Ray raises the base class too.
+            raise JobError(
+                f"Ray at {address or 'this machine'}: {_last_line(str(error))}"
+            ) from error
         try:
             yield
         finally:
