@@ -54,6 +54,16 @@ def catch_job(node, driver):
     pytest.fail(f"no job ran on the node: {driver.stderr.read()}")
 
 
+# This comes before the cluster starts, so as to inherit none of its settings.
+def test_solving_on_a_local_ray(patience):
+    arguments = ["--game=thirty-nine-steps-mini", "--episodes=20", "--format=json"]
+    done = run("solve", *arguments, "--nodes=2000", "--shards=2", "--out=run")
+    assert done.returncode == 0, done.stderr
+    assert untimed(done.stdout) == untimed(
+        patience("eval", *arguments, "--agent=solver:nodes=2000")
+    )
+
+
 def test_two_nodes_and_a_killed_worker_give_the_single_process_table(cluster, patience):
     # The deals are in a file that the nodes can have only by being sent it.
     Path("deals.jsonl").write_text(patience("deal", "--game=thieves-of-egypt", "--episodes=800"))
@@ -100,15 +110,6 @@ def test_a_failed_job_gives_one_line(cluster):
     assert done.returncode != 0
     assert done.stderr.startswith("patience-ray: shard 1/1: ")
     assert done.stderr.endswith('did you mean "greedy"?\n')
-
-
-def test_solving_on_a_local_ray(patience):
-    arguments = ["--game=thirty-nine-steps-mini", "--episodes=20", "--format=json"]
-    done = run("solve", *arguments, "--nodes=2000", "--shards=2", "--out=run")
-    assert done.returncode == 0, done.stderr
-    assert untimed(done.stdout) == untimed(
-        patience("eval", *arguments, "--agent=solver:nodes=2000")
-    )
 
 
 def test_inputs_follow_arguments_and_configs(tmp_path):
