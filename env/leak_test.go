@@ -49,7 +49,11 @@ func TestUnseenOrderDoesNotSwayAgents(t *testing.T) {
 	g := load(thieves)
 	dealA, dealB := twins(g, same)
 	for _, name := range agents.Names() {
-		factory := must(agents.Open(g, name))
+		factory, err := agents.Open(g, name)
+		if err != nil {
+			t.Error(err)
+			continue
+		}
 		movesOn := func(deal engine.Layout) (moves []engine.Move) {
 			e, agent := agents.Episode{State: must(g.Start(deal)), StepsLeft: env.DefaultMaxSteps}, factory.New()
 			agent.Reset(1)
