@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path"
 	"reflect"
 	"regexp"
 	"slices"
@@ -15,8 +12,6 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"github.com/patience/patience/configs"
-	"github.com/patience/patience/internal/suggest"
 	"github.com/patience/patience/internal/userfile"
 )
 
@@ -33,23 +28,7 @@ func readConfig(nameOrPath string) ([]byte, error) {
 	if nameOrPath == "" {
 		return nil, nil
 	}
-	info, err := os.Stat(nameOrPath)
-	if err == nil && !info.IsDir() || strings.ContainsAny(nameOrPath, `./\`) {
-		return userfile.Read(nameOrPath, userfile.MaxConfig)
-	}
-	files, err := fs.Glob(configs.FS, "train/*.toml")
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, file := range append([]string{"quickstart.toml"}, files...) {
-		name := strings.TrimSuffix(path.Base(file), ".toml")
-		if strings.EqualFold(name, nameOrPath) {
-			return configs.FS.ReadFile(file)
-		}
-		names = append(names, name)
-	}
-	return nil, suggest.Unknown("config", nameOrPath, names)
+	return userfile.Shelf{"quickstart.toml", "train/*.toml"}.Read(nameOrPath)
 }
 
 // A table is a TOML table, decoded.

@@ -5,15 +5,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/patience/patience/configs"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/suggest"
@@ -38,38 +33,19 @@ type entry struct {
 	Settings
 }
 
+var shelf = userfile.Shelf{"eval/*.toml"}
+
 // Load reads the config at a path, or else the shipped config of that name.
 func Load(nameOrPath string) (*Config, error) {
-	info, err := os.Stat(nameOrPath)
-	if err == nil && !info.IsDir() || strings.ContainsAny(nameOrPath, `./\`) {
-		text, err := userfile.Read(nameOrPath, userfile.MaxConfig)
-		if err != nil {
-			return nil, err
-		}
-		return parse(nameOrPath, text)
-	}
-	if !Shipped(nameOrPath) {
-		return nil, suggest.Unknown("config", nameOrPath, shipped())
-	}
-	file := "eval/" + strings.ToLower(nameOrPath) + ".toml"
-	text, err := configs.FS.ReadFile(file)
+	text, err := shelf.Read(nameOrPath)
 	if err != nil {
 		return nil, err
 	}
-	return parse(file, text)
+	return parse(nameOrPath, text)
 }
 
 // Shipped reports whether a config of that name is built in.
-func Shipped(name string) bool { return slices.Contains(shipped(), strings.ToLower(name)) }
-
-func shipped() []string {
-	// Only a malformed pattern is an error.
-	names, _ := fs.Glob(configs.FS, "eval/*.toml")
-	for i, file := range names {
-		names[i] = strings.TrimSuffix(path.Base(file), ".toml")
-	}
-	return names
-}
+func Shipped(name string) bool { return shelf.Has(name) }
 
 func parse(name string, text []byte) (*Config, error) {
 	if len(bytes.TrimSpace(text)) == 0 {

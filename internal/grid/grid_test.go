@@ -108,7 +108,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 }
 
 func TestShippedConfigsOpen(t *testing.T) {
-	for _, name := range shipped() {
+	names, _ := shelf.List()
+	for _, name := range names {
 		config, err := Load(name)
 		if err == nil {
 			_, err = config.Suites(nil, Settings{})
