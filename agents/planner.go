@@ -35,15 +35,15 @@ func (a *planner) Explain() Explanation { return a.why.explain() }
 const maxBudget = 1_000_000
 
 // defaultBudget is in thousands of positions. A game that is won early leaves most of
-// it unspent, so games that are mostly won can afford more for the hard deals.
+// it unspent, so Thieves of Egypt can afford more, and a game that is mostly lost less.
 func defaultBudget(game *engine.Game) uint64 {
 	switch builtInName(game) {
-	case "thieves-of-egypt", "thirty-nine-steps-mini":
+	case "thieves-of-egypt":
 		return 1000
-	case "thirty-nine-steps-classic":
-		return 300
+	case "thirty-nine-steps-stock":
+		return 30
 	}
-	return 60
+	return 100
 }
 
 func openPlanner(game *engine.Game, opts *options) (Factory, error) {

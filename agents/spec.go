@@ -76,11 +76,8 @@ type options struct {
 
 func parseSpec(spec string) (name string, opts *options, err error) {
 	opts = &options{given: map[string]string{}, used: map[string]string{}}
-	// Paths may hold colons too: options begin at the last one before the first "=".
-	head, _, hasOptions := strings.Cut(spec, "=")
-	colon := strings.LastIndex(head, ":")
-	builtIn := colon >= 0 && slices.Contains(Names(), strings.ToLower(spec[:colon]))
-	if _, err := os.Stat(spec); err == nil || colon < 0 || !hasOptions && !builtIn {
+	colon := optionsBegin(spec)
+	if colon < 0 {
 		return spec, opts, nil
 	}
 	for option := range strings.SplitSeq(spec[colon+1:], ",") {
@@ -95,6 +92,19 @@ func parseSpec(spec string) (name string, opts *options, err error) {
 		opts.given[key] = value
 	}
 	return spec[:colon], opts, nil
+}
+
+// optionsBegin returns the index of the colon before the options, or -1. A path may
+// hold colons and equals signs too.
+func optionsBegin(spec string) int {
+	if name, _, ok := strings.Cut(spec, ":"); ok && slices.Contains(Names(), strings.ToLower(name)) {
+		return len(name)
+	}
+	colon := strings.LastIndex(spec, ":")
+	if _, err := os.Stat(spec); err == nil || !strings.Contains(spec[colon+1:], "=") {
+		return -1
+	}
+	return colon
 }
 
 // text returns an option's value, or "" if it was not given.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/deadlock"
 	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/internal/valuenet"
 )
@@ -57,6 +58,8 @@ func (p *Planner) Plan(v *engine.View, maxMoves int) ([]engine.Move, valuenet.Va
 			share = p.budget / 16
 		}
 		limit, enough = p.judge.Calls+(share-p.judge.Calls)/v.Hidden(), sure
+	} else if deadlock.Dead(v) {
+		limit = p.judge.Calls + (p.budget-p.judge.Calls)/32 // only cards are at stake
 	}
 	best := p.widen(v, maxMoves, limit, enough)
 	if b := &p.beam; v.Hidden() > 0 && best.Win < sure && !b.pruned && len(b.ends) > 1 {

@@ -1,0 +1,189 @@
+package agents_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/env"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func episode(g *engine.Game, source string, index, steps int) agents.Episode {
+	return agents.Episode{State: must(must(deals.Open(g, source, deals.Validation, 0)).Deal(index)), StepsLeft: steps}
+}
+
+// cards returns the cards that an agent gets home on each of the first n deals.
+func cards(t *testing.T, g *engine.Game, source, spec string, n int) (each []int, total int) {
+	t.Helper()
+	agent := must(agents.Open(g, spec)).New()
+	for i := range n {
+		e := episode(g, source, i, env.DefaultMaxSteps)
+		agent.Reset(uint64(i))
+		if _, err := e.Play(agent, nil); err != nil {
+			t.Fatalf("%s, %s, deal %d: %v", g.Name(), spec, i, err)
+		}
+		each, total = append(each, e.State.Home()), total+e.State.Home()
+	}
+	return each, total
+}
+
+func TestEachAgentOutplaysTheOneBefore(t *testing.T) {
+	for _, name := range engine.Games() {
+		g, source := must(engine.Load(name)), "shuffled"
+		if g.StockSize() == 0 {
+			source = "winnable:hard"
+		}
+		_, greedy := cards(t, g, source, "greedy", 40)
+		_, heuristic := cards(t, g, source, "heuristic", 40)
+		_, value := cards(t, g, source, "value", 40)
+		_, planner := cards(t, g, source, "planner:budget=5", 40)
+		if greedy >= min(heuristic, value) || planner <= value {
+			t.Errorf("%s: cards of greedy %d, heuristic %d, value %d, planner %d", name, greedy, heuristic, value, planner)
+		}
+	}
+}
+
+func TestWithAllKnownMoreBudgetIsNeverWorse(t *testing.T) {
+	g := must(engine.Load("thirty-nine-steps"))
+	less, few := cards(t, g, "shuffled", "planner:budget=1", 8)
+	more, many := cards(t, g, "shuffled", "planner:budget=100", 8)
+	for i := range less {
+		if more[i] < less[i] {
+			t.Errorf("deal %d: %d cards, but %d with more budget", i, less[i], more[i])
+		}
+	}
+	if many == few {
+		t.Error("the budget made no difference")
+	}
+}
+
+func TestNothingCarriesOverBetweenEpisodes(t *testing.T) {
+	g := must(engine.Load("thieves-of-egypt"))
+	for _, spec := range []string{"random", "greedy", "heuristic", "ppo", "value", "planner:budget=200"} {
+		play := func(agent agents.Agent, index, steps int) []engine.Move {
+			e := episode(g, "shuffled", index, steps)
+			agent.Reset(7)
+			return must(e.Play(agent, nil))
+		}
+		factory := must(agents.Open(g, spec))
+		used := factory.New()
+		play(used, 1, 37)
+		if !slices.Equal(play(used, 0, 150), play(factory.New(), 0, 150)) {
+			t.Errorf("%s plays otherwise after another game", spec)
+		}
+	}
+}
+
+// A plan is for one position. Another move, as after a hint that the player
+// ignores, must make the agent think again.
+func TestAPlanIsCheckedAgainstTheRealPosition(t *testing.T) {
+	g := must(engine.Load("thirty-nine-steps-classic"))
+	for _, spec := range []string{"heuristic", "value", "planner:budget=2"} {
+		agent, e := must(agents.Open(g, spec)).New(), episode(g, "shuffled", 0, 300)
+		agent.Reset(0)
+		for e.StepsLeft > 0 && e.State.CanMove() {
+			m := agent.Act(e.Turn(new(agents.Turn)))
+			if m != agents.GiveUp && !e.State.Legal(m) {
+				t.Fatalf("%s plays %v in\n%v", spec, m, e.State)
+			}
+			if moves := e.State.Moves(nil); m == agents.GiveUp || e.StepsLeft%3 == 0 {
+				m = moves[e.StepsLeft%len(moves)]
+			}
+			if err := e.Apply(m); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+func TestPlannerKeepsToTheStepLimit(t *testing.T) {
+	g := must(engine.Load("thirty-nine-steps-classic"))
+	agent := must(agents.Open(g, "planner:budget=3")).New()
+	for _, steps := range []int{1, 2, 9, 60} {
+		e := episode(g, "shuffled", 0, steps)
+		agent.Reset(0)
+		if moves := must(e.Play(agent, nil)); len(moves) == 0 {
+			t.Errorf("no move with %d steps left", steps)
+		}
+	}
+}
+
+func TestValueExplainsTheMoveThatItPlays(t *testing.T) {
+	g := must(engine.Load("thieves-of-egypt"))
+	agent, e := must(agents.Open(g, "value")).New().(agents.Explainer), episode(g, "shuffled", 0, 60)
+	agent.Reset(0)
+	for e.StepsLeft > 0 {
+		m := agent.Act(e.Turn(new(agents.Turn)))
+		why := agent.Explain()
+		if i := slices.Index(why.Moves, m); i < 0 || why.Scores[i] <= 0 || why.Scores[i] > 1 {
+			t.Fatalf("%v is explained by %+v", m, why)
+		}
+		if err := e.Apply(m); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestSpecs(t *testing.T) {
+	g := must(engine.Load("thieves-of-egypt"))
+	f := must(agents.Open(g, "Planner:budget=500, seed=1,thoughtful=true"))
+	if f.Options["budget"] != "500" || f.Seed != 1 || !f.Thoughtful || len(f.Model.Hash) != 64 {
+		t.Errorf("got %+v", f)
+	}
+
+	path := filepath.Join(t.TempDir(), "rate=0.1.safetensors")
+	if err := os.WriteFile(path, must(os.ReadFile("models/value/thieves-of-egypt.safetensors")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, spec := range []string{path, path + ":seed=3", "planner:model=" + path} {
+		if got, err := agents.Open(g, spec); err != nil || got.Model.Hash != f.Model.Hash {
+			t.Errorf("%s: %v", spec, err)
+		}
+	}
+
+	for spec, want := range map[string]string{
+		"gredy":                  `did you mean "greedy"?`,
+		"":                       "unknown agent",
+		"planner:budgte=5":       `did you mean "budget"?`,
+		"planner:budget=0":       "budget must be a whole number from 1",
+		"planner:500":            "name=value",
+		"random:seed=1,seed=2":   "given twice",
+		"greedy:thoughtful=yes":  "true or false",
+		"heuristic:weights=none": "none: ",
+		"missing.safetensors":    "missing.safetensors: ",
+		"ppo:model=" + path:      "needs one trained by ppo",
+		"models/value/thirty-nine-steps.safetensors": "thirty-nine-steps.safetensors: ",
+	} {
+		if _, err := agents.Open(g, spec); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", spec, err, want)
+		}
+	}
+}
+
+func TestOwnRules(t *testing.T) {
+	rules := must(engine.Load("thieves-of-egypt")).Rules()
+	rules.Name = "renamed"
+	if _, err := agents.Open(must(engine.NewGame(rules)), "value"); err != nil {
+		t.Errorf("the same rules under another name: %v", err)
+	}
+	rules.Name, rules.Redeals = "thieves-of-egypt", 2
+	g := must(engine.NewGame(rules))
+	if _, err := agents.Open(g, "value"); err == nil || !strings.Contains(err.Error(), "no value model is shipped") {
+		t.Errorf("other rules under the same name: %v", err)
+	}
+	if _, total := cards(t, g, "shuffled", "heuristic", 5); total < 5*50 {
+		t.Errorf("the untuned heuristic gets %d cards home in five games", total)
+	}
+}
