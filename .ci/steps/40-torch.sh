@@ -13,7 +13,8 @@ scripts/torch.sh go vet -tags torch "${packages[@]}"
 scripts/torch.sh "${GOLANGCI_LINT:-golangci-lint}" run --allow-serial-runners --build-tags torch "${packages[@]}"
 
 game=(--game thirty-nine-steps --deals winnable:easy)
-scripts/torch.sh go run -tags torch ./cmd/patience train "${game[@]}" --algo ppo --backend torch \
+echo 'validation.episodes = 0' >"$tmp/short.toml"
+scripts/torch.sh go run -tags torch ./cmd/patience train "$tmp/short.toml" "${game[@]}" --algo ppo --backend torch \
   --steps 150000 --episodes 0 --out "$tmp/run"
 
 # Random play wins about half of these deals.
