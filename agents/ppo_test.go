@@ -12,28 +12,29 @@ import (
 	"github.com/patience/patience/internal/policynet"
 )
 
+func ok(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 // Random weights like masked moves as well as any, so only the mask keeps them out.
 func TestPPOPlaysItsLikeliestMoveUnderTheMask(t *testing.T) {
-	ok := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	game, err := engine.Load("thieves-of-egypt")
-	ok(err)
+	ok(t, err)
 	source, err := deals.Open(game, "shuffled", deals.Validation, 0)
-	ok(err)
+	ok(t, err)
 	for i, arch := range []string{"piles", "flat"} {
 		net, err := policynet.New(game, arch, 16)
-		ok(err)
+		ok(t, err)
 		net.Randomize(rand.New(rand.NewPCG(1, 2)))
 		m := net.Model()
 		m.RulesHash = game.Hash()
 		newAgent, err := ppoAgents(game, m)
-		ok(err)
+		ok(t, err)
 		state, err := source.Deal(i)
-		ok(err)
+		ok(t, err)
 		agent, episode, choices := newAgent().(Explainer), Episode{State: state, StepsLeft: env.DefaultMaxSteps}, 0
 		for {
 			turn := episode.Turn(new(Turn))
@@ -52,10 +53,39 @@ func TestPPOPlaysItsLikeliestMoveUnderTheMask(t *testing.T) {
 				t.Fatalf("%s: it chose %v, but explains %+v", arch, move, why)
 			}
 			choices += min(1, len(useful)-1)
-			ok(episode.Apply(move))
+			ok(t, episode.Apply(move))
 		}
 		if choices == 0 {
 			t.Errorf("%s: it never had a choice", arch)
+		}
+	}
+}
+
+// A change to the tensor or the network that left the files loading would show here.
+func TestShippedPPOModelsStillWin(t *testing.T) {
+	const games = 20
+	for name, spec := range map[string]string{
+		"thieves-of-egypt": "shuffled", "thirty-nine-steps": "winnable:easy", "thirty-nine-steps-classic": "shuffled",
+	} {
+		game, err := engine.Load(name)
+		ok(t, err)
+		source, err := deals.Open(game, spec, deals.Validation, 0)
+		ok(t, err)
+		f, err := Open(game, "ppo")
+		ok(t, err)
+		agent, wins := f.New(), 0
+		for i := range games {
+			state, err := source.Deal(i)
+			ok(t, err)
+			episode := Episode{State: state, StepsLeft: env.DefaultMaxSteps}
+			_, err = episode.Play(agent, nil)
+			ok(t, err)
+			if episode.State.Won() {
+				wins++
+			}
+		}
+		if wins < games/2 || f.Model.Teacher != "" || f.Model.Split != string(deals.Train) {
+			t.Errorf("%s: it won %d of %d, and was trained as %+v", name, wins, games, f.Model)
 		}
 	}
 }
