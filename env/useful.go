@@ -62,33 +62,51 @@ func (h *History) Useful(dst []engine.Move, v *engine.View) []engine.Move {
 	if m := SafeMove(v); m != engine.NoMove {
 		return append(dst, m)
 	}
-	n := len(dst)
-	dst = v.Moves(dst)
-	for _, m := range dst[n:] {
-		if !m.To().IsPile() || h.useful(v, m) {
-			dst[n] = m
-			n++
+	empty := v.EmptyPiles()
+	distinct := ^(empty & (empty - 1))
+	for i := range v.NumPiles() {
+		pile, from, run := v.Pile(i), engine.Place(i), v.Run(i)
+		if v.Needed().Has(v.Top(i)) {
+			dst = append(dst, engine.NewMove(from, engine.Foundation, 1))
+		}
+		for n := 1; n <= run && (n == 1 || v.RunMoves()); n++ {
+			rest := len(pile) - n
+			piles := v.Targets(pile[rest]) & distinct
+			switch {
+			case piles == 0:
+				continue
+			case n < run && !playable(v, pile[rest-1]):
+				piles &= empty
+			case rest == 0:
+				piles &^= empty
+			}
+			for ; piles != 0; piles &= piles - 1 {
+				if m := engine.NewMove(from, engine.Place(bits.TrailingZeros16(piles)), n); h.allows(v, m) {
+					dst = append(dst, m)
+				}
+			}
 		}
 	}
-	return dst[:n]
+	if c := v.WasteTop(); c != engine.NoCard {
+		if v.Needed().Has(c) {
+			dst = append(dst, engine.NewMove(engine.Waste, engine.Foundation, 1))
+		}
+		for piles := v.Targets(c) & distinct; piles != 0; piles &= piles - 1 {
+			dst = append(dst, engine.NewMove(engine.Waste, engine.Place(bits.TrailingZeros16(piles)), 1))
+		}
+	}
+	if v.StockLen() > 0 {
+		return append(dst, engine.Draw)
+	}
+	if v.Legal(engine.Redeal) {
+		return append(dst, engine.Redeal)
+	}
+	return dst
 }
 
-// useful judges a legal move to a pile.
-func (h *History) useful(v *engine.View, m engine.Move) bool {
-	to := int(m.To())
-	toEmpty := v.Top(to) == engine.NoCard
-	if toEmpty && to != bits.TrailingZeros16(v.EmptyPiles()) {
-		return false
-	}
-	if !v.Reversible(m) {
-		return true
-	}
-	pile := v.Pile(int(m.From()))
-	rest := len(pile) - m.Count()
-	if toEmpty && rest == 0 || !toEmpty && rest > 0 && !playable(v, pile[rest-1]) {
-		return false
-	}
-	return h.n < maxReversible && !slices.Contains(h.seen[:h.n], h.after(v, m))
+// allows reports whether the episode so far allows a legal move between piles.
+func (h *History) allows(v *engine.View, m engine.Move) bool {
+	return h.n == 0 || !v.Reversible(m) || h.n < maxReversible && !slices.Contains(h.seen[:h.n], h.after(v, m))
 }
 
 // playable reports whether freeing c would give it a move that it lacks now.
