@@ -64,10 +64,11 @@ func (t *teacher) playGame(agentSeed uint64, gamma float64, stats *learn.Stats) 
 		d       = new(decision) // what comes before the first decision is dropped
 	)
 	for e.Info().End == env.Playing {
-		action, move := env.ActionConcede, agents.GiveUp
+		action := env.ActionConcede
 		if offered = e.Actions(offered[:0]); offered[0] != env.ActionConcede {
 			turn := agents.Turn{View: *e.View(), History: history, StepsLeft: e.Config().MaxSteps - e.Info().Steps}
-			if move = t.agent.Act(&turn); move == agents.GiveUp {
+			move := t.agent.Act(&turn)
+			if move == agents.GiveUp {
 				d.credit(0, env.Info{Cards: e.Info().Cards, End: env.Stalled}, gamma, stats)
 				return nil
 			}

@@ -6,7 +6,6 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/policynet"
 	"github.com/patience/patience/train/internal/learn"
 )
 
@@ -51,22 +50,6 @@ func train(l learn.Learner, rounds int) (stats learn.Stats) {
 // total is the loss whose derivatives [Config.loss] gives.
 func (c *Config) total(t terms) float64 {
 	return t.policy + c.ValueWeight*t.value - c.Entropy*t.entropy
-}
-
-// batchLoss returns the summed loss of a batch on a back end, and its gradient.
-func (l *learner) batchLoss(n network, batch []decision) (loss float64, grad []float32, err error) {
-	inputs, parts := make([]policynet.Input, len(batch)), make([]terms, len(batch))
-	for i := range batch {
-		inputs[i] = batch[i].Input
-	}
-	grad = make([]float32, len(l.grad))
-	err = n.Gradient(grad, inputs, func(i int, out policynet.Output, dLogits []float32) (dValue float32) {
-		parts[i], dValue = l.loss(l.clipped, &batch[i], out, dLogits)
-		return dValue
-	})
-	var sum terms
-	sum.add(parts, 1)
-	return l.total(sum), grad, err
 }
 
 // benchmarkRounds times whole rounds on Thieves of Egypt with the default settings.

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/patience/patience/internal/policynet"
 )
 
 func TestBackEndsAgreeOnLossAndGradients(t *testing.T) {
@@ -52,3 +54,19 @@ func TestCUDAIsUsedOrRefused(t *testing.T) {
 }
 
 func BenchmarkRoundTorch(b *testing.B) { benchmarkRounds(b, "torch", runtime.GOMAXPROCS(0)) }
+
+// batchLoss returns the summed loss of a batch on a back end, and its gradient.
+func (l *learner) batchLoss(n network, batch []decision) (loss float64, grad []float32, err error) {
+	inputs, parts := make([]policynet.Input, len(batch)), make([]terms, len(batch))
+	for i := range batch {
+		inputs[i] = batch[i].Input
+	}
+	grad = make([]float32, len(l.grad))
+	err = n.Gradient(grad, inputs, func(i int, out policynet.Output, dLogits []float32) (dValue float32) {
+		parts[i], dValue = l.loss(l.clipped, &batch[i], out, dLogits)
+		return dValue
+	})
+	var sum terms
+	sum.add(parts, 1)
+	return l.total(sum), grad, err
+}
