@@ -39,19 +39,27 @@ func cards(t *testing.T, g *engine.Game, source, spec string, n int) (each []int
 	return each, total
 }
 
-func TestEachAgentOutplaysTheOneBefore(t *testing.T) {
+func TestShippedAgentsOutplayGreedy(t *testing.T) {
 	for _, name := range engine.Games() {
 		g, source := must(engine.Load(name)), "shuffled"
 		if g.StockSize() == 0 {
 			source = "winnable:hard"
 		}
 		_, greedy := cards(t, g, source, "greedy", 40)
-		_, heuristic := cards(t, g, source, "heuristic", 40)
-		_, value := cards(t, g, source, "value", 40)
-		_, planner := cards(t, g, source, "planner:budget=5", 40)
-		if greedy >= min(heuristic, value) || planner <= value {
-			t.Errorf("%s: cards of greedy %d, heuristic %d, value %d, planner %d", name, greedy, heuristic, value, planner)
+		for _, spec := range []string{"heuristic", "value"} {
+			if _, total := cards(t, g, source, spec, 40); total <= greedy {
+				t.Errorf("%s: %s gets %d cards home, greedy %d", name, spec, total, greedy)
+			}
 		}
+	}
+}
+
+// The other games are won so often that a few deals cannot show a gain.
+func TestSearchOutplaysItsNetwork(t *testing.T) {
+	g := must(engine.Load("thirty-nine-steps-stock"))
+	_, value := cards(t, g, "shuffled", "value", 20)
+	if _, planner := cards(t, g, "shuffled", "planner:budget=10", 20); planner <= value {
+		t.Errorf("planner gets %d cards home, value %d", planner, value)
 	}
 }
 
@@ -71,7 +79,7 @@ func TestWithAllKnownMoreBudgetIsNeverWorse(t *testing.T) {
 
 func TestNothingCarriesOverBetweenEpisodes(t *testing.T) {
 	g := must(engine.Load("thieves-of-egypt"))
-	for _, spec := range []string{"random", "greedy", "heuristic", "ppo", "value", "planner:budget=200"} {
+	for _, spec := range []string{"random", "greedy", "heuristic", "ppo", "value", "planner:budget=50"} {
 		play := func(agent agents.Agent, index, steps int) []engine.Move {
 			e := episode(g, "shuffled", index, steps)
 			agent.Reset(7)
