@@ -9,7 +9,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 runs=runs/results
-mkdir -p $runs
+mkdir -p $runs results
 go build -o $runs/patience ./cmd/patience
 patience() { $runs/patience "$@"; }
 
@@ -25,7 +25,7 @@ publish table.md eval results --out $runs/table --resume --format markdown
 publish table.csv eval $runs/table --format csv
 publish table.json eval $runs/table --format json
 patience eval results --episodes 2 --record results/sample.jsonl >/dev/null
-patience report $runs/table results/training --title "Patience: results" --out results/report.html
+patience report $runs/table --title "Patience: results" --out results/report.html
 
 publish budget.md eval budget --out $runs/budget --resume --format markdown
 
