@@ -17,7 +17,7 @@ echo 'validation.episodes = 0' >"$tmp/short.toml"
 scripts/torch.sh go run -tags torch ./cmd/patience train "$tmp/short.toml" "${game[@]}" --algo ppo --backend torch \
   --steps 150000 --episodes 0 --out "$tmp/run"
 
-# Random play wins about half of these deals.
+# Random play wins about a third of these deals.
 go run ./cmd/patience eval "${game[@]}" --agent "$tmp/run" --split validation --episodes 200 --format json | tee "$tmp/result"
 wins=$(grep -oE '"wins": ?[0-9]+' "$tmp/result" | grep -oE '[0-9]+')
 if ((wins < 160)); then

@@ -3,11 +3,12 @@
 package plan
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 
+	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/deadlock"
 	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/internal/valuenet"
 )
@@ -21,6 +22,8 @@ const (
 	finalists = 4
 	// sure is the chance of a win above which a turn needs no more search.
 	sure = 0.995
+	// nodesPerCall is about how many of the solver's nodes cost as much as valuing a position.
+	nodesPerCall = 4
 )
 
 // A Planner plans one game at a time, in one goroutine.
@@ -49,24 +52,49 @@ func (p *Planner) Reset(seed uint64) {
 // Plan returns at most maxMoves moves from v, which end the game or draw an unseen
 // card, and their value. They are valid until the next call.
 func (p *Planner) Plan(v *engine.View, maxMoves int) ([]engine.Move, valuenet.Value) {
-	limit, enough := p.budget, float32(1)
+	var value valuenet.Value
 	if v.Hidden() > 0 {
-		// Some of the budget is kept for the end, when all is known: nearly all of it
-		// where a redeal leaves most of the game to play.
-		share := p.budget - p.budget/4
-		if v.RedealsLeft() > 0 {
-			share = p.budget / 16
-		}
-		limit, enough = p.judge.Calls+(share-p.judge.Calls)/v.Hidden(), sure
-	} else if deadlock.Dead(v) {
-		limit = p.judge.Calls + (p.budget-p.judge.Calls)/32 // only cards are at stake
+		value = p.planTurn(v, maxMoves)
+	} else {
+		value = p.planGame(v, maxMoves)
 	}
-	best := p.widen(v, maxMoves, limit, enough)
-	if b := &p.beam; v.Hidden() > 0 && best.Win < sure && !b.pruned && len(b.ends) > 1 {
+	return p.moves, value
+}
+
+// planTurn plans as far as the next unseen card.
+func (p *Planner) planTurn(v *engine.View, maxMoves int) valuenet.Value {
+	// Some of the budget is kept for the end, when all is known: nearly all of it
+	// where a redeal leaves most of the game to play.
+	share := p.budget - p.budget/4
+	if v.RedealsLeft() > 0 {
+		share = p.budget / 16
+	}
+	limit := p.judge.Calls + (share-p.judge.Calls)/v.Hidden()
+	best := p.widen(v, maxMoves, limit, sure)
+	if b := &p.beam; best.Win < sure && !b.pruned && len(b.ends) > 1 {
 		end := p.compare(b.ends, limit)
 		p.moves, best = b.line(p.moves[:0], v, end.step), end.value
 	}
-	return p.moves, best
+	return best
+}
+
+// planGame plans to the end, with all cards known. A short search by the network wins
+// most games, and otherwise gets the most cards home that it can. The solver, which
+// also sees the lines that macro moves miss, then looks for a win.
+func (p *Planner) planGame(v *engine.View, maxMoves int) valuenet.Value {
+	left := p.budget - p.judge.Calls
+	best := p.widen(v, maxMoves, p.judge.Calls+left/16, 1)
+	if left = p.budget - p.judge.Calls; best.Win == 1 || left <= 0 {
+		return best
+	}
+	// With nothing unseen, the only sample is the position itself.
+	result := solver.Solve(context.Background(), v.Sample(p.rng), solver.Options{Nodes: nodesPerCall * left})
+	p.judge.Calls += result.Nodes / nodesPerCall
+	if result.Verdict != solver.Winnable || len(result.Line) > maxMoves {
+		return best
+	}
+	p.moves = append(p.moves[:0], result.Line...)
+	return valuenet.Value{Win: 1, Cards: 1}
 }
 
 // widen runs ever wider beams, until one finds a good enough chance of a win, leaves
