@@ -19,9 +19,17 @@ var shipped embed.FS
 // algorithms gives the algorithm that trains each agent's models.
 var algorithms = map[string]string{"value": valuenet.Algo, "ppo": "ppo"}
 
-// FromModel returns the agent that plays game with the network m. It serves this
-// module's trainers; other programs give [Open] the path of a model.
-func FromModel(game *engine.Game, m *model.Model) (f Factory, err error) {
+// FromModel returns the agent that plays game with a model's network, given the bytes
+// of its file. For a model on disk, give [Open] the path.
+func FromModel(game *engine.Game, file []byte) (Factory, error) {
+	m, err := model.Decode(file)
+	if err != nil {
+		return Factory{}, err
+	}
+	return fromModel(game, m)
+}
+
+func fromModel(game *engine.Game, m *model.Model) (f Factory, err error) {
 	f = Factory{Name: m.Algo, Model: describe(m)}
 	switch m.Algo {
 	case valuenet.Algo:

@@ -54,16 +54,16 @@ func open(game *engine.Game, name string, opts *options) (Factory, error) {
 	case "heuristic":
 		return openHeuristic(game, opts)
 	case "value":
-		return openModel(game, "value", opts.text("model"), FromModel)
+		return openModel(game, "value", opts.text("model"), fromModel)
 	case "ppo":
-		return openModel(game, "ppo", opts.text("model"), FromModel)
+		return openModel(game, "ppo", opts.text("model"), fromModel)
 	case "planner":
 		return openPlanner(game, opts)
 	}
 	if _, err := os.Stat(name); name == "" || errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
 		return Factory{}, suggest.Unknown("agent", name, Names())
 	}
-	return openModel(game, "", name, FromModel)
+	return openModel(game, "", name, fromModel)
 }
 
 // options holds a spec's options while an agent takes those that it knows.

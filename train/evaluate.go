@@ -31,7 +31,11 @@ func (j *job) validate(ctx context.Context, m *model.Model) (score, error) {
 }
 
 func (j *job) agent(m *model.Model) (agents.Factory, error) {
-	agent, err := agents.FromModel(j.game, m)
+	file, err := m.Encode()
+	if err != nil {
+		return agents.Factory{}, err
+	}
+	agent, err := agents.FromModel(j.game, file)
 	agent.Name = "trained " + j.Algo
 	return agent, err
 }
