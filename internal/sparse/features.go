@@ -35,21 +35,26 @@ const (
 	breakRun    = breakBlocks + numBlocks*numReaches*efforts*numRoles
 	breakUnder  = breakRun + 6*4*numReaches*2
 	breakUrgent = breakUnder + urgencies*numReaches*numReaches*2
+	breakFate   = breakUrgent + urgencies*distances*3*3
 	// A tableau card on a parent.
-	linkLag = breakUrgent + urgencies*distances*3*3
+	linkLag = breakFate + numPhases*numLeavings*numBlocks*numReaches
 	// Every pile's bottom card, and its top card.
 	pileBase = linkLag + 9*urgencies*3*numBlocks
 	pileTop  = pileBase + ranks*6*3
 	// A card in the waste, with no redeal left.
 	talonRank   = pileTop + ranks*4*3
 	talonBlocks = talonRank + ranks*numReaches*2
-	// A card that will be drawn again, by what a forecast says of it.
-	fateRank   = talonBlocks + numBlocks*efforts*numRoles*3
+	talonFate   = talonBlocks + numBlocks*efforts*numRoles*3
+	// A card that will be drawn again, by what the forecast says of it.
+	fateRank   = talonFate + numLeavings*numBlocks*urgencies
 	fateBlocks = fateRank + 2*ranks*numFates*numReaches
-	// How many of those will stay in the waste.
+	// The forecast's totals.
 	strandedCount = fateBlocks + 2*numFates*numBlocks*efforts*numRoles
+	stuckCount    = strandedCount + numPhases*24
+	delayedCount  = stuckCount + numPhases*24
+	leftOver      = delayedCount + numPhases*12
 	// The waste's top two cards.
-	wasteTop = strandedCount + numPhases*24
+	wasteTop = leftOver + numPhases*6*6
 	// Every key: the supply of parents against the demand.
 	keySupply = wasteTop + 2*2*numReaches*urgencies*3
 	// The whole position.
@@ -67,6 +72,7 @@ const (
 var (
 	urgencyGrade = grades(1, 2, 3, 5, 8)
 	runGrade     = grades(2, 3, 4, 5, 9)
+	leftGrade    = grades(1, 2, 4, 7, 12)
 	waitingGrade = grades(1, 2, 4)
 	// nearGrade coarsens a reach: a parent on top, one that may come, or none.
 	nearGrade = grades(1, noParent)
@@ -158,6 +164,8 @@ func (s *survey) pile(out list, pile int, cards []standing) list {
 			out = out.add(breakRank + ((c.card.Rank()-1)*numReaches+reach)*4 + depth)
 			out = out.add(breakBlocks + ((blocks*numReaches+reach)*efforts+int(c.effort))*numRoles + int(c.role))
 			out = out.add(breakUrgent + ((int(urgencyGrade[urgent])*distances+int(c.distance))*3+near)*3 + min(j-1, 4)>>1)
+			out = out.add(breakFate + ((s.phase*numLeavings+int(c.fate))*numBlocks+blocks)*numReaches + reach)
+			s.stuck += flag(c.fate == stays)
 			if depth < 3 {
 				out = out.add(breakUnder + ((prevUrgency*numReaches+prevReach)*numReaches+reach)*2 + onTop)
 			}
@@ -211,7 +219,11 @@ func (s *survey) whole(out list) list {
 		out = out.add(keySupply + ((((key.Rank()-1)*4+min(slots, 3))*3+min(heads, 2))*3+min(free, 2))*4 + waiting)
 		out.n -= flag(slots+heads == 0)
 	}
-	p := phase(v)
+	p := s.phase
+	out = out.add(strandedCount + p*24 + min(s.stranded, 23))
+	out = out.add(stuckCount + p*24 + min(s.stuck, 23))
+	out = out.add(delayedCount + p*12 + min(s.delayed, 11))
+	out = out.add(leftOver + (p*6+int(leftGrade[uint8(s.stuck)]))*6 + int(leftGrade[uint8(s.stranded)]))
 	out = out.add(stockSize + p*27 + (v.StockLen()+3)/4)
 	out = out.add(wasteSize + p*27 + min((len(v.Waste())+1)/2, 26))
 	out = out.add(emptyPiles + p*8 + min(bits.OnesCount16(v.EmptyPiles()), 7))

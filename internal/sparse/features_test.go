@@ -9,8 +9,9 @@ import (
 )
 
 var families = []int{
-	cardPlace, breakRank, breakBlocks, breakRun, breakUnder, breakUrgent, linkLag, pileBase, pileTop,
-	talonRank, talonBlocks, fateRank, fateBlocks, strandedCount, wasteTop, keySupply, suitHeights,
+	cardPlace, breakRank, breakBlocks, breakRun, breakUnder, breakUrgent, breakFate, linkLag, pileBase, pileTop,
+	talonRank, talonBlocks, talonFate, fateRank, fateBlocks, strandedCount, stuckCount, delayedCount, leftOver,
+	wasteTop, keySupply, suitHeights,
 	stockSize, wasteSize, emptyPiles, drawPending, deadlocked, NumFeatures,
 }
 

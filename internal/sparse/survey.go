@@ -13,7 +13,8 @@ import (
 // A card's cost is a rough count of the work to uncover it: 2 for each break in
 // sequence above it, more for a King, and 1 for a card that must move singly.
 type survey struct {
-	v *engine.View
+	v     *engine.View
+	phase int
 	// cards lists the tableau pile by pile, the waste, the known stock and the
 	// unseen cards. Piles and waste are listed from the bottom up.
 	cards [128]standing
@@ -31,6 +32,9 @@ type survey struct {
 	waiting [engine.CardLimit]uint8
 	// spare holds the cards that have a parent in the waste or the stock.
 	spare engine.CardSet
+
+	// The forecast's totals: breaks that stay, and waste cards that stay or wait.
+	stuck, stranded, delayed int
 }
 
 const (
@@ -46,7 +50,7 @@ type standing struct {
 	role     uint8 // one of numRoles
 	distance uint8 // ranks above its foundation, less one
 	effort   uint8 // the summed cost of the cards that go home before it, graded
-	_        uint8
+	fate     uint8 // see forecast
 }
 
 // The roles of a copy of a card.
@@ -103,7 +107,7 @@ var (
 )
 
 func (s *survey) take(v *engine.View) {
-	s.v = v
+	s.v, s.phase = v, phase(v)
 	for i := range v.NumPiles() {
 		s.takePile(i)
 	}
@@ -111,6 +115,7 @@ func (s *survey) take(v *engine.View) {
 	for suit := range engine.Suit(engine.NumSuits) {
 		s.takeSuit(suit)
 	}
+	s.forecast()
 }
 
 func (s *survey) at(index int) *standing { return &s.cards[index&(len(s.cards)-1)] }
