@@ -13,16 +13,28 @@ func (v *View) Do(m Move) {
 		c := v.talon[v.wasteLen]
 		v.talon[v.wasteLen] = NoCard
 		v.put(to, c)
-	default:
+	case to == Foundation:
 		from %= MaxPiles
-		pile, height := &v.pile[from], v.height[from]
-		rest := height - uint8(m.Count())
-		for i := rest; i < height; i++ {
-			v.put(to, pile[i%MaxHeight])
-			pile[i%MaxHeight] = NoCard
-		}
+		rest := v.height[from] - 1
+		v.putHome(v.top[from])
+		v.pile[from][rest%MaxHeight] = NoCard
 		v.cut(from, rest)
+	default:
+		v.shift(from%MaxPiles, to%MaxPiles, uint8(m.Count()))
 	}
+}
+
+// shift moves a run of n cards to a parent or an empty pile.
+func (v *View) shift(from, to Place, n uint8) {
+	source, target := &v.pile[from%MaxPiles], &v.pile[to%MaxPiles]
+	rest, height := v.height[from%MaxPiles]-n, v.height[to%MaxPiles]
+	for i := range n {
+		target[(height+i)%MaxHeight], source[(rest+i)%MaxHeight] = source[(rest+i)%MaxHeight], NoCard
+	}
+	v.height[to%MaxPiles] += n
+	v.run[to%MaxPiles] += n
+	v.setTop(to, v.top[from%MaxPiles])
+	v.cut(from, rest)
 }
 
 func (v *View) draw() {

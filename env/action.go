@@ -98,22 +98,19 @@ func (s ActionSpace) Action(v *engine.View, m engine.Move) int {
 // Move returns the legal move that action, which may be any number, stands for in
 // v, or [engine.NoMove] if there is none.
 func (s ActionSpace) Move(v *engine.View, action int) engine.Move {
-	var m engine.Move
-	switch {
-	case action == ActionDraw:
-		m = engine.Draw
-	case action == ActionRedeal:
-		m = engine.Redeal
-	case action >= gridStart && action < s.Len():
-		m = s.gridMove(v, action)
+	if action >= 0 && action < s.Len() {
+		if m := s.move(v, action); v.Legal(m) {
+			return m
+		}
 	}
-	if !v.Legal(m) {
-		return engine.NoMove
-	}
-	return m
+	return engine.NoMove
 }
 
-func (s ActionSpace) gridMove(v *engine.View, action int) engine.Move {
+// move returns the move that an action below Len stands for, legal or not.
+func (s *ActionSpace) move(v *engine.View, action int) engine.Move {
+	if action < gridStart {
+		return [gridStart]engine.Move{ActionDraw: engine.Draw, ActionRedeal: engine.Redeal}[action]
+	}
 	from, to, layer := s.cell(action)
 	count := 1
 	if v.RunMoves() && from.IsPile() && to.IsPile() {

@@ -9,6 +9,8 @@ import (
 const (
 	// usualMoves is room for the moves of nearly any position.
 	usualMoves = 128
+	// maxRows is the most rows in a grid, rounded up for actionSet.pack.
+	maxRows = engine.MaxPiles + 2
 	// maxWords is the length of the longest actionSet.
 	maxWords = (gridStart+engine.King*(engine.MaxPiles+1)*(engine.MaxPiles+1))/64 + 1
 )
@@ -35,24 +37,22 @@ func (s *ActionSpace) setLegal(dst actionSet, v *engine.View) {
 		s.setMoves(dst, v, v.Moves(buf[:0]))
 		return
 	}
-	var rows [engine.MaxPiles + 1]uint32
+	var rows [maxRows]uint32
 	piles := min(uint(s.side-1), engine.MaxPiles)
-	// Most cards can go only to a parent.
-	others := v.Needed() | engine.NoCard.Set()
-	if v.EmptyPiles() != 0 {
-		others |= s.fills
-	}
-	for i := range piles {
-		c := v.Top(int(i))
-		rows[i] = uint32(v.ParentPiles(c))
-		if others.Has(c) {
-			rows[i] = destinations(v, c, piles)
+	if v.RunMoves() {
+		runRows(rows[:piles], v, uint32(v.EmptyPiles())&-uint32(has(s.fills)))
+	} else {
+		// Most cards can go only to a parent.
+		others := v.Needed() | engine.NoCard.Set() | s.fills&-engine.CardSet(bit(v.EmptyPiles() != 0))
+		for i := range piles {
+			c := v.Top(int(i))
+			rows[i] = uint32(v.ParentPiles(c))
+			if others.Has(c) {
+				rows[i] = destinations(v, c, piles)
+			}
 		}
 	}
 	rows[piles] = destinations(v, v.WasteTop(), piles)
-	if v.RunMoves() {
-		addRuns(rows[:piles], v)
-	}
 
 	var word uint64
 	if v.StockLen() > 0 {
@@ -60,7 +60,7 @@ func (s *ActionSpace) setLegal(dst actionSet, v *engine.View) {
 	} else if v.RedealsLeft() > 0 && v.WasteTop() != engine.NoCard {
 		word = 1 << ActionRedeal
 	}
-	dst.pack(word, rows[:piles+1])
+	dst.pack(word, &rows, piles+1)
 }
 
 // destinations returns the grid's row for a single card, which may be NoCard.
@@ -71,39 +71,54 @@ func destinations(v *engine.View, c engine.Card, piles uint) uint32 {
 	return uint32(v.Targets(c)) | uint32(v.Needed()>>(c%engine.CardLimit)&1)<<(piles%32)
 }
 
-// addRuns adds to each pile's row the destinations of its runs. It works on keys:
-// those of a run rise by one a card, changing colour if the rules say so.
-func addRuns(rows []uint32, v *engine.View) {
-	var taken engine.CardSet
-	for i := range min(len(rows), engine.MaxPiles) {
-		taken |= v.ChildKey(v.Top(i)).Set()
-	}
-	if v.EmptyPiles() != 0 {
-		taken |= kings
-	}
+// runRows fills the piles' rows where runs move; kingPiles are the empty piles, if they
+// take a King. Keys are numbered so that those of a run are consecutive. A run's parents
+// are then the piles whose children's number lies in a range, which is tested on eight
+// piles at once, a byte for each.
+func runRows(rows []uint32, v *engine.View, kingPiles uint32) {
+	const ones, highs = 0x0101_0101_0101_0101, 0x8080_8080_8080_8080
 	flip := v.ChildKey(engine.NewCard(engine.Ace, engine.Clubs))
+	number := func(key engine.Card) uint64 { return uint64(key ^ flip&(key<<4)) }
+	within := func(numbers, from, to uint64) uint32 {
+		return uint32((numbers - from) &^ (numbers - to) & highs * 0x0002_0408_1020_4081 >> 56)
+	}
+	var low, high uint64
+	for i := min(len(rows), engine.MaxPiles) - 1; i >= 0; i-- {
+		low, high = low<<8|number(v.ChildKey(v.Top(i))), high<<8|low>>56
+	}
+	low, high = low|highs, high|highs
 	for i := range min(len(rows), engine.MaxPiles) {
-		key, run := v.Key(v.Top(i)), engine.CardSet(1)<<(v.Run(i)&63)-1
-		keys := run&0x5554<<(key%engine.CardLimit) | run&0xaaaa<<((key^flip)%engine.CardLimit)
-		for keys &= taken; keys != 0; keys &= keys - 1 {
-			depth := bits.TrailingZeros64(uint64(keys))%16 - key.Rank()
-			rows[i] |= uint32(v.Targets(v.Moved(engine.NewMove(engine.Place(i), 0, depth+1))))
+		top := v.Top(i)
+		first := number(v.Key(top))
+		end := first + uint64(v.Run(i))
+		from, to := first*ones, end*ones
+		row := within(low, from, to) | within(high, from, to)<<8
+		if end%16 > engine.King {
+			row |= kingPiles
 		}
+		if v.Needed().Has(top) {
+			row |= 1 << (len(rows) & 31)
+		}
+		rows[i] = row
 	}
 }
 
-// pack fills s with the actions before the grid, and then the grid's rows.
-func (s actionSet) pack(word uint64, rows []uint32) {
-	n, used, side := 0, uint(gridStart), uint(len(rows))
-	for _, row := range rows {
-		word |= uint64(row) << (used % 64)
-		if used += side; used >= 64 {
+// pack fills s with the actions before the grid, and then the grid's rows, of which
+// any three fit in a word.
+func (s actionSet) pack(word uint64, rows *[maxRows]uint32, side uint) {
+	n, used := 0, uint(gridStart)
+	for i := uint(0); i < side && i < maxRows-2; i += 3 {
+		three := (uint64(rows[i+2])<<(side%64)|uint64(rows[i+1]))<<(side%64) | uint64(rows[i])
+		word |= three << (used % 64)
+		if used += 3 * side; used >= 64 {
 			s[n] = word
 			n, used = n+1, used-64
-			word = uint64(row) >> ((side - used) % 64)
+			word = three >> ((3*side - used) % 64)
 		}
 	}
-	s[n] = word
+	if n < len(s) {
+		s[n] = word
+	}
 }
 
 func (s actionSet) has(action int) bool {

@@ -33,7 +33,9 @@ func benchmarkStep(b *testing.B, mask env.Mask, dense bool) {
 				if dense {
 					e.Dense(tensor)
 				}
-				if r := must(e.Step(c.choose(e))); r.Info.End != env.Playing {
+				if r, err := e.Step(c.choose(e)); err != nil {
+					b.Fatal(err)
+				} else if r.Terminated || r.Truncated {
 					must(e.Reset())
 				}
 			}

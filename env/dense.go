@@ -54,19 +54,17 @@ func (e *encoder) write(dst []float32, v *engine.View) {
 	r.writeGlobal(row(n+2), v, piles, waste, stock)
 }
 
-// The functions below copy through locals, which keeps the compiler from calling memmove.
-
 func (r *relations) writeStack(row *[DenseWidth]float32, v *engine.View, s *stack) {
 	r.writeCard((*[cardWidth]float32)(row[0:]), v, s.top)
 	r.writeCard((*[cardWidth]float32)(row[cardWidth:]), v, s.under)
 	r.writeHead((*[headWidth]float32)(row[headStart:]), v, s.head)
-	own := s.columns
-	*(*[stackWidth]float32)(row[stackStart:]) = own
+	copy4(row[stackStart:], s.columns[:])
+	copy4(row[stackStart+4:], s.columns[4:])
+	copy4(row[relationStart-4:], s.columns[stackWidth-4:])
 
-	out := (*[DenseWidth - relationStart]float32)(row[relationStart:])
-	flags := [4]float32(bitColumns[bit(s.size > 0 && int(s.size) <= r.carry)|has(s.run&^s.top.Set()&r.needed)<<1|
+	out := row[relationStart:]
+	copy4(out, bitColumns[bit(s.size-1 < r.carry)|has(s.run&^s.top.Set()&r.needed)<<1|
 		has(s.near&r.needed)<<2|has(s.spoilers&r.moving)<<3][:])
-	*(*[4]float32)(out[:]) = flags
 	out[4], out[5] = scaled(s.buried&r.needed&r.scarce), scaled(s.buried&r.soon&r.scarce)
 	out[6], out[7], out[8] = scaled(s.free&r.wanted), scaled(s.heads&r.children), scaled(r.fewParents(s, 0))
 }
@@ -76,9 +74,9 @@ func (r *relations) writeHead(out *[headWidth]float32, v *engine.View, c engine.
 		*out = [headWidth]float32{}
 		return
 	}
-	progress, flags := r.progress[c.Suit()][c.Rank()], bitColumns[r.childFlags[flagIndex(c)]]
-	*(*[4]float32)(out[:]), *(*[8]float32)(out[4:]) = progress, flags
-	out[3] = countScale[r.supply.of(v.Key(c))]
+	copy4(out[:], r.progress[c.Suit()][c.Rank()][:])
+	out[3] = countScale[r.supply[v.Key(c)]]
+	writeBits(out[4:], r.childFlags[flagIndex[c]%engine.CardLimit])
 }
 
 func (r *relations) writeCard(out *[cardWidth]float32, v *engine.View, c engine.Card) {
@@ -86,12 +84,14 @@ func (r *relations) writeCard(out *[cardWidth]float32, v *engine.View, c engine.
 		*out = [cardWidth]float32{}
 		return
 	}
-	r.writeHead((*[headWidth]float32)(out[:]), v, c)
-	home, parent := bitColumns[r.homeFlags[flagIndex(c)]], bitColumns[r.parentFlags[flagIndex(c)]]
-	*(*[8]float32)(out[12:]), *(*[8]float32)(out[20:]) = home, parent
-	key := v.ChildKey(c)
-	out[28], out[29] = flag(r.blocking.Has(c)), countScale[r.demand.of(key)]
-	out[30], out[31] = countScale[r.supply.of(key)], countScale[bits.OnesCount16(v.ParentPiles(key))]
+	at, key := flagIndex[c]%engine.CardLimit, v.ChildKey(c)
+	copy4(out[:], r.progress[c.Suit()][c.Rank()][:])
+	out[3] = countScale[r.supply[v.Key(c)]]
+	writeBits(out[4:], r.childFlags[at])
+	writeBits(out[12:], r.homeFlags[at])
+	writeBits(out[20:], r.parentFlags[at])
+	out[28], out[29] = bitColumns[r.blocking>>(c%engine.CardLimit)&1][0], countScale[r.demand[key]]
+	out[30], out[31] = countScale[r.supply[key]], countScale[r.onTop[key]]
 }
 
 func (r *relations) writeGlobal(row *[DenseWidth]float32, v *engine.View, piles []stack, waste, stock *stack) {
@@ -111,14 +111,13 @@ func (r *relations) writeGlobal(row *[DenseWidth]float32, v *engine.View, piles 
 			lowest, highest = min(lowest, low), max(highest, high)
 		}
 	}
-	var breaks, ordered, rooted uint8
-	var stranded engine.CardSet
+	var breaks uint8
+	var ordered, rooted float32
 	for i := range piles {
 		s := &piles[i]
 		breaks += s.breaks
-		ordered += uint8(s.columns[columnOrdered])
-		rooted += uint8(s.columns[columnRooted])
-		stranded |= r.fewParents(s, 0)
+		ordered += s.columns[columnOrdered]
+		rooted += s.columns[columnRooted]
 	}
 	kinds, empties := float32(max(1, count(unseen))), bits.OnesCount16(v.EmptyPiles())
 	out := (*[23]float32)(row[73:])
@@ -128,8 +127,8 @@ func (r *relations) writeGlobal(row *[DenseWidth]float32, v *engine.View, piles 
 	out[6], out[7] = float32(len(v.Waste()))/engine.MaxCards, depthScale[uint8(len(v.Waste()))]
 	out[8], out[9] = flag(v.RedealsLeft() > 0), countScale[uint8(v.RedealsLeft())]
 	out[10], out[11], out[12] = countScale[empties], flag(empties > 0), flag(empties > 1)
-	out[13], out[14], out[15] = depthScale[breaks], depthScale[ordered], depthScale[rooted]
-	out[16], out[17], out[18] = scaled(r.tops&r.needed), scaled(r.moving&r.children), scaled(stranded)
+	out[13], out[14], out[15] = depthScale[breaks], depthScale[uint8(ordered)], depthScale[uint8(rooted)]
+	out[16], out[17], out[18] = scaled(r.tops&r.needed), scaled(r.moving&r.children), scaled(r.stranded)
 	out[19], out[20] = float32(count(unseen&r.needed))/kinds, float32(count(unseen&r.children))/kinds
 	out[21], out[22] = float32(count(unseen&kings))/kinds, float32(count(unseen&r.wanted))/kinds
 }
@@ -137,6 +136,15 @@ func (r *relations) writeGlobal(row *[DenseWidth]float32, v *engine.View, piles 
 // writeRanks flags the ranks that s holds, from the Ace up, in 16 columns.
 func writeRanks(out []float32, s engine.CardSet) {
 	present := ranks(s) >> engine.Ace
-	low, high := bitColumns[uint8(present)], bitColumns[uint8(present>>8)]
-	*(*[8]float32)(out), *(*[8]float32)(out[8:]) = low, high
+	writeBits(out, uint8(present))
+	writeBits(out[8:], uint8(present>>8))
 }
+
+// writeBits spells out a byte in eight columns.
+func writeBits(out []float32, flags uint8) {
+	copy4(out, bitColumns[flags][:])
+	copy4(out[4:], bitColumns[flags][4:])
+}
+
+// copy4 copies four values, the most that the compiler moves without calling memmove.
+func copy4(dst, src []float32) { *(*[4]float32)(dst) = [4]float32(src) }

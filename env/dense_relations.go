@@ -13,7 +13,8 @@ type relations struct {
 	// Each of these holds eight flags for a card, at the index that flagIndex gives:
 	// on its way home, as a child, and as a parent.
 	homeFlags, childFlags, parentFlags [engine.CardLimit]uint8
-	demand, supply                     tally
+	// By key: the tableau's heads, its free parents, and those of them on top.
+	demand, supply, onTop [engine.CardLimit]uint8
 
 	tops, heads, free engine.CardSet // of the whole tableau
 	// toCome may yet be drawn, and soon are one or two cards from going home.
@@ -28,8 +29,10 @@ type relations struct {
 	taken [3]engine.CardSet
 	// blocking holds the parents of the tableau's blockers.
 	blocking engine.CardSet
+	// stranded are the tableau's heads that have no parent free or to come.
+	stranded engine.CardSet
 	// carry is the longest run that can change parents, in one move or several.
-	carry int
+	carry uint8
 }
 
 func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
@@ -42,6 +45,7 @@ func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
 	served := v.Children(r.toCome)
 	once, twice, thrice := served, served, served
 
+	// One loop would have more sums than the processor has registers.
 	var tops, runs, runHeads, unders, nextHeads, heads, free, blockers engine.CardSet
 	for i := range piles {
 		s := &piles[i]
@@ -53,22 +57,31 @@ func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
 		heads |= s.heads
 		free |= s.free
 		blockers |= s.blockers
-		once, twice, thrice = once|s.takes, twice|once&s.takes, thrice|twice&s.takes
-		r.demand.add(&s.demand)
-		r.supply.add(&s.supply)
 	}
+	var demand, supply tally
+	for i := range piles {
+		s := &piles[i]
+		once, twice, thrice = once|s.takes, twice|once&s.takes, thrice|twice&s.takes
+		demand.add(&s.demand)
+		supply.add(&s.supply)
+		r.onTop[v.ChildKey(s.top)]++
+	}
+	demand.spell(&r.demand)
+	supply.spell(&r.supply)
 	tops, runHeads, unders = tops&all, runHeads&all, unders&all
 	r.tops, r.heads, r.free, r.taken = tops, heads|runHeads, free|tops, [3]engine.CardSet{once, twice, thrice}
 	lastChance := r.fewParents(waste, 1) &^ r.fewParents(waste, 0)
 	for i := range piles {
-		lastChance |= r.fewParents(&piles[i], 1) &^ r.fewParents(&piles[i], 0)
+		stranded := r.fewParents(&piles[i], 0)
+		r.stranded |= stranded
+		lastChance |= r.fewParents(&piles[i], 1) &^ stranded
 	}
 
 	// The rules let any card fill an empty pile, or Kings, or none.
 	var fills engine.CardSet
 	ace, empties := engine.Card(bits.TrailingZeros64(uint64(all))), bits.OnesCount16(v.EmptyPiles())
 	if r.carry = 1; empties > 0 && v.Fills(ace) {
-		fills, r.carry = all, 1<<empties
+		fills, r.carry = all, 1<<min(empties, 4)
 	} else if empties > 0 && v.Fills(ace+engine.King-engine.Ace) {
 		fills = kings
 	}
@@ -102,5 +115,5 @@ func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
 // free one in at most n other piles, where n is 0 or 1.
 func (r *relations) fewParents(s *stack, n int) engine.CardSet {
 	enough := r.taken[n]&^s.takes | r.taken[n+1]
-	return (s.heads | s.run&s.head.Set()) &^ kings &^ enough
+	return s.needy &^ enough
 }

@@ -1,6 +1,10 @@
 package env
 
-import "github.com/patience/patience/engine"
+import (
+	"encoding/binary"
+
+	"github.com/patience/patience/engine"
+)
 
 // nearCards is how many of a stack's buried cards, from the top, count as near.
 const nearCards = 3
@@ -23,6 +27,7 @@ type stack struct {
 	run, buried, near engine.CardSet
 	heads, free       engine.CardSet // of the buried cards
 	nextHead          engine.CardSet // the topmost of heads
+	needy             engine.CardSet // the heads, the run's too, but for Kings
 	blockers          engine.CardSet // the heads, the run's too, over a lower card of their suit
 	// takes holds the children of the free cards, the top one too, and spoilers those
 	// children of the top card that would lie over a lower card of their suit.
@@ -31,17 +36,26 @@ type stack struct {
 	demand, supply tally
 }
 
-// A tally holds a count of four bits for each key; see [engine.View.Key].
+// A tally holds a count of four bits for each key; see [engine.View.Key]. A word holds
+// a suit's keys, the first eight in the low halves of its bytes.
 type tally [engine.CardLimit / 16]uint64
 
-func (t *tally) count(key engine.Card)    { t[key/16%4] += 1 << (key % 16 * 4) }
-func (t *tally) of(key engine.Card) uint8 { return uint8(t[key/16%4] >> (key % 16 * 4) & 15) }
+func (t *tally) count(key engine.Card) { t[key/16%4] += 1 << (key%8*8 + key/8%2*4) }
 
 func (t *tally) add(u *tally) {
 	t[0] += u[0]
 	t[1] += u[1]
 	t[2] += u[2]
 	t[3] += u[3]
+}
+
+// spell gives each count a byte.
+func (t *tally) spell(counts *[engine.CardLimit]uint8) {
+	const low = 0x0f0f_0f0f_0f0f_0f0f
+	for i, word := range t {
+		binary.LittleEndian.PutUint64(counts[16*i:], word&low)
+		binary.LittleEndian.PutUint64(counts[16*i+8:], word>>4&low)
+	}
 }
 
 // The stack's own columns.
@@ -118,6 +132,7 @@ func (s *stack) readTalon(v *engine.View, cards []engine.Card) {
 	s.breaks = uint8(len(cards) - 1)
 	s.readEither(v, cards, 1)
 	s.heads, s.free = s.buried, s.buried
+	s.needy |= s.buried &^ kings
 }
 
 // readEither fills in what does not depend on the kind of stack, given its breaks.
@@ -143,6 +158,8 @@ func (s *stack) readEither(v *engine.View, cards []engine.Card, run int) {
 		return cards[i]
 	}
 	s.top, s.head, s.under, s.size = shown(len(cards)-1), shown(rest), shown(len(cards)-2), uint8(run)
+
+	s.needy = (s.heads | s.run&s.head.Set()) &^ kings
 
 	// A run descends, so none of its cards is over a lower one of the run.
 	higher := above(s.buried)

@@ -26,6 +26,8 @@ var (
 	progressColumns [(engine.King + 1) * (engine.King + 2) / 2][16][4]float32
 	// lowerInSuit holds the cards that must go home before each card.
 	lowerInSuit [engine.CardLimit]engine.CardSet
+	// flagIndex holds where transpose puts each card's byte.
+	flagIndex [256]uint8
 )
 
 func init() {
@@ -34,6 +36,7 @@ func init() {
 	}
 	for n := range 256 {
 		countScale[n], depthScale[n] = float32(n)/float32(n+2), float32(n)/float32(n+8)
+		flagIndex[n] = uint8(n%8*8 + n/8%8)
 		for bit := range bitColumns[n] {
 			bitColumns[n][bit] = float32(n >> bit & 1)
 		}
@@ -72,7 +75,7 @@ func has(s engine.CardSet) uint8 { return bit(s != 0) }
 func count(s engine.CardSet) int { return bits.OnesCount64(uint64(s)) }
 
 // scaled returns the number of cards in s as a column.
-func scaled(s engine.CardSet) float32 { return countScale[count(s)] }
+func scaled(s engine.CardSet) float32 { return countScale[uint8(count(s))] }
 
 // ranks returns the ranks that s holds, rank r in bit r.
 func ranks(s engine.CardSet) uint16 { return uint16(s | s>>16 | s>>32 | s>>48) }
@@ -103,6 +106,3 @@ func transpose(dst *[engine.CardLimit]uint8, a, b, c, d, e, f, g, h engine.CardS
 	store(32, e, f)
 	store(48, g, h)
 }
-
-// flagIndex returns where transpose puts a card's byte.
-func flagIndex(c engine.Card) uint8 { return uint8(c%8*8 + c/8%8) }

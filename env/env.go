@@ -155,17 +155,24 @@ func (e *Env) playing() bool { return e.started && e.info.End == Playing }
 func (e *Env) mustConcede() bool { return e.stuck && e.playing() }
 
 // Step plays any legal action, whether or not the mask allows it.
-func (e *Env) Step(action int) (Result, error) {
+func (e *Env) Step(action int) (r Result, err error) {
 	m, illegal, err := e.decode(action)
 	if err != nil {
-		return Result{}, err
+		return r, err
 	}
-	reward := e.play(m, illegal)
-	return Result{e.View(), reward, e.info.End.terminates(), e.info.End == StepLimit, e.info}, nil
+	r.Observation, r.Reward = e.View(), e.play(m, illegal)
+	// Copying whole what was just written field by field would stall the processor.
+	info := &e.info
+	r.Info.Return, r.Info.Steps, r.Info.Cards, r.Info.End, r.Info.Illegal = info.Return, info.Steps, info.Cards, info.End, illegal
+	r.Terminated, r.Truncated = info.End.terminates(), info.End == StepLimit
+	return r, nil
 }
 
 // decode returns the move to play for action, NoMove if nothing is to move.
 func (e *Env) decode(action int) (m engine.Move, illegal bool, err error) {
+	if e.offered.has(action) {
+		return e.actions.move(e.View(), action), false, nil
+	}
 	if !e.playing() {
 		return m, false, ErrNeedsReset
 	}

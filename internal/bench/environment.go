@@ -30,12 +30,12 @@ func (p *player) choose(e *env.Env) int {
 }
 
 // step plays an action, and begins the next episode if that ended one.
-func (p *player) step() (env.Info, error) {
+func (p *player) step() error {
 	r, err := p.Step(p.choose(p.Env))
-	if err == nil && r.Info.End != env.Playing {
+	if r.Terminated || r.Truncated {
 		_, err = p.Reset()
 	}
-	return r.Info, err
+	return err
 }
 
 // visit calls f in n positions of many games played under the useful mask.
@@ -46,7 +46,7 @@ func visit(game *engine.Game, n int, f func(*player)) error {
 		if i%stride == 0 {
 			f(p)
 		}
-		_, err = p.step()
+		err = p.step()
 	}
 	return err
 }
@@ -94,7 +94,7 @@ func prepareStep(kind stepKind) func(context.Context, *engine.Game, int) (work, 
 				if kind.sparse {
 					features = env.Features(features[:0], p.View())
 				}
-				if _, err := p.step(); err != nil {
+				if err := p.step(); err != nil {
 					return 0, err
 				}
 			}

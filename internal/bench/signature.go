@@ -53,17 +53,20 @@ func sign(game *engine.Game, mask env.Mask) ([]table.Cell, error) {
 		}
 		dense, sparse = seed.Mix(dense), seed.Mix(sparse)
 
-		info, err := p.step()
+		r, err := p.Step(p.choose(p.Env))
 		if err != nil {
 			return nil, err
 		}
 		actions += len(p.actions)
-		if info.End != env.Playing {
-			episodes++
-			cards += info.Cards
+		if r.Info.End == env.Playing {
+			continue
 		}
-		if info.End == env.Won {
+		episodes, cards = episodes+1, cards+r.Info.Cards
+		if r.Info.End == env.Won {
 			wins++
+		}
+		if _, err := p.Reset(); err != nil {
+			return nil, err
 		}
 	}
 	hash := func(h uint64) table.Cell { return table.Text(fmt.Sprintf("%08x", h>>32)) }
