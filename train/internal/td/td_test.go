@@ -2,7 +2,9 @@ package td
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -140,5 +142,45 @@ func TestStopsAtNaN(t *testing.T) {
 	weights[len(weights)-1] = float32(math.NaN())
 	if _, err := l.Round(0); err == nil || !strings.Contains(err.Error(), "NaN") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// A saved state is too large to keep as a file, so version 1 is spelled out here.
+func TestStateOfVersion1Opens(t *testing.T) {
+	tensors := []struct {
+		name string
+		size int
+	}{
+		{"sparse.weight", 10924 * 64},
+		{"sparse.bias", 64},
+		{"dense.weight", 64 * 32},
+		{"dense.bias", 32},
+		{"heads.weight", 2 * 32},
+		{"heads.bias", 2},
+	}
+	var state []byte
+	for _, counter := range []uint64{7, 100, 200} {
+		state = binary.LittleEndian.AppendUint64(state, counter)
+	}
+	weights := map[string][]float32{}
+	for _, tensor := range tensors {
+		for range tensor.size {
+			w := float32(len(state)) / (1 << 30)
+			weights[tensor.name] = append(weights[tensor.name], w)
+			state = binary.LittleEndian.AppendUint32(state, math.Float32bits(w))
+		}
+	}
+
+	l := newLearner(t, 1, short())
+	if err := l.UnmarshalBinary(state); err != nil {
+		t.Fatal(err)
+	}
+	if l.rounds != 7 || l.workers[0].played != 100 || l.workers[1].played != 200 {
+		t.Errorf("%d rounds, and %d and %d games", l.rounds, l.workers[0].played, l.workers[1].played)
+	}
+	for _, tensor := range l.Model().Tensors {
+		if !slices.Equal(tensor.Data, weights[tensor.Name]) {
+			t.Errorf("%s is not as it was saved", tensor.Name)
+		}
 	}
 }
