@@ -45,9 +45,9 @@ type dealer struct {
 	stride int // the number of environments that share source
 }
 
-// seeded returns the dealer that starts seed's deals for the given slot.
-func (d dealer) seeded(seed uint64, slot int) dealer {
-	d.source, d.seed, d.next = d.source.WithSeed(seed), &seed, slot
+// seeded returns the dealer that starts seed's deals.
+func (d dealer) seeded(seed uint64) dealer {
+	d.source, d.seed, d.next = d.source.WithSeed(seed), &seed, 0
 	if n := d.source.Len(); n > 0 {
 		d.next += int(seed % uint64(n))
 	}
@@ -96,7 +96,7 @@ func (e *Env) Reset() (*engine.View, error) { return e.resetFrom(e.dealer) }
 // ResetSeed begins an episode on the first deal of seed; [Env.Reset] goes on to
 // that seed's later deals. A finite source starts at the index seed, modulo its length.
 func (e *Env) ResetSeed(seed uint64) (*engine.View, error) {
-	return e.resetFrom(e.dealer.seeded(seed, 0))
+	return e.resetFrom(e.dealer.seeded(seed))
 }
 
 func (e *Env) resetFrom(d dealer) (*engine.View, error) {

@@ -147,7 +147,7 @@ func (e *Env) replay(s *savedSlot) error {
 		return errors.New("a deal's index is negative")
 	}
 	if s.Seed != nil {
-		e.dealer = e.dealer.seeded(*s.Seed, 0)
+		e.dealer = e.dealer.seeded(*s.Seed)
 	}
 	e.dealer.next = s.Next
 	if s.Deal == nil {

@@ -1,75 +1,106 @@
 package env
 
 import (
-	"sync"
+	"runtime"
 	"sync/atomic"
+	"time"
 )
 
-// minShare is the fewest items that are worth waking another core for.
-const minShare = 32
+const (
+	// minShare is the fewest items that are worth another core.
+	minShare = 32
+	// linger is how long a helper waits for the next run before it ends. Waking a
+	// sleeping core can take as long as a whole run.
+	linger = 200 * time.Microsecond
+)
 
 // A team calls a function on each of a fixed number of items, in parallel and
 // without allocating. Each worker has its own share, so that items stay in one
-// core's cache, and helps with the others' when it is done.
+// core's cache, and helps with the others' when it is done. So a run never waits
+// for a helper to start.
 type team struct {
 	do      func(item int)
+	items   int64
 	shares  []share
-	helpers []func()
-	done    sync.WaitGroup
+	runs    atomic.Uint64
+	pending atomic.Int64 // the items of this run that are not done
 	fault   atomic.Pointer[any]
 }
 
 type share struct {
 	next       atomic.Int64
 	start, end int64
-	_          [104]byte // keeps each counter in its own cache line
+	helped     atomic.Bool // whether help is running
+	help       func()
+	_          [88]byte // keeps each counter in its own cache line
 }
 
 func newTeam(workers, items int, do func(item int)) *team {
 	workers = max(1, min(workers, items/minShare))
-	t := &team{do: do, shares: make([]share, workers)}
+	t := &team{do: do, items: int64(items), shares: make([]share, workers)}
 	for w := range workers {
-		t.shares[w].start, t.shares[w].end = int64(w*items/workers), int64((w+1)*items/workers)
-		if w > 0 {
-			t.helpers = append(t.helpers, func() {
-				defer t.done.Done()
-				t.work(w)
-			})
-		}
+		s := &t.shares[w]
+		s.start, s.end, s.help = int64(w*items/workers), int64((w+1)*items/workers), func() { t.help(w) }
 	}
 	return t
 }
 
 // run returns when every item is done. A worker's panic becomes the caller's.
 func (t *team) run() {
+	t.pending.Store(t.items)
 	for w := range t.shares {
 		t.shares[w].next.Store(t.shares[w].start)
 	}
-	t.done.Add(len(t.helpers))
-	for _, help := range t.helpers {
-		go help()
+	t.runs.Add(1)
+	for w := 1; w < len(t.shares); w++ {
+		if s := &t.shares[w]; !s.helped.Swap(true) {
+			go s.help()
+		}
 	}
-	t.work(0)
-	t.done.Wait()
+	for t.work(0); t.pending.Load() > 0; {
+		runtime.Gosched()
+	}
 	if fault := t.fault.Swap(nil); fault != nil {
 		panic(*fault)
 	}
 }
 
+func (t *team) help(worker int) {
+	defer t.shares[worker].helped.Store(false)
+	for {
+		run := t.runs.Load()
+		t.work(worker)
+		for idle := time.Now(); t.runs.Load() == run; runtime.Gosched() {
+			if time.Since(idle) > linger {
+				return
+			}
+		}
+	}
+}
+
 func (t *team) work(worker int) {
+	const chunk = 8
+	var done int64
+	for w := range t.shares {
+		s := &t.shares[(worker+w)%len(t.shares)]
+		for s.next.Load() < s.end {
+			if from := s.next.Add(chunk) - chunk; from < s.end {
+				to := min(from+chunk, s.end)
+				t.doAll(from, to)
+				done += to - from
+			}
+		}
+	}
+	t.pending.Add(-done)
+}
+
+func (t *team) doAll(from, to int64) {
 	defer func() {
 		if r := recover(); r != nil {
 			t.fault.Store(new(r))
 		}
 	}()
-	const chunk = 8
-	for w := range t.shares {
-		s := &t.shares[(worker+w)%len(t.shares)]
-		for s.next.Load() < s.end {
-			end := s.next.Add(chunk)
-			for item := end - chunk; item < min(end, s.end); item++ {
-				t.do(int(item))
-			}
-		}
+	for item := from; item < to; item++ {
+		t.do(int(item))
 	}
 }

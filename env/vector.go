@@ -131,7 +131,12 @@ func (v *Vector) Reset(out *Batch) error {
 
 // ResetSeed is like [Vector.Reset], but starts on the first deals of seed.
 func (v *Vector) ResetSeed(seed uint64, out *Batch) error {
-	return v.reset(out, func(i int) dealer { return v.slots[i].dealer.seeded(seed, i) })
+	first := v.slots[0].dealer.seeded(seed)
+	return v.reset(out, func(i int) dealer {
+		d := first
+		d.next += i
+		return d
+	})
 }
 
 func (v *Vector) reset(out *Batch, dealerOf func(slot int) dealer) error {
