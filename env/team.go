@@ -36,7 +36,7 @@ type share struct {
 }
 
 func newTeam(workers, items int, do func(item int)) *team {
-	workers = max(1, min(workers, items/minShare))
+	workers = max(1, min(workers, items/minShare, runtime.GOMAXPROCS(0)))
 	t := &team{do: do, items: int64(items), shares: make([]share, workers)}
 	for w := range workers {
 		s := &t.shares[w]
@@ -57,7 +57,8 @@ func (t *team) run() {
 			go s.help()
 		}
 	}
-	for t.work(0); t.pending.Load() > 0; {
+	t.work(0)
+	for !spin(func() bool { return t.pending.Load() == 0 }) {
 		runtime.Gosched()
 	}
 	if fault := t.fault.Swap(nil); fault != nil {
@@ -70,12 +71,21 @@ func (t *team) help(worker int) {
 	for {
 		run := t.runs.Load()
 		t.work(worker)
-		for idle := time.Now(); t.runs.Load() == run; runtime.Gosched() {
-			if time.Since(idle) > linger {
-				return
-			}
+		if !spin(func() bool { return t.runs.Load() != run }) {
+			return
 		}
 	}
+}
+
+// spin reports whether done came true within linger. It does not yield, which in a
+// call from C would put the thread to sleep.
+func spin(done func() bool) bool {
+	for began := time.Now(); !done(); {
+		if time.Since(began) > linger {
+			return false
+		}
+	}
+	return true
 }
 
 func (t *team) work(worker int) {

@@ -13,7 +13,7 @@ import gymnasium
 import numpy as np
 
 THIEVES = "patience_gym:Patience/ThievesOfEgypt-v0"
-STEPS, ENVS, BATCHES, ROUNDS = 20_000, 1024, 300, 5
+STEPS, BATCHES, ROUNDS = 20_000, 300, 9
 
 rng = np.random.default_rng(0)
 
@@ -43,8 +43,8 @@ def single(env_id: str) -> Callable[[], float]:
     return rate
 
 
-def vector(**options: Any) -> Callable[[], float]:
-    envs, actions = gymnasium.make_vec(THIEVES, ENVS, on_illegal="raise", **options), []
+def vector(n: int, **options: Any) -> Callable[[], float]:
+    envs, actions = gymnasium.make_vec(THIEVES, n, on_illegal="raise", **options), []
     _, info = envs.reset(seed=0)
     for _ in range(BATCHES):
         actions.append(choose(info["action_mask"]))
@@ -55,7 +55,7 @@ def vector(**options: Any) -> Callable[[], float]:
         began = time.perf_counter()
         for batch in actions:
             envs.step(batch)
-        return ENVS * BATCHES / (time.perf_counter() - began)
+        return n * BATCHES / (time.perf_counter() - began)
 
     return rate
 
@@ -64,9 +64,9 @@ def main() -> None:
     timers = {
         "CartPole-v1": single("CartPole-v1"),
         "single": single(THIEVES),
-        f"vector of {ENVS}": vector(),
-        f"vector of {ENVS}, copy=False": vector(copy=False),
-        f"vector of {ENVS}, legal mask": vector(mask="legal"),
+        "vector of 256": vector(256),
+        "vector of 256, copy=False": vector(256, copy=False),
+        "vector of 1024": vector(1024),
     }
     rounds = [[rate() for rate in timers.values()] for _ in range(ROUNDS)]
     rates = [statistics.median(column) for column in zip(*rounds, strict=True)]
