@@ -30,10 +30,14 @@ func (r *Result) notes(done int) []string {
 			continue
 		}
 		b := row.bounds()
+		winnable := table.Interval(b.lower, b.upper)
+		if b.lower == b.upper {
+			winnable = table.Percent(b.lower)
+		}
 		notes.Add("Of winnable: the share won of the deals that the solver tried and that it or any agent won.")
 		notes.Add("%s, %s: the solver decided %s (%d winnable, %d unwinnable, %d unknown). With the agents' wins, %s "+
 			"of these deals can be won (95%% interval %s).", row.Game, row.Deals, table.Percent(b.decided).Text,
-			row.Wins, row.Unwinnable, b.unknown, table.Interval(b.lower, b.upper).Text, table.Interval(b.lowerCI, b.upperCI).Text)
+			row.Wins, row.Unwinnable, b.unknown, winnable.Text, table.Interval(b.lowerCI, b.upperCI).Text)
 	}
 	return notes
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -21,7 +22,10 @@ type label struct {
 // gonum's own does not.
 type labels []label
 
-const labelGap = vg.Length(5)
+const (
+	labelGap vg.Length = 5
+	overhang vg.Length = 3 // how far a label may rise into the margin
+)
 
 func (l label) style(p *plot.Plot) text.Style {
 	return text.Style{Color: l.colour, Font: sans, YAlign: draw.YCenter, Handler: p.TextHandler}
@@ -40,14 +44,15 @@ func (ls labels) Plot(c draw.Canvas, p *plot.Plot) {
 	for _, l := range ls {
 		placed = append(placed, vg.Rectangle{Min: vg.Point{X: -3, Y: -3}, Max: vg.Point{X: 3, Y: 3}}.Add(vg.Point{X: toX(l.x), Y: toY(l.y)}))
 	}
-	// Going from the lowest up keeps crowded labels in their points' order.
-	for _, l := range slices.SortedStableFunc(slices.Values(ls), func(a, b label) int { return cmp.Compare(a.y, b.y) }) {
+	// Going from the edges inwards keeps crowded labels in their points' order.
+	offCentre := func(l label) float64 { return math.Abs(p.Y.Norm(l.y) - 0.5) }
+	for _, l := range slices.SortedStableFunc(slices.Values(ls), func(a, b label) int { return cmp.Compare(offCentre(b), offCentre(a)) }) {
 		at := vg.Point{X: toX(l.x), Y: toY(l.y)}
 		for step := 0; step < 4*int(c.Size().Y); step++ {
 			// Try 0, +1, -1, +2, ... points away.
 			try := vg.Point{X: at.X, Y: at.Y + vg.Length((step+1)/2*(step%2*2-1))}
 			box := l.box(p).Add(try)
-			if try.Y >= c.Min.Y && try.Y <= c.Max.Y && !slices.ContainsFunc(placed, func(o vg.Rectangle) bool { return overlap(box, o) }) {
+			if try.Y >= c.Min.Y && try.Y <= c.Max.Y+overhang && !slices.ContainsFunc(placed, func(o vg.Rectangle) bool { return overlap(box, o) }) {
 				at = try
 				break
 			}
