@@ -123,7 +123,7 @@ func (f *folder) save(j *job, c *checkpoint, seconds float64, picture bool) erro
 }
 
 // logEvents appends the rows that the event file lacks. TensorBoard follows a file
-// as it grows, so each session begins one, with every row, in place of the last.
+// as it grows, so each resumption begins one, with every row, in place of the last.
 func (f *folder) logEvents(h *history) (err error) {
 	var records []byte
 	if f.events == nil {

@@ -30,7 +30,7 @@ type trainer struct {
 	validate func(context.Context, *model.Model) (score, error)
 	folder   *folder
 	meter    *meter
-	seconds  float64 // spent up to the end of the last round, in all sessions
+	seconds  float64 // spent up to the end of the last round, before any resumption too
 }
 
 // run trains from the folder's checkpoint, or from the start, to the end of the budget.

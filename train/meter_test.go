@@ -12,7 +12,7 @@ func TestProgressOffATerminalIsPlainLines(t *testing.T) {
 	var text strings.Builder
 	m := newMeter(&text, "game")
 	m.period = 0
-	// A resumed run's rates count this session only.
+	// A resumed run's rates leave out what it did before.
 	m.start(0.2, 1e9)
 	m.began = m.began.Add(-1000 * time.Hour)
 	m.show(0.6, 1e9+3.6e9, 0.815)

@@ -11,8 +11,7 @@ trap 'rm -rf "$tmp"' EXIT
 
 "$tools/ruff" check --no-cache .
 "$tools/ruff" format --no-cache --check python
-# The PPO example needs PyTorch's types, which CI does not install.
-"$tools/mypy" --cache-dir "$tmp/mypy" python/patience_gym python/build_hook.py python/examples/speed.py
+"$tools/mypy" --cache-dir "$tmp/mypy" python/patience_gym python/build_hook.py python/examples
 
 # Each install goes into an environment of its own, which takes its dependencies from conda's.
 offline=(--quiet --no-index --no-build-isolation)
