@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/deadlock"
 )
 
 // A card's fate is what a forecast makes of it.
@@ -37,9 +38,10 @@ type forecast struct {
 	s       *survey
 	places  [engine.CardLimit]uint8 // by key, the free parents
 	empties int
-	// once and twice hold the cards of which so many copies are home or have lain on
-	// top, and sent those with a copy home.
-	once, twice, sent engine.CardSet
+	// surfaced holds the copies that are home or have lain on top.
+	surfaced deadlock.Copies
+	// sent holds the cards with a copy home.
+	sent engine.CardSet
 	// ready holds the cards that can go home once those below them have.
 	ready engine.CardSet
 
@@ -61,10 +63,10 @@ func (s *survey) forecast() {
 	f := forecast{s: s, empties: bits.OnesCount16(v.EmptyPiles()), now: leavesNow}
 	for suit := range engine.Suit(engine.NumSuits) {
 		high, low := v.Foundations(suit)
-		f.once |= (2<<high - 1) << (16 * suit)
-		f.twice |= (2<<low - 1) << (16 * suit)
+		f.surfaced[0] |= (2<<high - 1) << (16 * suit)
+		f.surfaced[1] |= (2<<low - 1) << (16 * suit)
 	}
-	f.sent, f.ready = f.once, v.Needed()
+	f.sent, f.ready = f.surfaced[0], v.Needed()
 
 	next := 0
 	for i := range v.NumPiles() {
@@ -97,10 +99,8 @@ func (f *forecast) strand(index int) {
 
 // surface notes that a copy of c lies on top.
 func (f *forecast) surface(c engine.Card) {
-	f.once, f.twice = f.once|c.Set(), f.twice|f.once&c.Set()
-	// Adding 1 to a suit carries up to the first card that it lacks.
-	const ones = 0x0001_0001_0001_0001
-	ready := (f.once^(f.once+ones))&^f.sent | (f.twice ^ (f.twice + ones))
+	f.surfaced.Add(c)
+	ready := deadlock.Reach(f.surfaced[0])&^f.sent | deadlock.Reach(f.surfaced[1])
 	for fresh := ready &^ f.ready; fresh != 0; fresh &= fresh - 1 {
 		f.due |= f.byReady[bits.TrailingZeros64(uint64(fresh))%engine.CardLimit]
 	}

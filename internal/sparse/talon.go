@@ -12,11 +12,11 @@ func (s *survey) talon(out list, cards []standing) list {
 	prev := engine.NoCard
 	for len(cards) > 0 && cards[0].place < inRedeal {
 		c := &cards[0]
-		reach := s.reach(c.card, allPiles)
+		reach, blocks := s.reach(c.card, allPiles), under.blocks(c.card)
 		out = out.add(c.placeFeature())
 		out = out.add(talonRank + ((c.card.Rank()-1)*numReaches+reach)*2 + flag(s.v.Fits(prev, c.card)))
-		out = out.add(talonBlocks + ((under.blocks(c.card)*efforts+int(c.effort))*numRoles+int(c.role))*3 + int(nearGrade[uint8(reach)]))
-		out = out.add(talonFate + (int(c.fate)*numBlocks+under.blocks(c.card))*urgencies + int(urgencyGrade[c.distance]))
+		out = out.add(talonBlocks + ((blocks*efforts+int(c.effort))*numRoles+int(c.role))*3 + int(nearGrade[uint8(reach)]))
+		out = out.add(talonFate + (int(c.fate)*numBlocks+blocks)*urgencies + int(urgencyGrade[c.distance]))
 		out = s.wasteTop(out, c, reach)
 		s.stranded += flag(c.fate == stays)
 		under, prev, cards = under.add(c), c.card, cards[1:]
