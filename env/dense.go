@@ -62,6 +62,7 @@ func (r *relations) writeStack(row *[DenseWidth]float32, v *engine.View, s *stac
 	copy4(row[stackStart+4:], s.columns[4:])
 	copy4(row[relationStart-4:], s.columns[stackWidth-4:])
 
+	// An empty stack's size-1 wraps round, so it never carries.
 	out := row[relationStart:]
 	copy4(out, bitColumns[bit(s.size-1 < r.carry)|has(s.run&^s.top.Set()&r.needed)<<1|
 		has(s.near&r.needed)<<2|has(s.spoilers&r.moving)<<3][:])
@@ -85,6 +86,7 @@ func (r *relations) writeCard(out *[cardWidth]float32, v *engine.View, c engine.
 		return
 	}
 	at, key := flagIndex[c]%engine.CardLimit, v.ChildKey(c)
+	// These three lines are writeHead, which is too large for the compiler to inline.
 	copy4(out[:], r.progress[c.Suit()][c.Rank()][:])
 	out[3] = countScale[r.supply[v.Key(c)]]
 	writeBits(out[4:], r.childFlags[at])

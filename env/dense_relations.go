@@ -81,7 +81,7 @@ func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
 	var fills engine.CardSet
 	ace, empties := engine.Card(bits.TrailingZeros64(uint64(all))), bits.OnesCount16(v.EmptyPiles())
 	if r.carry = 1; empties > 0 && v.Fills(ace) {
-		fills, r.carry = all, 1<<min(empties, 4)
+		fills, r.carry = all, 1<<min(empties, 4) // no run is longer
 	} else if empties > 0 && v.Fills(ace+engine.King-engine.Ace) {
 		fills = kings
 	}

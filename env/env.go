@@ -30,7 +30,7 @@ type Env struct {
 
 	started bool
 	info    Info
-	offered actionSet // the moves that the mask allows
+	offered actionSet // the moves that the mask allows; none outside an episode
 	stuck   bool      // whether there are none
 	history History
 	state   engine.State
@@ -49,7 +49,7 @@ type dealer struct {
 func (d dealer) seeded(seed uint64) dealer {
 	d.source, d.seed, d.next = d.source.WithSeed(seed), &seed, 0
 	if n := d.source.Len(); n > 0 {
-		d.next += int(seed % uint64(n))
+		d.next = int(seed % uint64(n))
 	}
 	return d
 }
