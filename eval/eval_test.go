@@ -298,6 +298,15 @@ func TestTheSolversBound(t *testing.T) {
 	}
 }
 
+func TestEqualBoundsAreOneFigure(t *testing.T) {
+	s := suite("thieves-of-egypt", 3, "greedy")
+	s.Solver = &solver.Options{}
+	notes := must(eval.Run(t.Context(), []eval.Suite{s}, eval.Options{})).Notes
+	if text := strings.Join(notes, "\n"); !strings.Contains(text, "wins, 100.0% of these deals") {
+		t.Error(text)
+	}
+}
+
 func TestImportedGamesMakeTheSameRun(t *testing.T) {
 	s := suite("thieves-of-egypt", 8, "greedy")
 	played, imported := t.TempDir(), t.TempDir()
