@@ -18,6 +18,8 @@ type valuing struct {
 
 	last  engine.Move
 	began bool // whether last was the first move of the line
+	// win is the chance that the line's first choice gives, once Explain has worked it out.
+	win []float64
 }
 
 func (a *valuing) Reset(uint64) { a.line.clear() }
@@ -30,7 +32,7 @@ func (a *valuing) Act(t *Turn) engine.Move {
 			return a.judge.Value(next).Score()
 		})
 		a.line.set(&t.View, a.moves)
-		a.last = a.line.next(&t.View)
+		a.last, a.win = a.line.next(&t.View), nil
 	}
 	return a.last
 }
@@ -42,6 +44,10 @@ func (a *valuing) Explain() Explanation {
 	if a.last == GiveUp {
 		return e
 	}
+	if !a.began && a.win != nil {
+		e.Moves, e.Scores = []engine.Move{a.last}, slices.Clone(a.win)
+		return e
+	}
 	var steps []macro.Step
 	var values []value.Value
 	root, chosen := a.judge.At(a.judge.Root()), 0
@@ -51,7 +57,8 @@ func (a *valuing) Explain() Explanation {
 			chosen = i
 		}
 	}
-	e.Moves, e.Scores = []engine.Move{a.last}, []float64{float64(values[chosen].Win)}
+	a.win = []float64{float64(values[chosen].Win)}
+	e.Moves, e.Scores = []engine.Move{a.last}, slices.Clone(a.win)
 	if !a.began {
 		return e
 	}

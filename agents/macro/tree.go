@@ -53,6 +53,11 @@ const keptSuitBytes = 16 << 20
 
 // Reset makes v the root, and returns its position. Earlier positions are void.
 func (g *Tree) Reset(v *engine.View) Position {
+	g.setRoot(v)
+	return g.At(v)
+}
+
+func (g *Tree) setRoot(v *engine.View) {
 	if g.root.Cards() != v.Cards() || !sameRules(&g.root, v) {
 		g.fillKeys, g.suits = 0, nil
 		for c := range v.Cards().All() {
@@ -69,14 +74,13 @@ func (g *Tree) Reset(v *engine.View) Position {
 		g.suits = newSuitSets()
 	}
 	g.concrete = !chained && !v.RunMoves()
-	return g.At(v)
 }
 
 // ResetConcrete is [Tree.Reset] for a caller that needs every position's
 // [Position.View]. That fixes at each step which suit lies where, so the tree may not
 // be complete where it otherwise would be.
 func (g *Tree) ResetConcrete(v *engine.View) Position {
-	g.Reset(v)
+	g.setRoot(v)
 	g.concrete = true
 	return g.At(v)
 }

@@ -55,11 +55,11 @@ type Result struct {
 // Solve decides s, which may be any position that play can reach. The result
 // depends on s and the options alone, unless ctx ends: then it is [Unknown].
 func Solve(ctx context.Context, s engine.State, options Options) Result {
-	return SolveWith(ctx, s, options, models.Nearest(&s.View))
+	return SolveWith(ctx, s, options, nil)
 }
 
 // SolveWith is [Solve] with another network than a shipped one to guide the search for a
-// win. No proof rests on the network.
+// win, unless net is nil. No proof rests on the network.
 func SolveWith(ctx context.Context, s engine.State, options Options, net *value.Net) Result {
 	if options.Nodes <= 0 {
 		options.Nodes = DefaultNodes
@@ -70,6 +70,9 @@ func SolveWith(ctx context.Context, s engine.State, options Options, net *value.
 	s.Reveal()
 	if deadlock.Dead(&s.View) {
 		return Result{Verdict: Unwinnable, Method: "deadlock"}
+	}
+	if net == nil {
+		net = models.Nearest(&s.View)
 	}
 	judge := &value.Judge{Net: net}
 	b := &budget{total: options.Nodes, halt: func() bool { return ctx.Err() != nil || judge.Bytes() > options.Memory/4 }}

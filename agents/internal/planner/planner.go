@@ -121,14 +121,27 @@ func (p *Planner) planGame(v *engine.View, maxMoves int) value.Value {
 		r := solver.Solve(context.Background(), v.Sample(p.rng), solver.Options{Nodes: nodesPerCall * (p.budget - p.spent())})
 		p.solved, win = p.solved+r.Nodes/nodesPerCall, r.Line
 	} else {
-		p.begin(v, 1, true)
-		if p.widen(p.budget); p.search.Won() {
-			win = p.judge.Line(nil, p.search.Ends()[0].Steps()...)
-		}
+		win = p.seekWin(v)
 	}
 	if len(win) == 0 || len(win) > maxMoves {
 		return best
 	}
 	p.moves = win
 	return value.Value{Win: 1, Cards: 1, Freed: 1}
+}
+
+// seekWin spends the rest of the budget on the search for a win, and returns its moves. If the
+// shortlisted choices run out first, it tries all.
+func (p *Planner) seekWin(v *engine.View) []engine.Move {
+	defer func() { p.judge.Shortlist = macro.Few }()
+	for _, p.judge.Shortlist = range [...]int{macro.Few, 0} {
+		p.begin(v, 1, true)
+		if p.widen(p.budget); p.search.Won() {
+			return p.judge.Line(nil, p.search.Ends()[0].Steps()...)
+		}
+		if !p.search.Done() {
+			break
+		}
+	}
+	return nil
 }
