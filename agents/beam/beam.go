@@ -26,6 +26,8 @@ type Search struct {
 	WinsOnly bool
 	// Keep is the number of ends to keep, at least 1.
 	Keep int
+	// Enough, unless it is 0, is a chance of a win above which a line ends.
+	Enough float32
 
 	nodes  []*node
 	used   int // of nodes
@@ -66,7 +68,8 @@ type link struct {
 	step macro.Step
 }
 
-// An End is the last position of a line: the game is over there, or an unseen card is drawn.
+// An End is the last position of a line: the game is over there, an unseen card is drawn,
+// or [Search.Enough] is passed.
 type End struct {
 	Value value.Value
 	link
@@ -195,7 +198,7 @@ func (s *Search) expand(n *node, depth int) {
 		}
 		s.children = append(s.children, index)
 		switch v := &s.valued[index]; {
-		case next.Blind() || v.value.Win == 1:
+		case next.Blind() || v.value.Win == 1 || s.Enough > 0 && v.value.Win > s.Enough:
 			if !seen {
 				s.finish(End{v.value, link{n, step}})
 			}

@@ -56,35 +56,6 @@ func (l list) end(kind, start int) {
 	l.input[kind&(maxLen-1)]++
 }
 
-// A family is a table of features, with a dimension for each quantity that it combines.
-type family struct {
-	first int
-	size  [4]int
-}
-
-// count is the number of features in the families declared so far.
-var count int
-
-// Count returns the number of distinct features.
-func Count() int { return count }
-
-// declare returns a new family of up to four dimensions.
-func declare(sizes ...int) family {
-	f, n := family{first: count}, 1
-	for i, size := range sizes {
-		f.size[i], n = size, n*size
-	}
-	count += n
-	return f
-}
-
-func (f *family) at1(a int) int       { return f.first + a }
-func (f *family) at2(a, b int) int    { return f.first + a*f.size[1] + b }
-func (f *family) at3(a, b, c int) int { return f.first + (a*f.size[1]+b)*f.size[2] + c }
-func (f *family) at4(a, b, c, d int) int {
-	return f.first + ((a*f.size[1]+b)*f.size[2]+c)*f.size[3] + d
-}
-
 // grades returns a table of the number of bounds that each value reaches.
 func grades(bounds ...int) (table [256]uint8) {
 	for value := range table {

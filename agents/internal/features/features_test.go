@@ -7,6 +7,7 @@ import (
 
 	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deadlock"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/internal/seed"
@@ -129,11 +130,11 @@ func hash(t *testing.T, in poolnet.Input) (sum uint64) {
 func TestVersion2IsAsItWas(t *testing.T) {
 	var e Encoder
 	for name, want := range map[string]uint64{
-		"thieves-of-egypt":          0xf6ae5994346666,
-		"thirty-nine-steps":         0x4119ac109e09a301,
-		"thirty-nine-steps-stock":   0x355af60156267f59,
-		"thirty-nine-steps-mini":    0xd1b0b92087af2f9,
-		"thirty-nine-steps-classic": 0xfb6c673cff2998d8,
+		"thieves-of-egypt":          0x24dc367ba1380347,
+		"thirty-nine-steps":         0xd440ead78d962bb,
+		"thirty-nine-steps-stock":   0x9eb153dd03335828,
+		"thirty-nine-steps-mini":    0x7e8c87339b222166,
+		"thirty-nine-steps-classic": 0x51af0ba01aae25da,
 	} {
 		var got uint64
 		visit(must(engine.Load(name)), 6, func(tree *macro.Tree, p *macro.Position) { got = seed.Mix(got + hash(t, e.Encode(tree, p))) })
@@ -143,16 +144,17 @@ func TestVersion2IsAsItWas(t *testing.T) {
 	}
 }
 
+func spades(ranks ...int) (cards []engine.Card) {
+	for _, r := range ranks {
+		cards = append(cards, engine.NewCard(r, engine.Spades))
+	}
+	return cards
+}
+
 func TestForecastWorkedByHand(t *testing.T) {
 	g := must(engine.NewGame(engine.Rules{
 		Name: "spades", Decks: 1, Suits: []string{"spades"}, Piles: []int{3, 2, 1}, Build: engine.SameSuit, Fill: engine.FillNone,
 	}))
-	spades := func(ranks ...int) (cards []engine.Card) {
-		for _, r := range ranks {
-			cards = append(cards, engine.NewCard(r, engine.Spades))
-		}
-		return cards
-	}
 	s := must(g.Start(engine.Layout{
 		Tableau: [][]engine.Card{spades(3, 13, 6), spades(10, 8), spades(9)},
 		Stock:   spades(5, 7, 1, 12, 11, 4, 2),
@@ -170,6 +172,79 @@ func TestForecastWorkedByHand(t *testing.T) {
 	for _, c := range e.cards[:e.seenEnd] {
 		if c.fate != want[c.card.Rank()] {
 			t.Errorf("%v has fate %d, want %d", c.card, c.fate, want[c.card.Rank()])
+		}
+	}
+}
+
+func TestACardIsOutOfReachWhileItsChildHasNoOtherParent(t *testing.T) {
+	g := must(engine.NewGame(engine.Rules{
+		Name: "two suits", Decks: 1, Suits: []string{"spades", "hearts"}, Piles: []int{2, 1, 1},
+		Build: engine.AnySuit, Fill: engine.FillNone, RunMoves: true,
+	}))
+	hearts := func(rank int) engine.Card { return engine.NewCard(rank, engine.Hearts) }
+	three := engine.NewCard(3, engine.Spades)
+	for top, want := range map[engine.Card]bool{hearts(3): true, hearts(9): false} {
+		layout := engine.Layout{Tableau: [][]engine.Card{{three, hearts(2)}, {top}, spades(12)}, Stock: []engine.Card{hearts(13)}}
+		for c := range engine.CardSet(0x3ffe<<(16*engine.Spades) | 0x3ffe<<(16*engine.Hearts)).All() {
+			if !slices.Contains(slices.Concat(slices.Concat(layout.Tableau...), layout.Stock), c) {
+				layout.Stock = append(layout.Stock, c)
+			}
+		}
+		s := must(g.Start(layout))
+		var tree macro.Tree
+		var e Encoder
+		if e.Encode(&tree, new(tree.Reset(&s.View))); e.surfaced[0].Has(three) != want {
+			t.Errorf("with %v on top, %v is in reach: %t", top, three, !want)
+		}
+	}
+}
+
+func TestDigsAndWavesWorkedByHand(t *testing.T) {
+	g := must(engine.NewGame(engine.Rules{
+		Name: "spades", Decks: 1, Suits: []string{"spades"}, Piles: []int{5, 4, 4}, Build: engine.AnySuit, Fill: engine.FillNone,
+	}))
+	s := must(g.Start(engine.Layout{Tableau: [][]engine.Card{spades(2, 13, 4, 10, 6), spades(1, 12, 3, 7), spades(5, 11, 8, 9)}}))
+	var tree macro.Tree
+	var e Encoder
+	e.Encode(&tree, new(tree.Reset(&s.View)))
+	// Alone, only the 6 can leave, for the 7. That shows the 10 for the 9, which shows the 8; it
+	// has the 9 too, and shows the Jack. Then the 7 and the 10 leave, and so on until the King,
+	// which lies on the 2 that it needs.
+	if depths := [3]uint8(e.dig.depth[:]); depths != [3]uint8{1, 0, 0} {
+		t.Errorf("the digs are %v deep", depths)
+	}
+	want := map[int]uint8{6: 0, 9: 1, 8: 1, 7: 2, 10: 2, 3: 3, 11: 4, 5: 4, 4: 5, 12: 6, 1: 6}
+	for _, c := range e.cards[:e.numFixed()] {
+		wave, leaves := want[c.card.Rank()]
+		if !leaves {
+			wave = never
+		}
+		if c.wave != wave {
+			t.Errorf("%v leaves in wave %d, want %d", c.card, c.wave, wave)
+		}
+	}
+}
+
+func TestRunsWorkedByHand(t *testing.T) {
+	s := must(must(deals.Open(must(engine.Load("thirty-nine-steps-classic")), "shuffled", deals.Train, 0)).Deal(0))
+	for _, c := range []struct {
+		buried []engine.Card
+		want   int
+	}{
+		{nil, 0},
+		{spades(13, 13), 0},
+		{spades(5), 1},        // one run from the King to the 6
+		{spades(5, 5), 2},     // two
+		{spades(5, 9), 2},     // K-10 and 8-6
+		{spades(5, 5, 9), 3},  // K-6, K-10 and 8-6
+		{spades(5, 6, 13), 1},
+	} {
+		free := deadlock.Copies{s.Cards(), s.Cards()}
+		for _, card := range c.buried {
+			free.Remove(card)
+		}
+		if got := (&survey{rules: &s.View}).runs(free); got != c.want {
+			t.Errorf("without %v there are %d runs, want %d", c.buried, got, c.want)
 		}
 	}
 }

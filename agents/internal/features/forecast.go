@@ -23,7 +23,6 @@ const (
 	waits      = iota + 1 // it leaves the waste, but not at once
 	findsPlace            // on a parent or in a space
 	goesHome
-	hasBoth
 	fates
 )
 
@@ -33,15 +32,17 @@ const soonDraws = 8
 // A forecast is the deadlock test with parents counted. It goes once through the cards that
 // will be drawn in a known order, and after each takes off every fixed and waste card that
 // has somewhere to go. It plays no moves and compares no choices: it only counts spare
-// parents by key, and assumes that a card which has once been on top stays both a parent and
-// ready for its foundation.
+// parents by key, and assumes that a card which could once be lifted stays ready for its foundation.
 type forecast struct {
 	spare  [engine.CardLimit]int8
 	spaces int
-	// surfaced holds the copies that are home or have been on top, and sent the cards with
+	// surfaced holds the copies that are home or could be lifted, and sent the cards with
 	// a copy home. Ready holds the cards whose lower cards have surfaced.
 	surfaced    deadlock.Copies
 	sent, ready engine.CardSet
+	// pinned holds the loose and the top fixed cards that have not surfaced, since a child
+	// has had no other parent to go to.
+	loose, pinned deadlock.Copies
 
 	top [engine.MaxPiles]uint8 // 1 + the index in the survey of each pile's top card
 	// live holds the piles that are not empty, and due those to be tried again: when a
@@ -57,16 +58,20 @@ type forecast struct {
 // foresee sets the fate of every fixed card, and of the waste and the known stock.
 func (s *survey) foresee() {
 	home, loose := s.p.Home(), s.p.Loose()
-	s.forecast = forecast{spare: *s.p.Spare(), spaces: s.p.Spaces(), sent: home[0], now: leavesNow}
-	s.surfaced = deadlock.Copies{home[0] | loose[0], home[1] | loose[1] | home[0]&loose[0]}
+	s.forecast = forecast{spare: *s.p.Spare(), spaces: s.p.Spaces(), surfaced: home, sent: home[0], loose: loose, pinned: loose, now: leavesNow}
 	for i := range s.rules.NumPiles() {
 		if s.top[i] = s.bottom[i+1]; s.top[i] > s.bottom[i] {
 			s.live |= 1 << i
 			c := s.at(int(s.top[i]) - 1)
 			s.await(i, c)
-			s.surfaced.Add(c.card)
+			s.pinned.Add(c.card)
 		}
 	}
+	var open engine.CardSet
+	for keys := s.p.OpenKeys(); keys != 0; keys &= keys - 1 {
+		open |= s.alike << lowest(keys)
+	}
+	s.lift(s.rules.Parents(open) | everySuit<<engine.Ace)
 	s.due = s.live
 	s.findReady()
 
@@ -99,44 +104,71 @@ func (f *forecast) await(pile int, c *standing) {
 	f.forReadying[c.card%engine.CardLimit] |= bit
 }
 
-func (f *forecast) findReady() {
-	ready := deadlock.Reach(f.surfaced[0])&^f.sent | deadlock.Reach(f.surfaced[1])
-	for fresh := ready &^ f.ready; fresh != 0; fresh &= fresh - 1 {
-		f.due |= f.forReadying[lowest(fresh)]
+func (s *survey) findReady() {
+	ready := deadlock.Reach(s.surfaced[0])&^s.sent | deadlock.Reach(s.surfaced[1])
+	for fresh := ready &^ s.ready; fresh != 0; fresh &= fresh - 1 {
+		s.due |= s.forReadying[lowest(fresh)] | s.forKey[s.rules.Key(lowest(fresh))]
 	}
-	f.ready = ready
+	s.ready = ready
+}
+
+// lift lets those of the cards surface that are pinned.
+func (f *forecast) lift(cards engine.CardSet) {
+	one, two := f.pinned[0]&cards, f.pinned[1]&cards
+	f.surfaced = deadlock.Copies{f.surfaced[0] | one, f.surfaced[1] | two | f.surfaced[0]&one}
+	f.pinned = deadlock.Copies{f.pinned[0] &^ cards, f.pinned[1] &^ cards}
 }
 
 // offer notes that c lies on top, as a spare parent.
-func (f *forecast) offer(c *standing) {
-	key := c.childKey % engine.CardLimit
-	if f.spare[key]++; f.spare[key] <= 0 { // a card leaves its space for it
-		f.spaces++
-		f.due = f.live
-	}
-	f.due |= f.forKey[key]
-	f.surfaced.Add(c.card)
-	f.findReady()
+func (s *survey) offer(c *standing) {
+	s.surfaced.Add(c.card)
+	s.give(c.childKey)
 }
 
-// take uses up a spare parent of the cards of a key, or else a space, if there is one.
+// give adds a place for a card of the key.
+func (s *survey) give(key engine.Card) {
+	key %= engine.CardLimit
+	if s.spare[key]++; s.spare[key] <= 0 { // a card leaves its space for it
+		s.spaces++
+		s.due = s.live
+	} else {
+		s.lift(s.rules.Parents(key.Set()))
+	}
+	s.due |= s.forKey[key]
+	s.findReady()
+}
+
+// take uses up a parent of the cards of a key, or else a space, if there is one. A parent
+// may be had by sending its child home.
 func (s *survey) take(key engine.Card, fills bool) bool {
-	spare := &s.spare[key%engine.CardLimit]
-	if *spare <= 0 {
+	key %= engine.CardLimit
+	if s.spare[key] <= 0 && (!s.sendLoose(s.alike<<key) || s.spare[key] <= 0) {
 		if s.spaces <= 0 || !fills {
 			return false
 		}
 		s.spaces--
 	}
-	*spare--
+	s.spare[key]--
 	return true
+}
+
+// sendLoose sends home one of the cards that is loose and ready, and can be lifted.
+func (s *survey) sendLoose(cards engine.CardSet) bool {
+	for cards &= s.loose[0] & s.ready; cards != 0; cards &= (cards - 1) & s.loose[0] {
+		if c := lowest(cards); s.take(s.rules.ChildKey(c), false) {
+			s.loose.Remove(c)
+			s.sent |= c.Set()
+			s.give(s.rules.Key(c))
+			return true
+		}
+	}
+	return false
 }
 
 // dispose returns the fate of a card on top of the waste, and takes account of it.
 func (s *survey) dispose(c *standing) uint8 {
-	ready := s.ready.Has(c.card)
 	switch {
-	case ready && (c.card.Rank() <= 2 || s.spare[c.key%engine.CardLimit] <= 0):
+	case s.ready.Has(c.card):
 		s.sent |= c.card.Set()
 		s.surfaced.Add(c.card)
 		s.findReady()
@@ -144,8 +176,9 @@ func (s *survey) dispose(c *standing) uint8 {
 	case !s.take(c.key, s.rules.Fills(c.card)):
 		return stays
 	}
+	s.loose.Add(c.card)
 	s.offer(c)
-	return findsPlace + (hasBoth-findsPlace)*uint8(flag(ready))
+	return findsPlace
 }
 
 // settle takes cards off the piles and the waste until none can leave.
@@ -155,6 +188,9 @@ func (s *survey) settle() {
 			pile := bits.TrailingZeros16(s.due)
 			s.due &= s.due - 1
 			s.try(pile % engine.MaxPiles)
+		}
+		if s.sendLoose(s.rules.Children(s.pinned[0])) {
+			continue
 		}
 		if s.inWaste == 0 {
 			return
@@ -179,7 +215,9 @@ func (s *survey) try(pile int) {
 	case bottom && fills || !bottom && s.at(top-1).childKey == c.key: // it is loose where it lies
 		s.spare[c.key%engine.CardLimit]--
 		s.spaces -= flag(s.spare[c.key%engine.CardLimit] < 0)
+		s.loose.Add(c.card)
 	case s.take(c.key, fills):
+		s.loose.Add(c.card)
 	case s.ready.Has(c.card) && s.take(c.childKey, false):
 		s.sent |= c.card.Set()
 		s.findReady()

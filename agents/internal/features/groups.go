@@ -4,8 +4,6 @@ import (
 	"github.com/patience/patience/engine"
 )
 
-// The families' order fixes each feature's row in a model, so a change raises [Version].
-
 const (
 	depths    = 6
 	urgencies = 6
@@ -23,20 +21,6 @@ const (
 	cardCounts = 24
 )
 
-var (
-	// Of a fixed card.
-	fixedRank   = declare(ranks, depths, reaches)
-	fixedRole   = declare(roles, distances, depths, 3)  // and the nearness of a parent
-	fixedBlocks = declare(blockings, efforts, roles, 2) // and whether it lies on a parent
-	fixedUrgent = declare(ranks, urgencies, 3)          // the most urgent card beneath, and how many there are
-	fixedFate   = declare(phases, leavings, blockings, reaches)
-	// Of a pile.
-	pileTop    = declare(ranks, ranks+1, 2) // its top two ranks, and whether the first has a parent
-	pileCover  = declare(covers, ranks+1)
-	pileBottom = declare(ranks, 10) // and its height
-	pileBlocks = declare(covers, 6) // and its cards that are above a lower one
-)
-
 // piles adds a group for each pile.
 func (s *survey) piles(out list) list {
 	out, kind := out.begin()
@@ -47,7 +31,9 @@ func (s *survey) piles(out list) list {
 		if pile := s.cards[s.bottom[i]:s.bottom[i+1]]; len(pile) == 0 {
 			out = out.add(pileCover.at2(cover, 0))
 		} else {
-			out = s.pile(out, pile, cover)
+			if out = s.pile(out, pile, cover); s.dug {
+				out = s.dugPile(out, i, pile, cover)
+			}
 		}
 		out.end(kind, start)
 	}
@@ -81,15 +67,6 @@ func (s *survey) pile(out list, pile []standing, cover int) list {
 	return out.add(pileBlocks.at2(cover, min(blockers, 5)))
 }
 
-var (
-	// Of a card that is not home.
-	cardPlace = declare(roles, distances, places)
-	// Of a suit.
-	suitHeights  = declare(ranks+1, ranks+1)
-	suitForecast = declare(ranks+1, ranks+1)       // the heights that surface
-	suitKing     = declare(roles, efforts, covers) // and the cards beneath it
-)
-
 // suits adds a group for each suit.
 func (s *survey) suits(out list) list {
 	out, kind := out.begin()
@@ -104,10 +81,17 @@ func (s *survey) suits(out list) list {
 		if s.foreseen {
 			out = out.add(suitForecast.at2(height(s.surfaced[0], suit), height(s.surfaced[1], suit)))
 		}
+		for stage := 0; s.dug && stage < stages; stage++ {
+			reached := height(s.waves.surfaced[stage], suit)
+			out = out.add(waveSuit.at3(stage, reached, min(reached-high, 5)))
+		}
 		for rank := low + 1; rank <= engine.King; rank++ {
 			for copies := s.copies[engine.NewCard(rank, suit)%engine.CardLimit]; copies != 0; copies >>= 16 {
 				c := s.at(int(copies))
 				out = out.add(cardPlace.at3(int(c.role), int(c.distance), int(c.place)))
+				if s.dug && c.place < inWaste {
+					out = s.dugCard(out, c)
+				}
 				if index := int(copies) % len(s.cards); rank == engine.King && index < s.wasteEnd {
 					out = out.add(suitKing.at3(int(c.role), int(c.effort), int(coverGrade[s.beneath(index)])))
 				}
@@ -127,18 +111,12 @@ func (s *survey) beneath(index int) uint8 {
 	return uint8(index) - s.bottom[pile]
 }
 
-// Of a key, each by its rank.
-var (
-	keySpare  = declare(ranks, 6, 5, 2) // spare parents, loose cards, whether their children have a spare parent
-	keyTop    = declare(ranks, 4, 4, 3) // spare parents, cards on top, parents second
-	keyNear   = declare(ranks, 5, 5)    // cards and parents near the top
-	keyTotals = declare(ranks, 9, 9)    // cards that need a parent, and parents to be had
-	keyTalon  = declare(ranks, 4, 4, 4) // cards in the waste, and cards and parents in the stock
-)
-
-// keys adds a group for each key.
+// keys adds a group for each key, unless a key is a single card, of which its suit's group says enough.
 func (s *survey) keys(out list) list {
 	out, kind := out.begin()
+	if s.alike == 1 {
+		return out
+	}
 	spares, talon := s.p.Spare(), s.phase != stockEmpty || len(s.p.Waste()) > 0
 	for keys := s.allKeys(); keys != 0; keys &= keys - 1 {
 		var start int
@@ -153,6 +131,9 @@ func (s *survey) keys(out list) list {
 		out = out.add(keyNear.at3(rank, min(nearChildren, 4), min(spare+nearParents, 4)))
 		out = out.add(keyTotals.at3(rank, nearChildren+children.in(deep)+children.in(inWasteZone),
 			spare+nearParents+parents.in(deep)+parents.in(inWasteZone)))
+		if s.dug {
+			out = s.dugKey(out, key, spare)
+		}
 		if talon {
 			out = out.add(keyTalon.at4(rank, min(children.in(inWasteZone), 3), min(children.in(toCome), 3), min(parents.in(toCome), 3)))
 		}

@@ -6,6 +6,9 @@ import (
 	"github.com/patience/patience/engine"
 )
 
+// everySuit, shifted by a rank, holds the cards of that rank.
+const everySuit = 0x0001_0001_0001_0001
+
 func lowest(s engine.CardSet) engine.Card {
 	return engine.Card(bits.TrailingZeros64(uint64(s))) % engine.CardLimit
 }

@@ -16,6 +16,9 @@ type survey struct {
 	rules *engine.View
 	p     *macro.Position
 	phase int
+	// alike, shifted by a key, holds the cards that have it.
+	alike    engine.CardSet
+	anyFills bool // whether any card may fill a space
 
 	// cards holds the fixed cards pile by pile from the bottom up, then the waste, the
 	// known stock, and the loose and unseen cards.
@@ -28,6 +31,9 @@ type survey struct {
 	tallies
 	foreseen bool // whether the forecast has been made
 	forecast
+	dug   bool // whether the dig and the waves have been worked out
+	dig   dig
+	waves waves
 }
 
 // tallies are the parts of a survey that start from zero.
@@ -66,6 +72,10 @@ type standing struct {
 	fate     uint8 // see forecast
 	key      engine.Card
 	childKey engine.Card
+	// Of a fixed card, where the survey has dug:
+	dug  uint8 // the loss at which a dig uncovers it, or 0
+	king uint8 // 1 + twice the effort of a King above it, + 1 if that is of its suit; or 0
+	wave uint8
 }
 
 // urgency is the distance of a card that is wanted next of its two copies, and else far more.
@@ -129,16 +139,26 @@ func phaseOf(p *macro.Position) int {
 
 func (s *survey) look(tree *macro.Tree, p *macro.Position) {
 	s.tree, s.rules, s.p, s.phase, s.tallies = tree, tree.Root(), p, phaseOf(p), tallies{}
+	s.alike, s.anyFills = 0, s.rules.Fills(lowest(s.rules.Cards()))
 	var obstacle [engine.NumSuits]uint8 // the extra cost of a suit's King
 	for suit := range engine.Suit(engine.NumSuits) {
-		if high, _ := s.heights(suit); !s.rules.Fills(engine.NewCard(engine.Ace, suit)) {
+		if high, _ := s.heights(suit); !s.anyFills {
 			obstacle[suit] = uint8(engine.King-high) / 2
+		}
+		if base := engine.NewCard(0, suit); s.rules.Key(base) == 0 {
+			s.alike |= base.Set()
 		}
 	}
 	n := s.takePiles(&obstacle)
 	s.takeRest(s.takeTalon(n, &obstacle))
 	for suit := range engine.Suit(engine.NumSuits) {
 		s.takeSuit(suit)
+	}
+	// With single cards on any suit and no spaces, all turns on the parents that digging finds,
+	// unless a stock or waste has others.
+	if s.dug = s.phase == stockEmpty && len(p.Waste()) == 0 && s.alike == everySuit && !s.rules.RunMoves() && !macro.FillsSpaces(s.rules); s.dug {
+		s.digPiles()
+		s.sendWaves()
 	}
 	// Where runs cannot move and no card is known to come, the forecast was not worth its time.
 	if s.foreseen = s.rules.RunMoves() || s.phase == firstPass || s.phase == knownPass; s.foreseen {

@@ -6,31 +6,6 @@ import (
 	"github.com/patience/patience/engine"
 )
 
-var (
-	// Of a card that is in the waste for good.
-	wasteRank   = declare(ranks, reaches, 4, 2) // its depth, and whether it is a parent of the card beneath
-	wasteBlocks = declare(blockings, efforts, roles, 3)
-	wasteUrgent = declare(ranks, urgencies, 4) // the most urgent card beneath, and its depth
-	wasteFate   = declare(leavings, blockings, urgencies)
-	// Of a card that will be drawn, from the waste or the known stock.
-	drawRank   = declare(2, ranks, fates, reaches)
-	drawBlocks = declare(2*fates, blockings, efforts, roles)
-	drawTop    = declare(4, ranks, reaches) // the top two of the waste and of the stock
-	// Of the position.
-	stockSize   = declare(phases, 27)
-	wasteSize   = declare(phases, 27)
-	numSpaces   = declare(phases, 8)
-	numEmpty    = declare(8) // the piles that are in fact empty
-	blindDraw   = declare(phases)
-	numHome     = declare(27)
-	numFixed    = declare(cardCounts)
-	numOpen     = declare(16) // keys with a spare parent
-	numStuck    = declare(phases, cardCounts)
-	numStranded = declare(phases, cardCounts)
-	numDelayed  = declare(phases, cardCounts)
-	numLeft     = declare(phases, 6, 6) // the stuck and the stranded together
-)
-
 var leftGrade = grades(1, 2, 4, 7, 12)
 
 // whole adds the groups of the waste, of the cards to be drawn, and of the totals.
@@ -42,6 +17,9 @@ func (s *survey) whole(out list) list {
 	if s.phase != firstPass && next < s.wasteEnd {
 		out, start = out.begin()
 		out, under = s.lastWaste(out, s.cards[next:s.wasteEnd])
+		if s.anyFills {
+			out = s.pressure(out, s.cards[next:s.wasteEnd])
+		}
 		out.end(kind, start)
 		next = s.wasteEnd
 	}
@@ -103,6 +81,9 @@ func (s *survey) totals(out list) list {
 	out = out.add(numOpen.at1(min(bits.OnesCount64(uint64(p.OpenKeys()&s.allKeys())), 15)))
 	if v := p.View(); v != nil {
 		out = out.add(numEmpty.at1(min(bits.OnesCount16(v.EmptyPiles()), 7)))
+	}
+	for stage := 0; s.dug && stage < stages; stage++ {
+		out = out.add(waveLeft.at2(stage, int(countGrade[uint8(s.waves.left[stage])])))
 	}
 	if p.Blind() {
 		out = out.add(blindDraw.at1(s.phase))

@@ -3,6 +3,7 @@ package poolnet
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // Weights holds all of a network's parameters, part after part.
@@ -53,10 +54,12 @@ func (w Weights) parts() (parts [numParts][]float32) {
 	return parts
 }
 
-// Randomize sets the weights that training starts from.
+// Randomize sets the weights that training starts from. The table comes last, so that
+// rows added at its end change no others.
 func (w Weights) Randomize(rng *rand.Rand) {
 	bounds := [numParts]float32{tablePart: 0.02, firstPart: 0.15, secondPart: 0.35, headsPart: 0.1}
-	for i, part := range w.parts() {
+	parts := w.parts()
+	for i, part := range slices.Backward(parts[:]) {
 		for j := range part {
 			part[j] = bounds[i] * (2*rng.Float32() - 1)
 		}

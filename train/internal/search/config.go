@@ -17,6 +17,9 @@ type Config struct {
 
 	// Reveal is the share of games in which the stock's order is shown, as it is to the solver.
 	Reveal float64 `toml:"reveal"`
+	// Doubt, unless it is 0, ends most games once the chance of a loss is below a share of
+	// it, drawn for each game. The time goes to the games that have something to teach.
+	Doubt float64 `toml:"doubt"`
 	// Widen is the share of lost games in which the search goes on, until it has valued
 	// Positions, once all cards are known. The others have its first line alone.
 	Widen     float64 `toml:"widen"`
@@ -46,6 +49,7 @@ func (c Config) Check() error {
 		learn.Range{Key: "epochs", Value: float64(c.Epochs), Least: 1, Most: 100},
 		learn.Range{Key: "minibatch", Value: float64(c.Minibatch), Least: leastShare, Most: 500_000},
 		learn.Range{Key: "reveal", Value: c.Reveal, Most: 1},
+		learn.Range{Key: "doubt", Value: c.Doubt, Most: 0.5},
 		learn.Range{Key: "widen", Value: c.Widen, Most: 1},
 		learn.Range{Key: "positions", Value: float64(c.Positions), Least: 1, Most: 500_000},
 		learn.Range{Key: "solve", Value: c.Solve, Most: 1},

@@ -70,7 +70,7 @@ func (l *learner) Round(progress float64) (learn.Stats, error) {
 		group.Go(func() error {
 			w.begin(newRand(l.setup.Seed, l.rounds, i))
 			// Counting games as steps ends a round of deals that allow no move.
-			for len(w.samples) < l.config.RoundSteps && w.stats.Episodes < l.config.RoundSteps {
+			for games := 0; max(len(w.samples), games) < l.config.RoundSteps; games++ {
 				deal, err := l.setup.Deal(int(w.played)*len(l.workers) + i)
 				if err != nil {
 					return err

@@ -2,13 +2,16 @@ package search
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/train/internal/learn"
 )
 
@@ -28,6 +31,7 @@ func newLearner(game, source string, seed uint64, config Config) *learner {
 // short uses every part of the learner in a round of a game or two.
 func short() Config {
 	c := Defaults()
+	c.Doubt = 0.5
 	c.RoundSteps, c.Reveal, c.Widen, c.Positions, c.Solve, c.SolverNodes = 200, 0.5, 0.5, 1000, 0.5, 2000
 	return c
 }
@@ -124,5 +128,58 @@ func TestStopsAtNaN(t *testing.T) {
 	l.trainer.Means[0][0] = float32(math.NaN())
 	if _, err := l.Round(0); err == nil || !strings.Contains(err.Error(), "NaN") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestDoubtEndsSureGamesAndCountsOnlyTheOthers(t *testing.T) {
+	const games = 60
+	// A new network gives every position about an even chance; a bias makes it sure of a win.
+	play := func(doubt float64) *worker {
+		config := Defaults()
+		config.Doubt, config.Widen, config.Solve = doubt, 0, 0
+		l := newLearner("thirty-nine-steps-classic", "shuffled", 0, config)
+		m := l.Model()
+		must(m.Tensor("heads.bias", 1, poolnet.Heads)).Data[0] = 12
+		l.net.Set(must(poolnet.Load(m, value.NumFeatures())))
+		w := l.workers[0]
+		w.begin(newRand(0, 0, 0))
+		for i := range games {
+			w.play(new(must(l.setup.Deal(i))))
+		}
+		return w
+	}
+	all, some := play(0), play(0.1)
+	if n := some.stats.Episodes; all.stats.Episodes != games || n == 0 || n > games/4 || len(some.samples) > len(all.samples)/3 {
+		t.Errorf("%d games and %d positions with doubt; %d and %d without", n, len(some.samples), all.stats.Episodes, len(all.samples))
+	}
+}
+
+// Stored checkpoints have this layout.
+func TestTheStateIsAsItWas(t *testing.T) {
+	l := newLearner("thirty-nine-steps-mini", "screened", 0, short())
+	l.rounds, l.workers[0].played, l.workers[1].played = 1, 2, 3
+	l.trainer.Weights[0], l.trainer.Squares[0], l.trainer.Means[0][0] = 4, 5, 6
+	const weights = 623_136
+	state := must(l.MarshalBinary())
+	if len(state) != 24+8*weights+4*3*128 {
+		t.Fatalf("the state has %d bytes, with %d weights", len(state), len(l.trainer.Weights))
+	}
+	word := func(i int) uint64 { return binary.LittleEndian.Uint64(state[8*i:]) }
+	float := func(i int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(state[24+4*i:])) }
+	if word(0) != 1 || word(1) != 2 || word(2) != 3 || float(0) != 4 || float(weights) != 5 || float(2*weights) != 6 {
+		t.Error("a part has moved")
+	}
+}
+
+func BenchmarkRound(b *testing.B) {
+	for _, game := range engine.Games() {
+		b.Run(game, func(b *testing.B) {
+			l, steps := newLearner(game, "screened", 0, Defaults()), int64(0)
+			train(l, 4)
+			for b.Loop() {
+				steps += must(l.Round(0)).Steps
+			}
+			b.ReportMetric(float64(steps)/b.Elapsed().Seconds(), "steps/s")
+		})
 	}
 }

@@ -57,29 +57,42 @@ func (w *worker) keep(target [poolnet.Heads]float32) {
 	w.samples = append(w.samples, sample{w.features[start:], target})
 }
 
-// play plays a deal. The round's figures count what the network won with no search.
+// playedOut is the share of games that [Config.Doubt] does not end early. They keep the
+// network's confidence honest.
+const playedOut = 0.1
+
+// play plays a deal. The round's figures count what the network won with no search, in the
+// games that were to be played out.
 func (w *worker) play(s *engine.State) {
 	if w.played++; w.rng.Float64() < w.config.Reveal {
 		s.Reveal()
 	}
-	w.playBlind(s)
+	enough := float32(1)
+	if w.config.Doubt > 0 && w.rng.Float64() >= playedOut {
+		enough -= float32(w.config.Doubt * w.rng.Float64())
+	}
+	if last := w.playBlind(s, enough); s.Hidden() > 0 {
+		w.setTargets(last)
+		return
+	}
 	first := len(w.samples)
+	w.search.Enough = enough
 	end, back := w.playKnown(&s.View, w.rng.Float64() < w.config.Widen)
 	w.setTargets(back)
-
-	w.stats.Episodes++
-	w.stats.Cards += int(end.Cards*float32(s.NumCards()) + 0.5)
-	if end.Win == 1 {
-		w.stats.Wins++
-	} else if !w.search.Won() && w.rng.Float64() < w.config.Solve {
+	if enough == 1 {
+		w.stats.Episodes++
+		w.stats.Cards += int(end.Cards*float32(s.NumCards()) + 0.5)
+		w.stats.Wins += int(end.Win)
+	}
+	if w.search.Ends()[0].Value.Win == 0 && w.rng.Float64() < w.config.Solve {
 		w.consult(s, w.samples[first:])
 	}
 }
 
-// playBlind plays the network's choices until no card is unseen.
-func (w *worker) playBlind(s *engine.State) {
+// playBlind plays the network's choices until no card is unseen, or the chance of a win is
+// above enough. It returns the last choice's value.
+func (w *worker) playBlind(s *engine.State, enough float32) (best value.Value) {
 	w.trajectory = w.trajectory[:0]
-	var best value.Value
 	var kept bool
 	score := func(_ macro.Step, next *macro.Position) float32 {
 		v := w.judge.Value(next)
@@ -94,7 +107,7 @@ func (w *worker) playBlind(s *engine.State) {
 		return v.Score()
 	}
 	var steps []macro.Step
-	for s.Hidden() > 0 {
+	for s.Hidden() > 0 && best.Win <= enough {
 		p := w.judge.Reset(&s.View)
 		// There is always the draw to choose.
 		for steps = steps[:0]; !p.Blind(); {
@@ -108,6 +121,7 @@ func (w *worker) playBlind(s *engine.State) {
 			s.Do(m)
 		}
 	}
+	return best
 }
 
 // drop takes back the last sample.
@@ -134,11 +148,11 @@ func (w *worker) playKnown(v *engine.View, widen bool) (end, back value.Value) {
 	for w.search.Begin(&root); len(w.search.Ends()) == 0; {
 		w.search.Step()
 	}
-	if end = w.search.Ends()[0].Value; widen && !w.search.Done() {
-		for !w.search.Done() && w.judge.Calls < limit {
+	if end = w.search.Ends()[0].Value; widen && end.Win == 0 && !w.search.Done() {
+		for !w.search.Done() && w.search.Ends()[0].Value.Win == 0 && w.judge.Calls < limit {
 			w.search.Step()
 		}
-		if w.searched++; w.search.Won() {
+		if w.searched++; w.search.Ends()[0].Value.Win > 0 {
 			w.found++
 		}
 	}
@@ -168,7 +182,7 @@ func (w *worker) consult(s *engine.State, followed []sample) {
 		for _, m := range r.Line[:moves] {
 			v.Do(m)
 		}
-		if end, _ := w.playKnown(&v, false); end.Win == 1 {
+		if end, _ := w.playKnown(&v, false); end.Win > 0 {
 			within = moves
 		}
 	}

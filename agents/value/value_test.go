@@ -1,0 +1,81 @@
+package value
+
+import (
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/nn/model"
+	"github.com/patience/patience/internal/nn/poolnet"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestSigmoidIsTheLibrarys(t *testing.T) {
+	for logit := int32(-maxLogit * poolnet.Unit); logit <= maxLogit*poolnet.Unit; logit++ {
+		want := 1 / (1 + math.Exp(-float64(logit)/poolnet.Unit))
+		if got := float64(sigmoid(logit)); math.Abs(got-want) > 2e-7*want {
+			t.Fatalf("sigmoid(%d) = %v, want %v", logit, got, want)
+		}
+	}
+	if low, high := sigmoid(-1<<30), sigmoid(1<<30); low != sigmoid(-maxLogit*poolnet.Unit) || high != sigmoid(maxLogit*poolnet.Unit) {
+		t.Errorf("the ends are %v and %v", low, high)
+	}
+}
+
+func TestOutputsAreWhatIsGainedOfWhatIsLeft(t *testing.T) {
+	final, v := Value{Cards: 0.5, Freed: 0.75}, Value{Win: 0.25, Cards: 0.625, Freed: 0.875}
+	out := v.Outputs(final)
+	if back := final.gain(out[0], out[1], out[2]); out != [...]float32{0.25, 0.25, 0.5} || back != v {
+		t.Errorf("the outputs are %v, which stand for %v", out, back)
+	}
+}
+
+func randomModel(g *engine.Game) (poolnet.Weights, *model.Model) {
+	w := poolnet.NewWeights(NumFeatures())
+	w.Randomize(rand.New(rand.NewPCG(1, 2)))
+	m := SearchModel(w)
+	m.Game, m.RulesHash = g.Name(), g.Hash()
+	return w, m
+}
+
+func TestASavedNetworkGivesTheSameValues(t *testing.T) {
+	g := must(engine.Load("thieves-of-egypt"))
+	w, m := randomModel(g)
+	before := Judge{Net: OfSearch(poolnet.NewNet(w))}
+	after := Judge{Net: must(FromModel(g, must(model.Decode(must(m.Encode())))))}
+	seen := map[Value]bool{}
+	for i := range 10 {
+		s := must(must(deals.Open(g, "shuffled", deals.Validation, 0)).Deal(i))
+		want, got := before.Value(new(before.Reset(&s.View))), after.Value(new(after.Reset(&s.View)))
+		if got != want || seen[got] {
+			t.Errorf("deal %d is worth %v, and was worth %v; an earlier one had that value: %t", i, got, want, seen[got])
+		}
+		seen[got] = true
+	}
+}
+
+func TestFromModelSaysWhatIsWrong(t *testing.T) {
+	g := must(engine.Load("thieves-of-egypt"))
+	for want, spoil := range map[string]func(*model.Model){
+		`"ppo"`:             func(m *model.Model) { m.Algo = "ppo" },
+		`"transformer"`:     func(m *model.Model) { m.Arch = "transformer" },
+		"version 99":        func(m *model.Model) { m.Features = 99 },
+		"thirty-nine-steps": func(m *model.Model) { m.Game, m.RulesHash = "thirty-nine-steps", "another" },
+		"heads.bias":        func(m *model.Model) { m.Tensors = m.Tensors[:len(m.Tensors)-1] },
+	} {
+		_, m := randomModel(g)
+		spoil(m)
+		if _, err := FromModel(g, m); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s in it", err, want)
+		}
+	}
+}
