@@ -12,7 +12,7 @@ const Few = 2
 
 // shortlist thins out the steps from p in place, as [Tree.Shortlist] says.
 func (g *Tree) shortlist(steps []Step, p *Position) []Step {
-	if g.suits == nil {
+	if !g.Freezes() {
 		return steps
 	}
 	kept, n := steps[:0], g.Shortlist

@@ -103,7 +103,11 @@ func (g *Tree) Root() *engine.View { return &g.root }
 // Complete reports whether steps reach all that real play does. They do where runs
 // move, and where single cards build on any suit and spaces stay empty. Elsewhere only
 // the plain ways to carry a run through the spaces are tried.
-func (g *Tree) Complete() bool { return g.root.RunMoves() || g.suits != nil && !g.concrete }
+func (g *Tree) Complete() bool { return g.root.RunMoves() || g.Freezes() && !g.concrete }
+
+// Freezes reports whether steps choose where cards freeze, which they do where single cards
+// build on any suit and spaces stay empty. Only then does [Tree.Shortlist] leave any out.
+func (g *Tree) Freezes() bool { return g.suits != nil }
 
 // Bytes returns about how much memory the tree has grown by.
 func (g *Tree) Bytes() int {

@@ -31,7 +31,7 @@ func Dead(v *engine.View) bool {
 }
 
 // Copies is a multiset of cards: element n holds those with more than n copies.
-// Its methods Add and Remove put in and take out one copy of a card.
+// Its methods Add and Remove put in and take out one copy of a card, and Plus joins two.
 type Copies = dig.Copies
 
 // HomeOf returns the cards on the foundations of v.

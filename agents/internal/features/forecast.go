@@ -114,8 +114,7 @@ func (s *survey) findReady() {
 
 // lift lets those of the cards surface that are pinned.
 func (f *forecast) lift(cards engine.CardSet) {
-	one, two := f.pinned[0]&cards, f.pinned[1]&cards
-	f.surfaced = deadlock.Copies{f.surfaced[0] | one, f.surfaced[1] | two | f.surfaced[0]&one}
+	f.surfaced = f.surfaced.Plus(deadlock.Copies{f.pinned[0] & cards, f.pinned[1] & cards})
 	f.pinned = deadlock.Copies{f.pinned[0] &^ cards, f.pinned[1] &^ cards}
 }
 

@@ -156,7 +156,7 @@ func (s *survey) look(tree *macro.Tree, p *macro.Position) {
 	}
 	// With single cards on any suit and no spaces, all turns on the parents that digging finds,
 	// unless a stock or waste has others.
-	if s.dug = s.phase == stockEmpty && len(p.Waste()) == 0 && s.alike == everySuit && !s.rules.RunMoves() && !macro.FillsSpaces(s.rules); s.dug {
+	if s.dug = s.phase == stockEmpty && len(p.Waste()) == 0 && tree.Freezes(); s.dug {
 		s.digPiles()
 		s.sendWaves()
 	}

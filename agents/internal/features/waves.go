@@ -27,8 +27,8 @@ const (
 
 // sendWaves fills in the waves, and the wave of each fixed card.
 func (s *survey) sendWaves() {
-	home, loose := s.p.Home(), s.p.Loose()
-	surfaced := deadlock.Copies{home[0] | loose[0], home[1] | loose[1] | home[0]&loose[0]}
+	home := s.p.Home()
+	surfaced := home.Plus(s.p.Loose())
 	var top [engine.MaxPiles]uint8 // 1 + the index in the survey of each pile's top card
 	var live, covered uint16
 	for i := range s.rules.NumPiles() {

@@ -139,7 +139,7 @@ func (p *Planner) seekWin(v *engine.View) []engine.Move {
 		if p.widen(p.budget); p.search.Won() {
 			return p.judge.Line(nil, p.search.Ends()[0].Steps()...)
 		}
-		if !p.search.Done() {
+		if !p.search.Done() || !p.judge.Freezes() {
 			break
 		}
 	}

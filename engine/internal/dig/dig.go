@@ -36,6 +36,11 @@ func (s *Copies) Remove(c engine.Card) {
 	s[1] &^= c.Set()
 }
 
+// Plus returns the copies of both.
+func (s Copies) Plus(other Copies) Copies {
+	return Copies{s[0] | other[0], s[1] | other[1] | s[0]&other[0]}
+}
+
 // Reach returns the cards whose every lower card of the suit is in s.
 func Reach(s engine.CardSet) engine.CardSet {
 	const belowAces = 0x0001_0001_0001_0001
@@ -102,7 +107,7 @@ type dig struct {
 
 // clears reports whether every card can be dug out.
 func (d *dig) clears() bool {
-	d.reached = Copies{d.Home[0] | d.Free[0], d.Home[1] | d.Free[1] | d.Home[0]&d.Free[0]}
+	d.reached = d.Home.Plus(d.Free)
 	d.movable = d.Movable | d.rules.Children(d.Free[0])
 	for i, pile := range d.Piles[:d.rules.NumPiles()] {
 		d.left |= 1 << i
