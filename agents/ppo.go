@@ -13,7 +13,8 @@ import (
 // ppo plays the move that a policy network thinks likeliest among those that its
 // mask allows.
 type ppo struct {
-	network *policynet.Backend
+	net     *policynet.Net
+	network *policynet.Backend // runs net
 	actions env.ActionSpace
 
 	input  [1]policynet.Input
@@ -28,11 +29,7 @@ func ppoAgents(game *engine.Game, m *model.Model) (func() Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func() Agent {
-		a := &ppo{network: policynet.NewBackend(net, 1), actions: actions}
-		a.input[0].Observation = make([]float32, dense.Len())
-		return a
-	}, nil
+	return func() Agent { return &ppo{net: net, network: policynet.NewBackend(net, 1), actions: actions} }, nil
 }
 
 func (a *ppo) Reset(uint64) {}
@@ -47,7 +44,7 @@ func (a *ppo) Act(t *Turn) engine.Move {
 		return a.moves[0]
 	}
 	in := &a.input[0]
-	env.Dense(in.Observation, &t.View)
+	a.net.Observe(in, &t.View, func(dst []float32) { env.Dense(dst, &t.View) })
 	in.Actions = in.Actions[:0]
 	for _, m := range a.moves {
 		in.Actions = append(in.Actions, a.actions.Action(&t.View, m))

@@ -17,13 +17,13 @@ type Scratch struct {
 // vector, and has an output of its own for each action.
 func (n *Net) buildFlat(hidden int) {
 	var (
-		encoder = n.addLayer("encoder", n.spaces.Dense.Len(), hidden, true)
+		encoder = n.addLayer("encoder", n.spaces.size(), hidden, true)
 		summary = n.addLayer("summary", hidden, hidden, true)
 		policy  = n.addLayer("policy", hidden, n.spaces.Actions.Len(), false)
 		value   = n.addLayer("value", hidden, 1, false)
 	)
 	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
-		s.rows.Resize(len(inputs), n.spaces.Dense.Len())
+		s.rows.Resize(len(inputs), n.spaces.size())
 		s.to = s.to[:0]
 		for i, in := range inputs {
 			copy(s.rows.Row(i), in.Observation)

@@ -108,16 +108,18 @@ func (n *Net) tensors() []model.Tensor {
 
 // Model returns a copy of the network as a model.
 func (n *Net) Model() *model.Model {
-	m := &model.Model{Info: model.Info{Algo: Algo, Arch: n.arch, Features: n.spaces.Version}, Tensors: n.tensors()}
+	m := &model.Model{Info: model.Info{Algo: Algo, Arch: n.arch, Features: n.spaces.features()}, Tensors: n.tensors()}
 	for i := range m.Tensors {
 		m.Tensors[i].Data = slices.Clone(m.Tensors[i].Data)
 	}
 	return m
 }
 
-// Load returns the network in m, or the reason why it cannot play game.
+// Load returns the network in m, or the reason why it cannot play game. The model
+// decides whether it reads the buried planes.
 func Load(game *engine.Game, spaces Spaces, m *model.Model) (*Net, error) {
-	if err := m.Check(game, Algo, spaces.Version); err != nil {
+	spaces.Buried = m.Features == buriedVersion
+	if err := m.Check(game, Algo, spaces.features()); err != nil {
 		return nil, err
 	}
 	first, err := m.Tensor("encoder.bias", -1)

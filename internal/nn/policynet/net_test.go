@@ -9,6 +9,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/buried"
 	"github.com/patience/patience/internal/nn/model"
 )
 
@@ -173,7 +174,7 @@ func TestLoad(t *testing.T) {
 		}
 		for want, damage := range map[string]func(m *model.Model){
 			"unknown network": func(m *model.Model) { m.Arch = "conv" },
-			"version":         func(m *model.Model) { m.Features++ },
+			"version":         func(m *model.Model) { m.Features = buriedVersion + 1 },
 			"value.bias": func(m *model.Model) {
 				m.Tensors = slices.DeleteFunc(m.Tensors, func(t model.Tensor) bool { return t.Name == "value.bias" })
 			},
@@ -212,5 +213,30 @@ func TestCentringHidesTheWeightsFromTheMeanInput(t *testing.T) {
 	c.Measure(inputs, true)
 	if got := outputs(n, inputs)[0]; !nearly(got, make([]float32, len(got))) {
 		t.Errorf("after a reset the output is %v", got)
+	}
+}
+
+func TestBuriedPlanesFollowEachRowOfTheTensorAndTheModelRemembersThem(t *testing.T) {
+	game := must(engine.Load("thirty-nine-steps"))
+	spaces := spacesOf(game)
+	spaces.Buried = true
+	m := must(New(spaces, "piles", 4)).Model()
+	m.RulesHash = game.Hash()
+	n := must(Load(game, spacesOf(game), m))
+
+	e := must(env.New(env.Config{Game: game}))
+	var in Input
+	for range 2 { // the second time it writes over the first
+		var planes buried.Planes
+		planes.Describe(must(e.Reset()))
+		dense := make([]float32, e.DenseSpace().Len())
+		e.Dense(dense)
+		var want []float32
+		for i, extra := range append(planes.Piles[:game.NumPiles()+2], planes.Whole) {
+			want = slices.Concat(want, dense[i*env.DenseWidth:][:env.DenseWidth], extra[:])
+		}
+		if n.Observe(&in, e.View(), e.Dense); !slices.Equal(in.Observation, want) {
+			t.Fatalf("the observation is %v, want %v", in.Observation, want)
+		}
 	}
 }

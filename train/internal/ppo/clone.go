@@ -40,7 +40,7 @@ func (l *learner) watch(stats *learn.Stats) ([]decision, error) {
 	t.decisions = t.decisions[:0]
 	for stats.Steps < min(int64(l.Envs*l.Horizon), l.CloneSteps-l.cloned) {
 		first := len(t.decisions)
-		if err := t.playGame(seed.Derive(t.Seed, l.rng.Uint64()), l.Gamma, stats); err != nil {
+		if err := l.watchGame(seed.Derive(t.Seed, l.rng.Uint64()), stats); err != nil {
 			return nil, keyed("teacher", err)
 		}
 		// With no values and λ = 1, the targets are the game's discounted returns.
@@ -50,10 +50,10 @@ func (l *learner) watch(stats *learn.Stats) ([]decision, error) {
 	return t.decisions, nil
 }
 
-// playGame adds a decision for each of the teacher's choices among the actions that
+// watchGame adds a decision for each of the teacher's choices among the actions that
 // the mask allows. Its other moves are played, but not learned.
-func (t *teacher) playGame(agentSeed uint64, gamma float64, stats *learn.Stats) error {
-	e := t.env
+func (l *learner) watchGame(agentSeed uint64, stats *learn.Stats) error {
+	t, e := l.teacher, l.teacher.env
 	if _, err := e.Reset(); err != nil {
 		return err
 	}
@@ -63,13 +63,13 @@ func (t *teacher) playGame(agentSeed uint64, gamma float64, stats *learn.Stats) 
 		offered []int
 		d       = new(decision) // what comes before the first decision is dropped
 	)
-	for e.Info().End == env.Playing {
+	for !d.last {
 		action := env.ActionConcede
 		if offered = e.Actions(offered[:0]); offered[0] != env.ActionConcede {
 			turn := agents.Turn{View: *e.View(), History: history, StepsLeft: e.Config().MaxSteps - e.Info().Steps}
 			move := t.agent.Act(&turn)
 			if move == agents.GiveUp {
-				d.credit(0, env.Info{Cards: e.Info().Cards, End: env.Stalled}, gamma, stats)
+				d.credit(0, env.Info{Cards: e.Info().Cards, End: env.Stalled}, l.Gamma, stats)
 				return nil
 			}
 			if !e.View().Legal(move) {
@@ -82,13 +82,13 @@ func (t *teacher) playGame(agentSeed uint64, gamma float64, stats *learn.Stats) 
 			t.decisions = extend(t.decisions)
 			d = &t.decisions[len(t.decisions)-1]
 			*d = decision{Input: d.Input, choice: choice, discount: 1}
-			observe(&d.Input, e)
+			l.observe(&d.Input, e)
 		}
-		result, err := e.Step(action)
+		result, err := l.step(e, action)
 		if err != nil {
 			return err
 		}
-		d.credit(result.Reward, result.Info, gamma, stats)
+		d.credit(result.Reward, result.Info, l.Gamma, stats)
 	}
 	return nil
 }

@@ -22,9 +22,12 @@ type Config struct {
 	Network string `toml:"network"`
 	Hidden  int    `toml:"hidden"`
 
-	Mask     string  `toml:"mask"`
-	Reward   string  `toml:"reward"`
-	WinBonus float64 `toml:"win_bonus"`
+	Observation     string  `toml:"observation"`
+	Mask            string  `toml:"mask"`
+	Reward          string  `toml:"reward"`
+	WinBonus        float64 `toml:"win_bonus"`
+	DigBonus        float64 `toml:"dig_bonus"`
+	DeadlockPenalty float64 `toml:"deadlock_penalty"`
 
 	Envs      int `toml:"envs"`
 	Horizon   int `toml:"horizon"`
@@ -47,7 +50,7 @@ type Config struct {
 func Defaults() Config {
 	return Config{
 		Backend: "go", Device: "auto", Network: "piles", Hidden: 32,
-		Mask: string(env.MaskUseful), Reward: string(env.RewardCards), WinBonus: 1,
+		Observation: "dense", Mask: string(env.MaskUseful), Reward: string(env.RewardCards), WinBonus: 1,
 		Envs: 128, Horizon: 32, Epochs: 1, Minibatch: 256,
 		Gamma: 0.999, Lambda: 0.9, Clip: 0.2, Entropy: 0.005, ValueWeight: 4, MaxGradNorm: 1, LearningRate: 0.002,
 		CloneSteps: 200_000,
@@ -62,9 +65,12 @@ func (c Config) Check() error {
 		oneOf("backend", c.Backend, "go", "torch"),
 		oneOf("device", c.Device, "auto", "cpu", "cuda"),
 		policynet.Check(c.Network, c.Hidden),
+		oneOf("observation", c.Observation, "dense", "buried"),
 		keyed("mask", badMask),
 		keyed("reward", badReward),
 		within("win_bonus", c.WinBonus, 0, 100),
+		within("dig_bonus", c.DigBonus, 0, 100),
+		within("deadlock_penalty", c.DeadlockPenalty, 0, 100),
 		within("envs", c.Envs, 1, 1<<14),
 		within("horizon", c.Horizon, 1, maxRollout/max(c.Envs, 1)),
 		within("epochs", c.Epochs, 1, 100),

@@ -30,7 +30,10 @@ func New(setup learn.Setup, c Config) (learn.Learner, error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	spaces := policynet.Spaces{Dense: env.NewDenseSpace(setup.Game), Version: env.DenseVersion, Actions: env.NewActionSpace(setup.Game)}
+	spaces := policynet.Spaces{
+		Dense: env.NewDenseSpace(setup.Game), Version: env.DenseVersion, Buried: c.Observation == "buried",
+		Actions: env.NewActionSpace(setup.Game),
+	}
 	net, err := policynet.New(spaces, c.Network, c.Hidden)
 	if err != nil {
 		return nil, err

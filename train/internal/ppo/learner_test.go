@@ -39,7 +39,7 @@ func TestRolloutEqualsItsReplay(t *testing.T) {
 
 		valueOf := func(e *env.Env) (value float64) {
 			in := policynet.Input{}
-			observe(&in, e)
+			l.observe(&in, e)
 			in.Actions = []int{env.ActionDraw}
 			check(t, l.network.Forward([]policynet.Input{in}, func(_ int, out policynet.Output) { value = float64(out.Value) }))
 			return value
@@ -48,7 +48,7 @@ func TestRolloutEqualsItsReplay(t *testing.T) {
 		for slot, e := range twins {
 			for i, d := range l.rollout.trail(slot) {
 				var in policynet.Input
-				if observe(&in, e); !slices.Equal(in.Observation, d.Observation) || !slices.Equal(in.Actions, d.Actions) {
+				if l.observe(&in, e); !slices.Equal(in.Observation, d.Observation) || !slices.Equal(in.Actions, d.Actions) {
 					t.Fatalf("slot %d, decision %d: the tensor or the mask is not the position's", slot, i)
 				}
 				if len(d.Actions) == 1 && e.Info().Steps > 0 {
@@ -81,10 +81,11 @@ func TestRolloutEqualsItsReplay(t *testing.T) {
 }
 
 func TestResumedLearnerEqualsAnUnbrokenOneOnAnyWorkers(t *testing.T) {
-	flat, taught := small(), small()
+	flat, taught, digging := small(), small(), small()
+	digging.Observation, digging.DigBonus, digging.DeadlockPenalty = "buried", 1, 0.1
 	flat.Network, flat.Reward, flat.Mask = "flat", "shaped", "legal"
 	taught.Teacher, taught.CloneSteps = "random", 1500 // two rounds of it
-	for _, c := range []Config{small(), flat, taught} {
+	for _, c := range []Config{small(), flat, taught, digging} {
 		setup := thieves()
 		unbroken := start(setup, c)
 		setup.Workers = 3
@@ -164,6 +165,8 @@ func TestCheckNamesTheKey(t *testing.T) {
 		`network: unknown network "pile"`:          func(c *Config) { c.Network = "pile" },
 		"hidden: must be from 1 to 512, not 0":     func(c *Config) { c.Hidden = 0 },
 		`reward: unknown reward "wins"`:            func(c *Config) { c.Reward = "wins" },
+		`observation: unknown observation "bury"`:  func(c *Config) { c.Observation = "bury" },
+		"dig_bonus: must be from 0":                func(c *Config) { c.DigBonus = -1 },
 		"envs: must be from 1":                     func(c *Config) { c.Envs = 0 },
 		"horizon: must be from 1 to 128, not 1000": func(c *Config) { c.Envs, c.Horizon = 1024, 1000 },
 		"gamma: must be from 0.5 to 1, not NaN":    func(c *Config) { c.Gamma = math.NaN() },

@@ -1,5 +1,5 @@
-// Package ppo trains a policy through the environment's Reset, Step, dense tensor
-// and mask alone.
+// Package ppo trains a policy from the environment's Reset, Step, observations and
+// mask, with no search.
 //
 // This file is the algorithm. It follows Schulman, Wolski, Dhariwal, Radford and
 // Klimov, "Proximal policy optimization algorithms" (2017), whose equations the

@@ -11,13 +11,11 @@ import (
 // A rollout holds a round's decisions, and the buffers that gather them.
 type rollout struct {
 	envs *env.Vector
-	step env.Batch
 	// decisions holds each environment's trail in turn.
 	decisions []decision
 	horizon   int
 
 	inputs  []policynet.Input
-	actions []int
 	chances []float64
 	offered []int
 	// ends are the positions at which trails were cut, by the step limit or the
@@ -27,28 +25,23 @@ type rollout struct {
 }
 
 func newRollout(config env.Config, envs, horizon int) (*rollout, error) {
-	// A step takes a hundredth of the time of its decision, so one worker will do.
+	// The vector shares out the deals. Its slots are stepped singly, since some have forced moves.
 	vector, err := env.NewVector(config, envs, 1)
 	if err != nil {
 		return nil, err
 	}
 	r := &rollout{
 		envs: vector, decisions: make([]decision, envs*horizon), horizon: horizon,
-		inputs: make([]policynet.Input, envs), actions: make([]int, envs), chances: make([]float64, envs),
+		inputs: make([]policynet.Input, envs), chances: make([]float64, envs),
 	}
-	r.step = *vector.NewBatch()
-	r.step.Dense, r.step.Masks = nil, nil // they are read once the forced moves are played
-	return r, vector.Reset(&r.step)
+	return r, vector.Reset(vector.NewBatch())
 }
 
 func (r *rollout) trail(slot int) []decision { return r.decisions[slot*r.horizon:][:r.horizon] }
 
-// observe writes e's tensor and mask to in, reusing its memory.
-func observe(in *policynet.Input, e *env.Env) {
-	if in.Observation == nil {
-		in.Observation = make([]float32, e.DenseSpace().Len())
-	}
-	e.Dense(in.Observation)
+// observe writes e's observation and mask to in, reusing its memory.
+func (l *learner) observe(in *policynet.Input, e *env.Env) {
+	l.net.Observe(in, e.View(), e.Dense)
 	in.Actions = e.Actions(in.Actions[:0])
 }
 
@@ -60,7 +53,7 @@ func (l *learner) play(stats *learn.Stats) error {
 		for slot := range r.inputs {
 			d := &r.trail(slot)[t]
 			*d = decision{Input: d.Input, discount: 1}
-			observe(&d.Input, r.envs.Env(slot))
+			l.observe(&d.Input, r.envs.Env(slot))
 			r.inputs[slot], r.chances[slot] = d.Input, l.rng.Float64()
 		}
 		err := l.network.Forward(r.inputs, func(slot int, out policynet.Output) {
@@ -69,7 +62,6 @@ func (l *learner) play(stats *learn.Stats) error {
 			policynet.LogSoftmax(out.Logits)
 			d.choice = sample(out.Logits, r.chances[slot])
 			d.logProb, d.value = float64(out.Logits[d.choice]), float64(out.Value)
-			r.actions[slot] = d.Actions[d.choice]
 			if t > 0 && !trail[t-1].last {
 				trail[t-1].next = d.value
 			}
@@ -77,11 +69,8 @@ func (l *learner) play(stats *learn.Stats) error {
 		if err != nil {
 			return err
 		}
-		if err := r.envs.Step(r.actions, &r.step); err != nil {
-			return err
-		}
 		for slot := range r.inputs {
-			if err := l.follow(&r.trail(slot)[t], slot, t == r.horizon-1, stats); err != nil {
+			if err := l.follow(&r.trail(slot)[t], r.envs.Env(slot), t == r.horizon-1, stats); err != nil {
 				return err
 			}
 		}
@@ -89,27 +78,21 @@ func (l *learner) play(stats *learn.Stats) error {
 	return l.network.Forward(r.ends, func(i int, out policynet.Output) { r.cut[i].next = float64(out.Value) })
 }
 
-// follow credits d with the step that its slot has just taken, and with the forced
-// moves after it, which are played without asking the network.
-func (l *learner) follow(d *decision, slot int, atHorizon bool, stats *learn.Stats) error {
-	r, e := l.rollout, l.rollout.envs.Env(slot)
-	d.credit(r.step.Rewards[slot], r.step.Infos[slot], l.Gamma, stats)
-	if d.last { // the vector has begun the next episode
-		if r.step.Truncated[slot] {
-			size := e.DenseSpace().Len()
-			copy(r.bootstrap(d, e), r.step.FinalDense[slot*size:])
-		}
-		return nil
-	}
-	for r.offered = e.Actions(r.offered[:0]); len(r.offered) == 1; r.offered = e.Actions(r.offered[:0]) {
-		result, err := e.Step(r.offered[0])
+// follow plays d's choice in e, and the forced moves after it without asking the
+// network. If the episode ends, it begins the next.
+func (l *learner) follow(d *decision, e *env.Env, atHorizon bool, stats *learn.Stats) error {
+	r := l.rollout
+	var info env.Info
+	for r.offered = append(r.offered[:0], d.Actions[d.choice]); len(r.offered) == 1 && !d.last; r.offered = e.Actions(r.offered[:0]) {
+		result, err := l.step(e, r.offered[0])
 		if err != nil {
 			return err
 		}
-		d.credit(result.Reward, result.Info, l.Gamma, stats)
+		info = result.Info
+		d.credit(result.Reward, info, l.Gamma, stats)
 	}
-	if end := e.Info().End; end == env.StepLimit || end == env.Playing && atHorizon {
-		e.Dense(r.bootstrap(d, e))
+	if info.End == env.StepLimit || info.End == env.Playing && atHorizon {
+		l.bootstrap(d, e)
 	}
 	if !d.last {
 		return nil
@@ -137,17 +120,14 @@ func (d *decision) credit(reward float64, info env.Info, gamma float64, stats *l
 	}
 }
 
-// bootstrap returns room for the tensor of the position that d led to, whose value
-// d is given at the end of the rollout.
-func (r *rollout) bootstrap(d *decision, e *env.Env) []float32 {
-	r.cut = append(r.cut, d)
-	r.ends = extend(r.ends)
+// bootstrap keeps the position that d led to, whose value d is given at the end of the rollout.
+func (l *learner) bootstrap(d *decision, e *env.Env) {
+	r := l.rollout
+	r.cut, r.ends = append(r.cut, d), extend(r.ends)
 	in := &r.ends[len(r.ends)-1]
-	if in.Observation == nil {
-		// A value does not depend on the actions, so any one serves.
-		*in = policynet.Input{Observation: make([]float32, e.DenseSpace().Len()), Actions: []int{env.ActionConcede}}
-	}
-	return in.Observation
+	l.net.Observe(in, e.View(), e.Dense)
+	// A value does not depend on the actions, so any one serves.
+	in.Actions = append(in.Actions[:0], env.ActionConcede)
 }
 
 // extend lengthens s by one, keeping the element that an earlier round left there.

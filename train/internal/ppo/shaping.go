@@ -1,0 +1,30 @@
+package ppo
+
+import (
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deadlock"
+	"github.com/patience/patience/env"
+)
+
+// step is [env.Env.Step] with the rewards that training adds. With a deadlock penalty, the
+// result ends the episode at the move that is proved to lose it, though e could go on.
+func (c *Config) step(e *env.Env, action int) (env.Result, error) {
+	v := e.View()
+	dug := c.DigBonus > 0 && digs(v, e.ActionSpace().Move(v, action))
+	result, err := e.Step(action)
+	if err != nil {
+		return result, err
+	}
+	if dug {
+		result.Reward += c.DigBonus / float64(v.NumCards())
+	}
+	if c.DeadlockPenalty > 0 && result.Info.End == env.Playing && deadlock.Dead(v) {
+		result.Reward, result.Terminated, result.Info.End = -c.DeadlockPenalty, true, env.Stalled
+	}
+	return result, nil
+}
+
+// digs reports whether m takes a card for good off one that is not its parent, or off the table.
+func digs(v *engine.View, m engine.Move) bool {
+	return m != engine.NoMove && m.From().IsPile() && m.Count() == v.Run(int(m.From())) && !v.Reversible(m)
+}
