@@ -1,18 +1,13 @@
 #!/usr/bin/env bash
-# Makes results/ from the configs in configs/train and configs/eval. It records times,
-# so run it on a quiet machine. The runs are kept in runs/results: run it again to
-# resume them, and delete that folder to start afresh. One run needs what
-# scripts/torch.sh does.
-#
-# With PATIENCE_PYSOLFC naming a folder that has PySolFC's outcomes as demo.csv, it also
-# makes the comparison with that player.
+# Makes results/ with the shipped agents: all of it, or the parts that are named, as in
+# "scripts/results.sh table budget". It records times, so run it on a quiet machine. The runs
+# are kept in runs/results: run it again to resume them, and delete that folder to start afresh.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 runs=runs/results
-mkdir -p $runs results
+mkdir -p $runs
 go build -o $runs/patience ./cmd/patience
-scripts/torch.sh go build -tags torch -o $runs/patience-torch ./cmd/patience
 patience() { $runs/patience "$@"; }
 
 # publish FILE ARGS... replaces results/FILE with the output of patience ARGS.
@@ -23,26 +18,46 @@ publish() {
   mv "$runs/$file" "results/$file"
 }
 
-for config in configs/train/*.toml; do
-  name=$(basename "$config" .toml)
-  patience train "$name" --episodes 0 --out "$runs/train/$name" --resume
-done
-for seed in 1 2; do
-  patience train ppo-thieves-of-egypt --seed $seed --episodes 0 --out $runs/train/ppo-seed-$seed --resume
-done
-$runs/patience-torch train ppo-thieves-of-egypt --backend torch --episodes 0 --out $runs/train/ppo-torch --resume
-publish ppo.md eval --agent=$runs/train/ppo-{thieves-of-egypt,seed-1,seed-2,torch} --episodes 2000 --format markdown
+# The report's learning curves are those that scripts/models.sh left in results/training.
+make_table() {
+  publish table.md eval results --out $runs/table --resume --format markdown
+  publish table.csv eval $runs/table --format csv
+  publish table.json eval $runs/table --format json
+  patience eval results --episodes 2 --record results/sample.jsonl >/dev/null
+  rm -rf results/report-plots
+  patience report $runs/table results/training --title "Patience: results" --out results/report.html
+}
 
-publish table.md eval results --out $runs/table --resume --format markdown
-publish table.csv eval $runs/table --format csv
-publish table.json eval $runs/table --format json
-patience eval results --episodes 2 --record results/sample.jsonl >/dev/null
-patience report $runs/table $runs/train --title "Patience: results" --out results/report.html
+make_budget() { publish budget.md eval budget --out $runs/budget --resume --format markdown; }
 
-publish budget.md eval budget --out $runs/budget --resume --format markdown
-
-if [[ -n ${PATIENCE_PYSOLFC:-} ]]; then
+# PATIENCE_PYSOLFC names a folder that has PySolFC's outcomes as demo.csv.
+make_pysolfc() {
+  cp -f "${PATIENCE_PYSOLFC:?must name the folder of demo.csv}/demo.csv" $runs/demo.csv # the output names the file
   patience eval pysolfc --out $runs/pysolfc --resume >/dev/null
-  cp -f "$PATIENCE_PYSOLFC/demo.csv" $runs/demo.csv # the output names the file
   publish pysolfc.md compare $runs/pysolfc $runs/demo.csv --list 0 --format markdown
+}
+
+# This part trains four models, and needs what scripts/torch.sh does.
+make_ppo() {
+  local train=(train ppo-thieves-of-egypt --episodes 0 --resume --out) seed
+  patience "${train[@]}" $runs/train/ppo-thieves-of-egypt
+  for seed in 1 2; do
+    patience "${train[@]}" $runs/train/ppo-seed-$seed --seed $seed
+  done
+  scripts/torch.sh go build -tags torch -o $runs/patience-torch ./cmd/patience
+  $runs/patience-torch "${train[@]}" $runs/train/ppo-torch --backend torch
+  publish ppo.md eval --agent=$runs/train/ppo-{thieves-of-egypt,seed-1,seed-2,torch} --episodes 2000 --format markdown
+}
+
+if (($# == 0)); then
+  set -- table budget ${PATIENCE_PYSOLFC:+pysolfc} ppo
 fi
+for part in "$@"; do
+  if ! declare -F "make_$part" >/dev/null; then
+    echo "$0: no part is named $part: choose from table, budget, pysolfc and ppo" >&2
+    exit 2
+  fi
+done
+for part in "$@"; do
+  "make_$part"
+done
