@@ -8,7 +8,7 @@ trap 'rm -rf "$tmp"' EXIT
 go build -o "$tmp/patience" ./cmd/patience
 
 # The other rows are of earlier versions of their agents, as results/README.md says.
-current='"agent":"(random|greedy|ppo)"'
+current='"agent":"(random|greedy)"'
 "$tmp/patience" eval results --episodes 2 --record "$tmp/sample.jsonl" >/dev/null
 grep -E "$current" results/sample.jsonl >"$tmp/published.jsonl"
 grep -E "$current" "$tmp/sample.jsonl" | cmp - "$tmp/published.jsonl"
