@@ -73,6 +73,7 @@ type link struct {
 type End struct {
 	Value value.Value
 	link
+	merit float32 // by which ends are ranked
 }
 
 // Steps returns the line from the root.
@@ -200,7 +201,7 @@ func (s *Search) expand(n *node, depth int) {
 		switch v := &s.valued[index]; {
 		case next.Blind() || v.value.Win == 1 || s.Enough > 0 && v.value.Win > s.Enough:
 			if !seen {
-				s.finish(End{v.value, link{n, step}})
+				s.finish(End{v.value, link{n, step}, v.value.Score()})
 			}
 		case v.node == nil && int32(depth) > v.depth:
 			// A position that was passed over may be the best choice by a longer way.
@@ -210,13 +211,15 @@ func (s *Search) expand(n *node, depth int) {
 		}
 	}
 	if n.endChild = len(s.children); n.endChild == n.firstChild {
-		s.finish(End{s.Judge.Final(&n.position), n.from})
+		// Once the game is over, cards that are out of the way but not home count for nothing.
+		final := s.Judge.Final(&n.position)
+		s.finish(End{final, n.from, final.Win + final.Cards})
 	}
 }
 
 func (s *Search) finish(e End) {
 	i := len(s.ends)
-	for i > 0 && s.ends[i-1].Value.Score() < e.Value.Score() {
+	for i > 0 && s.ends[i-1].merit < e.merit {
 		i--
 	}
 	if keep := max(s.Keep, 1); i < keep {

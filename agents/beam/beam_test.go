@@ -116,7 +116,7 @@ func TestTheFirstSweepIsTheNetworksOwnLineWithItsLambdaReturns(t *testing.T) {
 	}
 }
 
-func TestEndsAreTheBestInOrderAndOnlyGetBetter(t *testing.T) {
+func TestEndsOfTheGameHaveMostCardsHomeFirstAndOnlyGetBetter(t *testing.T) {
 	search := randomSearch()
 	search.Keep = 3
 	s := deal("thirty-nine-steps", "winnable:hard", 0)
@@ -125,11 +125,11 @@ func TestEndsAreTheBestInOrderAndOnlyGetBetter(t *testing.T) {
 	for range 2000 {
 		search.Step()
 		ends := search.Ends()
-		if len(ends) > 3 || !slices.IsSortedFunc(ends, func(a, b End) int { return int(1e6 * (b.Value.Score() - a.Value.Score())) }) {
+		if len(ends) > 3 || !slices.IsSortedFunc(ends, func(a, b End) int { return int(1e6 * (b.Value.Cards - a.Value.Cards)) }) {
 			t.Fatalf("the ends are %v", ends)
 		}
 		if len(ends) > 0 {
-			best = append(best, ends[0].Value.Score())
+			best = append(best, ends[0].Value.Cards)
 		}
 	}
 	if !slices.IsSorted(best) || best[0] == best[len(best)-1] {
