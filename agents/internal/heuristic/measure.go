@@ -67,12 +67,17 @@ func (m *measure) take(tree *macro.Tree, p *macro.Position) {
 	m.terms[orphans] = size(m.wanting[0]&^parented) + size(m.wanting[1]&^parented)
 	m.terms[variety] = size(taken & (m.wanting[0] | m.rules.UnseenCards()))
 	m.terms[openKeys] = size(p.OpenKeys() & m.rules.Children(m.rules.Parents(tree.Remaining(p))))
-	empty := p.Spaces()
-	if v := p.View(); v != nil {
-		empty = bits.OnesCount16(v.EmptyPiles())
+	m.terms[spaces] = float32(m.spaces())
+	m.count(firstSpace, m.spaces() > 0)
+}
+
+// spaces returns the piles that are empty or can be emptied. In a tree that is not complete
+// the position's own count is too hopeful: it supposes that any run can be carried off.
+func (m *measure) spaces() int {
+	if v := m.p.View(); v != nil {
+		return bits.OnesCount16(v.EmptyPiles())
 	}
-	m.terms[spaces] = float32(empty)
-	m.count(firstSpace, empty > 0)
+	return m.p.Spaces()
 }
 
 const kings engine.CardSet = 0x2000_2000_2000_2000
@@ -192,7 +197,7 @@ func (m *measure) talon() {
 		m.open |= c.Set()
 	}
 	m.count(wastePlayable, m.rules.Cards().Has(top) &&
-		(m.tree.Needed(p).Has(top) || p.OpenKeys().Has(m.rules.Key(top)) || p.Spaces() > 0 && m.rules.Fills(top)))
+		(m.tree.Needed(p).Has(top) || p.OpenKeys().Has(m.rules.Key(top)) || m.spaces() > 0 && m.rules.Fills(top)))
 	m.terms[waste] = float32(len(p.Waste()))
 	m.terms[redeals] = float32(p.RedealsLeft())
 	if left := float32(len(p.KnownStock()) + p.Hidden()); lastPass {
