@@ -37,8 +37,8 @@ header=$libtorch/include/torch/csrc/api/include/torch/version.h
 grep -qF "\"$version\"" "$header" || fail "$libtorch: this is not libtorch $version, which gotch needs"
 libtorch=$(cd "$libtorch" && pwd)
 
-# gotch always links CUDA's libraries. The linker looks in this folder last, so an
-# empty archive stands in for each one that is not installed.
+# gotch always links CUDA's libraries, some of which need the GPU's driver, but calls none.
+# An empty archive stands in for each, and libtorch loads those that it needs.
 mkdir -p "$tools/gotch"
 work=$(cd "$tools/gotch" && pwd)
 for name in cuda cudart cublas cudnn caffe2_nvrtc nvrtc-builtins nvrtc nvToolsExt c10_cuda torch_cuda; do
@@ -52,11 +52,8 @@ mv "$work/c++.new" "$work/c++"
 
 export CGO_ENABLED=1 CXX="'$work/c++'" GOTCH_CACHE=$work
 export CGO_CXXFLAGS="-isystem '$libtorch/include' -isystem '$libtorch/include/torch/csrc/api/include'"
-export CGO_LDFLAGS="'-L$libtorch/lib' -L/usr/local/cuda/lib64 '-L$work' '-Wl,-rpath,$libtorch/lib'"
-if [[ -e $libtorch/lib/libtorch_cuda.so ]]; then
-  # Nothing names a symbol of it: it registers its kernels when it is loaded.
-  CGO_LDFLAGS+=" -Wl,--no-as-needed -ltorch_cuda"
-fi
+# Nothing names a symbol of libtorch.so itself, but it is what brings in CUDA's kernels.
+export CGO_LDFLAGS="'-L$work' '-L$libtorch/lib' '-Wl,-rpath,$libtorch/lib' -Wl,--no-as-needed -ltorch"
 if ! grep -qa __cxx11 "$libtorch/lib/libc10.so"; then
   CGO_CXXFLAGS+=" -D_GLIBCXX_USE_CXX11_ABI=0"
 fi
