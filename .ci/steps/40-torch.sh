@@ -7,8 +7,8 @@ tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
 packages=(./train/internal/torch ./train/internal/ppo)
 
-scripts/torch.sh go test -tags torch -count=1 -v -run 'BackEndsAgree|CUDA|EndsThePass' "${packages[@]}" | tee "$tmp/log"
-grep -q -- '--- PASS: TestBackEndsAgree' "$tmp/log"
+scripts/torch.sh go test -tags torch -count=1 -v -run 'BackEndsAgree|EndsThePass' "${packages[@]}" | tee "$tmp/log"
+grep -q -- '--- PASS: TestBackEndsAgreeOnLossAndGradients/cpu' "$tmp/log"
 scripts/torch.sh go vet -tags torch "${packages[@]}"
 scripts/torch.sh "${GOLANGCI_LINT:-golangci-lint}" run --allow-serial-runners --build-tags torch "${packages[@]}"
 

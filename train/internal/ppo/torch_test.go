@@ -11,7 +11,28 @@ import (
 	"github.com/patience/patience/internal/nn/policynet"
 )
 
-func TestBackEndsAgreeOnLossAndGradients(t *testing.T) {
+// onEachDevice trains for a round and then runs the test, on the processor and on CUDA.
+// It skips CUDA where that is refused for want of a GPU.
+func onEachDevice(t *testing.T, test func(t *testing.T, device string)) {
+	t.Helper()
+	for _, device := range []string{"cpu", "cuda"} {
+		t.Run(device, func(t *testing.T) {
+			c := small()
+			c.Backend, c.Device = "torch", device
+			l, err := New(thieves(), c)
+			if device == "cuda" && err != nil && strings.Contains(err.Error(), "no CUDA device") {
+				t.Skip(err)
+			}
+			check(t, err)
+			train(l, 1)
+			test(t, device)
+		})
+	}
+}
+
+func TestBackEndsAgreeOnLossAndGradients(t *testing.T) { onEachDevice(t, backEndsAgree) }
+
+func backEndsAgree(t *testing.T, device string) {
 	const tolerance = 1e-4
 	for _, arch := range []string{"piles", "flat"} {
 		c := Defaults()
@@ -22,7 +43,7 @@ func TestBackEndsAgreeOnLossAndGradients(t *testing.T) {
 		batch := l.rollout.decisions
 		wantLoss, want, err := l.batchLoss(l.network, batch)
 		check(t, err)
-		loss, grad, err := l.batchLoss(must(openTorch(l.net, "auto", 2)), batch)
+		loss, grad, err := l.batchLoss(must(openTorch(l.net, device, 2)), batch)
 		check(t, err)
 
 		worst := 0.0
@@ -39,17 +60,6 @@ func TestBackEndsAgreeOnLossAndGradients(t *testing.T) {
 			t.Errorf("%s: the loss is %g on torch and %g on go", arch, loss, wantLoss)
 		}
 		t.Logf("%s: relative difference %.1e in the loss, at most %.1e in a layer's gradient", arch, math.Abs(loss/wantLoss-1), worst)
-	}
-}
-
-func TestCUDAIsUsedOrRefused(t *testing.T) {
-	c := small()
-	c.Backend, c.Device = "torch", "cuda"
-	l, err := New(thieves(), c)
-	if err == nil {
-		train(l, 1)
-	} else if !strings.Contains(err.Error(), "no CUDA device") {
-		t.Error(err)
 	}
 }
 
