@@ -10,7 +10,7 @@ var versions = map[string]int{
 	"random":    1,
 	"greedy":    1,
 	"rollout":   1,
-	"heuristic": 3,
+	"heuristic": 4,
 	"ppo":       1,
 	"value":     2,
 	"planner":   4,
