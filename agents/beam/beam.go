@@ -16,14 +16,14 @@ import (
 	"github.com/patience/patience/engine"
 )
 
-// crowding is what a position loses of its score for each that was expanded with its outline.
-const crowding = 0.03
-
 // A Search is for one goroutine.
 type Search struct {
 	Judge *value.Judge
-	// WinsOnly drops the positions that the deadlock test proves lost.
+	// WinsOnly drops the positions that the deadlock test proves lost, and ranks the rest for
+	// a win that is hard to find.
 	WinsOnly bool
+	// Lost, unless it is nil, is asked about each position before it is expanded, and may drop it.
+	Lost func(*macro.Position) bool
 	// Keep is the number of ends to keep, at least 1.
 	Keep int
 	// Enough, unless it is 0, is a chance of a win above which a line ends.
@@ -32,7 +32,7 @@ type Search struct {
 	nodes  []*node
 	used   int // of nodes
 	queues []queue
-	// seen holds the positions valued, and expanded how often each outline has been.
+	// seen holds the positions valued, and expanded how often each outline and burial has been.
 	valued   []valued
 	children []int32 // for each node in turn, its choices' indices in valued
 	seen     map[macro.Fingerprint]int32
@@ -116,7 +116,7 @@ func (s *Search) Swept() bool { return s.width > 1 || s.Done() }
 // Bytes returns about how much memory the search holds.
 func (s *Search) Bytes() int {
 	const perSeen = 2*unsafe.Sizeof(candidate{}) + 2*unsafe.Sizeof(valued{}) + 3*unsafe.Sizeof(macro.Fingerprint{})
-	perNode := unsafe.Sizeof(node{}) + 4*unsafe.Sizeof(macro.Fingerprint{})
+	perNode := unsafe.Sizeof(node{}) + 8*unsafe.Sizeof(macro.Fingerprint{})
 	if s.nodes[0].position.View() != nil {
 		perNode += unsafe.Sizeof(engine.View{})
 	}
@@ -153,12 +153,9 @@ func (s *Search) take(q *queue) *node {
 	n := s.newNode()
 	n.from = c.link
 	s.Judge.Play(&n.position, &c.node.position, c.step)
-	// Positions that differ only in their frozen cards would crowd out all others, but
-	// now and then the win lies in that difference.
-	outline := n.position.Outline()
-	if times := s.expanded[outline]; times > c.deferred {
-		c.score -= float32(crowding * float32(times-c.deferred))
-		c.deferred = times
+	kin := s.kinOf(&n.position)
+	if due := s.crowding(kin); due > c.paid {
+		c.score, c.paid = c.score-(due-c.paid), due
 		heap.Fix(q, 0)
 		s.used--
 		return nil
@@ -166,11 +163,11 @@ func (s *Search) take(q *queue) *node {
 	index := c.index
 	q.dropBest()
 	s.waiting--
-	if s.WinsOnly && n.from.step.Commits() && s.Judge.Dead(&n.position) {
+	if s.WinsOnly && n.from.step.Commits() && s.Judge.Dead(&n.position) || s.Lost != nil && s.Lost(&n.position) {
 		s.used--
 		return nil
 	}
-	s.expanded[outline]++
+	s.join(kin)
 	s.valued[index].node = n
 	return n
 }
@@ -206,7 +203,7 @@ func (s *Search) expand(n *node, depth int) {
 		case v.node == nil && int32(depth) > v.depth:
 			// A position that was passed over may be the best choice by a longer way.
 			v.depth = int32(depth)
-			s.queues[depth].add(candidate{link: link{n, step}, score: v.value.Score(), index: index})
+			s.queues[depth].add(candidate{link: link{n, step}, score: s.score(v.value), index: index})
 			s.waiting++
 		}
 	}

@@ -9,8 +9,8 @@ type candidate struct {
 	// index is its place in Search.valued. It breaks ties, so that no result depends on how
 	// a library keeps its heap.
 	index int32
-	// deferred counts the expanded positions of its outline that its score has paid for.
-	deferred int32
+	// paid is what its score has lost so far to crowding.
+	paid float32
 }
 
 // A queue is a heap with the best candidate first.

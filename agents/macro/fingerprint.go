@@ -39,6 +39,15 @@ func (p *Position) Outline() Fingerprint {
 	return f
 }
 
+// Burial is a fingerprint of just what is hardest to mend: the waste and how far the stock has
+// been drawn or, where there are none, how far each pile has been dug.
+func (p *Position) Burial() Fingerprint {
+	if p.end > 0 {
+		return Fingerprint{A: uint64(p.end), B: uint64(p.redeals)}.withCards(p.Waste())
+	}
+	return Fingerprint{}.with(binary.LittleEndian.Uint64(p.fixed[:])).with(binary.LittleEndian.Uint64(p.fixed[8:]))
+}
+
 // FingerprintOf tells real positions apart, but for the order of their piles.
 func FingerprintOf(v *engine.View) Fingerprint {
 	f := Fingerprint{}.with(uint64(v.RedealsLeft())).withCards(v.Waste()).withCards(v.KnownStock())

@@ -16,6 +16,7 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deadlock"
 )
 
 // A Tree is the positions that steps lead to from a root, as far as the draw of an
@@ -34,7 +35,8 @@ type Tree struct {
 	// concrete is set if every position keeps a view, and every step is played in it.
 	concrete bool
 	// exempt holds the keys whose parents are not counted; see [Tree.Window].
-	exempt engine.CardSet
+	exempt   engine.CardSet
+	rootHome deadlock.Copies // set only in a window
 	// suits is nil unless the rules are those for which tallies keep [chains].
 	suits *suitSets
 	log   *[]loggedEdit // receives the edits of suits, unless it is nil

@@ -23,13 +23,31 @@ func (g *Tree) Relaxed() *Tree {
 // the deadlock test: once one of its parents has been on top, it has plenty. So little
 // choice is left that a shortage of parents in a window is soon proved.
 func (g *Tree) Window(ranks uint16) *Tree {
-	w := &Tree{root: g.root, key: g.key, childKey: g.childKey, fillKeys: g.fillKeys}
+	w := &Tree{root: g.root, key: g.key, childKey: g.childKey, fillKeys: g.fillKeys, rootHome: deadlock.HomeOf(&g.root)}
 	for c := range g.root.Cards().All() {
 		if ranks>>c.Rank()&1 == 0 {
 			w.exempt |= g.key[c].Set()
 		}
 	}
 	return w
+}
+
+// Project sets next to the position of the window g that stands for p. That is a position of
+// the tree that g was made from, or of a window that counts more ranks. If next is lost, so is p.
+func (g *Tree) Project(next, p *Position) {
+	*next = Position{tally: p.tally}
+	t := &next.tally
+	// The cards that have been on top since the root.
+	shown := t.loose[0] | t.home[0]&^g.rootHome[0] | t.home[1]&^g.rootHome[1]
+	for i := range g.root.NumPiles() {
+		if n := t.fixed[i]; n > 0 {
+			shown |= g.root.Pile(i)[n-1].Set()
+		}
+	}
+	for c := range (shown & g.root.Parents(g.exempt)).All() {
+		g.flood(t, c)
+	}
+	g.playHarmless(t)
 }
 
 // Dead applies the deadlock test to p, with the root's unseen cards taken to be in reach.
@@ -62,14 +80,59 @@ func (g *Tree) flood(t *tally, c engine.Card) {
 	}
 }
 
-// harmless reports whether a step gives nothing up: its card has plenty of
-// parents, and becomes loose, or goes home leaving plenty for its children.
+// harmless reports whether a step of a window gives nothing up. A card may become loose if
+// it has plenty of parents. It may go home if its children have plenty and its twin loses
+// nothing by it: the twin has plenty, or the parent that the card leaves, or a foundation of its own.
 func (g *Tree) harmless(t *tally, s Step) bool {
-	return (g.exempt & t.open).Has(g.key[s.card]) && (!s.home || g.exempt.Has(g.childKey[s.card]) || s.card.Rank() == engine.Ace)
+	plentiful := (g.exempt & t.open).Has(g.key[s.card])
+	if !s.home || g.exempt == 0 {
+		return plentiful
+	}
+	return (g.exempt.Has(g.childKey[s.card]) || s.card.Rank() == engine.Ace) &&
+		(plentiful || s.from == anyLoose || deadlock.Reach(t.home[g.root.Decks()-1]).Has(s.card))
 }
 
-// playHarmless plays the harmless steps of the tableau until there is none.
+// playHarmless plays harmless steps and draws until there is none.
 func (g *Tree) playHarmless(t *tally) {
+	for g.clearTableau(t); !t.blind(); {
+		if t.waste > 0 {
+			s := Step{from: engine.Waste, card: t.talon[t.waste-1]}
+			if s.home = !g.harmless(t, s) && g.needed(t).Has(s.card); g.harmless(t, s) {
+				g.doCard(t, s)
+				g.clearTableau(t)
+				continue
+			}
+		}
+		if t.waste == t.end || !g.wasteIsStuck(t) {
+			return
+		}
+		t.waste++
+	}
+}
+
+// wasteIsStuck reports whether no card can leave the waste before the next draw, which may
+// then as well come first: it is empty, or has on top a King that waits for a card of the talon.
+func (g *Tree) wasteIsStuck(t *tally) bool {
+	if t.waste == 0 {
+		return true
+	}
+	top := t.talon[t.waste-1]
+	if top.Rank() != engine.King || g.fillKeys != 0 {
+		return false
+	}
+	var talon deadlock.Copies
+	for _, c := range t.talon[:t.end] {
+		talon.Add(c)
+	}
+	missing := talon[g.root.Decks()-1]
+	if t.home[0].Has(top) { // the second King needs both copies
+		missing = talon[0]
+	}
+	return !deadlock.Reach(g.root.Cards() &^ missing).Has(top)
+}
+
+// clearTableau plays the harmless steps of the tableau until there is none.
+func (g *Tree) clearTableau(t *tally) {
 	for again := true; again; {
 		again = false
 		for i := range g.root.NumPiles() {

@@ -12,14 +12,27 @@ import (
 type tallySearch struct {
 	tree   *macro.Tree
 	budget *budget
-	known  table
-	stack  []macro.Step
-	win    []macro.Step // the steps of the win, last first
+	// known is shared by the searches of one root, whose keys differ by their salts.
+	known *table
+	salt  uint64
+	// easier, unless it is nil, is the search of a window that is asked first about each position.
+	easier *tallySearch
+
+	stack   []macro.Step
+	keepWin bool
+	win     []macro.Step // the steps of the win, last first
 }
 
 func (s *tallySearch) solveRoot() Verdict {
 	root := s.tree.At(s.tree.Root())
 	return s.solve(&root, false)
+}
+
+// solveFor decides the position of a window that stands for p, which is of a harder tree.
+func (s *tallySearch) solveFor(p *macro.Position) Verdict {
+	var projected macro.Position
+	s.tree.Project(&projected, p)
+	return s.solve(&projected, false)
 }
 
 // solve decides p, trying the deadlock test first if test is true.
@@ -31,6 +44,7 @@ func (s *tallySearch) solve(p *macro.Position, test bool) Verdict {
 		return Unknown
 	}
 	f := s.tree.Fingerprint(p)
+	f.A ^= s.salt
 	won, ok := s.known.get(f)
 	if !ok {
 		verdict := Unwinnable
@@ -50,6 +64,11 @@ func (s *tallySearch) solve(p *macro.Position, test bool) Verdict {
 }
 
 func (s *tallySearch) expand(p *macro.Position) Verdict {
+	if s.easier != nil {
+		if verdict := s.easier.solveFor(p); verdict != Winnable {
+			return verdict
+		}
+	}
 	start := len(s.stack)
 	s.stack = s.tree.Steps(s.stack, p)
 	defer func() { s.stack = s.stack[:start] }()
@@ -58,7 +77,7 @@ func (s *tallySearch) expand(p *macro.Position) Verdict {
 		step := s.stack[i]
 		s.tree.Play(&next, p, step)
 		if verdict := s.solve(&next, step.Commits()); verdict != Unwinnable {
-			if verdict == Winnable {
+			if verdict == Winnable && s.keepWin {
 				s.win = append(s.win, step)
 			}
 			return verdict

@@ -9,8 +9,6 @@ package solver
 import (
 	"context"
 
-	"github.com/patience/patience/agents/beam"
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/models"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
@@ -79,64 +77,6 @@ func SolveWith(ctx context.Context, s engine.State, options Options, net *value.
 	r := decide(judge, &s.View, b, options.Memory)
 	r.Line, r.Nodes = shorten(&s.View, r.Line), b.spent
 	return r
-}
-
-// The searches' shares of the nodes. One of the beam's takes several times as long as the others'.
-const beamShare, windowShare, tallyShare = 1, 3, 1
-
-// decide gives each search a turn, and lengthens the turns until the budget ends.
-// Of the memory, the beam has half, the tally search and a window or the exact search an
-// eighth each, and the tree the rest.
-func decide(judge *value.Judge, v *engine.View, b *budget, memory int) Result {
-	root := judge.Reset(v)
-	judge.Shortlist = macro.Few
-	if judge.Won(&root) {
-		return Result{Verdict: Winnable, Method: "beam"}
-	}
-	wins := &beam.Search{Judge: judge, WinsOnly: true}
-	wins.Begin(&root)
-	tallies := &tallySearch{tree: judge.Relaxed(), budget: b, known: table{limit: memory / 8}}
-	windows := windows(v)
-	counted := 0
-	for unit := 1000; b.left() > 0; unit += min(unit/2, 1<<24) {
-		b.allow(b.left())
-		for end := b.spent + beamShare*unit; b.spend(judge.Calls - counted); wins.Step() {
-			if counted = judge.Calls; wins.Won() {
-				return Result{Verdict: Winnable, Method: "beam", Line: judge.Line(nil, wins.Ends()[0].Steps()...)}
-			}
-			if wins.Done() || wins.Bytes() > memory/2 || wins.Swept() && b.spent >= end {
-				break
-			}
-		}
-
-		turn := windowShare * unit
-		for end := b.spent + turn; len(windows) > 0 && b.spent < min(end, b.total); windows = windows[1:] {
-			b.allow(turn)
-			search := tallySearch{tree: judge.Window(windows[0]), budget: b, known: table{limit: memory / 8}}
-			switch search.solveRoot() {
-			case Unwinnable:
-				return Result{Verdict: Unwinnable, Method: "window"}
-			case Unknown:
-				windows = append(windows, windows[0])
-			case Winnable:
-			}
-		}
-
-		b.allow(tallyShare * unit)
-		switch verdict := tallies.solveRoot(); {
-		case verdict == Unwinnable:
-			return Result{Verdict: Unwinnable, Method: "tally"}
-		case verdict == Winnable && tallies.tree.Complete():
-			return Result{Verdict: Winnable, Method: "tally", Line: tallies.line()}
-		case verdict == Winnable:
-			b.allow(turn)
-			exact := exactSearch{relaxed: tallies, seen: table{limit: memory / 8}}
-			if verdict := exact.solve(v); verdict != Unknown {
-				return Result{Verdict: verdict, Method: "exact", Line: exact.line}
-			}
-		}
-	}
-	return Result{Verdict: Unknown}
 }
 
 // A budget counts the positions examined, and stops each search at its turn's end.

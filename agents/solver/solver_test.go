@@ -101,9 +101,10 @@ func TestNoProofRefutesAMinedLine(t *testing.T) {
 			if played != tried%40 {
 				return nil
 			}
-			for _, w := range windows(&s.View) {
-				if newSearch(treeOf(&s.View).Window(w), 200).solveRoot() == Unwinnable {
-					return fmt.Errorf("called lost after %d moves by the window that counts %x", played, w)
+			game := newSearch(treeOf(&s.View), DefaultNodes)
+			for _, l := range ladders(game) {
+				if game.budget.allow(1000); l.climb() == Unwinnable {
+					return fmt.Errorf("called lost after %d moves by the window of %d ranks up to %d", played, l.won+1, l.top)
 				}
 			}
 			return nil
@@ -118,6 +119,19 @@ func TestWindowsProveAShortageOfParents(t *testing.T) {
 	r := Solve(context.Background(), deal(t, "thirty-nine-steps-mini", "shuffled", 49), Options{})
 	if r.Verdict != Unwinnable || r.Method != "window" {
 		t.Errorf("%s by %q", r.Verdict, r.Method)
+	}
+}
+
+// Each of these takes more nodes than it is given unless every window is pruned by a narrower one.
+func TestLaddersProveWhatWindowsAloneDoNot(t *testing.T) {
+	game, _ := engine.Load("thirty-nine-steps-stock")
+	source, _ := deals.Open(game, "shuffled", deals.Validation, 21)
+	for index, nodes := range map[int]int{49: 10_000, 16: 200_000} {
+		s, _ := source.Deal(index)
+		s.Reveal()
+		if verdict := ladders(newSearch(treeOf(&s.View), nodes))[0].climb(); verdict != Unwinnable {
+			t.Errorf("deal %d is %s after %d nodes", index, verdict, nodes)
+		}
 	}
 }
 
@@ -160,11 +174,11 @@ func treeOf(v *engine.View) *macro.Tree {
 func newSearch(g *macro.Tree, nodes int) *tallySearch {
 	b := &budget{total: nodes, halt: func() bool { return false }}
 	b.allow(nodes)
-	return &tallySearch{tree: g, budget: b, known: table{limit: DefaultMemory}}
+	return &tallySearch{tree: g, budget: b, known: &table{limit: DefaultMemory}, keepWin: true}
 }
 
 // hard returns a deal that takes far more nodes than the tests allow it.
-func hard(t testing.TB) engine.State { return deal(t, "thirty-nine-steps", "shuffled", 157) }
+func hard(t testing.TB) engine.State { return deal(t, "thirty-nine-steps", "shuffled", 127) }
 
 func TestBudgetIsKeptAndResultsRepeat(t *testing.T) {
 	for _, nodes := range []int{1, 100, 20_000} {
