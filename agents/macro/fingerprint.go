@@ -20,7 +20,7 @@ func (g *Tree) Fingerprint(p *Position) Fingerprint {
 	if g.suits == nil {
 		return f
 	}
-	f = f.with(binary.LittleEndian.Uint64(p.frozen[:])).with(binary.LittleEndian.Uint64(p.frozen[8:]))
+	f = f.withCounts(&p.frozen)
 	for rank := engine.Ace; rank < engine.King; rank += 2 { // no King is loose
 		f = f.with(uint64(p.suits[rank])<<32 | uint64(p.suits[rank+1]))
 	}
@@ -30,9 +30,7 @@ func (g *Tree) Fingerprint(p *Position) Fingerprint {
 // Outline is a fingerprint that leaves out all about where the loose cards lie.
 func (p *Position) Outline() Fingerprint {
 	// The loose cards are those that are nowhere else.
-	var f Fingerprint
-	f = f.with(binary.LittleEndian.Uint64(p.fixed[:])).with(binary.LittleEndian.Uint64(p.fixed[8:]))
-	f = f.with(uint64(p.home[0])).with(uint64(p.home[1]))
+	f := Fingerprint{}.withCounts(&p.fixed).with(uint64(p.home[0])).with(uint64(p.home[1]))
 	if p.end > 0 {
 		f = f.with(uint64(p.waste)<<8 | uint64(p.redeals)).withCards(p.talon[:p.end])
 	}
@@ -45,7 +43,7 @@ func (p *Position) Burial() Fingerprint {
 	if p.end > 0 {
 		return Fingerprint{A: uint64(p.end), B: uint64(p.redeals)}.withCards(p.Waste())
 	}
-	return Fingerprint{}.with(binary.LittleEndian.Uint64(p.fixed[:])).with(binary.LittleEndian.Uint64(p.fixed[8:]))
+	return Fingerprint{}.withCounts(&p.fixed)
 }
 
 // FingerprintOf tells real positions apart, but for the order of their piles.
@@ -60,6 +58,11 @@ func FingerprintOf(v *engine.View) Fingerprint {
 
 func (f Fingerprint) with(word uint64) Fingerprint {
 	return Fingerprint{seed.Mix(f.A ^ word + 0x9e3779b97f4a7c15), seed.Mix(f.B + word ^ 0xd1b54a32d192ed03)}
+}
+
+// withCounts folds in a count for each pile.
+func (f Fingerprint) withCounts(counts *[engine.MaxPiles]uint8) Fingerprint {
+	return f.with(binary.LittleEndian.Uint64(counts[:])).with(binary.LittleEndian.Uint64(counts[8:]))
 }
 
 // withCards folds in the cards, eight at a time, and where they end.

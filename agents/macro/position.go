@@ -184,6 +184,17 @@ func (g *Tree) needed(t *tally) engine.CardSet {
 	return (deadlock.Reach(high)&^high | deadlock.Reach(low)&^low) & g.root.Cards()
 }
 
+// looseOrTop returns the loose cards and the top fixed card of each pile.
+func (g *Tree) looseOrTop(t *tally) engine.CardSet {
+	cards := t.loose[0]
+	for i := range g.root.NumPiles() {
+		if n := t.fixed[i]; n > 0 {
+			cards |= g.root.Pile(i)[n-1].Set()
+		}
+	}
+	return cards
+}
+
 // fixedCards returns the fixed part of a pile.
 func (g *Tree) fixedCards(t *tally, pile int) []engine.Card { return g.root.Pile(pile)[:t.fixed[pile]] }
 

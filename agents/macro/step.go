@@ -116,12 +116,7 @@ func (g *Tree) showsSafeCard(t *tally) bool {
 	if safe == 0 {
 		return false
 	}
-	shown := t.loose[0]
-	for i := range g.root.NumPiles() {
-		if n := t.fixed[i]; n > 0 {
-			shown |= g.root.Pile(i)[n-1].Set()
-		}
-	}
+	shown := g.looseOrTop(t)
 	if t.waste > 0 {
 		shown |= t.talon[t.waste-1].Set()
 	}

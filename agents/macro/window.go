@@ -38,12 +38,7 @@ func (g *Tree) Project(next, p *Position) {
 	*next = Position{tally: p.tally}
 	t := &next.tally
 	// The cards that have been on top since the root.
-	shown := t.loose[0] | t.home[0]&^g.rootHome[0] | t.home[1]&^g.rootHome[1]
-	for i := range g.root.NumPiles() {
-		if n := t.fixed[i]; n > 0 {
-			shown |= g.root.Pile(i)[n-1].Set()
-		}
-	}
+	shown := g.looseOrTop(t) | t.home[0]&^g.rootHome[0] | t.home[1]&^g.rootHome[1]
 	for c := range (shown & g.root.Parents(g.exempt)).All() {
 		g.flood(t, c)
 	}
