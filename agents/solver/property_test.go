@@ -49,8 +49,8 @@ func TestEverySearchAgreesWithPlainSearch(t *testing.T) {
 		exact := exactSearch{relaxed: newSearch(g.Relaxed(), DefaultNodes), seen: table{limit: DefaultMemory}}
 		verdict := exact.solve(&s.View)
 		check("the exact search", verdict, exact.line)
-		if won {
-			checkWindows(t, s.View, r.Line, DefaultNodes)
+		if won && !checkWindows(t, s.View, r.Line, DefaultNodes) {
+			t.Fatalf("a window found no win in:\n%v", s.View)
 		}
 	})
 	if t.Log(met); met[Winnable] < 50 || met[Unwinnable] < 50 {
@@ -59,19 +59,21 @@ func TestEverySearchAgreesWithPlainSearch(t *testing.T) {
 }
 
 // checkWindows fails if a window calls v lost, or a position on a line that wins it. Each
-// ladder has so many nodes for v, and as many for the line.
-func checkWindows(t interface{ Fatalf(string, ...any) }, v engine.View, line []engine.Move, nodes int) {
+// ladder has so many nodes for v, and as many for the line. It reports whether every window won v.
+func checkWindows(t interface{ Fatalf(string, ...any) }, v engine.View, line []engine.Move, nodes int) (allWon bool) {
+	allWon = true
+	views := []engine.View{v}
+	for i, m := range line {
+		views = append(views, views[i])
+		views[i+1].Do(m)
+	}
 	game := newSearch(treeOf(&v).Relaxed(), math.MaxInt)
 	for _, l := range ladders(game) {
 		if game.budget.allow(nodes); l.climb() == Unwinnable {
 			t.Fatalf("the window of %d ranks up to %d calls this lost:\n%v", l.won+1, l.top, v)
 		}
+		allWon = allWon && l.won == l.width
 		// From the end, so that each search soon meets a position that is known.
-		views := []engine.View{v}
-		for i, m := range line {
-			views = append(views, views[i])
-			views[i+1].Do(m)
-		}
 		game.budget.allow(nodes)
 		for _, at := range slices.Backward(views) {
 			if p := game.tree.At(&at); l.rungs[len(l.rungs)-1].solveFor(&p) == Unwinnable {
@@ -79,6 +81,7 @@ func checkWindows(t interface{ Fatalf(string, ...any) }, v engine.View, line []e
 			}
 		}
 	}
+	return allWon
 }
 
 // Small games seldom run short of parents while Kings bar the waste, as this one's narrow wins do.
