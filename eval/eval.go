@@ -28,7 +28,7 @@ const SolverName = configs.SolverName
 // solverVersion is to the solver what [agents.Factory.Version] is to an agent. Raise it
 // whenever the same deal and options could give another verdict or line, as they can
 // with another shipped value model.
-const solverVersion = 5
+const solverVersion = 6
 
 const maxWorkers = 1024
 
