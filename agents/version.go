@@ -13,7 +13,7 @@ var versions = map[string]int{
 	"heuristic": 4,
 	"ppo":       1,
 	"value":     2,
-	"planner":   6,
+	"planner":   7,
 }
 
 // modelVersion returns the version of the agent that plays a model of the given

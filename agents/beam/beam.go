@@ -22,6 +22,8 @@ type Search struct {
 	// WinsOnly drops the positions that the deadlock test proves lost, and ranks the rest for
 	// a win that is hard to find.
 	WinsOnly bool
+	// Spread departs twice as far from the network's order, to try more unlike lines.
+	Spread bool
 	// Lost, unless it is nil, is asked about each position before it is expanded, and may drop it.
 	Lost func(*macro.Position) bool
 	// Keep is the number of ends to keep, at least 1.

@@ -48,7 +48,7 @@ func TestRunToItsEndItAgreesWithPlainSearch(t *testing.T) {
 		if !decided || !search.Judge.Complete() {
 			return
 		}
-		search.WinsOnly = rapid.Bool().Draw(t, "wins only")
+		search.WinsOnly, search.Spread = rapid.Bool().Draw(t, "wins only"), rapid.Bool().Draw(t, "spread")
 		for search.Begin(&root); !search.Done(); {
 			search.Step()
 		}

@@ -8,7 +8,12 @@ import (
 )
 
 // nudge is the unit in which the ranking departs from the network's score.
-const nudge = 0.03
+func (s *Search) nudge() float32 {
+	if s.Spread {
+		return 0.06
+	}
+	return 0.03
+}
 
 // score ranks the positions that wait. Where a win is hard to find its chance is too small
 // to tell in the network's score, so each halving of it costs a nudge.
@@ -17,7 +22,7 @@ func (s *Search) score(v value.Value) float32 {
 		return v.Score()
 	}
 	const least = 1.0 / (1 << 30)
-	return v.Score() + float32(nudge*log2(v.Win+least))
+	return v.Score() + float32(s.nudge()*log2(v.Win+least))
 }
 
 // A kin names the positions that are like one, and would crowd out all others.
@@ -51,7 +56,7 @@ func (s *Search) crowding(k kin) float32 {
 	if s.WinsOnly {
 		nudges += log2(float32(1 + s.expanded[k.burial]))
 	}
-	return float32(nudge * nudges)
+	return float32(s.nudge() * nudges)
 }
 
 // log2 is exact at powers of two and straight between them. Unlike [math.Log2], it is the

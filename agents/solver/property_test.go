@@ -33,7 +33,7 @@ func TestEverySearchAgreesWithPlainSearch(t *testing.T) {
 				t.Fatalf("%s says %s with the line %v, but it is %s:\n%v", name, got, line, want, s.View)
 			}
 		}
-		r := Solve(context.Background(), s, Options{})
+		r := Solve(context.Background(), s, Options{FavourWins: rapid.Bool().Draw(t, "favour wins")})
 		check("Solve", r.Verdict, r.Line)
 
 		// The beam finds most wins first, so the proving searches are also asked alone.

@@ -31,12 +31,15 @@ const (
 	DefaultMemory = 1 << 30
 )
 
-// Options limit a search. A field that is not positive takes its default.
+// Options limit a search. A number that is not positive takes its default.
 type Options struct {
 	// Nodes is the number of positions that may be examined.
 	Nodes int
 	// Memory is the number of bytes that the search may hold.
 	Memory int
+	// FavourWins gives more of the nodes to the search for a win, and spreads that wider.
+	// It is for a player, to whom a proof of loss is worth only the time that it saves.
+	FavourWins bool
 }
 
 // A Result is what the solver found out.
@@ -74,7 +77,7 @@ func SolveWith(ctx context.Context, s engine.State, options Options, net *value.
 	}
 	judge := &value.Judge{Net: net}
 	b := &budget{total: options.Nodes, halt: func() bool { return ctx.Err() != nil || judge.Bytes() > options.Memory/4 }}
-	r := decide(judge, &s.View, b, options.Memory)
+	r := decide(judge, &s.View, b, options)
 	r.Line, r.Nodes = shorten(&s.View, r.Line), b.spent
 	return r
 }

@@ -66,6 +66,20 @@ func TestLinesReplayWithinTheStepLimit(t *testing.T) {
 	}
 }
 
+func TestFavouringWinsFindsThemSoonerAndProofsLater(t *testing.T) {
+	nodes := func(favour bool) map[Verdict]int {
+		sum := map[Verdict]int{}
+		for i := range 20 {
+			r := Solve(context.Background(), deal(t, "thirty-nine-steps", "screened", i), Options{Nodes: 35_000, FavourWins: favour})
+			sum[r.Verdict] += r.Nodes
+		}
+		return sum
+	}
+	if plain, favoured := nodes(false), nodes(true); favoured[Winnable] >= plain[Winnable] || favoured[Unwinnable] <= plain[Unwinnable] {
+		t.Errorf("nodes by verdict: %v, and %v with FavourWins", plain, favoured)
+	}
+}
+
 func TestEveryPositionOnAWinningLineIsWinnable(t *testing.T) {
 	for _, c := range [][2]string{{"thirty-nine-steps", "winnable:medium"}, {"thirty-nine-steps-classic", "shuffled"}} {
 		s := deal(t, c[0], c[1], 0)

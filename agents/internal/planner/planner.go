@@ -118,7 +118,8 @@ func (p *Planner) planGame(v *engine.View, maxMoves int) value.Value {
 	var win []engine.Move
 	if p.solver {
 		// With nothing unseen, the only sample is the position itself.
-		r := solver.Solve(context.Background(), v.Sample(p.rng), solver.Options{Nodes: nodesPerCall * (p.budget - p.spent())})
+		options := solver.Options{Nodes: nodesPerCall * (p.budget - p.spent()), FavourWins: true}
+		r := solver.Solve(context.Background(), v.Sample(p.rng), options)
 		p.solved, win = p.solved+r.Nodes/nodesPerCall, r.Line
 	} else {
 		win = p.seekWin(v)
