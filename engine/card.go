@@ -2,8 +2,6 @@ package engine
 
 import (
 	"fmt"
-	"iter"
-	"math/bits"
 	"strings"
 )
 
@@ -97,24 +95,4 @@ func (c Card) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
 func (c *Card) UnmarshalText(text []byte) (err error) {
 	*c, err = ParseCard(string(text))
 	return err
-}
-
-// A CardSet holds card c in bit c, so a shift by one steps every card's rank.
-type CardSet uint64
-
-// Set returns the set that holds c alone.
-func (c Card) Set() CardSet { return 1 << (c % CardLimit) }
-
-// Has reports whether c is in the set.
-func (s CardSet) Has(c Card) bool { return s&c.Set() != 0 }
-
-// All yields the set's cards in ascending order.
-func (s CardSet) All() iter.Seq[Card] {
-	return func(yield func(Card) bool) {
-		for rest := uint64(s); rest != 0; rest &= rest - 1 {
-			if !yield(Card(bits.TrailingZeros64(rest))) {
-				return
-			}
-		}
-	}
 }

@@ -32,6 +32,13 @@ type play struct {
 	runMoves bool
 }
 
+// The bits of a card that its key keeps.
+const (
+	rankAlone     Card = 0x0f
+	rankAndColour Card = 0x1f
+	rankAndSuit   Card = 0x3f
+)
+
 // NewGame checks the rules and returns their game.
 func NewGame(rules Rules) (*Game, error) {
 	r, err := rules.canonical()
@@ -54,11 +61,11 @@ func NewGame(rules Rules) (*Game, error) {
 	}
 	switch r.Build {
 	case AnySuit:
-		p.keyMask = 0x0f
+		p.keyMask = rankAlone
 	case AlternateColours:
-		p.keyMask, p.keyFlip = 0x1f, 0x10
+		p.keyMask, p.keyFlip = rankAndColour, rankAndColour&^rankAlone
 	case SameSuit:
-		p.keyMask = 0x3f
+		p.keyMask = rankAndSuit
 	}
 	p.decks, p.piles, p.cards, p.runMoves = uint8(r.Decks), uint8(len(r.Piles)), uint8(len(g.pack)), r.RunMoves
 	for _, n := range r.Piles {

@@ -34,8 +34,7 @@ func (g *Game) Start(l Layout) (State, error) {
 	}
 
 	s := State{View: View{play: g.play, redeals: uint8(l.RedealsLeft)}}
-	const aces = 0x0002_0002_0002_0002
-	s.needed = s.suits & aces
+	s.needed = s.suits & Aces
 	s.empty = 1<<s.piles - 1
 	for i, pile := range l.Tableau {
 		if len(pile) != g.Dealt(i) {

@@ -33,7 +33,7 @@ func (s *State) Do(m Move) {
 		c := s.order[s.hiddenLen]
 		s.order[s.hiddenLen] = NoCard
 		s.talon[s.wasteLen-1] = c
-		s.see(c)
+		s.unseen.Remove(c)
 	}
 }
 
@@ -43,20 +43,13 @@ func (s *State) Reveal() {
 		s.talon[MaxCards-1-i] = c
 	}
 	s.knownLen += s.hiddenLen
-	s.hiddenLen, s.unseen, s.order = 0, [MaxDecks]CardSet{}, [MaxCards]Card{}
+	s.hiddenLen, s.unseen, s.order = 0, Copies{}, [MaxCards]Card{}
 }
 
 // hide makes c the hidden stock's card at index i from the bottom.
 func (s *State) hide(i int, c Card) {
 	s.order[i] = c
-	s.unseen[1] |= s.unseen[0] & c.Set()
-	s.unseen[0] |= c.Set()
-}
-
-// see takes one copy of c out of the unseen cards.
-func (v *View) see(c Card) {
-	v.unseen[0] &^= c.Set() &^ v.unseen[1]
-	v.unseen[1] &^= c.Set()
+	s.unseen.Add(c)
 }
 
 // Sample returns one of the states that the view may be of, each as likely as
@@ -77,7 +70,7 @@ func (v *View) Sample(rng *rand.Rand) State {
 		if s.talon[i] == FaceDown {
 			n--
 			s.talon[i], s.order[n] = s.order[n], NoCard
-			s.see(s.talon[i])
+			s.unseen.Remove(s.talon[i])
 		}
 	}
 	return s

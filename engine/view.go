@@ -17,8 +17,7 @@ type View struct {
 	talon [MaxCards]Card
 	// foundation holds each suit's heights, the higher first.
 	foundation [NumSuits][MaxDecks]uint8
-	// unseen[n] holds the cards of which more than n copies are unseen.
-	unseen [MaxDecks]CardSet
+	unseen     Copies
 
 	wasteLen  uint8
 	knownLen  uint8 // the stock is known or hidden as a whole, so
@@ -45,41 +44,6 @@ func (v *View) Decks() int { return int(v.decks) }
 
 // Cards returns the set of the game's cards.
 func (v *View) Cards() CardSet { return v.suits }
-
-// RunMoves reports whether the rules let a run move as one.
-func (v *View) RunMoves() bool { return v.runMoves }
-
-// Fills reports whether the rules let c move to an empty pile.
-func (v *View) Fills(c Card) bool { return v.fills.Has(c) }
-
-// Fits reports whether the rules let child lie on parent in the tableau.
-func (v *View) Fits(child, parent Card) bool { return v.Key(child) == v.ChildKey(parent) }
-
-// Children returns the game's cards that fit on at least one of parents.
-func (v *View) Children(parents CardSet) CardSet { return v.spread(parents) >> 1 & v.suits }
-
-// Parents returns the game's cards that at least one of children fits on.
-func (v *View) Parents(children CardSet) CardSet { return v.spread(children) << 1 & v.suits }
-
-// spread replaces each card by those of its rank in the suits that it builds with.
-func (v *View) spread(s CardSet) CardSet {
-	if v.keyMask == 0x3f {
-		return s
-	}
-	s |= s<<32 | s>>32
-	other := s<<16 | s>>48
-	if v.keyFlip != 0 {
-		return other
-	}
-	return s | other
-}
-
-// Key returns a number below [CardLimit] that c shares with exactly the cards
-// that fit on the same parents. Its rank is c's.
-func (v *View) Key(c Card) Card { return c & v.keyMask % CardLimit }
-
-// ChildKey returns the [View.Key] of the cards that fit on parent.
-func (v *View) ChildKey(parent Card) Card { return v.Key((parent - 1) ^ v.keyFlip) }
 
 // Pile returns a tableau pile, bottom card first.
 func (v *View) Pile(i int) []Card { return v.pile[i][:v.height[i]:v.height[i]] }
@@ -131,6 +95,9 @@ func (v *View) Unseen(c Card) int {
 // UnseenCards returns the cards of which at least one copy is unseen.
 func (v *View) UnseenCards() CardSet { return v.unseen[0] }
 
+// UnseenCopies returns the cards that the player has not seen.
+func (v *View) UnseenCopies() Copies { return v.unseen }
+
 // RedealsLeft returns how many more times the waste may be turned over.
 func (v *View) RedealsLeft() int { return int(v.redeals) }
 
@@ -149,9 +116,18 @@ func (v *View) Remaining() CardSet {
 	var home CardSet
 	for s := range Suit(NumSuits) {
 		_, low := v.Foundations(s)
-		home |= (2<<low - 1) << (16 * s)
+		home |= s.UpTo(low)
 	}
 	return v.suits &^ home
+}
+
+// HomeCopies returns the cards on the foundations.
+func (v *View) HomeCopies() (home Copies) {
+	for s, heights := range v.foundation {
+		home[0] |= Suit(s).UpTo(int(heights[0]))
+		home[1] |= Suit(s).UpTo(int(heights[1]))
+	}
+	return home
 }
 
 // Home returns the number of cards on the foundations.

@@ -28,7 +28,6 @@ type ActionSpace struct {
 	side    int // piles + 1
 	perSide int // 2^20/side, rounded up, to divide by multiplying
 	layered bool
-	fills   engine.CardSet // the cards that may move to an empty pile
 }
 
 // NewActionSpace returns the actions of game.
@@ -37,7 +36,6 @@ func NewActionSpace(game *engine.Game) ActionSpace {
 	side := len(r.Piles) + 1
 	return ActionSpace{
 		side: side, perSide: 1<<20/side + 1, layered: r.RunMoves && r.Fill == engine.FillAny,
-		fills: map[engine.Fill]engine.CardSet{engine.FillKing: kings, engine.FillAny: ^engine.CardSet(0)}[r.Fill],
 	}
 }
 

@@ -40,10 +40,10 @@ func (s *ActionSpace) setLegal(dst actionSet, v *engine.View) {
 	var rows [maxRows]uint32
 	piles := min(uint(s.side-1), engine.MaxPiles)
 	if v.RunMoves() {
-		runRows(rows[:piles], v, uint32(v.EmptyPiles())&-uint32(has(s.fills)))
+		runRows(rows[:piles], v, uint32(v.EmptyPiles())&-uint32(bit(v.Fillers() != 0)))
 	} else {
 		// Most cards can go only to a parent.
-		others := v.Needed() | engine.NoCard.Set() | s.fills&-engine.CardSet(bit(v.EmptyPiles() != 0))
+		others := v.Needed() | engine.NoCard.Set() | v.Fillers()&-engine.CardSet(bit(v.EmptyPiles() != 0))
 		for i := range piles {
 			c := v.Top(int(i))
 			rows[i] = uint32(v.ParentPiles(c))

@@ -121,7 +121,7 @@ func (r *relations) writeGlobal(row *[DenseWidth]float32, v *engine.View, piles 
 		ordered += s.columns[columnOrdered]
 		rooted += s.columns[columnRooted]
 	}
-	kinds, empties := float32(max(1, count(unseen))), bits.OnesCount16(v.EmptyPiles())
+	kinds, empties := float32(max(1, unseen.Len())), bits.OnesCount16(v.EmptyPiles())
 	out := (*[23]float32)(row[73:])
 	out[0] = float32(v.Home()) / float32(v.NumCards())
 	out[1], out[2] = rankScale[lowest%16], rankScale[highest%16]
@@ -131,13 +131,13 @@ func (r *relations) writeGlobal(row *[DenseWidth]float32, v *engine.View, piles 
 	out[10], out[11], out[12] = countScale[empties], flag(empties > 0), flag(empties > 1)
 	out[13], out[14], out[15] = depthScale[breaks], depthScale[uint8(ordered)], depthScale[uint8(rooted)]
 	out[16], out[17], out[18] = scaled(r.tops&r.needed), scaled(r.moving&r.children), scaled(r.stranded)
-	out[19], out[20] = float32(count(unseen&r.needed))/kinds, float32(count(unseen&r.children))/kinds
-	out[21], out[22] = float32(count(unseen&kings))/kinds, float32(count(unseen&r.wanted))/kinds
+	out[19], out[20] = float32((unseen&r.needed).Len())/kinds, float32((unseen&r.children).Len())/kinds
+	out[21], out[22] = float32((unseen&engine.Kings).Len())/kinds, float32((unseen&r.wanted).Len())/kinds
 }
 
 // writeRanks flags the ranks that s holds, from the Ace up, in 16 columns.
 func writeRanks(out []float32, s engine.CardSet) {
-	present := ranks(s) >> engine.Ace
+	present := s.Ranks() >> engine.Ace
 	writeBits(out, uint8(present))
 	writeBits(out[8:], uint8(present>>8))
 }

@@ -77,13 +77,11 @@ func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
 		lastChance |= r.fewParents(&piles[i], 1) &^ stranded
 	}
 
-	// The rules let any card fill an empty pile, or Kings, or none.
 	var fills engine.CardSet
-	ace, empties := engine.Card(bits.TrailingZeros64(uint64(all))), bits.OnesCount16(v.EmptyPiles())
-	if r.carry = 1; empties > 0 && v.Fills(ace) {
-		fills, r.carry = all, 1<<min(empties, 4) // no run is longer
-	} else if empties > 0 && v.Fills(ace+engine.King-engine.Ace) {
-		fills = kings
+	if r.carry = 1; v.EmptyPiles() != 0 {
+		if fills = v.Fillers(); v.FillsAny() {
+			r.carry = 1 << min(bits.OnesCount16(v.EmptyPiles()), 4) // no run is longer
+		}
 	}
 	atHand := tops | waste.run
 	if r.moving = atHand; v.RunMoves() {
@@ -93,7 +91,7 @@ func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
 	for suit := range r.progress {
 		high, low := v.Foundations(engine.Suit(suit))
 		r.progress[suit] = &progressColumns[high*(high+1)/2+low]
-		copyHome |= (2<<high - 1) << (16 * suit)
+		copyHome |= engine.Suit(suit).UpTo(high)
 	}
 	r.needed = v.Needed()
 	next := r.needed << 1 & all

@@ -132,7 +132,7 @@ func (s *stack) readTalon(v *engine.View, cards []engine.Card) {
 	s.breaks = uint8(len(cards) - 1)
 	s.readEither(v, cards, 1)
 	s.heads, s.free = s.buried, s.buried
-	s.needy |= s.buried &^ kings
+	s.needy |= s.buried &^ engine.Kings
 }
 
 // readEither fills in what does not depend on the kind of stack, given its breaks.
@@ -140,7 +140,7 @@ func (s *stack) readEither(v *engine.View, cards []engine.Card, run int) {
 	var blockers engine.CardSet
 	rest := len(cards) - run
 	for _, c := range cards[:rest] {
-		blockers |= engine.CardSet(has(s.buried&lowerInSuit[c%engine.CardLimit])) << (c % engine.CardLimit)
+		blockers |= engine.CardSet(has(s.buried&c.Below())) << (c % engine.CardLimit)
 		s.buried |= c.Set()
 	}
 	for _, c := range cards[max(0, rest-nearCards):rest] {
@@ -159,10 +159,10 @@ func (s *stack) readEither(v *engine.View, cards []engine.Card, run int) {
 	}
 	s.top, s.head, s.under, s.size = shown(len(cards)-1), shown(rest), shown(len(cards)-2), uint8(run)
 
-	s.needy = (s.heads | s.run&s.head.Set()) &^ kings
+	s.needy = (s.heads | s.run&s.head.Set()) &^ engine.Kings
 
 	// A run descends, so none of its cards is over a lower one of the run.
-	higher := above(s.buried)
+	higher := s.buried.Above()
 	blockers |= s.run & higher
 	s.blockers = blockers & (s.heads | s.head.Set())
 	s.spoilers = v.Children(s.run&s.top.Set()) & higher
@@ -170,14 +170,5 @@ func (s *stack) readEither(v *engine.View, cards []engine.Card, run int) {
 	out := &s.columns
 	out[columnHeight], out[columnRun], out[columnBreaks] = depthScale[uint8(len(cards))], countScale[s.size-1], countScale[s.breaks]
 	out[columnOrdered], out[columnRooted] = flag(s.breaks == 0), flag(cards[0].Rank() == engine.King)
-	out[columnBlockers], out[columnRunBlockers], out[columnKingBlockers] = scaled(blockers), scaled(s.run&higher), scaled(blockers&kings)
-}
-
-// above returns the cards that are higher than a card of their suit in s, and some
-// bits that are no cards.
-func above(s engine.CardSet) engine.CardSet {
-	// Subtracting the Aces borrows up to each suit's lowest card, and the bit over
-	// the King keeps the borrow within a suit that has none.
-	s |= kings << 1
-	return ^(s ^ (s - aces))
+	out[columnBlockers], out[columnRunBlockers], out[columnKingBlockers] = scaled(blockers), scaled(s.run&higher), scaled(blockers&engine.Kings)
 }

@@ -2,14 +2,8 @@ package env
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"github.com/patience/patience/engine"
-)
-
-const (
-	aces  engine.CardSet = 0x0001_0001_0001_0001 << engine.Ace
-	kings engine.CardSet = 0x0001_0001_0001_0001 << engine.King
 )
 
 // The dense tensor's values are looked up rather than computed.
@@ -24,8 +18,6 @@ var (
 	// progressColumns holds a card's first three columns by its rank, for each pair
 	// of heights that its suit's foundations can have, at high×(high+1)/2 + low.
 	progressColumns [(engine.King + 1) * (engine.King + 2) / 2][16][4]float32
-	// lowerInSuit holds the cards that must go home before each card.
-	lowerInSuit [engine.CardLimit]engine.CardSet
 	// flagIndex holds where transpose puts each card's byte.
 	flagIndex [256]uint8
 )
@@ -52,12 +44,6 @@ func init() {
 			}
 		}
 	}
-	for suit := range engine.Suit(engine.NumSuits) {
-		for rank := engine.Ace; rank <= engine.King; rank++ {
-			c := engine.NewCard(rank, suit)
-			lowerInSuit[c] = c.Set() - engine.NewCard(engine.Ace, suit).Set()
-		}
-	}
 }
 
 func bit(b bool) uint8 {
@@ -72,13 +58,8 @@ func flag(b bool) float32 { return bitColumns[bit(b)][0] }
 // has returns 1 if s holds a card, and else 0.
 func has(s engine.CardSet) uint8 { return bit(s != 0) }
 
-func count(s engine.CardSet) int { return bits.OnesCount64(uint64(s)) }
-
 // scaled returns the number of cards in s as a column.
-func scaled(s engine.CardSet) float32 { return countScale[uint8(count(s))] }
-
-// ranks returns the ranks that s holds, rank r in bit r.
-func ranks(s engine.CardSet) uint16 { return uint16(s | s>>16 | s>>32 | s>>48) }
+func scaled(s engine.CardSet) float32 { return countScale[uint8(s.Len())] }
 
 // transpose turns eight sets into a byte for each card, the first set in the lowest
 // bit. It swaps ever smaller blocks of bits.

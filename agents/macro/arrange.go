@@ -96,7 +96,7 @@ func (g *Tree) bestSeatings(dst []seating, t *tally, rank int) []seating {
 			c, mobile := engine.NewCard(rank, suit), set.numMobile(s, suit)
 			for _, home := range t.home {
 				if mobile > 0 && !home.Has(c) {
-					nearness := engine.King - rank + count(home&(0xffff<<(16*suit)))
+					nearness := engine.King - rank + home.Height(suit)
 					urgency, mobile = urgency+nearness*nearness, mobile-1
 				}
 			}

@@ -145,7 +145,7 @@ func (m mover) shed(pile, n int) bool {
 
 // gather empties the piles that are one loose run with a parent to go to.
 func (m mover) gather() {
-	for again := m.Fills(anAce(m.View)); again; {
+	for again := m.FillsAny(); again; {
 		again = false
 		for i := range m.NumPiles() {
 			if cards := m.Pile(i); len(cards) > 0 && m.Run(i) == len(cards) && m.ParentPiles(cards[0]) != 0 {
@@ -161,7 +161,7 @@ func (m mover) tryCarry(pile, n int, to engine.Place) bool {
 		return false
 	}
 	var spaces uint16
-	if m.Fills(anAce(m.View)) {
+	if m.FillsAny() {
 		spaces = m.EmptyPiles() &^ (1 << to)
 	}
 	if !m.RunMoves() && n > 1<<bits.OnesCount16(spaces) {

@@ -1,11 +1,9 @@
 package macro
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deadlock"
 )
 
 // A Position is a place in a [Tree]. A copy is a clone.
@@ -22,7 +20,7 @@ type Position struct {
 // A tally is what reversible moves leave as it is.
 type tally struct {
 	fixed       [engine.MaxPiles]uint8 // each pile's fixed cards
-	loose, home deadlock.Copies
+	loose, home engine.Copies
 	// spare counts, by key, the parents that are loose or the top fixed card of a
 	// pile, less the loose cards. Each loose card that is over takes a space.
 	spare  [engine.CardLimit]int8
@@ -80,16 +78,16 @@ func (g *Tree) Undecided(p *Position) bool {
 }
 
 // Loose returns the loose cards.
-func (p *Position) Loose() deadlock.Copies { return p.loose }
+func (p *Position) Loose() engine.Copies { return p.loose }
 
 // Home returns the cards on the foundations.
-func (p *Position) Home() deadlock.Copies { return p.home }
+func (p *Position) Home() engine.Copies { return p.home }
 
 // NumLoose returns the number of loose cards.
-func (p *Position) NumLoose() int { return count(p.loose[0]) + count(p.loose[1]) }
+func (p *Position) NumLoose() int { return p.loose.Len() }
 
 // NumHome returns the number of cards on the foundations.
-func (p *Position) NumHome() int { return count(p.home[0]) + count(p.home[1]) }
+func (p *Position) NumHome() int { return p.home.Len() }
 
 // Spare returns, by [engine.View.Key], the parents that are loose or the top fixed card of
 // a pile, less the loose cards that need one. Where it is negative, cards take spaces.
@@ -121,7 +119,7 @@ func (t *tally) blind() bool { return t.waste > 0 && t.talon[t.waste-1] == engin
 
 // tallyOf returns the tally of a position that play has reached from the root.
 func (g *Tree) tallyOf(v *engine.View) tally {
-	t := tally{home: deadlock.HomeOf(v), waste: uint8(len(v.Waste())), redeals: uint8(v.RedealsLeft()), hidden: uint8(v.Hidden())}
+	t := tally{home: v.HomeCopies(), waste: uint8(len(v.Waste())), redeals: uint8(v.RedealsLeft()), hidden: uint8(v.Hidden())}
 	copy(t.talon[:], v.Waste())
 	t.end = t.waste + uint8(copy(t.talon[t.waste:], v.KnownStock()))
 	for i := range v.NumPiles() {
@@ -172,7 +170,7 @@ func (t *tally) give(key engine.Card) {
 // hasRoom reports whether one more card of each of the keys has a place.
 func (g *Tree) hasRoom(t *tally, keys engine.CardSet) bool {
 	over := keys &^ t.open
-	return over == 0 || over&^g.fillKeys == 0 && int(t.spaces) >= count(over)
+	return over == 0 || over&^g.fillKeys == 0 && int(t.spaces) >= over.Len()
 }
 
 // remaining returns the cards of which a copy is not home.
@@ -181,7 +179,7 @@ func (g *Tree) remaining(t *tally) engine.CardSet { return g.root.Cards() &^ t.h
 // needed returns the cards that a foundation takes next.
 func (g *Tree) needed(t *tally) engine.CardSet {
 	high, low := t.home[0], t.home[g.root.Decks()-1]
-	return (deadlock.Reach(high)&^high | deadlock.Reach(low)&^low) & g.root.Cards()
+	return (high.Reach()&^high | low.Reach()&^low) & g.root.Cards()
 }
 
 // looseOrTop returns the loose cards and the top fixed card of each pile.
@@ -197,5 +195,3 @@ func (g *Tree) looseOrTop(t *tally) engine.CardSet {
 
 // fixedCards returns the fixed part of a pile.
 func (g *Tree) fixedCards(t *tally, pile int) []engine.Card { return g.root.Pile(pile)[:t.fixed[pile]] }
-
-func count(s engine.CardSet) int { return bits.OnesCount64(uint64(s)) }

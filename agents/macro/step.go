@@ -72,7 +72,7 @@ func (g *Tree) moveSteps(dst []Step, t *tally) (_ []Step, forced bool) {
 	} else {
 		dst = g.cardSteps(dst, t)
 	}
-	lowest, safe := engine.NoCard, Safe(&g.root, g.remaining(t))
+	lowest, safe := engine.NoCard, g.root.Safe(g.remaining(t))
 	for _, s := range dst[start:] {
 		if g.harmless(t, s) {
 			return append(dst[:start], s), true
@@ -112,7 +112,7 @@ func (g *Tree) advance(t *tally, s Step, visit func(before *tally, s Step)) {
 // showsSafeCard reports whether a safe card is loose or on top, which is quicker to find
 // than the steps.
 func (g *Tree) showsSafeCard(t *tally) bool {
-	safe := Safe(&g.root, g.remaining(t))
+	safe := g.root.Safe(g.remaining(t))
 	if safe == 0 {
 		return false
 	}
@@ -205,17 +205,4 @@ func (g *Tree) doCard(t *tally, s Step) {
 	t.take(g.key[s.card])
 	g.offer(t, s.card)
 	t.loose.Add(s.card)
-}
-
-// Safe returns those of the remaining cards that it never hurts to send home: every copy that
-// remains can go at once, and so can every card that could be built on them.
-func Safe(rules *engine.View, remaining engine.CardSet) engine.CardSet {
-	safe := remaining &^ (remaining << 1)
-	for {
-		wanted := safe & rules.Parents(remaining&^safe)
-		if wanted == 0 {
-			return safe
-		}
-		safe &^= wanted
-	}
 }

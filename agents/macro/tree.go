@@ -13,10 +13,8 @@ package macro
 
 import (
 	"iter"
-	"math/bits"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deadlock"
 )
 
 // A Tree is the positions that steps lead to from a root, as far as the draw of an
@@ -36,7 +34,7 @@ type Tree struct {
 	concrete bool
 	// exempt holds the keys whose parents are not counted; see [Tree.Window].
 	exempt   engine.CardSet
-	rootHome deadlock.Copies // set only in a window
+	rootHome engine.Copies // set only in a window
 	// suits is nil unless the rules are those for which tallies keep [chains].
 	suits *suitSets
 	log   *[]loggedEdit // receives the edits of suits, unless it is nil
@@ -60,18 +58,15 @@ func (g *Tree) Reset(v *engine.View) Position {
 }
 
 func (g *Tree) setRoot(v *engine.View) {
-	if g.root.Cards() != v.Cards() || !sameRules(&g.root, v) {
-		g.fillKeys, g.suits = 0, nil
+	if !sameRules(&g.root, v) {
+		g.fillKeys, g.suits = v.Keys(v.Fillers()), nil
 		for c := range v.Cards().All() {
 			g.key[c], g.childKey[c] = v.Key(c), v.ChildKey(c)
-			if v.Fills(c) {
-				g.fillKeys |= g.key[c].Set()
-			}
 		}
 	}
 	g.root, g.exempt = *v, 0
-	ace := anAce(v)
-	chained := v.Key(ace) == v.Key(ace^0x10) && g.fillKeys == 0 && !v.RunMoves()
+	anySuit := v.Keys(engine.Aces).Len() == 1
+	chained := anySuit && g.fillKeys == 0 && !v.RunMoves()
 	if chained && (g.suits == nil || g.suits.bytes > keptSuitBytes) {
 		g.suits = newSuitSets()
 	}
@@ -87,17 +82,11 @@ func (g *Tree) ResetConcrete(v *engine.View) Position {
 	return g.At(v)
 }
 
-// sameRules reports whether two views of the same cards build and fill alike.
+// sameRules reports whether two views have the same cards, and build and fill alike.
 func sameRules(a, b *engine.View) bool {
-	ace := anAce(a)
-	return a.Key(0x3f) == b.Key(0x3f) && a.RunMoves() == b.RunMoves() &&
-		a.Fills(ace) == b.Fills(ace) && FillsSpaces(a) == FillsSpaces(b)
+	return a.Cards() == b.Cards() && a.Keys(engine.Aces) == b.Keys(engine.Aces) &&
+		a.RunMoves() == b.RunMoves() && a.Fillers() == b.Fillers()
 }
-
-func anAce(v *engine.View) engine.Card { return engine.Card(bits.TrailingZeros64(uint64(v.Cards()))) }
-
-// FillsSpaces reports whether the rules of v let any card at all move to an empty pile.
-func FillsSpaces(v *engine.View) bool { return v.Fills(anAce(v) + engine.King - engine.Ace) }
 
 // Root returns the view that the tree starts from, which also answers for the rules.
 func (g *Tree) Root() *engine.View { return &g.root }

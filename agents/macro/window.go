@@ -23,7 +23,7 @@ func (g *Tree) Relaxed() *Tree {
 // the deadlock test: once one of its parents has been on top, it has plenty. So little
 // choice is left that a shortage of parents in a window is soon proved.
 func (g *Tree) Window(ranks uint16) *Tree {
-	w := &Tree{root: g.root, key: g.key, childKey: g.childKey, fillKeys: g.fillKeys, rootHome: deadlock.HomeOf(&g.root)}
+	w := &Tree{root: g.root, key: g.key, childKey: g.childKey, fillKeys: g.fillKeys, rootHome: g.root.HomeCopies()}
 	for c := range g.root.Cards().All() {
 		if ranks>>c.Rank()&1 == 0 {
 			w.exempt |= g.key[c].Set()
@@ -49,12 +49,7 @@ func (g *Tree) Project(next, p *Position) {
 func (g *Tree) Dead(p *Position) bool {
 	d := deadlock.Position{
 		Waste: p.Waste(), Stock: p.KnownStock(), Redeals: p.RedealsLeft(),
-		Home: p.home, Free: p.loose, Movable: g.movable(&p.tally),
-	}
-	for c := range g.root.UnseenCards().All() {
-		for range g.root.Unseen(c) {
-			d.Free.Add(c)
-		}
+		Home: p.home, Free: p.loose.Plus(g.root.UnseenCopies()), Movable: g.movable(&p.tally),
 	}
 	for i := range g.root.NumPiles() {
 		d.Piles[i] = g.Fixed(p, i)
@@ -84,7 +79,7 @@ func (g *Tree) harmless(t *tally, s Step) bool {
 		return plentiful
 	}
 	return (g.exempt.Has(g.childKey[s.card]) || s.card.Rank() == engine.Ace) &&
-		(plentiful || s.from == anyLoose || deadlock.Reach(t.home[g.root.Decks()-1]).Has(s.card))
+		(plentiful || s.from == anyLoose || t.home[g.root.Decks()-1].Reach().Has(s.card))
 }
 
 // playHarmless plays harmless steps and draws until there is none.
@@ -115,7 +110,7 @@ func (g *Tree) wasteIsStuck(t *tally) bool {
 	if top.Rank() != engine.King || g.fillKeys != 0 {
 		return false
 	}
-	var talon deadlock.Copies
+	var talon engine.Copies
 	for _, c := range t.talon[:t.end] {
 		talon.Add(c)
 	}
@@ -123,7 +118,7 @@ func (g *Tree) wasteIsStuck(t *tally) bool {
 	if t.home[0].Has(top) { // the second King needs both copies
 		missing = talon[0]
 	}
-	return !deadlock.Reach(g.root.Cards() &^ missing).Has(top)
+	return !(g.root.Cards() &^ missing).Reach().Has(top)
 }
 
 // clearTableau plays the harmless steps of the tableau until there is none.
@@ -149,11 +144,4 @@ func (g *Tree) clearTableau(t *tally) {
 }
 
 // movable returns the cards that have plenty of parents.
-func (g *Tree) movable(t *tally) (cards engine.CardSet) {
-	keys := g.exempt & t.open
-	if keys == 0 {
-		return 0
-	}
-	// A key is a card, which shares it with all that share its parents.
-	return g.root.Children(g.root.Parents(keys))
-}
+func (g *Tree) movable(t *tally) engine.CardSet { return g.root.WithKeys(g.exempt & t.open) }

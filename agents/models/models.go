@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/nn/model"
@@ -34,7 +33,7 @@ func Nearest(v *engine.View) *value.Net {
 	switch {
 	case v.RunMoves():
 		return runMoves()
-	case macro.FillsSpaces(v):
+	case v.Fillers() != 0:
 		return anyFill()
 	case v.StockLen()+len(v.Waste()) > 0:
 		return withStock()

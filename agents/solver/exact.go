@@ -88,7 +88,7 @@ func (s *exactSearch) path(dst []engine.Move, i int) []engine.Move {
 
 // movesOf appends the legal moves of v, or only one that sends a safe card home.
 func movesOf(dst []engine.Move, v *engine.View) []engine.Move {
-	start, safe := len(dst), macro.Safe(v, v.Remaining())
+	start, safe := len(dst), v.Safe(v.Remaining())
 	dst = v.Moves(dst)
 	for _, m := range dst[start:] {
 		if m.To() == engine.Foundation && safe.Has(v.Moved(m)) {

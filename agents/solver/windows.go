@@ -1,7 +1,6 @@
 package solver
 
 import (
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/seed"
 )
@@ -21,7 +20,7 @@ type ladder struct {
 
 // ladders returns a ladder for each rank that needs parents, from the Queens down.
 func ladders(game *tallySearch) (all []*ladder) {
-	if macro.FillsSpaces(game.tree.Root()) { // a space makes up for any shortage
+	if game.tree.Root().Fillers() != 0 { // a space makes up for any shortage
 		return nil
 	}
 	const queen = engine.King - 1

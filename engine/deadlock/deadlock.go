@@ -18,36 +18,12 @@ import (
 // Dead reports whether v is proved lost, whatever the order of the unseen cards.
 // False says nothing. It allocates nothing.
 func Dead(v *engine.View) bool {
-	p := Position{Waste: v.Waste(), Stock: v.KnownStock(), Redeals: v.RedealsLeft(), Home: HomeOf(v)}
+	p := Position{Waste: v.Waste(), Stock: v.KnownStock(), Redeals: v.RedealsLeft(), Home: v.HomeCopies(), Free: v.UnseenCopies()}
 	for i := range v.NumPiles() {
 		p.Piles[i] = v.Pile(i)
 	}
-	for c := range v.UnseenCards().All() {
-		for range v.Unseen(c) {
-			p.Free.Add(c)
-		}
-	}
 	return p.Dead(v)
 }
-
-// Copies is a multiset of cards: element n holds those with more than n copies.
-// Its methods Add and Remove put in and take out one copy of a card, and Plus joins two.
-type Copies = dig.Copies
-
-// HomeOf returns the cards on the foundations of v.
-func HomeOf(v *engine.View) (home Copies) {
-	for suit := range engine.Suit(engine.NumSuits) {
-		high, low := v.Foundations(suit)
-		home[0] |= (2<<high - 2) << (16 * suit)
-		if v.Decks() == 2 {
-			home[1] |= (2<<low - 2) << (16 * suit)
-		}
-	}
-	return home
-}
-
-// Reach returns the cards whose every lower card of the suit is in s.
-func Reach(s engine.CardSet) engine.CardSet { return dig.Reach(s) }
 
 // A Position says where the cards lie. Piles and Waste run from the bottom up,
 // and Stock from the next card.
@@ -55,9 +31,9 @@ type Position struct {
 	Piles        [engine.MaxPiles][]engine.Card
 	Waste, Stock []engine.Card
 	Redeals      int
-	Home         Copies
+	Home         engine.Copies
 	// Free holds the cards that are taken to be in reach already.
-	Free Copies
+	Free engine.Copies
 	// Movable holds the cards that are taken to need no parent.
 	Movable engine.CardSet
 }

@@ -4,8 +4,6 @@
 package buried
 
 import (
-	"math/bits"
-
 	"github.com/patience/patience/engine"
 )
 
@@ -105,7 +103,7 @@ func (p *Planes) Describe(v *engine.View) {
 	}
 	p.Whole[anyStuck] = flag(t.waves.stuck > 0)
 	p.Whole[wavesFew], p.Whole[wavesMany] = few(t.waves.sum/20), min(1, float32(t.waves.sum)/600)
-	p.Whole[openKeys] = float32(count(t.open)) / engine.MaxPiles
+	p.Whole[openKeys] = float32(t.open.Len()) / engine.MaxPiles
 }
 
 func (t *tableau) read(i int) {
@@ -205,8 +203,6 @@ func offer(v *engine.View, c engine.Card) engine.CardSet {
 	}
 	return v.ChildKey(c).Set()
 }
-
-func count(s engine.CardSet) int { return bits.OnesCount64(uint64(s)) }
 
 func rank(c engine.Card) float32 { return float32(c.Rank()) / engine.King }
 

@@ -37,7 +37,7 @@ func (t *tableau) describeDig(out *Row, i int) {
 		if j > 0 {
 			now |= offer(t.View, pile[j-1])
 		}
-		gain := float32(min(max(count(now)-count(t.open), -2), 2)+2) / 4
+		gain := float32(min(max(now.Len()-t.open.Len(), -2), 2)+2) / 4
 		if j == head {
 			out[digFirstGain] = gain
 		}

@@ -2,7 +2,6 @@ package buried
 
 import (
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deadlock"
 )
 
 // A waveMap says, by pile and height, how soon each card can leave in the deadlock test's
@@ -23,7 +22,7 @@ const noPile = -1
 
 // sendWaves fills m. The top card of pile gone, unless that is noPile, counts as home and as no parent.
 func sendWaves(v *engine.View, gone int, m *waveMap) (w waves) {
-	home := deadlock.HomeOf(v)
+	home := v.HomeCopies()
 	if gone != noPile {
 		home.Add(v.Top(gone))
 	}
@@ -46,7 +45,7 @@ func sendWaves(v *engine.View, gone int, m *waveMap) (w waves) {
 		uncover(i, pile)
 	}
 	for wave, moved := 0, true; moved; wave++ {
-		keys, ready := open, deadlock.Reach(surfaced[0])&^home[0]|deadlock.Reach(surfaced[1])
+		keys, ready := open, surfaced.Ready(home[0])
 		moved = false
 		for i := range v.NumPiles() {
 			for j := len(left[i]) - 1; j >= 0 && (keys.Has(v.Key(left[i][j])) || ready.Has(left[i][j])); j-- {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deadlock"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/internal/seed"
@@ -239,7 +238,7 @@ func TestRunsWorkedByHand(t *testing.T) {
 		{spades(5, 5, 9), 3},  // K-6, K-10 and 8-6
 		{spades(5, 6, 13), 1},
 	} {
-		free := deadlock.Copies{s.Cards(), s.Cards()}
+		free := engine.Copies{s.Cards(), s.Cards()}
 		for _, card := range c.buried {
 			free.Remove(card)
 		}

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deadlock"
 )
 
 // A card's fate is what the forecast makes of it.
@@ -38,11 +37,11 @@ type forecast struct {
 	spaces int
 	// surfaced holds the copies that are home or could be lifted, and sent the cards with
 	// a copy home. Ready holds the cards whose lower cards have surfaced.
-	surfaced    deadlock.Copies
+	surfaced    engine.Copies
 	sent, ready engine.CardSet
 	// pinned holds the loose and the top fixed cards that have not surfaced, since a child
 	// has had no other parent to go to.
-	loose, pinned deadlock.Copies
+	loose, pinned engine.Copies
 
 	top [engine.MaxPiles]uint8 // 1 + the index in the survey of each pile's top card
 	// live holds the piles that are not empty, and due those to be tried again: when a
@@ -67,11 +66,7 @@ func (s *survey) foresee() {
 			s.pinned.Add(c.card)
 		}
 	}
-	var open engine.CardSet
-	for keys := s.p.OpenKeys(); keys != 0; keys &= keys - 1 {
-		open |= s.alike << lowest(keys)
-	}
-	s.lift(s.rules.Parents(open) | everySuit<<engine.Ace)
+	s.lift(s.rules.Parents(s.p.OpenKeys()) | engine.Aces)
 	s.due = s.live
 	s.findReady()
 
@@ -105,17 +100,17 @@ func (f *forecast) await(pile int, c *standing) {
 }
 
 func (s *survey) findReady() {
-	ready := deadlock.Reach(s.surfaced[0])&^s.sent | deadlock.Reach(s.surfaced[1])
+	ready := s.surfaced.Ready(s.sent)
 	for fresh := ready &^ s.ready; fresh != 0; fresh &= fresh - 1 {
-		s.due |= s.forReadying[lowest(fresh)] | s.forKey[s.rules.Key(lowest(fresh))]
+		s.due |= s.forReadying[fresh.First()] | s.forKey[s.rules.Key(fresh.First())]
 	}
 	s.ready = ready
 }
 
 // lift lets those of the cards surface that are pinned.
 func (f *forecast) lift(cards engine.CardSet) {
-	f.surfaced = f.surfaced.Plus(deadlock.Copies{f.pinned[0] & cards, f.pinned[1] & cards})
-	f.pinned = deadlock.Copies{f.pinned[0] &^ cards, f.pinned[1] &^ cards}
+	f.surfaced = f.surfaced.Plus(engine.Copies{f.pinned[0] & cards, f.pinned[1] & cards})
+	f.pinned = engine.Copies{f.pinned[0] &^ cards, f.pinned[1] &^ cards}
 }
 
 // offer notes that c lies on top, as a spare parent.
@@ -141,7 +136,7 @@ func (s *survey) give(key engine.Card) {
 // may be had by sending its child home.
 func (s *survey) take(key engine.Card, fills bool) bool {
 	key %= engine.CardLimit
-	if s.spare[key] <= 0 && (!s.sendLoose(s.alike<<key) || s.spare[key] <= 0) {
+	if s.spare[key] <= 0 && (!s.sendLoose(s.rules.WithKeys(key.Set())) || s.spare[key] <= 0) {
 		if s.spaces <= 0 || !fills {
 			return false
 		}
@@ -154,7 +149,7 @@ func (s *survey) take(key engine.Card, fills bool) bool {
 // sendLoose sends home one of the cards that is loose and ready, and can be lifted.
 func (s *survey) sendLoose(cards engine.CardSet) bool {
 	for cards &= s.loose[0] & s.ready; cards != 0; cards &= (cards - 1) & s.loose[0] {
-		if c := lowest(cards); s.take(s.rules.ChildKey(c), false) {
+		if c := cards.First(); s.take(s.rules.ChildKey(c), false) {
 			s.loose.Remove(c)
 			s.sent |= c.Set()
 			s.give(s.rules.Key(c))

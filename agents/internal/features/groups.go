@@ -79,10 +79,10 @@ func (s *survey) suits(out list) list {
 		high, low := s.heights(suit)
 		out = out.add(suitHeights.at2(high, low))
 		if s.foreseen {
-			out = out.add(suitForecast.at2(height(s.surfaced[0], suit), height(s.surfaced[1], suit)))
+			out = out.add(suitForecast.at2(s.surfaced[0].Height(suit), s.surfaced[1].Height(suit)))
 		}
 		for stage := 0; s.dug && stage < stages; stage++ {
-			reached := height(s.waves.surfaced[stage], suit)
+			reached := s.waves.surfaced[stage].Height(suit)
 			out = out.add(waveSuit.at3(stage, reached, min(reached-high, 5)))
 		}
 		for rank := low + 1; rank <= engine.King; rank++ {
@@ -114,14 +114,14 @@ func (s *survey) beneath(index int) uint8 {
 // keys adds a group for each key, unless a key is a single card, of which its suit's group says enough.
 func (s *survey) keys(out list) list {
 	out, kind := out.begin()
-	if s.alike == 1 {
+	if s.rules.Keys(engine.Aces) == engine.Aces {
 		return out
 	}
 	spares, talon := s.p.Spare(), s.phase != stockEmpty || len(s.p.Waste()) > 0
 	for keys := s.allKeys(); keys != 0; keys &= keys - 1 {
 		var start int
 		out, start = out.begin()
-		key := lowest(keys)
+		key := keys.First()
 		rank, spare := key.Rank()-1, int(spares[key])
 		children, parents := s.byKey[key].children, s.byKey[key].parents
 		nearChildren, nearParents := children.in(onTop)+children.in(second)+children.in(near), parents.in(second)+parents.in(near)

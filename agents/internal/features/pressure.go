@@ -1,10 +1,7 @@
 package features
 
 import (
-	"math/bits"
-
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deadlock"
 )
 
 // Where any card fills a space, the waste is dug out by parking its cards in runs, and a game
@@ -17,7 +14,7 @@ const pressures = 18
 // pressure describes a waste that will not be turned over.
 func (s *survey) pressure(out list, waste []standing) list {
 	const bearable = 6
-	var free deadlock.Copies
+	var free engine.Copies
 	for deck := range s.rules.Decks() {
 		free[deck] = s.rules.Cards()
 	}
@@ -37,10 +34,10 @@ func (s *survey) pressure(out list, waste []standing) list {
 }
 
 // runs returns the number of runs that are made by those of the free cards that cannot go home.
-func (s *survey) runs(free deadlock.Copies) (n int) {
-	first, second := deadlock.Reach(free[0]), deadlock.Reach(free[1])
+func (s *survey) runs(free engine.Copies) (n int) {
+	first, second := free[0].Reach(), free[1].Reach()
 	for _, left := range [...]engine.CardSet{free[0]&^first | free[1]&^second, free[1] &^ first} {
-		n += bits.OnesCount64(uint64(left &^ s.rules.Children(left)))
+		n += (left &^ s.rules.Children(left)).Len()
 	}
 	return n
 }

@@ -16,9 +16,6 @@ type survey struct {
 	rules *engine.View
 	p     *macro.Position
 	phase int
-	// alike, shifted by a key, holds the cards that have it.
-	alike    engine.CardSet
-	anyFills bool // whether any card may fill a space
 
 	// cards holds the fixed cards pile by pile from the bottom up, then the waste, the
 	// known stock, and the loose and unseen cards.
@@ -139,14 +136,10 @@ func phaseOf(p *macro.Position) int {
 
 func (s *survey) look(tree *macro.Tree, p *macro.Position) {
 	s.tree, s.rules, s.p, s.phase, s.tallies = tree, tree.Root(), p, phaseOf(p), tallies{}
-	s.alike, s.anyFills = 0, s.rules.Fills(lowest(s.rules.Cards()))
 	var obstacle [engine.NumSuits]uint8 // the extra cost of a suit's King
 	for suit := range engine.Suit(engine.NumSuits) {
-		if high, _ := s.heights(suit); !s.anyFills {
+		if high, _ := s.heights(suit); !s.rules.FillsAny() {
 			obstacle[suit] = uint8(engine.King-high) / 2
-		}
-		if base := engine.NewCard(0, suit); s.rules.Key(base) == 0 {
-			s.alike |= base.Set()
 		}
 	}
 	n := s.takePiles(&obstacle)
@@ -169,18 +162,12 @@ func (s *survey) look(tree *macro.Tree, p *macro.Position) {
 func (s *survey) numFixed() int { return int(s.bottom[s.rules.NumPiles()]) }
 
 // allKeys returns the keys of the cards that are not home.
-func (s *survey) allKeys() (keys engine.CardSet) {
-	remaining := s.tree.Remaining(s.p)
-	for suit := range engine.Suit(engine.NumSuits) {
-		keys |= remaining >> (16 * suit) & 0xffff << s.rules.Key(engine.NewCard(0, suit))
-	}
-	return keys
-}
+func (s *survey) allKeys() engine.CardSet { return s.rules.Keys(s.tree.Remaining(s.p)) }
 
 // heights returns the ranks that a suit's higher and lower foundations have reached.
 func (s *survey) heights(suit engine.Suit) (high, low int) {
 	home := s.p.Home()
-	return height(home[0], suit), height(home[(s.rules.Decks()-1)%engine.MaxDecks], suit)
+	return home[0].Height(suit), home[(s.rules.Decks()-1)%engine.MaxDecks].Height(suit)
 }
 
 func (s *survey) at(index int) *standing { return &s.cards[index&(len(s.cards)-1)] }
@@ -244,7 +231,7 @@ func (s *survey) takeRest(n int) {
 	stuck := s.tree.Frozen(s.p)
 	for _, copies := range s.p.Loose() {
 		for ; copies != 0; copies &= copies - 1 {
-			c := lowest(copies)
+			c := copies.First()
 			isFrozen := uint8(flag(stuck.Has(c)))
 			s.note(n, c, 2*isFrozen, mobile+isFrozen, 1<<isLoose)
 			n++
@@ -252,8 +239,8 @@ func (s *survey) takeRest(n int) {
 	}
 	cost := uint8(4 + s.p.Hidden()/12)
 	for cards := s.rules.UnseenCards(); cards != 0; cards &= cards - 1 {
-		for range s.rules.Unseen(lowest(cards)) {
-			s.note(n, lowest(cards), cost, unseen, 1<<toCome)
+		for range s.rules.Unseen(cards.First()) {
+			s.note(n, cards.First(), cost, unseen, 1<<toCome)
 			n++
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deadlock"
 )
 
 // Waves grade how soon each fixed card can leave in the deadlock test's easier game, where a
@@ -48,7 +47,7 @@ func (s *survey) sendWaves() {
 
 	open := s.p.OpenKeys()
 	for wave, moved := 0, true; moved; wave++ {
-		keys, ready := open, deadlock.Reach(surfaced[0])&^home[0]|deadlock.Reach(surfaced[1])
+		keys, ready := open, surfaced.Ready(home[0])
 		moved = false
 		for piles := live; piles != 0; piles &= piles - 1 {
 			i := bits.TrailingZeros16(piles) % engine.MaxPiles
@@ -56,7 +55,7 @@ func (s *survey) sendWaves() {
 			if covered>>i&1 != 0 {
 				// The suits in a chain are not known, so a ready card of the rank will do.
 				n := s.covering[i]
-				if chain := engine.CardSet(1<<n-1) << (c.key - engine.Card(n)); chain&^(keys|ready|ready>>16|ready>>32|ready>>48) == 0 {
+				if chain := engine.CardSet(1<<n-1) << (c.key - engine.Card(n)); chain&^(keys|s.rules.Keys(ready)) == 0 {
 					covered, open, moved = covered&^(1<<i), open|chain|chain>>1, true
 					surfaced.Add(c.card)
 				}

@@ -17,7 +17,7 @@ func (s *survey) whole(out list) list {
 	if s.phase != firstPass && next < s.wasteEnd {
 		out, start = out.begin()
 		out, under = s.lastWaste(out, s.cards[next:s.wasteEnd])
-		if s.anyFills {
+		if s.rules.FillsAny() {
 			out = s.pressure(out, s.cards[next:s.wasteEnd])
 		}
 		out.end(kind, start)
@@ -78,7 +78,7 @@ func (s *survey) totals(out list) list {
 	out = out.add(numSpaces.at2(s.phase, min(p.Spaces(), 7)))
 	out = out.add(numHome.at1(p.NumHome() / 4))
 	out = out.add(numFixed.at1(int(countGrade[uint8(s.numFixed())])))
-	out = out.add(numOpen.at1(min(bits.OnesCount64(uint64(p.OpenKeys()&s.allKeys())), 15)))
+	out = out.add(numOpen.at1(min((p.OpenKeys() & s.allKeys()).Len(), 15)))
 	if v := p.View(); v != nil {
 		out = out.add(numEmpty.at1(min(bits.OnesCount16(v.EmptyPiles()), 7)))
 	}

@@ -18,7 +18,7 @@ type measure struct {
 	// open holds the cards off the tableau, and the fixed ones with no child on them.
 	open engine.CardSet
 	// wanting counts the cards that want a parent: breaks, and the waste.
-	wanting [engine.MaxDecks]engine.CardSet
+	wanting engine.Copies
 	// digging holds, for each card with a fixed copy, 1 + the work to uncover the easier.
 	digging [engine.CardLimit]uint8
 }
@@ -39,14 +39,7 @@ func (m *measure) distance(c engine.Card) int {
 
 func urgency(distance int) float32 { return 1 / float32(1+distance) }
 
-func lowerOfSuit(c engine.Card) engine.CardSet { return c.Set() - engine.NewCard(0, c.Suit()).Set() }
-
-func size(s engine.CardSet) float32 { return float32(bits.OnesCount64(uint64(s))) }
-
-func (m *measure) want(c engine.Card) {
-	m.wanting[1] |= m.wanting[0] & c.Set()
-	m.wanting[0] |= c.Set()
-}
+func size(s engine.CardSet) float32 { return float32(s.Len()) }
 
 func (m *measure) take(tree *macro.Tree, p *macro.Position) {
 	m.tree, m.rules, m.p = tree, tree.Root(), p
@@ -61,9 +54,8 @@ func (m *measure) take(tree *macro.Tree, p *macro.Position) {
 	m.terms[loose] = float32(p.NumLoose())
 	m.terms[playable] += size(free[0] & tree.Needed(p) &^ tree.Frozen(p))
 
-	// A key is a card, which shares it with all that share its parents.
 	taken := m.rules.Children(m.rules.Parents(p.OpenKeys()))
-	parented := taken | m.rules.Children(m.open) | kings
+	parented := taken | m.rules.Children(m.open) | engine.Kings
 	m.terms[orphans] = size(m.wanting[0]&^parented) + size(m.wanting[1]&^parented)
 	m.terms[variety] = size(taken & (m.wanting[0] | m.rules.UnseenCards()))
 	m.terms[openKeys] = size(p.OpenKeys() & m.rules.Children(m.rules.Parents(tree.Remaining(p))))
@@ -80,18 +72,15 @@ func (m *measure) spaces() int {
 	return m.p.Spaces()
 }
 
-const kings engine.CardSet = 0x2000_2000_2000_2000
-
 func (m *measure) foundations() {
 	lowest, copies := engine.King, m.p.Home()
 	for suit := range engine.Suit(engine.NumSuits) {
-		lane := engine.CardSet(0xffff) << (16 * suit)
-		m.high[suit], m.low[suit] = int(size(copies[0]&lane)), int(size(copies[m.rules.Decks()-1]&lane))
-		if m.rules.Cards()&lane != 0 {
+		m.high[suit], m.low[suit] = copies[0].Height(suit), copies[m.rules.Decks()-1].Height(suit)
+		if m.rules.Cards().Has(engine.NewCard(engine.Ace, suit)) {
 			lowest = min(lowest, m.low[suit])
 		}
 	}
-	m.terms[home], m.terms[kingsHome] = float32(m.p.NumHome()), size(copies[0]&kings)+size(copies[1]&kings)
+	m.terms[home], m.terms[kingsHome] = float32(m.p.NumHome()), size(copies[0]&engine.Kings)+size(copies[1]&engine.Kings)
 	for suit := range engine.NumSuits {
 		m.terms[unevenHome] += float32(max(0, m.high[suit]-lowest-2) + max(0, m.low[suit]-lowest-2))
 		m.terms[secondHome] += float32(m.low[suit])
@@ -121,10 +110,10 @@ func (m *measure) pile(i int) {
 			continue
 		}
 		m.open |= beneath.Set()
-		m.want(c)
+		m.wanting.Add(c)
 		m.terms[breaks]++
 		m.terms[buriedUrgent] += urgency(nearest)
-		m.count(blockers, under&lowerOfSuit(c) != 0)
+		m.count(blockers, under&c.Below() != 0)
 		blocked = blocked || c.Rank() > beneath.Rank()
 		if c.Rank() == engine.King {
 			m.terms[underKings] += float32(j + 1)
@@ -185,10 +174,10 @@ func (m *measure) talon() {
 		if top == engine.FaceDown {
 			continue
 		}
-		m.want(top)
+		m.wanting.Add(top)
 		if lastPass {
 			m.terms[wasteUrgent] += urgency(m.distance(top))
-			m.count(wasteBlockers, under&lowerOfSuit(top) != 0)
+			m.count(wasteBlockers, under&top.Below() != 0)
 		}
 		under |= top.Set()
 	}

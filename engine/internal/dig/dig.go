@@ -21,39 +21,12 @@ import (
 // A position that needs more is not proved lost.
 const maxTries = 256
 
-// Copies is a multiset of cards: element n holds those with more than n copies.
-type Copies [engine.MaxDecks]engine.CardSet
-
-// Add adds a copy of c.
-func (s *Copies) Add(c engine.Card) {
-	s[1] |= s[0] & c.Set()
-	s[0] |= c.Set()
-}
-
-// Remove takes a copy of c away.
-func (s *Copies) Remove(c engine.Card) {
-	s[0] &^= c.Set() &^ s[1]
-	s[1] &^= c.Set()
-}
-
-// Plus returns the copies of both.
-func (s Copies) Plus(other Copies) Copies {
-	return Copies{s[0] | other[0], s[1] | other[1] | s[0]&other[0]}
-}
-
-// Reach returns the cards whose every lower card of the suit is in s.
-func Reach(s engine.CardSet) engine.CardSet {
-	const belowAces = 0x0001_0001_0001_0001
-	s |= belowAces
-	return s ^ (s + belowAces)
-}
-
 // A Position has the fields of the deadlock package's, which describes them.
 type Position struct {
 	Piles        [engine.MaxPiles][]engine.Card
 	Waste, Stock []engine.Card
 	Redeals      int
-	Home, Free   Copies
+	Home, Free   engine.Copies
 	Movable      engine.CardSet
 }
 
@@ -97,7 +70,7 @@ type dig struct {
 
 	height  [engine.MaxPiles]int
 	left    uint16         // the piles that still hold cards
-	reached Copies         // the cards that are home or have been on top
+	reached engine.Copies  // the cards that are home or have been on top
 	movable engine.CardSet // the cards that have somewhere to go in the tableau
 
 	first     [engine.CardLimit]spot // the copy that goes home first
@@ -185,13 +158,7 @@ func (d *dig) uncover(pile, height int) {
 		return
 	}
 	d.left &^= 1 << pile
-	const kings = 0x2000_2000_2000_2000
-	switch some := engine.Card(bits.TrailingZeros64(uint64(d.rules.Cards()))); { // an Ace
-	case d.rules.Fills(some):
-		d.movable = d.rules.Cards()
-	case d.rules.Fills(some + engine.King - engine.Ace):
-		d.movable |= kings
-	}
+	d.movable |= d.rules.Fillers()
 }
 
 func (d *dig) expose(c engine.Card) {
@@ -202,10 +169,10 @@ func (d *dig) expose(c engine.Card) {
 // leaves reports whether the copy of c at the spot can move, and if it can only
 // be the first of the two to go home, makes it so.
 func (d *dig) leaves(c engine.Card, at spot) bool {
-	if (d.movable | Reach(d.reached[1])).Has(c) {
+	if (d.movable | d.reached[1].Reach()).Has(c) {
 		return true
 	}
-	if !(Reach(d.reached[0]) &^ d.Home[0]).Has(c) {
+	if !(d.reached[0].Reach() &^ d.Home[0]).Has(c) {
 		return false
 	}
 	if d.first[c] == 0 {

@@ -127,12 +127,9 @@ func (b below) add(c *standing) below {
 
 // blocks grades, from 0 to 3, how badly c covers a lower card of its suit.
 func (b below) blocks(c engine.Card) int {
-	lower := lowerCards(c)
+	lower := c.Below()
 	return flag(b.any&lower != 0) + flag(b.nearer&lower != 0) + flag(b.all&lower != 0)
 }
-
-// lowerCards returns the cards of c's suit below it.
-func lowerCards(c engine.Card) engine.CardSet { return c.Set() - (c &^ 15).Set() }
 
 func (c *standing) placeFeature() int {
 	return cardPlace + (int(c.role)*distances+int(c.distance))*numPlaces + int(c.place)
@@ -205,14 +202,11 @@ func phase(v *engine.View) int {
 
 func (s *survey) whole(out list) list {
 	v := s.v
-	var keys engine.CardSet
-	remaining := v.Remaining()
 	for suit := range engine.Suit(engine.NumSuits) {
 		high, low := v.Foundations(suit)
 		out = out.add(suitHeights + high*14 + low)
-		keys |= remaining >> (16 * suit) & 0xffff << v.Key(engine.NewCard(0, suit))
 	}
-	for key := range keys.All() {
+	for key := range v.Keys(v.Remaining()).All() {
 		slots, heads := bits.OnesCount64(s.slots[key%engine.CardLimit]), int(s.heads[key%engine.CardLimit])
 		free := bits.OnesCount16(v.ParentPiles(key))
 		waiting := int(waitingGrade[s.waiting[key%engine.CardLimit]])

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deadlock"
 )
 
 // A card's fate is what a forecast makes of it.
@@ -39,7 +38,7 @@ type forecast struct {
 	places  [engine.CardLimit]uint8 // by key, the free parents
 	empties int
 	// surfaced holds the copies that are home or have lain on top.
-	surfaced deadlock.Copies
+	surfaced engine.Copies
 	// sent holds the cards with a copy home.
 	sent engine.CardSet
 	// ready holds the cards that can go home once those below them have.
@@ -61,11 +60,8 @@ type forecast struct {
 func (s *survey) forecast() {
 	v := s.v
 	f := forecast{s: s, empties: bits.OnesCount16(v.EmptyPiles()), now: leavesNow}
-	for suit := range engine.Suit(engine.NumSuits) {
-		high, low := v.Foundations(suit)
-		f.surfaced[0] |= (2<<high - 1) << (16 * suit)
-		f.surfaced[1] |= (2<<low - 1) << (16 * suit)
-	}
+	home := v.HomeCopies()
+	f.surfaced = engine.Copies{home[0], home[v.Decks()-1]}
 	f.sent, f.ready = f.surfaced[0], v.Needed()
 
 	next := 0
@@ -100,9 +96,9 @@ func (f *forecast) strand(index int) {
 // surface notes that a copy of c lies on top.
 func (f *forecast) surface(c engine.Card) {
 	f.surfaced.Add(c)
-	ready := deadlock.Reach(f.surfaced[0])&^f.sent | deadlock.Reach(f.surfaced[1])
+	ready := f.surfaced.Ready(f.sent)
 	for fresh := ready &^ f.ready; fresh != 0; fresh &= fresh - 1 {
-		f.due |= f.byReady[bits.TrailingZeros64(uint64(fresh))%engine.CardLimit]
+		f.due |= f.byReady[fresh.First()]
 	}
 	f.ready = ready
 }

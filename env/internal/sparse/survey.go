@@ -152,7 +152,7 @@ func (s *survey) takePile(i int) {
 
 // breakCost returns the cost of getting past c where it lies on no parent.
 func (s *survey) breakCost(c engine.Card) uint8 {
-	if c.Rank() == engine.King && !s.v.Fills(c-1) {
+	if c.Rank() == engine.King && !s.v.FillsAny() {
 		high, _ := s.v.Foundations(c.Suit())
 		return 2 + uint8(engine.King-high)/2
 	}
