@@ -151,3 +151,10 @@ func (s actionSet) expand(mask []bool) {
 		}
 	}
 }
+
+func bit(b bool) uint8 {
+	if b {
+		return 1
+	}
+	return 0
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/env/internal/dense"
 )
 
 var (
@@ -34,7 +35,7 @@ type Env struct {
 	stuck   bool      // whether there are none
 	history History
 	state   engine.State
-	encoder encoder
+	encoder dense.Encoder
 }
 
 // A dealer knows which deals come next.
@@ -124,7 +125,7 @@ func (e *Env) ResetTo(deal engine.Layout) (*engine.View, error) {
 
 func (e *Env) begin(s *engine.State) {
 	e.state, e.history, e.info, e.log, e.started = *s, History{}, Info{}, e.log[:0], true
-	e.encoder.fresh = 0
+	e.encoder.Reset()
 	if e.config.Thoughtful {
 		e.state.Reveal()
 	}
@@ -193,7 +194,7 @@ func (e *Env) play(m engine.Move, illegal bool) float64 {
 			e.history.Record(e.View(), m)
 		}
 		e.state.Do(m)
-		e.encoder.moved(m)
+		e.encoder.Moved(m)
 		e.offer()
 	}
 	e.log = append(e.log, m)
@@ -257,7 +258,7 @@ func (e *Env) History() (History, error) {
 }
 
 // Dense writes the dense tensor into dst, which must hold [DenseSpace.Len] values.
-func (e *Env) Dense(dst []float32) { e.encoder.write(dst, e.View()) }
+func (e *Env) Dense(dst []float32) { e.encoder.Write(dst, e.View()) }
 
 // Features appends the sparse features to dst; see the function [Features].
 func (e *Env) Features(dst []uint16) []uint16 { return Features(dst, e.View()) }

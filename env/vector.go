@@ -5,6 +5,7 @@ import (
 	"runtime"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env/internal/team"
 )
 
 // Limits on a vector environment.
@@ -40,7 +41,7 @@ type Vector struct {
 	slots      []slot
 	denseLen   int
 	numActions int
-	team       *team
+	team       *team.Team
 	// These are of the call in progress.
 	actions []int
 	out     Batch
@@ -76,7 +77,7 @@ func NewVector(c Config, n, workers int) (*Vector, error) {
 		e.offered = sets[i*words:][:words]
 		v.slots[i] = slot{Env: e, allowed: e.offered}
 	}
-	v.team = newTeam(workers, n, v.step)
+	v.team = team.New(workers, n, v.step)
 	return v, nil
 }
 
@@ -196,7 +197,7 @@ func (v *Vector) Step(actions []int, out *Batch) error {
 		}
 	}
 	v.actions, v.out = actions, *out
-	v.team.run()
+	v.team.Run()
 	v.actions, v.out = nil, Batch{}
 	for i := range v.slots {
 		if err := v.slots[i].err; err != nil {

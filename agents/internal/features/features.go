@@ -20,7 +20,7 @@ const maxLen = 2048
 
 // An Encoder describes positions, for one goroutine.
 type Encoder struct {
-	survey
+	analysis
 	input [maxLen]uint16
 }
 
@@ -54,21 +54,4 @@ func (l list) begin() (list, int) { return l.add(0), l.n }
 func (l list) end(kind, start int) {
 	l.input[start&(maxLen-1)] = uint16(l.n - start - 1)
 	l.input[kind&(maxLen-1)]++
-}
-
-// grades returns a table of the number of bounds that each value reaches.
-func grades(bounds ...int) (table [256]uint8) {
-	for value := range table {
-		for _, b := range bounds {
-			table[value] += uint8(flag(value >= b))
-		}
-	}
-	return table
-}
-
-func flag(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
 }

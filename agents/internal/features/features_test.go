@@ -242,7 +242,7 @@ func TestRunsWorkedByHand(t *testing.T) {
 		for _, card := range c.buried {
 			free.Remove(card)
 		}
-		if got := (&survey{rules: &s.View}).runs(free); got != c.want {
+		if got := (&analysis{rules: &s.View}).runs(free); got != c.want {
 			t.Errorf("without %v there are %d runs, want %d", c.buried, got, c.want)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/grade"
 )
 
 // A card's fate is what the forecast makes of it.
@@ -43,19 +44,19 @@ type forecast struct {
 	// has had no other parent to go to.
 	loose, pinned engine.Copies
 
-	top [engine.MaxPiles]uint8 // 1 + the index in the survey of each pile's top card
+	top [engine.MaxPiles]uint8 // 1 + the index in the analysis of each pile's top card
 	// live holds the piles that are not empty, and due those to be tried again: when a
 	// parent is offered for a key, or a card becomes ready, that they wait for.
 	live, due           uint16
 	forKey, forReadying [engine.CardLimit]uint16
 
-	waste   [128]uint8 // indices in the survey
+	waste   [128]uint8 // indices in the analysis
 	inWaste int
 	now     uint8 // the fate of a card that leaves now
 }
 
 // foresee sets the fate of every fixed card, and of the waste and the known stock.
-func (s *survey) foresee() {
+func (s *analysis) foresee() {
 	home, loose := s.p.Home(), s.p.Loose()
 	s.forecast = forecast{spare: *s.p.Spare(), spaces: s.p.Spaces(), surfaced: home, sent: home[0], loose: loose, pinned: loose, now: leavesNow}
 	for i := range s.rules.NumPiles() {
@@ -76,7 +77,7 @@ func (s *survey) foresee() {
 	}
 	s.settle()
 	for draws := 1; next < s.seenEnd; next, draws = next+1, draws+1 {
-		s.now = leavesSoon + uint8(flag(draws > soonDraws))
+		s.now = leavesSoon + uint8(grade.Bit(draws > soonDraws))
 		c := s.at(next)
 		if c.fate = s.dispose(c); c.fate == stays {
 			s.strand(next)
@@ -99,7 +100,7 @@ func (f *forecast) await(pile int, c *standing) {
 	f.forReadying[c.card%engine.CardLimit] |= bit
 }
 
-func (s *survey) findReady() {
+func (s *analysis) findReady() {
 	ready := s.surfaced.Ready(s.sent)
 	for fresh := ready &^ s.ready; fresh != 0; fresh &= fresh - 1 {
 		s.due |= s.forReadying[fresh.First()] | s.forKey[s.rules.Key(fresh.First())]
@@ -114,13 +115,13 @@ func (f *forecast) lift(cards engine.CardSet) {
 }
 
 // offer notes that c lies on top, as a spare parent.
-func (s *survey) offer(c *standing) {
+func (s *analysis) offer(c *standing) {
 	s.surfaced.Add(c.card)
 	s.give(c.childKey)
 }
 
 // give adds a place for a card of the key.
-func (s *survey) give(key engine.Card) {
+func (s *analysis) give(key engine.Card) {
 	key %= engine.CardLimit
 	if s.spare[key]++; s.spare[key] <= 0 { // a card leaves its space for it
 		s.spaces++
@@ -134,7 +135,7 @@ func (s *survey) give(key engine.Card) {
 
 // take uses up a parent of the cards of a key, or else a space, if there is one. A parent
 // may be had by sending its child home.
-func (s *survey) take(key engine.Card, fills bool) bool {
+func (s *analysis) take(key engine.Card, fills bool) bool {
 	key %= engine.CardLimit
 	if s.spare[key] <= 0 && (!s.sendLoose(s.rules.WithKeys(key.Set())) || s.spare[key] <= 0) {
 		if s.spaces <= 0 || !fills {
@@ -147,7 +148,7 @@ func (s *survey) take(key engine.Card, fills bool) bool {
 }
 
 // sendLoose sends home one of the cards that is loose and ready, and can be lifted.
-func (s *survey) sendLoose(cards engine.CardSet) bool {
+func (s *analysis) sendLoose(cards engine.CardSet) bool {
 	for cards &= s.loose[0] & s.ready; cards != 0; cards &= (cards - 1) & s.loose[0] {
 		if c := cards.First(); s.take(s.rules.ChildKey(c), false) {
 			s.loose.Remove(c)
@@ -160,7 +161,7 @@ func (s *survey) sendLoose(cards engine.CardSet) bool {
 }
 
 // dispose returns the fate of a card on top of the waste, and takes account of it.
-func (s *survey) dispose(c *standing) uint8 {
+func (s *analysis) dispose(c *standing) uint8 {
 	switch {
 	case s.ready.Has(c.card):
 		s.sent |= c.card.Set()
@@ -176,7 +177,7 @@ func (s *survey) dispose(c *standing) uint8 {
 }
 
 // settle takes cards off the piles and the waste until none can leave.
-func (s *survey) settle() {
+func (s *analysis) settle() {
 	for {
 		for s.due &= s.live; s.due != 0; s.due &= s.live {
 			pile := bits.TrailingZeros16(s.due)
@@ -202,13 +203,13 @@ func (s *survey) settle() {
 }
 
 // try takes a pile's top card off, if it has somewhere to go.
-func (s *survey) try(pile int) {
+func (s *analysis) try(pile int) {
 	top := int(s.top[pile]) - 1
 	c, bottom := s.at(top), top == int(s.bottom[pile])
 	switch fills := s.rules.Fills(c.card); {
 	case bottom && fills || !bottom && s.at(top-1).childKey == c.key: // it is loose where it lies
 		s.spare[c.key%engine.CardLimit]--
-		s.spaces -= flag(s.spare[c.key%engine.CardLimit] < 0)
+		s.spaces -= grade.Bit(s.spare[c.key%engine.CardLimit] < 0)
 		s.loose.Add(c.card)
 	case s.take(c.key, fills):
 		s.loose.Add(c.card)

@@ -25,10 +25,10 @@ const (
 )
 
 // sendWaves fills in the waves, and the wave of each fixed card.
-func (s *survey) sendWaves() {
+func (s *analysis) sendWaves() {
 	home := s.p.Home()
 	surfaced := home.Plus(s.p.Loose())
-	var top [engine.MaxPiles]uint8 // 1 + the index in the survey of each pile's top card
+	var top [engine.MaxPiles]uint8 // 1 + the index in the analysis of each pile's top card
 	var live, covered uint16
 	for i := range s.rules.NumPiles() {
 		if top[i] = s.bottom[i+1]; top[i] == s.bottom[i] {

@@ -6,18 +6,18 @@ import (
 	"testing"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/grade"
 )
 
 var families = []int{
-	cardPlace, breakRank, breakBlocks, breakRun, breakUnder, breakUrgent, breakFate, linkLag, pileBase, pileTop,
-	talonRank, talonBlocks, talonFate, fateRank, fateBlocks, strandedCount, stuckCount, delayedCount, leftOver,
-	wasteTop, keySupply, suitHeights,
-	stockSize, wasteSize, emptyPiles, drawPending, deadlocked, NumFeatures,
+	cardPlaceAt, headRankAt, headBlocksAt, headRunAt, headUnderAt, headUrgentAt, headFateAt, childLagAt, pileBaseAt, pileTopAt,
+	wasteRankAt, wasteBlocksAt, wasteFateAt, drawRankAt, drawBlocksAt, strandedAt, stuckAt, delayedAt, leftOverAt,
+	wasteTopAt, keySupplyAt, suitHeightsAt, stockLenAt, wasteLenAt, emptyPilesAt, drawPendingAt, deadlockedAt, NumFeatures,
 }
 
 func count(features []uint16, from, to int) (n int) {
 	for _, f := range features {
-		n += flag(int(f) >= from && int(f) < to)
+		n += grade.Bit(int(f) >= from && int(f) < to)
 	}
 	return n
 }
@@ -64,7 +64,7 @@ func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 			m, after := moves[rng.IntN(len(moves))], s.View
 			after.Do(m)
 			features = Features(features[:0], &after)
-			if slices.Max(features) >= NumFeatures || count(features, cardPlace, breakRank) != after.NumCards()-after.Home() {
+			if slices.Max(features) >= NumFeatures || count(features, cardPlaceAt, headRankAt) != after.NumCards()-after.Home() {
 				t.Fatalf("features %v of %+v in\n%v", features, g.Rules(), after)
 			}
 			for i := range seen {

@@ -4,13 +4,14 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/grade"
 )
 
 // A card's fate is what a forecast makes of it.
 const (
-	stays = iota // it never leaves its break, or the waste
+	stays = iota // it never leaves its pile, or the waste
 
-	// A break, or a card that is in the waste for good, may leave
+	// A head, or a card that is in the waste for good, may leave
 	leavesNow = iota // before the next draw,
 	leavesSoon
 	leavesLate
@@ -30,11 +31,11 @@ const (
 const soonDraws = 8
 
 // A forecast goes once through the cards that will be drawn in a known order, and
-// after each takes off every break and waste card that has somewhere to go. It plays
+// after each takes off every head and waste card that has somewhere to go. It plays
 // no moves and weighs no choices: it only counts free parents by key, and assumes
 // that a card which has once lain on top can go home when its turn comes.
 type forecast struct {
-	s       *survey
+	s       *analysis
 	places  [engine.CardLimit]uint8 // by key, the free parents
 	empties int
 	// surfaced holds the copies that are home or have lain on top.
@@ -44,20 +45,20 @@ type forecast struct {
 	// ready holds the cards that can go home once those below them have.
 	ready engine.CardSet
 
-	// piles holds indices in the survey. Head and top are the top run's.
+	// piles holds indices in the analysis. Head and top are the top run's.
 	piles [engine.MaxPiles]struct{ bottom, head, top uint8 }
 	// live holds the piles that are not empty, and due those to be tried again: when
 	// a place for a key is offered, or a card becomes ready, that they wait for.
 	live, due      uint16
 	byKey, byReady [engine.CardLimit]uint16
 
-	waste   [len(survey{}.cards)]uint8 // indices in the survey
+	waste   [len(analysis{}.cards)]uint8 // indices in the analysis
 	inWaste int
 	now     uint8 // the fate of a card that leaves now
 }
 
-// forecast sets the fate of every break, and of the waste and the known stock.
-func (s *survey) forecast() {
+// forecast sets the fate of every head, and of the waste and the known stock.
+func (s *analysis) forecast() {
 	v := s.v
 	f := forecast{s: s, empties: bits.OnesCount16(v.EmptyPiles()), now: leavesNow}
 	home := v.HomeCopies()
@@ -78,7 +79,7 @@ func (s *survey) forecast() {
 	}
 	f.settle()
 	for draws := 1; next < s.seen; next, draws = next+1, draws+1 {
-		f.now = leavesSoon + uint8(flag(draws > soonDraws))
+		f.now = leavesSoon + uint8(grade.Bit(draws > soonDraws))
 		c := s.at(next)
 		if c.fate = f.dispose(c.card); c.fate == stays {
 			f.strand(next)
@@ -123,7 +124,7 @@ func (f *forecast) take(key engine.Card) bool {
 // fill uses up an empty pile, if there is one that takes c.
 func (f *forecast) fill(c engine.Card) bool {
 	ok := f.empties > 0 && f.s.v.Fills(c)
-	f.empties -= flag(ok)
+	f.empties -= grade.Bit(ok)
 	return ok
 }
 
@@ -153,7 +154,7 @@ func (f *forecast) dispose(c engine.Card) uint8 {
 		return stays
 	}
 	f.offer(c)
-	return findsPlace + (hasBoth-findsPlace)*uint8(flag(ready))
+	return findsPlace + (hasBoth-findsPlace)*uint8(grade.Bit(ready))
 }
 
 // settle takes cards off the piles and the waste until none can leave.

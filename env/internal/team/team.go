@@ -1,4 +1,5 @@
-package env
+// Package team shares the slots of a vector environment among cores.
+package team
 
 import (
 	"runtime"
@@ -14,11 +15,11 @@ const (
 	linger = 200 * time.Microsecond
 )
 
-// A team calls a function on each of a fixed number of items, in parallel and
+// A Team calls a function on each of a fixed number of items, in parallel and
 // without allocating. Each worker has its own share, so that items stay in one
 // core's cache, and helps with the others' when it is done. So a run never waits
 // for a helper to start.
-type team struct {
+type Team struct {
 	do      func(item int)
 	items   int64
 	shares  []share
@@ -35,9 +36,10 @@ type share struct {
 	_          [88]byte // keeps each counter in its own cache line
 }
 
-func newTeam(workers, items int, do func(item int)) *team {
+// New returns a team of at most so many workers, which calls do on the items from 0.
+func New(workers, items int, do func(item int)) *Team {
 	workers = max(1, min(workers, items/minShare, runtime.GOMAXPROCS(0)))
-	t := &team{do: do, items: int64(items), shares: make([]share, workers)}
+	t := &Team{do: do, items: int64(items), shares: make([]share, workers)}
 	for w := range workers {
 		s := &t.shares[w]
 		s.start, s.end, s.help = int64(w*items/workers), int64((w+1)*items/workers), func() { t.help(w) }
@@ -45,8 +47,8 @@ func newTeam(workers, items int, do func(item int)) *team {
 	return t
 }
 
-// run returns when every item is done. A worker's panic becomes the caller's.
-func (t *team) run() {
+// Run returns when every item is done. A worker's panic becomes the caller's.
+func (t *Team) Run() {
 	t.pending.Store(t.items)
 	for w := range t.shares {
 		t.shares[w].next.Store(t.shares[w].start)
@@ -66,7 +68,7 @@ func (t *team) run() {
 	}
 }
 
-func (t *team) help(worker int) {
+func (t *Team) help(worker int) {
 	defer t.shares[worker].helped.Store(false)
 	for {
 		run := t.runs.Load()
@@ -88,7 +90,7 @@ func spin(done func() bool) bool {
 	return true
 }
 
-func (t *team) work(worker int) {
+func (t *Team) work(worker int) {
 	const chunk = 8
 	var done int64
 	for w := range t.shares {
@@ -104,7 +106,7 @@ func (t *team) work(worker int) {
 	t.pending.Add(-done)
 }
 
-func (t *team) doAll(from, to int64) {
+func (t *Team) doAll(from, to int64) {
 	defer func() {
 		if r := recover(); r != nil {
 			t.fault.Store(new(r))

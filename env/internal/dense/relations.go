@@ -1,4 +1,4 @@
-package env
+package dense
 
 import (
 	"math/bits"
@@ -35,6 +35,62 @@ type relations struct {
 	carry uint8
 }
 
+// A card's flags on its way home.
+const (
+	flagPlayable = iota
+	flagSoon
+	flagFollows
+	flagNextAtHand
+	flagNextNear
+	flagCopyHome
+	flagCopyToCome
+	flagEqualToCome
+)
+
+var homeFlagNames = [...]string{
+	flagPlayable: "playable", flagSoon: "soon", flagFollows: "follows", flagNextAtHand: "next_at_hand",
+	flagNextNear: "next_near", flagCopyHome: "copy_home", flagCopyToCome: "copy_to_come",
+	flagEqualToCome: "equal_to_come",
+}
+
+// A card's flags as a child.
+const (
+	flagParentOnTop = iota
+	flagFills
+	flagParentUnder
+	flagParentBuried
+	flagParentToCome
+	flagParentNearInStock
+	flagParentNearInWaste
+	flagParentInWaste
+)
+
+var childFlagNames = [...]string{
+	flagParentOnTop: "parent_on_top", flagFills: "fills", flagParentUnder: "parent_under",
+	flagParentBuried: "parent_buried", flagParentToCome: "parent_to_come",
+	flagParentNearInStock: "parent_near_in_stock", flagParentNearInWaste: "parent_near_in_waste",
+	flagParentInWaste: "parent_in_waste",
+}
+
+// A card's flags as a parent.
+const (
+	flagChildLeadsRun = iota
+	flagChildIsNextHead
+	flagChildOnWaste
+	flagChildNearInWaste
+	flagChildInWaste
+	flagChildNearInStock
+	flagChildToCome
+	flagLastParent
+)
+
+var parentFlagNames = [...]string{
+	flagChildLeadsRun: "child_leads_run", flagChildIsNextHead: "child_is_next_head",
+	flagChildOnWaste: "child_on_waste", flagChildNearInWaste: "child_near_in_waste",
+	flagChildInWaste: "child_in_waste", flagChildNearInStock: "child_near_in_stock", flagChildToCome: "child_to_come",
+	flagLastParent: "last_parent",
+}
+
 func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
 	all := v.Cards()
 	r.toCome = v.UnseenCards() | stock.run | stock.buried
@@ -58,7 +114,7 @@ func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
 		free |= s.free
 		blockers |= s.blockers
 	}
-	var demand, supply tally
+	var demand, supply keyCounts
 	for i := range piles {
 		s := &piles[i]
 		once, twice, thrice = once|s.takes, twice|once&s.takes, thrice|twice&s.takes
@@ -101,12 +157,21 @@ func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
 	r.wanted = v.Parents((runHeads | waste.run) &^ r.children)
 	r.blocking = v.Parents(blockers)
 
-	transpose(&r.homeFlags, r.needed, next, (r.needed&atHand)<<1, atHand>>1,
-		(runs|unders|wasteClose|stockClose)>>1, copyHome, r.toCome, v.Parents(served))
-	transpose(&r.childFlags, r.children, fills, v.Children(unders), v.Children(free),
-		served, v.Children(stockClose), v.Children(wasteClose), v.Children(inWaste))
-	transpose(&r.parentFlags, v.Parents(runHeads), v.Parents(nextHeads), v.Parents(waste.run), v.Parents(wasteClose),
-		v.Parents(inWaste), v.Parents(stockClose), v.Parents(r.toCome), v.Parents(lastChance))
+	transpose(&r.homeFlags, &flagSets{
+		flagPlayable: r.needed, flagSoon: next, flagFollows: (r.needed & atHand) << 1, flagNextAtHand: atHand >> 1,
+		flagNextNear: (runs | unders | wasteClose | stockClose) >> 1, flagCopyHome: copyHome,
+		flagCopyToCome: r.toCome, flagEqualToCome: v.Parents(served),
+	})
+	transpose(&r.childFlags, &flagSets{
+		flagParentOnTop: r.children, flagFills: fills, flagParentUnder: v.Children(unders), flagParentBuried: v.Children(free),
+		flagParentToCome: served, flagParentNearInStock: v.Children(stockClose),
+		flagParentNearInWaste: v.Children(wasteClose), flagParentInWaste: v.Children(inWaste),
+	})
+	transpose(&r.parentFlags, &flagSets{
+		flagChildLeadsRun: v.Parents(runHeads), flagChildIsNextHead: v.Parents(nextHeads), flagChildOnWaste: v.Parents(waste.run),
+		flagChildNearInWaste: v.Parents(wasteClose), flagChildInWaste: v.Parents(inWaste),
+		flagChildNearInStock: v.Parents(stockClose), flagChildToCome: v.Parents(r.toCome), flagLastParent: v.Parents(lastChance),
+	})
 }
 
 // fewParents returns the heads of s, Kings aside, that have no parent to come and a

@@ -1,4 +1,4 @@
-package env
+package dense
 
 import (
 	"encoding/binary"
@@ -40,7 +40,9 @@ func init() {
 				if rank > high {
 					distance = rank - high - 1
 				}
-				progressColumns[high*(high+1)/2+low][rank] = [4]float32{rankScale[rank], flag(rank == engine.King), 2 / float32(distance+2)}
+				progressColumns[high*(high+1)/2+low][rank] = [4]float32{
+					cardRank: rankScale[rank], cardKing: flag(rank == engine.King), cardUrgency: 2 / float32(distance+2),
+				}
 			}
 		}
 	}
@@ -61,9 +63,14 @@ func has(s engine.CardSet) uint8 { return bit(s != 0) }
 // scaled returns the number of cards in s as a column.
 func scaled(s engine.CardSet) float32 { return countScale[uint8(s.Len())] }
 
+const numFlags = 8
+
+// flagSets holds, for each of a byte's flags, the cards that have it.
+type flagSets [numFlags]engine.CardSet
+
 // transpose turns eight sets into a byte for each card, the first set in the lowest
 // bit. It swaps ever smaller blocks of bits.
-func transpose(dst *[engine.CardLimit]uint8, a, b, c, d, e, f, g, h engine.CardSet) {
+func transpose(dst *[engine.CardLimit]uint8, sets *flagSets) {
 	const nibbles, pairs, singles = 0x0f0f_0f0f_0f0f_0f0f, 0x3333_3333_3333_3333, 0x5555_5555_5555_5555
 	swap := func(x, y engine.CardSet, shift uint, mask engine.CardSet) (_, _ engine.CardSet) {
 		t := (x>>shift ^ y) & mask
@@ -74,10 +81,10 @@ func transpose(dst *[engine.CardLimit]uint8, a, b, c, d, e, f, g, h engine.CardS
 		binary.LittleEndian.PutUint64(dst[at:], uint64(x))
 		binary.LittleEndian.PutUint64(dst[at+8:], uint64(y))
 	}
-	a, e = swap(a, e, 4, nibbles)
-	b, f = swap(b, f, 4, nibbles)
-	c, g = swap(c, g, 4, nibbles)
-	d, h = swap(d, h, 4, nibbles)
+	a, e := swap(sets[0], sets[4], 4, nibbles)
+	b, f := swap(sets[1], sets[5], 4, nibbles)
+	c, g := swap(sets[2], sets[6], 4, nibbles)
+	d, h := swap(sets[3], sets[7], 4, nibbles)
 	a, c = swap(a, c, 2, pairs)
 	b, d = swap(b, d, 2, pairs)
 	e, g = swap(e, g, 2, pairs)
@@ -87,3 +94,12 @@ func transpose(dst *[engine.CardLimit]uint8, a, b, c, d, e, f, g, h engine.CardS
 	store(32, e, f)
 	store(48, g, h)
 }
+
+// writeBits spells out a byte in eight columns.
+func writeBits(out []float32, flags uint8) {
+	copy4(out, bitColumns[flags][:])
+	copy4(out[4:], bitColumns[flags][4:])
+}
+
+// copy4 copies four values, the most that the compiler moves without calling memmove.
+func copy4(dst, src []float32) { *(*[4]float32)(dst) = [4]float32(src) }

@@ -1,17 +1,20 @@
 package features
 
 import (
+	"math/bits"
+
 	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/grade"
 )
 
-// A survey works out how each card that is not home stands: how hard it is to get at,
+// An analysis works out how each card that is not home stands: how hard it is to get at,
 // how far it is from its foundation, and how near a parent is. It runs for every
 // position valued, so it prefers bit masks and tables to branches.
 //
 // A card's cost is a rough count of the work to uncover it: 2 for each card above it,
 // less for one that has a parent ready and more for a King that cannot move.
-type survey struct {
+type analysis struct {
 	tree  *macro.Tree
 	rules *engine.View
 	p     *macro.Position
@@ -25,7 +28,7 @@ type survey struct {
 	wasteEnd, seenEnd int
 	covering          [engine.MaxPiles]uint8
 
-	tallies
+	sums
 	foreseen bool // whether the forecast has been made
 	forecast
 	dug   bool // whether the dig and the waves have been worked out
@@ -33,8 +36,8 @@ type survey struct {
 	waves waves
 }
 
-// tallies are the parts of a survey that start from zero.
-type tallies struct {
+// sums are the parts of an analysis that start from zero.
+type sums struct {
 	// copies holds, for each card, the cost and index of each copy, 16 bits apiece.
 	copies [engine.CardLimit]uint32
 	// byKey counts the cards that need a parent of each key, and the parents that would take them.
@@ -63,35 +66,20 @@ var zoneOfDepth = [...]counts{1 << onTop, 1 << second, 1 << near, 1 << near, 1 <
 type standing struct {
 	card     engine.Card
 	place    uint8 // one of places
-	role     uint8 // one of roles
+	role     uint8 // one of grade.Roles
 	distance uint8 // ranks above its foundation, less one
 	effort   uint8 // the summed cost of the cards that go home before it, graded
 	fate     uint8 // see forecast
 	key      engine.Card
 	childKey engine.Card
-	// Of a fixed card, where the survey has dug:
+	// Of a fixed card, where the analysis has dug:
 	dug  uint8 // the loss at which a dig uncovers it, or 0
 	king uint8 // 1 + twice the effort of a King above it, + 1 if that is of its suit; or 0
 	wave uint8
 }
 
 // urgency is the distance of a card that is wanted next of its two copies, and else far more.
-func (c *standing) urgency() uint8 { return c.distance | c.role&farther<<4 }
-
-// The sizes of a card's quantities.
-const (
-	ranks     = engine.King
-	distances = engine.King
-	efforts   = 8
-)
-
-// The roles of a copy of a card.
-const (
-	nearer  = iota // the cheaper of two, or the only one in a single deck
-	last           // its twin is home
-	farther        // the dearer of two
-	roles
-)
+func (c *standing) urgency() uint8 { return c.distance | c.role&grade.Farther<<4 }
 
 // Places grade where a card lies and how deep.
 const (
@@ -106,11 +94,11 @@ const (
 )
 
 var (
-	pileGrade   = grades(1, 2, 3, 5, 7, 10, 13, 17, 24)
-	wasteGrade  = grades(2, 4, 6, 10, 16, 26, 44)
-	redealGrade = grades(1, 2, 4)
-	stockGrade  = grades(1, 3, 7, 14, 24)
-	effortGrade = grades(1, 4, 9, 16, 26, 40, 60)
+	pileGrade   = grade.Table(1, 2, 3, 5, 7, 10, 13, 17, 24)
+	wasteGrade  = grade.Table(2, 4, 6, 10, 16, 26, 44)
+	redealGrade = grade.Table(1, 2, 4)
+	stockGrade  = grade.Table(1, 3, 7, 14, 24)
+	effortGrade = grade.Table(1, 4, 9, 16, 26, 40, 60)
 )
 
 // The phases of a game.
@@ -134,8 +122,8 @@ func phaseOf(p *macro.Position) int {
 	return stockEmpty
 }
 
-func (s *survey) look(tree *macro.Tree, p *macro.Position) {
-	s.tree, s.rules, s.p, s.phase, s.tallies = tree, tree.Root(), p, phaseOf(p), tallies{}
+func (s *analysis) look(tree *macro.Tree, p *macro.Position) {
+	s.tree, s.rules, s.p, s.phase, s.sums = tree, tree.Root(), p, phaseOf(p), sums{}
 	var obstacle [engine.NumSuits]uint8 // the extra cost of a suit's King
 	for suit := range engine.Suit(engine.NumSuits) {
 		if high, _ := s.heights(suit); !s.rules.FillsAny() {
@@ -159,22 +147,22 @@ func (s *survey) look(tree *macro.Tree, p *macro.Position) {
 	}
 }
 
-func (s *survey) numFixed() int { return int(s.bottom[s.rules.NumPiles()]) }
+func (s *analysis) numFixed() int { return int(s.bottom[s.rules.NumPiles()]) }
 
 // allKeys returns the keys of the cards that are not home.
-func (s *survey) allKeys() engine.CardSet { return s.rules.Keys(s.tree.Remaining(s.p)) }
+func (s *analysis) allKeys() engine.CardSet { return s.rules.Keys(s.tree.Remaining(s.p)) }
 
 // heights returns the ranks that a suit's higher and lower foundations have reached.
-func (s *survey) heights(suit engine.Suit) (high, low int) {
+func (s *analysis) heights(suit engine.Suit) (high, low int) {
 	home := s.p.Home()
 	return home[0].Height(suit), home[(s.rules.Decks()-1)%engine.MaxDecks].Height(suit)
 }
 
-func (s *survey) at(index int) *standing { return &s.cards[index&(len(s.cards)-1)] }
+func (s *analysis) at(index int) *standing { return &s.cards[index&(len(s.cards)-1)] }
 
 const present = 1 << 7
 
-func (s *survey) note(index int, c engine.Card, cost, place uint8, zone counts) {
+func (s *analysis) note(index int, c engine.Card, cost, place uint8, zone counts) {
 	key, childKey, t := s.rules.Key(c), s.rules.ChildKey(c), s.at(index)
 	t.card, t.place, t.key, t.childKey, t.fate = c, place, key, childKey, stays
 	copies := &s.copies[c%engine.CardLimit]
@@ -183,7 +171,7 @@ func (s *survey) note(index int, c engine.Card, cost, place uint8, zone counts) 
 	s.byKey[childKey%engine.CardLimit].parents += zone
 }
 
-func (s *survey) takePiles(obstacle *[engine.NumSuits]uint8) (n int) {
+func (s *analysis) takePiles(obstacle *[engine.NumSuits]uint8) (n int) {
 	spare := s.p.Spare()
 	for i := range s.rules.NumPiles() {
 		pile := s.tree.Fixed(s.p, i)
@@ -193,7 +181,7 @@ func (s *survey) takePiles(obstacle *[engine.NumSuits]uint8) (n int) {
 			c := pile[j]
 			s.note(n+j, c, 1+cost, inPile+pileGrade[cost], zoneOfDepth[min(len(pile)-1-j, len(zoneOfDepth)-1)])
 			free := spare[s.rules.Key(c)] > 0 || j > 0 && s.rules.Fits(c, pile[j-1])
-			cost += 2 - uint8(flag(free)) + obstacle[c.Suit()]&-uint8(flag(c.Rank() == engine.King))
+			cost += 2 - uint8(grade.Bit(free)) + obstacle[c.Suit()]&-uint8(grade.Bit(c.Rank() == engine.King))
 		}
 		n += len(pile)
 	}
@@ -201,7 +189,7 @@ func (s *survey) takePiles(obstacle *[engine.NumSuits]uint8) (n int) {
 	return n
 }
 
-func (s *survey) takeTalon(n int, obstacle *[engine.NumSuits]uint8) int {
+func (s *analysis) takeTalon(n int, obstacle *[engine.NumSuits]uint8) int {
 	const maxCost = 120
 	waste, cost := s.p.Waste(), uint8(0)
 	if s.p.Blind() { // the card is among the unseen
@@ -213,7 +201,7 @@ func (s *survey) takeTalon(n int, obstacle *[engine.NumSuits]uint8) int {
 			cost = min(cost+2, 8)
 		} else {
 			s.note(n+j, c, 1+min(cost, 14+cost/8), inWaste+wasteGrade[cost], 1<<inWasteZone)
-			cost = min(cost+2+obstacle[c.Suit()]&-uint8(flag(c.Rank() == engine.King)), maxCost)
+			cost = min(cost+2+obstacle[c.Suit()]&-uint8(grade.Bit(c.Rank() == engine.King)), maxCost)
 		}
 	}
 	n += len(waste)
@@ -227,12 +215,12 @@ func (s *survey) takeTalon(n int, obstacle *[engine.NumSuits]uint8) int {
 }
 
 // takeRest notes the loose and the unseen cards.
-func (s *survey) takeRest(n int) {
+func (s *analysis) takeRest(n int) {
 	stuck := s.tree.Frozen(s.p)
 	for _, copies := range s.p.Loose() {
 		for ; copies != 0; copies &= copies - 1 {
 			c := copies.First()
-			isFrozen := uint8(flag(stuck.Has(c)))
+			isFrozen := uint8(grade.Bit(stuck.Has(c)))
 			s.note(n, c, 2*isFrozen, mobile+isFrozen, 1<<isLoose)
 			n++
 		}
@@ -247,7 +235,7 @@ func (s *survey) takeRest(n int) {
 }
 
 // takeSuit gives each copy of the suit's cards a foundation to go to.
-func (s *survey) takeSuit(suit engine.Suit) {
+func (s *analysis) takeSuit(suit engine.Suit) {
 	if !s.rules.Cards().Has(engine.NewCard(engine.Ace, suit)) {
 		return
 	}
@@ -262,12 +250,12 @@ func (s *survey) takeSuit(suit engine.Suit) {
 		copies := s.copies[engine.NewCard(rank, suit)%engine.CardLimit]
 		switch a, b := uint16(copies), uint16(copies>>16); {
 		case rank <= high:
-			set(a, last, rank-low-1, &toLow)
+			set(a, grade.Last, rank-low-1, &toLow)
 		case b == 0:
-			set(a, nearer, rank-high-1, &toHigh)
+			set(a, grade.Nearer, rank-high-1, &toHigh)
 		default:
-			set(min(a, b), nearer, rank-high-1, &toHigh)
-			set(max(a, b), farther, rank-low-1, &toLow)
+			set(min(a, b), grade.Nearer, rank-high-1, &toHigh)
+			set(max(a, b), grade.Farther, rank-low-1, &toLow)
 		}
 	}
 }
@@ -283,11 +271,11 @@ const (
 	reaches
 )
 
-func (s *survey) reach(c *standing) int {
+func (s *analysis) reach(c *standing) int {
 	if s.p.Spare()[c.key%engine.CardLimit] > 0 {
 		return parentReady
 	}
-	return int(reachOfZone[trailingZeros(s.byKey[c.key%engine.CardLimit].parents>>second|1<<(isLoose-second))/4%8])
+	return int(reachOfZone[bits.TrailingZeros32(uint32(s.byKey[c.key%engine.CardLimit].parents>>second|1<<(isLoose-second)))/4%8])
 }
 
 var reachOfZone = [8]uint8{parentSecond, parentNear, parentDeep, parentInTalon, parentInTalon, noParent}

@@ -1,4 +1,4 @@
-package env
+package dense
 
 import (
 	"encoding/binary"
@@ -33,16 +33,16 @@ type stack struct {
 	// children of the top card that would lie over a lower card of their suit.
 	takes, spoilers engine.CardSet
 	// demand counts the heads by their key, and supply the free cards by their children's.
-	demand, supply tally
+	demand, supply keyCounts
 }
 
-// A tally holds a count of four bits for each key; see [engine.View.Key]. A word holds
+// keyCounts holds a count of four bits for each key; see [engine.View.Key]. A word holds
 // a suit's keys, the first eight in the low halves of its bytes.
-type tally [engine.CardLimit / 16]uint64
+type keyCounts [engine.CardLimit / 16]uint64
 
-func (t *tally) count(key engine.Card) { t[key/16%4] += 1 << (key%8*8 + key/8%2*4) }
+func (t *keyCounts) count(key engine.Card) { t[key/16%4] += 1 << (key%8*8 + key/8%2*4) }
 
-func (t *tally) add(u *tally) {
+func (t *keyCounts) add(u *keyCounts) {
 	t[0] += u[0]
 	t[1] += u[1]
 	t[2] += u[2]
@@ -50,7 +50,7 @@ func (t *tally) add(u *tally) {
 }
 
 // spell gives each count a byte.
-func (t *tally) spell(counts *[engine.CardLimit]uint8) {
+func (t *keyCounts) spell(counts *[engine.CardLimit]uint8) {
 	const low = 0x0f0f_0f0f_0f0f_0f0f
 	for i, word := range t {
 		binary.LittleEndian.PutUint64(counts[16*i:], word&low)
@@ -73,6 +73,12 @@ const (
 	columnKingBlockers
 	stackWidth
 )
+
+var stackNames = [...]string{
+	columnEmpty: "empty", columnHeight: "height", columnIsWaste: "is_waste", columnIsStock: "is_stock",
+	columnRun: "run", columnBreaks: "breaks", columnOrdered: "ordered", columnRooted: "rooted",
+	columnBlockers: "blockers", columnRunBlockers: "run_blockers", columnKingBlockers: "king_blockers",
+}
 
 func (s *stack) read(v *engine.View, place engine.Place) {
 	*s = stack{}

@@ -4,15 +4,16 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/grade"
 )
 
-// A survey works out how each card that is not home stands: how hard it is to get
+// An analysis works out how each card that is not home stands: how hard it is to get
 // at, how far it is from its foundation, and how near a parent is. It runs for
 // every position valued, so it prefers bit masks and tables to branches.
 //
-// A card's cost is a rough count of the work to uncover it: 2 for each break in
-// sequence above it, more for a King, and 1 for a card that must move singly.
-type survey struct {
+// A card's cost is a rough count of the work to uncover it: 2 for each head
+// above it, more for a King, and 1 for a card that must move singly.
+type analysis struct {
 	v     *engine.View
 	phase int
 	// cards lists the tableau pile by pile, the waste, the known stock and the
@@ -33,7 +34,7 @@ type survey struct {
 	// spare holds the cards that have a parent in the waste or the stock.
 	spare engine.CardSet
 
-	// The forecast's totals: breaks that stay, and waste cards that stay or wait.
+	// The forecast's totals: heads that stay, and waste cards that stay or wait.
 	stuck, stranded, delayed int
 }
 
@@ -47,19 +48,11 @@ type standing struct {
 	cost     uint8
 	place    uint8 // one of numPlaces
 	run      uint8 // in the tableau: the length of the run that it heads, or 0
-	role     uint8 // one of numRoles
+	role     uint8 // one of grade.Roles
 	distance uint8 // ranks above its foundation, less one
 	effort   uint8 // the summed cost of the cards that go home before it, graded
 	fate     uint8 // see forecast
 }
-
-// The roles of a copy of a card.
-const (
-	nearer  = iota // the cheaper of two, or the only one in a single deck
-	last           // its twin is home
-	farther        // the dearer of two
-	numRoles
-)
 
 // Places grade where a card lies and how deep.
 const (
@@ -80,33 +73,16 @@ const (
 	numReaches
 )
 
-// grades returns a table of the number of bounds that each value reaches.
-func grades(bounds ...int) (table [256]uint8) {
-	for value := range table {
-		for _, b := range bounds {
-			table[value] += uint8(flag(value >= b))
-		}
-	}
-	return table
-}
-
-func flag(b bool) int {
-	if b {
-		return 1
-	}
-	return 0
-}
-
 var (
-	costGrade   = grades(1, 2, 3, 5, 7, 10, 14)
-	wasteGrade  = grades(2, 4, 6, 10, 16, 26, 44)
-	redealGrade = grades(2, 4, 8)
-	stockGrade  = grades(1, 3, 7, 14, 24)
-	reachGrade  = grades(1, 3, 7)
-	effortGrade = grades(1, 3, 6, 11, 19, 31, 50)
+	costGrade   = grade.Table(1, 2, 3, 5, 7, 10, 14)
+	wasteGrade  = grade.Table(2, 4, 6, 10, 16, 26, 44)
+	redealGrade = grade.Table(2, 4, 8)
+	stockGrade  = grade.Table(1, 3, 7, 14, 24)
+	reachGrade  = grade.Table(1, 3, 7)
+	effortGrade = grade.Table(1, 3, 6, 11, 19, 31, 50)
 )
 
-func (s *survey) take(v *engine.View) {
+func (s *analysis) take(v *engine.View) {
 	s.v, s.phase = v, phase(v)
 	for i := range v.NumPiles() {
 		s.takePile(i)
@@ -118,18 +94,18 @@ func (s *survey) take(v *engine.View) {
 	s.forecast()
 }
 
-func (s *survey) at(index int) *standing { return &s.cards[index&(len(s.cards)-1)] }
+func (s *analysis) at(index int) *standing { return &s.cards[index&(len(s.cards)-1)] }
 
-func (s *survey) note(index int, c engine.Card, cost, place uint8) {
+func (s *analysis) note(index int, c engine.Card, cost, place uint8) {
 	t := s.at(index)
 	t.card, t.cost, t.place = c, cost, place
 	copies := &s.copies[c%engine.CardLimit]
 	*copies = *copies<<16 | uint32(cost)<<8 | present | uint32(index)
 }
 
-func (s *survey) takePile(i int) {
+func (s *analysis) takePile(i int) {
 	v, pile := s.v, s.v.Pile(i)
-	single := uint8(flag(!v.RunMoves()))
+	single := uint8(grade.Bit(!v.RunMoves()))
 	cost := uint8(0)
 	for top := len(pile) - 1; top >= 0; {
 		c := pile[top]
@@ -144,14 +120,14 @@ func (s *survey) takePile(i int) {
 		}
 		s.at(s.n + j).run = uint8(top - j + 1)
 		s.heads[v.Key(c)]++
-		cost += s.breakCost(c)
+		cost += s.headCost(c)
 		top = j - 1
 	}
 	s.n += len(pile)
 }
 
-// breakCost returns the cost of getting past c where it lies on no parent.
-func (s *survey) breakCost(c engine.Card) uint8 {
+// headCost returns the cost of getting past c where it lies on no parent.
+func (s *analysis) headCost(c engine.Card) uint8 {
 	if c.Rank() == engine.King && !s.v.FillsAny() {
 		high, _ := s.v.Foundations(c.Suit())
 		return 2 + uint8(engine.King-high)/2
@@ -159,7 +135,7 @@ func (s *survey) breakCost(c engine.Card) uint8 {
 	return 2
 }
 
-func (s *survey) takeTalon() {
+func (s *analysis) takeTalon() {
 	v := s.v
 	cards := v.UnseenCards()
 	note := func(index int, c engine.Card, cost, place uint8) {
@@ -177,7 +153,7 @@ func (s *survey) takeTalon() {
 			cost = min(cost+2, 8)
 		} else {
 			note(s.n+j, c, min(cost, 14+cost/8), inWaste+wasteGrade[cost])
-			cost = min(cost+s.breakCost(c), maxWasteCost)
+			cost = min(cost+s.headCost(c), maxWasteCost)
 		}
 	}
 	n := s.n + len(waste)
@@ -195,7 +171,7 @@ func (s *survey) takeTalon() {
 	s.n, s.spare = n, v.Children(cards)
 }
 
-func (s *survey) takeSuit(suit engine.Suit) {
+func (s *analysis) takeSuit(suit engine.Suit) {
 	if !s.v.Cards().Has(engine.NewCard(engine.Ace, suit)) {
 		return
 	}
@@ -210,18 +186,24 @@ func (s *survey) takeSuit(suit engine.Suit) {
 		copies := s.copies[engine.NewCard(rank, suit)%engine.CardLimit]
 		switch a, b := uint16(copies), uint16(copies>>16); {
 		case rank <= high:
-			set(a, last, rank-low-1, &toLow)
+			set(a, grade.Last, rank-low-1, &toLow)
 		case b == 0:
-			set(a, nearer, rank-high-1, &toHigh)
+			set(a, grade.Nearer, rank-high-1, &toHigh)
 		default:
-			set(min(a, b), nearer, rank-high-1, &toHigh)
-			set(max(a, b), farther, rank-low-1, &toLow)
+			set(min(a, b), grade.Nearer, rank-high-1, &toHigh)
+			set(max(a, b), grade.Farther, rank-low-1, &toLow)
 		}
 	}
 }
 
+// Masks of [analysis.slots].
+const (
+	firstPile = 0x0001_0001_0001_0001
+	allPiles  = 1<<64 - 1
+)
+
 // reach grades the nearest free parent of c in the piles that the mask allows.
-func (s *survey) reach(c engine.Card, piles uint64) int {
-	grade := bits.TrailingZeros64(s.slots[s.v.Key(c)]&piles) >> 4
-	return grade + grade>>2*(flag(!s.spare.Has(c))+flag(c.Rank() == engine.King))
+func (s *analysis) reach(c engine.Card, piles uint64) int {
+	depth := bits.TrailingZeros64(s.slots[s.v.Key(c)]&piles) >> 4
+	return depth + depth>>2*(grade.Bit(!s.spare.Has(c))+grade.Bit(c.Rank() == engine.King))
 }
