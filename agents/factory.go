@@ -1,7 +1,8 @@
 package agents
 
 // A Factory makes agents of one kind for one game, one for each worker, and says
-// what they are. To evaluate your own agent, fill in Name and New.
+// what they are. To evaluate your own agent, fill in Name and New; to have it
+// known by name, [Register] it.
 type Factory struct {
 	// Name labels the agent in tables.
 	Name string
@@ -26,7 +27,7 @@ type Factory struct {
 type ModelInfo struct {
 	// Hash is the SHA-256 of the model file, in hexadecimal.
 	Hash string `json:"hash"`
-	// Algo is the training algorithm: "search", "td" or "ppo".
+	// Algo is the training algorithm, such as "search", "td" or "ppo".
 	Algo string `json:"algo"`
 	// Deals, Split and Seed name the deals that it was trained on.
 	Deals string `json:"deals"`

@@ -11,7 +11,7 @@ type moveKind uint8
 const (
 	toFoundation moveKind = iota
 	fromWaste             // to a pile
-	offBreak              // between piles, and not reversible
+	offNonParent          // between piles, and not reversible
 	shuffle               // between piles, and reversible
 	toSpace               // from the tableau to an empty pile, Kings aside
 	fromStock             // a draw or a redeal
@@ -33,13 +33,18 @@ func kindOf(v *engine.View, m engine.Move) moveKind {
 	case v.Reversible(m):
 		return shuffle
 	}
-	return offBreak
+	return offNonParent
 }
 
 // greedy plays the first useful move of the first kind in its order.
 type greedy struct {
 	order order
 	moves []engine.Move
+}
+
+func openGreedy(game *engine.Game, _ *Options) (Factory, error) {
+	order := bestOrder(game.Rules())
+	return Factory{New: func() Agent { return &greedy{order: order} }}, nil
 }
 
 func (a *greedy) Reset(uint64) {}
@@ -66,10 +71,10 @@ func (a *greedy) choose(v *engine.View, history *env.History) engine.Move {
 // validation deals of the built-in game that is most like these rules.
 func bestOrder(rules engine.Rules) order {
 	if rules.RunMoves {
-		return order{offBreak, fromWaste, toFoundation, shuffle, toSpace, fromStock}
+		return order{offNonParent, fromWaste, toFoundation, shuffle, toSpace, fromStock}
 	}
 	if rules.Fill == engine.FillAny {
-		return order{toFoundation, fromWaste, offBreak, toSpace, shuffle, fromStock}
+		return order{toFoundation, fromWaste, offNonParent, toSpace, shuffle, fromStock}
 	}
-	return order{toFoundation, fromWaste, offBreak, shuffle, toSpace, fromStock}
+	return order{toFoundation, fromWaste, offNonParent, shuffle, toSpace, fromStock}
 }

@@ -32,14 +32,14 @@ func (a *ruleBased) Act(t *Turn) engine.Move {
 	return a.line.next(&t.View)
 }
 
-func openHeuristic(game *engine.Game, opts *options) (Factory, error) {
-	weights, err := loadWeights(game, opts.text("weights"))
+func openHeuristic(game *engine.Game, opts *Options) (Factory, error) {
+	weights, err := loadWeights(game, opts.Text("weights"))
 	if err != nil {
 		return Factory{}, err
 	}
 	// As with a model, a run's manifest then tells whether the weights have changed.
-	opts.used["weights_hash"] = fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, *weights)))
-	return Factory{New: func() Agent { return &ruleBased{weights: weights} }}, nil
+	options := map[string]string{"weights_hash": fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, *weights)))}
+	return Factory{Options: options, New: func() Agent { return &ruleBased{weights: weights} }}, nil
 }
 
 // loadWeights reads the file at path, or with no path the game's shipped weights. A
@@ -50,7 +50,7 @@ func loadWeights(game *engine.Game, path string) (*heuristic.Weights, error) {
 	if path != "" {
 		text, err = userfile.Read(path, userfile.MaxConfig)
 	} else {
-		path = "heuristic/" + builtInName(game) + ".toml"
+		path = "heuristic/" + game.BuiltIn() + ".toml"
 		if text, err = configs.FS.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
 			return heuristic.Untuned(), nil
 		}

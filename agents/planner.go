@@ -1,12 +1,9 @@
 package agents
 
 import (
-	"strconv"
-
 	"github.com/patience/patience/agents/internal/planner"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/nn/model"
 )
 
 // planning follows the lines that a search finds.
@@ -39,19 +36,19 @@ const maxBudget = 1_000_000
 
 // defaultBudget is in thousands of positions. A game that is won early leaves most of
 // it unspent, so Thieves of Egypt can afford more.
-func defaultBudget(game *engine.Game) uint64 {
-	if builtInName(game) == "thieves-of-egypt" {
+func defaultBudget(game *engine.Game) int {
+	if game.BuiltIn() == "thieves-of-egypt" {
 		return 1000
 	}
 	return 100
 }
 
-func openPlanner(game *engine.Game, opts *options) (Factory, error) {
-	budget := 1000 * int(opts.number("budget", defaultBudget(game), 1, maxBudget))
-	useSolver := opts.boolean("solver", true)
-	opts.used["solver"] = strconv.FormatBool(useSolver)
-	return openModel(game, "value", opts.text("model"), opts.model, func(game *engine.Game, m *model.Model) (Factory, error) {
-		net, err := value.FromModel(game, m)
-		return Factory{Model: describe(m), New: func() Agent { return &planning{search: planner.New(net, budget, useSolver)} }}, err
-	})
+func openPlanner(game *engine.Game, opts *Options) (Factory, error) {
+	budget, useSolver := 1000*opts.Int("budget", defaultBudget(game), 1, maxBudget), opts.Bool("solver", true)
+	m, err := valueModel(game, opts)
+	if err != nil {
+		return Factory{}, err
+	}
+	net, err := value.FromModel(m)
+	return Factory{New: func() Agent { return &planning{search: planner.New(net, budget, useSolver)} }}, err
 }

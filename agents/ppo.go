@@ -6,8 +6,8 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/nn/policynet"
+	"github.com/patience/patience/model"
 )
 
 // ppo plays the move that a policy network thinks likeliest among those that its
@@ -22,14 +22,18 @@ type ppo struct {
 	logits []float32
 }
 
-// ppoAgents returns a maker of agents that play game with the PPO model m.
-func ppoAgents(game *engine.Game, m *model.Model) (func() Agent, error) {
-	dense, actions := env.NewDenseSpace(game), env.NewActionSpace(game)
-	net, err := policynet.Load(game, policynet.Spaces{Dense: dense, Version: env.DenseVersion, Actions: actions}, m)
+func openPPO(game *engine.Game, opts *Options) (Factory, error) {
+	m, err := modelOrShipped(game, opts, "ppo", policynet.Algo)
 	if err != nil {
-		return nil, err
+		return Factory{}, err
 	}
-	return func() Agent { return &ppo{net: net, network: policynet.NewBackend(net, 1), actions: actions} }, nil
+	return playPPO(game, m)
+}
+
+func playPPO(game *engine.Game, m *model.Model) (Factory, error) {
+	dense, actions := env.NewDenseSpace(game), env.NewActionSpace(game)
+	net, err := policynet.Load(policynet.Spaces{Dense: dense, Version: env.DenseVersion, Actions: actions}, m)
+	return Factory{New: func() Agent { return &ppo{net: net, network: policynet.NewBackend(net, 1), actions: actions} }}, err
 }
 
 func (a *ppo) Reset(uint64) {}

@@ -32,11 +32,11 @@ func TestPPOPlaysItsLikeliestMoveUnderTheMask(t *testing.T) {
 		net.Randomize(rand.New(rand.NewPCG(1, 2)))
 		m := net.Model()
 		m.RulesHash = game.Hash()
-		newAgent, err := ppoAgents(game, m)
+		f, err := playPPO(game, m)
 		ok(t, err)
 		state, err := source.Deal(i)
 		ok(t, err)
-		agent, episode, choices := newAgent().(Explainer), Episode{State: state, StepsLeft: env.DefaultMaxSteps}, 0
+		agent, episode, choices := f.New().(Explainer), Episode{State: state, StepsLeft: env.DefaultMaxSteps}, 0
 		for {
 			turn := episode.Turn(new(Turn))
 			useful, move := turn.Useful(nil), agent.Act(turn)

@@ -18,3 +18,7 @@ func (a *random) Act(t *Turn) engine.Move {
 	a.moves = t.Moves(a.moves[:0])
 	return a.moves[a.rng.IntN(len(a.moves))]
 }
+
+func openRandom(*engine.Game, *Options) (Factory, error) {
+	return Factory{New: func() Agent { return &random{} }}, nil
+}

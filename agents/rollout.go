@@ -24,9 +24,9 @@ type rollout struct {
 	worlds []engine.State // the positions that the view may be of
 }
 
-func openRollout(game *engine.Game, opts *options) Factory {
-	order, samples := bestOrder(game.Rules()), int(opts.number("samples", defaultSamples, 1, maxSamples))
-	return Factory{New: func() Agent { return &rollout{policy: greedy{order: order}, samples: samples} }}
+func openRollout(game *engine.Game, opts *Options) (Factory, error) {
+	order, samples := bestOrder(game.Rules()), opts.Int("samples", defaultSamples, 1, maxSamples)
+	return Factory{New: func() Agent { return &rollout{policy: greedy{order: order}, samples: samples} }}, nil
 }
 
 func (a *rollout) Reset(seed uint64) { a.rng = rand.New(rand.NewPCG(seed, 0)) }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -13,12 +14,7 @@ import (
 	"github.com/patience/patience/internal/suggest"
 )
 
-// Names returns the names of the built-in agents, in the order that tables use.
-func Names() []string {
-	return []string{"random", "greedy", "rollout", "heuristic", "ppo", "value", "planner"}
-}
-
-// Open returns the agent that spec names, for game: a built-in name, the path of
+// Open returns the agent that spec names, for game: a name of [Names], the path of
 // a model file, or the folder of a training run. Options follow a colon, as in
 // "planner:budget=500,seed=1":
 //
@@ -39,58 +35,56 @@ func OpenWith(game *engine.Game, spec string, modelFile []byte) (Factory, error)
 	if err != nil {
 		return Factory{}, fmt.Errorf("agent %q: %w", spec, err)
 	}
-	opts.model = modelFile
+	opts.modelFile = modelFile
 	f, err := open(game, name, opts)
 	if err != nil {
 		return Factory{}, err
 	}
-	f.Seed = opts.number("seed", 0, 0, 1<<64-1)
-	f.Thoughtful = opts.boolean("thoughtful", false)
+	f.Seed = number(opts, "seed", "a whole number", 0, 0, math.MaxUint64, func(text string) (uint64, error) {
+		return strconv.ParseUint(text, 10, 64)
+	})
+	f.Thoughtful = opts.parseBool("thoughtful", false) || f.Thoughtful
 	if err := opts.finish(); err != nil {
 		return Factory{}, fmt.Errorf("agent %q: %w", spec, err)
 	}
-	f.Name, f.Options = spec, opts.used
-	if f.Version = versions[strings.ToLower(name)]; f.Version == 0 {
-		f.Version = modelVersion(f.Model.Algo) // name is a model's path
+	if f.New == nil {
+		return Factory{}, fmt.Errorf("agent %q has no New function", spec)
 	}
+	maps.Copy(opts.used, f.Options)
+	f.Name, f.Options = spec, opts.used
 	return f, nil
 }
 
-func open(game *engine.Game, name string, opts *options) (Factory, error) {
-	switch strings.ToLower(name) {
-	case "random":
-		return Factory{New: func() Agent { return &random{} }}, nil
-	case "greedy":
-		order := bestOrder(game.Rules())
-		return Factory{New: func() Agent { return &greedy{order: order} }}, nil
-	case "rollout":
-		return openRollout(game, opts), nil
-	case "heuristic":
-		return openHeuristic(game, opts)
-	case "value":
-		return openModel(game, "value", opts.text("model"), opts.model, fromModel)
-	case "ppo":
-		return openModel(game, "ppo", opts.text("model"), opts.model, fromModel)
-	case "planner":
-		return openPlanner(game, opts)
+// open returns the agent of a registered name, or else of a model's path.
+func open(game *engine.Game, name string, opts *Options) (Factory, error) {
+	if agent, ok := openers.Get(strings.ToLower(name)); ok {
+		f, err := agent.open(game, opts)
+		if f.Version = agent.version; opts.model != nil {
+			f.Model, err = describe(opts.model), inFile(opts.modelPath, err)
+		}
+		return f, err
 	}
 	if _, err := os.Stat(name); name == "" || errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
 		return Factory{}, suggest.Unknown("agent", name, Names())
 	}
-	return openModel(game, "", name, nil, fromModel)
+	m, path, err := readModel(game, name)
+	if err != nil {
+		return Factory{}, err
+	}
+	f, err := fromModel(game, m)
+	return f, inFile(path, err)
 }
 
-// options holds a spec's options while an agent takes those that it knows.
-type options struct {
-	given map[string]string
-	model []byte // the file that stands in for the shipped model, if any
-	known []string
-	used  map[string]string // with defaults
-	err   error             // the first bad value
+// inFile puts the path, if there is one, before the error, if there is one.
+func inFile(path string, err error) error {
+	if path == "" || err == nil {
+		return err
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }
 
-func parseSpec(spec string) (name string, opts *options, err error) {
-	opts = &options{given: map[string]string{}, used: map[string]string{}}
+func parseSpec(spec string) (name string, opts *Options, err error) {
+	opts = &Options{given: map[string]string{}, used: map[string]string{}}
 	colon := optionsBegin(spec)
 	if colon < 0 {
 		return spec, opts, nil
@@ -120,55 +114,4 @@ func optionsBegin(spec string) int {
 		return -1
 	}
 	return colon
-}
-
-// text returns an option's value, or "" if it was not given.
-func (o *options) text(key string) string {
-	o.known = append(o.known, key)
-	value, ok := o.given[key]
-	if ok {
-		o.used[key] = value
-	}
-	return value
-}
-
-func (o *options) number(key string, value, least, most uint64) uint64 {
-	if text := o.text(key); text != "" {
-		n, err := strconv.ParseUint(text, 10, 64)
-		if err != nil || n < least || n > most {
-			o.fail("%s must be a whole number from %d to %d, not %q", key, least, most, text)
-		} else {
-			value = n
-		}
-	}
-	o.used[key] = strconv.FormatUint(value, 10)
-	return value
-}
-
-func (o *options) boolean(key string, value bool) bool {
-	text := o.text(key)
-	if text == "" {
-		return value
-	}
-	value, err := strconv.ParseBool(text)
-	if err != nil {
-		o.fail("%s must be true or false, not %q", key, text)
-	}
-	return value
-}
-
-func (o *options) fail(format string, args ...any) {
-	if o.err == nil {
-		o.err = fmt.Errorf(format, args...)
-	}
-}
-
-// finish reports an option that the agent does not know, or a bad value.
-func (o *options) finish() error {
-	for _, key := range slices.Sorted(maps.Keys(o.given)) {
-		if !slices.Contains(o.known, key) {
-			return suggest.Unknown("option", key, o.known)
-		}
-	}
-	return o.err
 }

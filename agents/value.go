@@ -6,6 +6,7 @@ import (
 	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/model"
 )
 
 const winProbability = "win probability"
@@ -20,6 +21,23 @@ type valuing struct {
 	began bool // whether last was the first move of the line
 	// win is the chance that the line's first choice gives, once Explain has worked it out.
 	win []float64
+}
+
+func valueModel(game *engine.Game, opts *Options) (*model.Model, error) {
+	return modelOrShipped(game, opts, "value", value.AlgoSearch, value.AlgoTD)
+}
+
+func openValue(game *engine.Game, opts *Options) (Factory, error) {
+	m, err := valueModel(game, opts)
+	if err != nil {
+		return Factory{}, err
+	}
+	return playValue(game, m)
+}
+
+func playValue(_ *engine.Game, m *model.Model) (Factory, error) {
+	net, err := value.FromModel(m)
+	return Factory{New: func() Agent { return &valuing{judge: value.Judge{Net: net}} }}, err
 }
 
 func (a *valuing) Reset(uint64) { a.line.clear() }

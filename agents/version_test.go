@@ -12,8 +12,9 @@ func TestEveryWayToAnAgentGivesItsVersion(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range Names() {
-		if f, err := Open(game, name+":seed=1"); err != nil || f.Version < 1 || f.Version != versions[name] {
+	versions := map[string]int{"random": 1, "greedy": 1, "rollout": 1, "heuristic": 4, "ppo": 1, "value": 2, "planner": 7}
+	for name := range versions {
+		if f, err := Open(game, name+":seed=1"); err != nil || f.Version != versions[name] {
 			t.Errorf("%s has version %d, error %v", name, f.Version, err)
 		}
 	}
@@ -26,7 +27,7 @@ func TestEveryWayToAnAgentGivesItsVersion(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if f, err := FromModel(game, file); err != nil || max(f.Version, 1) != versions[name] {
+		if f, err := FromModel(game, file); err != nil || f.Version != versions[name] {
 			t.Errorf("FromModel gives %s version %d, error %v", name, f.Version, err)
 		}
 	}

@@ -113,3 +113,9 @@ func (n *cardCount) check(p *play) error {
 	}
 	return fmt.Errorf("wrong cards: %s", strings.Join(faults, "; "))
 }
+
+// IsDeal reports whether s is a position of g before its first move, as [Game.Start] returns one.
+func (g *Game) IsDeal(s *State) bool {
+	start, err := g.Start(s.Layout())
+	return err == nil && start == *s
+}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/patience/patience/configs"
 	"github.com/patience/patience/internal/files/userfile"
@@ -53,9 +53,9 @@ func parseRules(path string, text []byte) (*Game, error) {
 		return nil, err
 	}
 	g, err := NewGame(rules)
-	if bad, ok := errors.AsType[*ruleError](err); ok {
-		if at := regexp.MustCompile(`(?mi)^[ \t]*` + bad.key + `[ \t]*=`).FindIndex(text); at != nil {
-			path = fmt.Sprintf("%s:%d", path, 1+strings.Count(string(text[:at[0]]), "\n"))
+	if bad, ok := errors.AsType[*userfile.KeyError](err); ok {
+		if line := userfile.KeyLines(text)[bad.Key]; line > 0 {
+			path = fmt.Sprintf("%s:%d", path, line)
 		}
 	}
 	if err != nil {
@@ -63,3 +63,17 @@ func parseRules(path string, text []byte) (*Game, error) {
 	}
 	return g, nil
 }
+
+// builtIn holds the names of the built-in games by the hashes of their rules.
+var builtIn = sync.OnceValue(func() map[string]string {
+	names := map[string]string{}
+	for _, name := range Games() {
+		if g, err := Load(name); err == nil {
+			names[g.Hash()] = name
+		}
+	}
+	return names
+})
+
+// BuiltIn returns the name of the built-in game that has g's rules, or "" if none has.
+func (g *Game) BuiltIn() string { return builtIn()[g.Hash()] }

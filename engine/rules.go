@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/suggest"
 )
 
@@ -62,16 +63,8 @@ type Rules struct {
 	Redeals  int      `toml:"redeals" json:"redeals"`     // how often the waste may be turned over
 }
 
-// A ruleError is a fault in the value of one key of a rules file.
-type ruleError struct {
-	key   string
-	cause error
-}
-
-func (e *ruleError) Error() string { return e.key + ": " + e.cause.Error() }
-
 func badRule(key, format string, args ...any) error {
-	return &ruleError{key, fmt.Errorf(format, args...)}
+	return userfile.InKey(key, fmt.Errorf(format, args...))
 }
 
 // canonical checks r and returns it in the one spelling that equal rules share.
@@ -145,7 +138,7 @@ func oneOf[T ~string](key string, value T, valid ...T) (T, error) {
 		names[i] = string(v)
 	}
 	if word == "" {
-		return "", &ruleError{key, errors.New("missing; choose from " + strings.Join(names, ", "))}
+		return "", userfile.InKey(key, errors.New("missing; choose from "+strings.Join(names, ", ")))
 	}
-	return "", &ruleError{key, suggest.Unknown("value", string(value), names)}
+	return "", userfile.InKey(key, suggest.Unknown("value", string(value), names))
 }

@@ -10,11 +10,9 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/suggest"
 )
-
-// maxMaxSteps is the highest step limit.
-const maxMaxSteps = 1_000_000
 
 // A Mask says which moves an environment offers.
 type Mask string
@@ -101,8 +99,8 @@ func (c Config) complete() (Config, error) {
 	switch {
 	case c.Game == nil:
 		return c, errors.New("no game is given")
-	case c.MaxSteps < 1 || c.MaxSteps > maxMaxSteps:
-		return c, fmt.Errorf("the step limit must be from 1 to %d, not %d", maxMaxSteps, c.MaxSteps)
+	case c.MaxSteps < 1 || c.MaxSteps > limit.EnvSteps:
+		return c, fmt.Errorf("the step limit must be from 1 to %d, not %d", limit.EnvSteps, c.MaxSteps)
 	case math.IsNaN(c.Gamma) || c.Gamma < 0 || c.Gamma > 1:
 		return c, fmt.Errorf("gamma must be from 0 to 1, not %v", c.Gamma)
 	case c.Reward == RewardShaped && c.Gamma == 0:
@@ -118,7 +116,7 @@ func (c Config) complete() (Config, error) {
 	if err != nil {
 		return c, err
 	}
-	if ours, err := c.Game.Start(first.Layout()); err != nil || ours != first {
+	if !c.Game.IsDeal(&first) {
 		return c, fmt.Errorf("the deals %s are not of %s", c.Deals.Name(), c.Game.Name())
 	}
 	return c, nil

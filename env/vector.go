@@ -2,16 +2,15 @@ package env
 
 import (
 	"fmt"
-	"runtime"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env/internal/team"
+	"github.com/patience/patience/internal/limit"
 )
 
 // Limits on a vector environment.
 const (
-	maxEnvs    = 1 << 16
-	maxWorkers = 1 << 10
+	maxEnvs = 1 << 16
 )
 
 // A Batch holds the caller's buffers for a [Vector]'s results, slot after slot.
@@ -64,10 +63,10 @@ func NewVector(c Config, n, workers int) (*Vector, error) {
 		return nil, err
 	case n < 1 || n > maxEnvs:
 		return nil, fmt.Errorf("the number of environments must be from 1 to %d, not %d", maxEnvs, n)
-	case workers < 0 || workers > maxWorkers:
-		return nil, fmt.Errorf("the number of workers must be from 0 to %d, not %d", maxWorkers, workers)
+	case workers < 0 || workers > limit.Workers:
+		return nil, fmt.Errorf("the number of workers must be from 0 to %d, not %d", limit.Workers, workers)
 	case workers == 0:
-		workers = runtime.GOMAXPROCS(0)
+		workers = limit.DefaultWorkers()
 	}
 	v := &Vector{slots: make([]slot, n), denseLen: NewDenseSpace(c.Game).Len(), numActions: NewActionSpace(c.Game).Len()}
 	words := NewActionSpace(c.Game).words()

@@ -1,9 +1,18 @@
 package eval
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/agents/solver"
+	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/configs"
-	"github.com/patience/patience/eval/runs"
 )
 
 // Overrides replace the settings of an evaluation config, as the flags of
@@ -42,20 +51,86 @@ func LoadConfig(nameOrPath string, o Overrides) (suites []Suite, maxSteps int, e
 	if config.MaxSteps != nil {
 		maxSteps = *config.MaxSteps
 	}
-	suites, err = asSuites(config.Suites(o.Games, over))
-	return suites, maxSteps, err
+	// Where no game was chosen, those are left out that the agents or the deals do not fit.
+	entries, chosen := config.Entries(o.Games, over)
+	var unfit error
+	for _, e := range entries {
+		more, err := openEntry(config, e)
+		if err != nil && chosen {
+			return nil, maxSteps, err
+		}
+		suites, unfit = append(suites, more...), cmp.Or(unfit, err)
+	}
+	if len(suites) == 0 {
+		return nil, maxSteps, unfit
+	}
+	return suites, maxSteps, nil
+}
+
+// openEntry returns a game's suites, one for each deal source.
+func openEntry(config *configs.Config, e configs.Entry) (suites []Suite, err error) {
+	suite := Suite{Split: e.Split, Seed: e.Seed, Episodes: e.Episodes, EpisodesFor: map[string]int{}, Labels: map[string]string{}}
+	if suite.Game, err = engine.Load(e.Game); err != nil {
+		return nil, config.Place(e.Game, err)
+	}
+	if e.Agents == nil {
+		e.Agents = baselines(suite.Game)
+	}
+	for _, spec := range e.Agents {
+		name, err := addAgent(&suite, spec, e.Thoughtful)
+		if err != nil {
+			return nil, config.Place(spec, err)
+		}
+		if n, ok := e.EpisodesFor[spec]; ok {
+			suite.EpisodesFor[name] = n
+		}
+		if label, ok := e.Labels[spec]; ok {
+			suite.Labels[name] = label
+		}
+	}
+	if e.Deals == nil {
+		e.Deals = []string{"shuffled"}
+	}
+	for _, suite.Deals = range e.Deals {
+		if _, err := suite.open(); err != nil {
+			return nil, config.Place(suite.Deals, err)
+		}
+		suites = append(suites, suite)
+	}
+	return suites, nil
 }
 
 // IsShippedConfig reports whether an evaluation config of that name is built in.
 func IsShippedConfig(name string) bool { return configs.Shipped(name) }
 
-// SuitesOf returns the suites of a stored run, for [Run] to resume it with. It opens
-// each agent anew by its spec, so all must be ones that [agents.Open] knows.
-func SuitesOf(run *runs.Run) ([]Suite, error) { return asSuites(configs.OfRun(run)) }
-
-func asSuites(list []configs.Suite, err error) (suites []Suite, _ error) {
-	for _, s := range list {
-		suites = append(suites, Suite(s))
+// addAgent adds the agent of a spec to the suite, and returns its name there.
+// Beside those of [agents.Open] there are "solver" and "solver:nodes=N".
+func addAgent(suite *Suite, spec string, thoughtful bool) (name string, err error) {
+	name, option, hasOption := strings.Cut(strings.ToLower(spec), ":")
+	if name != SolverName {
+		f, err := agents.Open(suite.Game, spec)
+		f.Thoughtful = f.Thoughtful || thoughtful
+		suite.Agents = append(suite.Agents, f)
+		return f.Name, err
 	}
-	return suites, err
+	if suite.Solver != nil {
+		return "", errors.New("the solver is named twice")
+	}
+	suite.Solver = &solver.Options{}
+	if hasOption {
+		digits, ok := strings.CutPrefix(option, "nodes=")
+		if suite.Solver.Nodes, err = strconv.Atoi(digits); !ok || err != nil || suite.Solver.Nodes < 1 {
+			return "", fmt.Errorf("agent %q: the solver's one option is nodes=N, with N a whole number from 1", spec)
+		}
+	}
+	return name, nil
+}
+
+// baselines returns the agents to play when none is named: the quick ones that
+// can play the game.
+func baselines(game *engine.Game) []string {
+	return slices.DeleteFunc([]string{"random", "greedy", "heuristic", "value"}, func(name string) bool {
+		_, err := agents.Open(game, name)
+		return err != nil
+	})
 }

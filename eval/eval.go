@@ -8,29 +8,25 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"runtime"
 
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
-	"github.com/patience/patience/eval/internal/configs"
-	"github.com/patience/patience/eval/internal/ordered"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/limit"
 )
 
 // DefaultEpisodes is the number of generated deals played unless another is given.
 const DefaultEpisodes = 1000
 
 // SolverName is the name of the solver's row.
-const SolverName = configs.SolverName
+const SolverName = "solver"
 
 // solverVersion is to the solver what [agents.Factory.Version] is to an agent. Raise it
 // whenever the same deal and options could give another verdict or line, as they can
 // with another shipped value model.
 const solverVersion = 6
-
-const maxWorkers = 1024
 
 // A Suite is agents that play the same deals of one game.
 type Suite struct {
@@ -40,7 +36,10 @@ type Suite struct {
 	Deals string
 	Split deals.Split
 	Seed  uint64
-	// Episodes is the number of deals: by default all of a file, list or range,
+	// Source, in place of those three, gives the deals themselves, and may be of your own
+	// making. A stored run holds every deal that it played, so it is read without the source.
+	Source deals.Source
+	// Episodes is the number of deals: by default all of a finite source,
 	// or else [DefaultEpisodes].
 	Episodes int
 
@@ -87,7 +86,7 @@ func Run(ctx context.Context, suites []Suite, opts Options) (*Result, error) {
 			}
 		}
 	}
-	p, err := newPlan(suites, opts)
+	p, err := newSchedule(suites, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -95,19 +94,15 @@ func Run(ctx context.Context, suites []Suite, opts Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	newWorker := func() func(runs.Slot) (*runs.Episode, error) {
-		w := &worker{plan: p, suite: -1}
-		return func(slot runs.Slot) (*runs.Episode, error) { return w.do(ctx, slot) }
-	}
-	return out.close(ordered.Map(ctx, p.slotsAfter(out.done), workers, newWorker, out.add))
+	return out.close(p.play(ctx, out.done, workers, func(o outcome) error { return out.add(o.Episode) }))
 }
 
 // workerCount checks a number of workers, of which 0 means one a core.
 func workerCount(asked int) (int, error) {
-	if asked < 0 || asked > maxWorkers {
-		return 0, fmt.Errorf("the number of workers must be from 1 to %d, not %d", maxWorkers, asked)
+	if asked < 0 || asked > limit.Workers {
+		return 0, fmt.Errorf("the number of workers must be from 1 to %d, not %d", limit.Workers, asked)
 	}
-	return cmp.Or(asked, min(runtime.GOMAXPROCS(0), maxWorkers)), nil
+	return cmp.Or(asked, limit.DefaultWorkers()), nil
 }
 
 // Read returns the result of the finished run in dir. It replays every game.
@@ -116,7 +111,7 @@ func Read(ctx context.Context, dir string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := newTally(&run.Manifest)
+	t := newTotals(&run.Manifest)
 	for e, err := range run.Episodes() {
 		if err = cmp.Or(err, ctx.Err()); err == nil {
 			err = t.add(e)

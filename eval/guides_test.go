@@ -15,11 +15,11 @@ import (
 func TestTheSolverAndThePlannerChangeVersionWithTheirGuides(t *testing.T) {
 	guides := sha256.New()
 	for _, name := range engine.Games() {
-		file, err := models.File("value", name)
+		game, err := engine.Load(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		guides.Write(file)
+		guides.Write(models.File("value", game))
 	}
 	game, err := engine.Load("thirty-nine-steps")
 	if err != nil {

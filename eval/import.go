@@ -25,7 +25,7 @@ type Import struct {
 
 // NewImport begins the run of a suite with one agent, whose New may be nil.
 func NewImport(suite Suite, opts Options) (*Import, error) {
-	p, err := newPlan([]Suite{suite}, opts)
+	p, err := newSchedule([]Suite{suite}, opts)
 	if err != nil {
 		return nil, err
 	}

@@ -10,21 +10,21 @@ import (
 )
 
 // A sink takes a run's episodes in order, and holds none of them: each goes to
-// the tally, and to the folder and the record if there are such.
+// the totals, and to the folder and the record if there are such.
 type sink struct {
-	*plan
-	tally       *tally
+	*schedule
+	totals      *totals
 	folder      *runs.Writer
-	record      *gamefile.Writer
+	games       *gamefile.Writer
 	progress    func(done, total int)
 	done, total int
 }
 
 // newSink returns a sink that has already counted the episodes of a resumed run.
-func newSink(ctx context.Context, p *plan, opts Options) (s *sink, err error) {
-	s = &sink{plan: p, tally: newTally(p.manifest), progress: opts.Progress, total: p.manifest.Len()}
+func newSink(ctx context.Context, p *schedule, opts Options) (s *sink, err error) {
+	s = &sink{schedule: p, totals: newTotals(p.manifest), progress: opts.Progress, total: p.manifest.Len()}
 	if opts.Record != nil {
-		s.record = gamefile.NewWriter(opts.Record)
+		s.games = gamefile.NewWriter(opts.Record)
 	}
 	switch {
 	case opts.Resume && opts.Out == "":
@@ -38,7 +38,7 @@ func newSink(ctx context.Context, p *plan, opts Options) (s *sink, err error) {
 }
 
 func (s *sink) add(e *runs.Episode) error {
-	if err := s.tally.add(e); err != nil {
+	if err := s.totals.add(e); err != nil {
 		return err
 	}
 	if s.folder != nil {
@@ -46,11 +46,8 @@ func (s *sink) add(e *runs.Episode) error {
 			return err
 		}
 	}
-	if s.record != nil {
-		if err := s.record.Write(&gamefile.Record{
-			Game: s.suites[e.Suite].Game, ID: e.ID, Agent: s.manifest.Suites[e.Suite].Agents[e.Agent].Name,
-			Start: e.Start, Moves: e.Moves, Cards: &e.Cards, Won: new(e.End == runs.Won),
-		}); err != nil {
+	if s.games != nil {
+		if err := s.games.Write(s.record(e)); err != nil {
 			return err
 		}
 	}
@@ -65,5 +62,5 @@ func (s *sink) close(err error) (*Result, error) {
 	if s.folder != nil {
 		err = cmp.Or(err, s.folder.Close())
 	}
-	return s.tally.result(), err
+	return s.totals.result(), err
 }

@@ -3,6 +3,7 @@ package eval
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -48,31 +49,24 @@ func (s Survey) Solve(ctx context.Context, games []*engine.Game, w io.Writer, fo
 	if err := s.settle(); err != nil {
 		return err
 	}
-	parts := make([]survey.Survey, len(games))
-	done, total := 0, 0
-	for i, game := range games {
-		if parts[i], err = s.open(game); err != nil {
-			return err
-		}
-		if source := parts[i].Source; source.Len() > 0 && s.Episodes > source.Len() {
-			return fmt.Errorf("%d episodes were asked for, but %s holds %d deals", s.Episodes, source.Name(), source.Len())
-		}
-		total += parts[i].End - parts[i].First
+	summary := &survey.Summary{Format: f, Shard: s.Shard, MaxSteps: s.MaxSteps, Nodes: s.Solver.Nodes}
+	if len(games) == 0 {
+		return summary.Write(w)
 	}
-	summary := &survey.Summary{Format: f, Split: s.Split, Seed: s.Seed, Shard: s.Shard, MaxSteps: s.MaxSteps}
-	out := gamefile.NewWriter(record)
-	for _, part := range parts {
-		summary.Begin(part)
-		if err := part.Run(ctx, func(o survey.Outcome) error {
-			summary.Add(o)
-			done++
-			if s.Progress(done, total); record == nil {
-				return nil
-			}
-			return out.Write(o.Record)
-		}); err != nil {
-			return err
+	p, err := s.schedule(games, false)
+	if err != nil {
+		return err
+	}
+	out, done, total := gamefile.NewWriter(record), 0, p.manifest.Len()
+	if err := p.play(ctx, 0, s.Workers, func(o outcome) error {
+		summary.Add(&p.manifest.Suites[o.Suite], o.ID, o.solved)
+		done++
+		if s.Progress(done, total); record == nil {
+			return nil
 		}
+		return out.Write(p.record(o.Episode))
+	}); err != nil {
+		return err
 	}
 	return summary.Write(w)
 }
@@ -87,11 +81,28 @@ func (s Survey) Mine(ctx context.Context, game *engine.Game, w io.Writer, count 
 	if err := s.settle(); err != nil {
 		return 0, err
 	}
-	part, err := s.open(game)
+	p, err := s.schedule([]*engine.Game{game}, true)
 	if err != nil {
 		return 0, err
 	}
-	return part.Mine(ctx, w, count, s.MaxSteps, func(found int) { s.Progress(found, count) })
+	enough := errors.New("enough")
+	out, found := gamefile.NewWriter(w), 0
+	err = p.play(ctx, 0, s.Workers, func(o outcome) error {
+		if tried++; o.End == runs.Won && len(o.Moves) <= s.MaxSteps {
+			if err := out.Write(p.record(o.Episode)); err != nil {
+				return err
+			}
+			found++
+		}
+		if s.Progress(found, count); found == count {
+			return enough
+		}
+		return nil
+	})
+	if errors.Is(err, enough) {
+		return tried, nil
+	}
+	return tried, cmp.Or(err, fmt.Errorf("only %d of the %d deals tried were won, not %d", found, tried, count))
 }
 
 // settle checks the settings and fills in their defaults.
@@ -115,13 +126,20 @@ func (s *Survey) settle() (err error) {
 	return err
 }
 
-// open returns the survey's part of a game's deals, which ends where they do at the latest.
-func (s *Survey) open(game *engine.Game) (part survey.Survey, err error) {
-	part = survey.Survey{Game: game, Options: s.Solver, Workers: s.Workers}
-	if part.Source, err = deals.Open(game, s.Deals, s.Split, s.Seed); err != nil {
-		return part, err
+// schedule returns the run of the solver alone on each game. With atMost, a source may hold
+// fewer deals than Episodes.
+func (s *Survey) schedule(games []*engine.Game, atMost bool) (*schedule, error) {
+	var suites []Suite
+	for _, game := range games {
+		source, err := deals.Open(game, s.Deals, s.Split, s.Seed)
+		if err != nil {
+			return nil, err
+		}
+		n := cmp.Or(s.Episodes, source.Len(), DefaultSurveyEpisodes)
+		if atMost {
+			n = min(n, cmp.Or(source.Len(), n), runs.MaxEpisodes)
+		}
+		suites = append(suites, Suite{Game: game, Source: source, Episodes: n, Solver: &s.Solver})
 	}
-	n := cmp.Or(s.Episodes, part.Source.Len(), DefaultSurveyEpisodes)
-	part.First, part.End = s.Shard.Range(min(n, cmp.Or(part.Source.Len(), n)))
-	return part, nil
+	return newSchedule(suites, Options{Shard: s.Shard})
 }

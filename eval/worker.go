@@ -12,41 +12,59 @@ import (
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/eval/internal/ordered"
 	"github.com/patience/patience/eval/runs"
 )
 
+// An outcome is an episode that has been replayed and, if it is the solver's, all that it found.
+type outcome struct {
+	*runs.Episode
+	solved solver.Result
+}
+
+// play is the one runner of agents and of the solver. It plays the slots after the first skip,
+// and calls emit with their outcomes in order.
+func (p *schedule) play(ctx context.Context, skip, workers int, emit func(outcome) error) error {
+	newWorker := func() func(runs.Slot) (outcome, error) {
+		w := &worker{schedule: p, suite: -1}
+		return func(slot runs.Slot) (outcome, error) { return w.do(ctx, slot) }
+	}
+	return ordered.Map(ctx, p.slotsAfter(skip), workers, newWorker, emit)
+}
+
 // A worker plays episodes with agents of its own.
 type worker struct {
-	*plan
+	*schedule
 	// agents are those of one suite, each made when it is first needed.
 	suite  int
 	agents map[int]agents.Agent
 	moves  []engine.Move
 }
 
-func (w *worker) do(ctx context.Context, slot runs.Slot) (*runs.Episode, error) {
+func (w *worker) do(ctx context.Context, slot runs.Slot) (o outcome, err error) {
 	e, err := w.deal(slot)
 	if err != nil {
-		return nil, err
+		return o, err
 	}
 	if w.suite != slot.Suite {
 		w.suite, w.agents = slot.Suite, map[int]agents.Agent{}
 	}
 	if w.manifest.Suites[e.Suite].Agents[e.Agent].Solver {
 		// An interrupted search says "unknown", which must not be kept as its verdict.
-		if w.solve(ctx, e); ctx.Err() != nil {
-			return nil, ctx.Err()
+		if o.solved = w.solve(ctx, e); ctx.Err() != nil {
+			return o, ctx.Err()
 		}
-	} else if err := w.play(e); err != nil {
-		return nil, w.fault(e, err)
+	} else if err := w.act(e); err != nil {
+		return o, w.fault(e, err)
 	}
 	if err := w.manifest.Settle(e); err != nil {
-		return nil, w.fault(e, err)
+		return o, w.fault(e, err)
 	}
-	return e, nil
+	o.Episode = e
+	return o, nil
 }
 
-func (w *worker) solve(ctx context.Context, e *runs.Episode) {
+func (w *worker) solve(ctx context.Context, e *runs.Episode) solver.Result {
 	began := time.Now()
 	r := solver.Solve(ctx, e.Start, *w.suites[e.Suite].Solver)
 	e.Moves, e.Elapsed = r.Line, time.Since(began)
@@ -56,9 +74,10 @@ func (w *worker) solve(ctx context.Context, e *runs.Episode) {
 	case solver.Unwinnable:
 		e.End = runs.Unwinnable
 	}
+	return r
 }
 
-func (w *worker) play(e *runs.Episode) (err error) {
+func (w *worker) act(e *runs.Episode) (err error) {
 	spec := &w.manifest.Suites[e.Suite].Agents[e.Agent]
 	game := agents.Episode{State: e.Start, StepsLeft: w.manifest.MaxSteps}
 	if spec.Thoughtful {

@@ -2,54 +2,71 @@ package train
 
 import (
 	"errors"
-	"regexp"
+	"fmt"
+	"reflect"
 
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/agents/value"
+	"github.com/patience/patience/internal/nn/policynet"
+	"github.com/patience/patience/internal/registry"
 	"github.com/patience/patience/train/internal/ppo"
 	"github.com/patience/patience/train/internal/search"
 	"github.com/patience/patience/train/internal/td"
+	"github.com/patience/patience/train/learn"
 )
 
-// algorithms holds each algorithm's table of a config. Once one is chosen, the others are nil.
-type algorithms struct {
-	Search *search.Config `toml:"search,omitempty"`
-	TD     *td.Config     `toml:"td,omitempty"`
-	PPO    *ppo.Config    `toml:"ppo,omitempty"`
+// An algorithm's settings are held as a pointer to its own type of [learn.Config].
+type algorithm struct {
+	defaults   func() learn.Config
+	newLearner func(learn.Setup, learn.Config) (learn.Learner, error)
 }
 
-func defaultAlgorithms() algorithms {
-	return algorithms{Search: new(search.Defaults()), TD: new(td.Defaults()), PPO: new(ppo.Defaults())}
+// An algorithm's name is also that of its table, so it cannot be another key of a config.
+var algorithms = registry.Registry[algorithm]{Kind: "algorithm", Reserved: append(commonKeys(), gamesKey)}
+
+func init() {
+	if err := errors.Join(
+		Register(value.AlgoSearch, search.Defaults, search.New),
+		Register(value.AlgoTD, td.Defaults, td.New),
+		Register(policynet.Algo, ppo.Defaults, ppo.New),
+	); err != nil {
+		panic(err)
+	}
 }
 
-// choose checks the named algorithm's settings and drops the others.
-func (a *algorithms) choose(name string) error {
-	var err error
-	switch name {
-	case "search":
-		*a, err = algorithms{Search: a.Search}, a.Search.Check()
-	case "td":
-		*a, err = algorithms{TD: a.TD}, a.TD.Check()
-	case "ppo":
-		*a, err = algorithms{PPO: a.PPO}, a.PPO.Check()
+// Register makes a training algorithm known by name to [Run], and so to every config and
+// command of this program. A name is in lower case, and may be registered once.
+//
+// C is a struct of the algorithm's settings, whose fields have toml tags. They are the keys of
+// the config's table of that name, and defaults gives the values of those that it leaves out.
+// newLearner is given settings that have passed their check.
+//
+// To validate and test the learner's models, a run needs the agent that plays them: register
+// it under the same name with [github.com/patience/patience/agents.RegisterModel].
+func Register[C learn.Config](name string, defaults func() C, newLearner func(learn.Setup, C) (learn.Learner, error)) error {
+	if reflect.TypeFor[C]().Kind() != reflect.Struct || defaults == nil || newLearner == nil {
+		return fmt.Errorf("algorithm %q needs a struct of settings, their defaults, and a maker of learners", name)
 	}
-	if err == nil {
-		return nil
-	}
-	if m := keyAndCause.FindStringSubmatch(err.Error()); m != nil {
-		return inKey(name+"."+m[1], errors.New(m[2]))
-	}
-	return inKey(name, err)
+	return algorithms.Add(name, algorithm{
+		defaults:   func() learn.Config { return any(new(defaults())).(learn.Config) },
+		newLearner: func(s learn.Setup, c learn.Config) (learn.Learner, error) { return newLearner(s, *any(c).(*C)) },
+	})
 }
 
-// keyAndCause matches the errors of the algorithms' checks.
-var keyAndCause = regexp.MustCompile(`^([a-z_]+): (.*)$`)
+// Algorithms returns the names of the built-in algorithms, and then those that were registered.
+func Algorithms() []string { return algorithms.Names() }
 
-func (a *algorithms) newLearner(setup learn.Setup) (learn.Learner, error) {
-	switch {
-	case a.Search != nil:
-		return search.New(setup, *a.Search)
-	case a.PPO != nil:
-		return ppo.New(setup, *a.PPO)
+// defaultTables returns the default settings of every algorithm, by its name.
+func defaultTables() map[string]learn.Config {
+	tables := map[string]learn.Config{}
+	for _, name := range algorithms.Names() {
+		a, _ := algorithms.Get(name)
+		tables[name] = a.defaults()
 	}
-	return td.New(setup, *a.TD)
+	return tables
+}
+
+func (j *job) newLearner() (learn.Learner, error) {
+	a, _ := algorithms.Get(j.Algo)
+	setup := learn.Setup{Game: j.game, Deals: j.deals, Seed: j.Seed, Workers: j.Workers, MaxSteps: j.MaxSteps}
+	return a.newLearner(setup, j.tables[j.Algo])
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/patience/patience/internal/files/dirlock"
 	"github.com/patience/patience/internal/files/userfile"
-	"github.com/patience/patience/internal/nn/model"
+	"github.com/patience/patience/internal/trainrun"
 )
 
 // newDir makes a folder under "runs", named after the config or else the game.
@@ -24,7 +24,7 @@ func newDir(config string, first *job) (string, error) {
 		return "", userfile.PathError("runs", err)
 	}
 	for n := 1; ; n++ {
-		dir := filepath.Join("runs", fmt.Sprintf("%s-%d", model.Folder(name), n))
+		dir := filepath.Join("runs", fmt.Sprintf("%s-%d", trainrun.GameFolder(name), n))
 		if err := os.Mkdir(dir, 0o755); err == nil {
 			return dir, nil
 		} else if !errors.Is(err, fs.ErrExist) {
@@ -60,7 +60,7 @@ func vacant(dir string, resume bool) error {
 		return userfile.PathError(dir, err)
 	}
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == dirlock.Name || temporary(e.Name()) })
-	isRun := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == configName })
+	isRun := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == trainrun.ConfigFile })
 	switch {
 	case isRun && !resume:
 		return fmt.Errorf("%s: already holds a run; continue it with --resume, or choose another folder", dir)

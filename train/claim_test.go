@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/patience/patience/internal/trainrun"
 )
 
 func names(t *testing.T, dir string) []string {
@@ -23,7 +25,7 @@ func TestAFolderHasOneRun(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new", "run")
 	unlock, err := claim(dir, false)
 	must(t, err)
-	for _, name := range []string{configName, ".checkpoint.bin.123.tmp", ".notes.tmp"} {
+	for _, name := range []string{trainrun.ConfigFile, ".checkpoint.bin.123.tmp", ".notes.tmp"} {
 		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o644))
 	}
 	for _, resume := range []bool{false, true} {
@@ -37,16 +39,16 @@ func TestAFolderHasOneRun(t *testing.T) {
 	unlock, err = claim(dir, true)
 	must(t, err)
 	unlock()
-	if diff := cmp.Diff([]string{".lock", ".notes.tmp", configName}, names(t, dir)); diff != "" {
+	if diff := cmp.Diff([]string{".lock", ".notes.tmp", trainrun.ConfigFile}, names(t, dir)); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestAnotherFolderIsLeftAsItWas(t *testing.T) {
-	for _, file := range []string{"thesis.tex", configName} {
+	for _, file := range []string{"thesis.tex", trainrun.ConfigFile} {
 		dir := t.TempDir()
 		must(t, os.WriteFile(filepath.Join(dir, file), nil, 0o644))
-		_, err := claim(dir, file != configName)
+		_, err := claim(dir, file != trainrun.ConfigFile)
 		wantError(t, err, "choose another folder")
 		if diff := cmp.Diff([]string{file}, names(t, dir)); diff != "" {
 			t.Error(diff)
@@ -56,7 +58,7 @@ func TestAnotherFolderIsLeftAsItWas(t *testing.T) {
 
 func TestNewFoldersAreFresh(t *testing.T) {
 	t.Chdir(t.TempDir())
-	jobs, err := plan(Options{})
+	jobs, err := prepare(Options{})
 	must(t, err)
 	for _, config := range []string{"", "configs/Quick start.toml", "configs/Quick start.toml"} {
 		_, err := newDir(config, jobs[0])

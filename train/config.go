@@ -4,14 +4,17 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/suggest"
+	"github.com/patience/patience/train/learn"
 )
 
 const configVersion = 1
@@ -24,15 +27,21 @@ const (
 	maxGames       = 64
 	maxBudget      = 1_000_000_000_000_000
 	maxMinutes     = 1_000_000
-	maxWorkers     = 1024
-	maxMaxSteps    = 100_000
-	maxEpisodes    = 1_000_000_000
 	maxValidations = 1000
 )
 
 // A config is all that training on one game depends on. In a file, the keys at
 // the top hold for every game, and a [[games]] table may set any of them again.
 type config struct {
+	common
+	// tables holds each algorithm's settings by its name; once settled, only those of Algo.
+	tables map[string]learn.Config
+	// entry is the index of its [[games]] table in the file, if it has one.
+	entry int
+}
+
+// common holds the settings that every algorithm has. It may have no method, for [config.document].
+type common struct {
 	Version  int         `toml:"version"`
 	Game     string      `toml:"game"`
 	Deals    any         `toml:"deals"` // text or a table of weights; text once settled
@@ -47,7 +56,6 @@ type config struct {
 
 	Validation validation `toml:"validation"`
 	Test       test       `toml:"test"`
-	algorithms
 }
 
 // validation says how the best model is chosen.
@@ -76,45 +84,27 @@ type test struct {
 }
 
 func defaults() config {
-	return config{
+	return config{tables: defaultTables(), common: common{
 		Version:    configVersion,
 		Game:       engine.Games()[0],
 		Deals:      "shuffled",
 		Split:      deals.Train,
 		Algo:       "td",
-		Workers:    min(runtime.GOMAXPROCS(0), maxWorkers),
+		Workers:    limit.DefaultWorkers(),
 		MaxSteps:   env.DefaultMaxSteps,
 		Validation: validation{Episodes: 500, Count: 10, By: byWins},
 		Test:       test{Episodes: 1000, Agents: []string{"random", "greedy", "heuristic"}},
-		algorithms: defaultAlgorithms(),
-	}
-}
-
-// A keyError is a fault in the value of one key, named with its table.
-type keyError struct {
-	key   string
-	cause error
-}
-
-func (e *keyError) Error() string { return e.key + ": " + e.cause.Error() }
-func (e *keyError) Unwrap() error { return e.cause }
-
-// inKey returns err, unless it is nil, as a fault in the key's value.
-func inKey(key string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &keyError{key, err}
+	}}
 }
 
 // settle checks the config, puts its words in lower case and drops the settings
 // of the algorithm that it does not use.
 func (c *config) settle() error {
 	if c.Version != configVersion {
-		return inKey("version", fmt.Errorf("this release reads version %d, not %d", configVersion, c.Version))
+		return userfile.InKey("version", fmt.Errorf("this release reads version %d, not %d", configVersion, c.Version))
 	}
 	if c.Steps != 0 && c.Minutes != 0 {
-		return inKey("minutes", errors.New("give a budget of steps or of minutes, not both"))
+		return userfile.InKey("minutes", errors.New("give a budget of steps or of minutes, not both"))
 	}
 	if c.Steps == 0 && c.Minutes == 0 {
 		c.Steps = defaultSteps
@@ -123,34 +113,35 @@ func (c *config) settle() error {
 	c.Deals, badDeals = dealsText(c.Deals)
 	c.Split, badSplit = deals.ParseSplit(string(c.Split))
 	return cmp.Or(
-		inKey("deals", badDeals),
-		inKey("split", badSplit),
-		within("steps", c.Steps, 0, maxBudget),
-		within("minutes", c.Minutes, 0, maxMinutes),
-		within("pool", c.Pool, 0, maxEpisodes),
-		within("workers", c.Workers, 1, maxWorkers),
-		within("max_steps", c.MaxSteps, 1, maxMaxSteps),
-		within("validation.episodes", c.Validation.Episodes, 0, maxEpisodes),
-		within("validation.count", c.Validation.Count, 1, maxValidations),
+		userfile.InKey("deals", badDeals),
+		userfile.InKey("split", badSplit),
+		userfile.Within("steps", c.Steps, 0, maxBudget),
+		userfile.Within("minutes", c.Minutes, 0, maxMinutes),
+		userfile.Within("pool", c.Pool, 0, limit.Episodes),
+		userfile.Within("workers", c.Workers, 1, limit.Workers),
+		userfile.Within("max_steps", c.MaxSteps, 1, limit.StoredSteps),
+		userfile.Within("validation.episodes", c.Validation.Episodes, 0, limit.Episodes),
+		userfile.Within("validation.count", c.Validation.Count, 1, maxValidations),
 		oneOf("validation.by", &c.Validation.By, byWins, byCards),
-		within("test.episodes", c.Test.Episodes, 0, maxEpisodes),
-		within("test.planner_episodes", c.Test.PlannerEpisodes, 0, maxEpisodes),
-		oneOf("algo", &c.Algo, "search", "td", "ppo"),
-		c.choose(c.Algo),
+		userfile.Within("test.episodes", c.Test.Episodes, 0, limit.Episodes),
+		userfile.Within("test.planner_episodes", c.Test.PlannerEpisodes, 0, limit.Episodes),
+		c.chooseAlgorithm(),
 	)
 }
 
-func within[T int | int64 | float64](key string, value, least, most T) error {
-	if value >= least && value <= most {
-		return nil
+// chooseAlgorithm checks the settings of the config's algorithm, and drops the others.
+func (c *config) chooseAlgorithm() error {
+	if err := oneOf("algo", &c.Algo, Algorithms()...); err != nil {
+		return err
 	}
-	return inKey(key, fmt.Errorf("must be from %d to %d, not %v", int64(least), int64(most), value))
+	maps.DeleteFunc(c.tables, func(name string, _ learn.Config) bool { return name != c.Algo })
+	return userfile.InKey(c.Algo, c.tables[c.Algo].Check())
 }
 
 func oneOf(key string, value *string, valid ...string) error {
 	word := strings.ToLower(strings.TrimSpace(*value))
 	if !slices.Contains(valid, word) {
-		return inKey(key, suggest.Unknown("value", *value, valid))
+		return userfile.InKey(key, suggest.Unknown("value", *value, valid))
 	}
 	*value = word
 	return nil

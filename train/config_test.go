@@ -10,8 +10,12 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/patience/patience/configs"
+	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/train/internal/td"
+	"github.com/patience/patience/train/learn"
 )
 
 const twoGames = `
@@ -32,7 +36,9 @@ game = "thirty-nine-steps"
 deals = "winnable"
 `
 
-var allFields = cmp.AllowUnexported(config{})
+var allFields = cmp.Options{cmp.AllowUnexported(config{}), cmpopts.IgnoreFields(config{}, "entry")}
+
+func tdOf(c *config) *td.Config { return c.tables["td"].(*td.Config) }
 
 func resolve(text string, overrides map[string]any) ([]config, error) {
 	return configFile{"c.toml", []byte(text), overrides}.resolve(defaults)
@@ -41,10 +47,10 @@ func resolve(text string, overrides map[string]any) ([]config, error) {
 func TestSettingsLieInLayers(t *testing.T) {
 	first, second := defaults(), defaults()
 	for _, c := range []*config{&first, &second} {
-		c.Seed, c.TD.Explore, c.Search, c.PPO = 7, 0.25, nil, nil
+		c.Seed, tdOf(c).Explore, c.tables = 7, 0.25, map[string]learn.Config{"td": tdOf(c)}
 	}
-	first.Game, first.Minutes, first.TD.Lambda, first.Test.Agents = "thirty-nine-steps-mini", 2, 0.125, []string{"greedy"}
-	second.Game, second.Steps, second.TD.Lambda, second.Test.Agents = "thirty-nine-steps", 100, 0.5, []string{"random", "greedy"}
+	first.Game, first.Minutes, tdOf(&first).Lambda, first.Test.Agents = "thirty-nine-steps-mini", 2, 0.125, []string{"greedy"}
+	second.Game, second.Steps, tdOf(&second).Lambda, second.Test.Agents = "thirty-nine-steps", 100, 0.5, []string{"random", "greedy"}
 	second.Deals = "winnable"
 	expect := func(overrides map[string]any, want ...config) {
 		t.Helper()
@@ -63,36 +69,39 @@ func TestSettingsLieInLayers(t *testing.T) {
 	expect(map[string]any{"game": "thieves-of-egypt"}, unlisted)
 
 	for _, c := range []*config{&first, &second} {
-		c.Seed, c.Steps, c.Minutes, c.TD.Lambda = 0, 5, 0, 1
+		c.Seed, c.Steps, c.Minutes, tdOf(c).Lambda = 0, 5, 0, 1
 	}
 	expect(map[string]any{"seed": 0, "steps": 5, "td.lambda": 1.0}, first, second)
 }
 
 var badConfigs = map[string]string{
-	"# nothing":                        "c.toml: the config is empty",
-	"sede = 1":                         `c.toml:1: unknown key "sede"; did you mean "seed"?`,
-	"[[games]]\n[games.td]\nlamda = 1": `c.toml:3: unknown key "lamda"; did you mean "lambda"?`,
-	"\nsteps = 'many'":                 "c.toml:2: steps: expected a whole number",
-	"steps = -1":                       "c.toml:1: steps: must be from 0",
-	"minutes = nan":                    "c.toml:1: minutes: must be from 0",
-	"steps = 1\nminutes = 1":           "c.toml:2: minutes: give a budget of steps or of minutes, not both",
-	"workers = 100000":                 "c.toml:1: workers: must be from 1 to 1024, not 100000",
-	"algo = 'pop'":                     `c.toml:1: algo: unknown value "pop"`,
-	"version = 2":                      "c.toml:1: version: this release reads version 1, not 2",
-	"[td]\nlambda = 2.0":               "c.toml:2: td.lambda: must be from 0 to 1, not 2",
-	"algo = 'ppo'\n[ppo]\nenvs = 0":    "c.toml:3: ppo.envs: must be from 1",
-	"game = 'thieves-of-egipt'":        `c.toml:1: game: unknown game "thieves-of-egipt"; did you mean "thieves-of-egypt"?`,
-	"[test]\nagents = ['gredy']":       `c.toml:2: test.agents: unknown agent "gredy"`,
-	"validation.deals = 'pysol:1-9'":   "c.toml:1: validation.deals: 500 episodes were asked for, but pysol:1-9 holds 9 deals",
-	"[[games]]\n[[games]]":             `c.toml: game "thieves-of-egypt" is listed twice`,
-	"pool = 1\n[[games]]\npool = -1":   `c.toml: for "thieves-of-egypt": pool: must be from 0`,
+	"# nothing":                                 "c.toml: the config is empty",
+	"sede = 1":                                  `c.toml:1: unknown key "sede"; did you mean "seed"?`,
+	"[[games]]\n[games.td]\nlamda = 1":          `c.toml:3: unknown key "lamda"; did you mean "lambda"?`,
+	"\nsteps = 'many'":                          "c.toml:2: steps: expected a whole number",
+	"steps = -1":                                "c.toml:1: steps: must be from 0",
+	"minutes = nan":                             "c.toml:1: minutes: must be from 0",
+	"steps = 1\nminutes = 1":                    "c.toml:2: minutes: give a budget of steps or of minutes, not both",
+	"workers = 100000":                          "c.toml:1: workers: must be from 1 to 1024, not 100000",
+	"algo = 'pop'":                              `c.toml:1: algo: unknown value "pop"`,
+	"version = 2":                               "c.toml:1: version: this release reads version 1, not 2",
+	"[td]\nlambda = 2.0":                        "c.toml:2: td.lambda: must be from 0 to 1, not 2",
+	"algo = 'ppo'\n[ppo]\nenvs = 0":             "c.toml:3: ppo.envs: must be from 1",
+	"game = 'thieves-of-egipt'":                 `c.toml:1: game: unknown game "thieves-of-egipt"; did you mean "thieves-of-egypt"?`,
+	"[test]\nagents = ['gredy']":                `c.toml:2: test.agents: unknown agent "gredy"`,
+	"validation.deals = 'pysol:1-9'":            "c.toml:1: validation.deals: 500 episodes were asked for, but pysol:1-9 holds 9 deals",
+	"[[games]]\n[[games]]":                      `c.toml: game "thieves-of-egypt" is listed twice`,
+	"pool = 1\n[[games]]\npool = -1":            `c.toml:3: pool: must be from 0`,
+	"[[games]]\nalgo = 'ppo'\nppo.envs = 99999": "c.toml:3: ppo.envs: must be from 1",
+	"search.rate = 1.0\n[td]\nrate = 2.0":       "c.toml:3: td.rate: must be from",
+	"algo = 'ppo'\nppo = {envs = 16000}":        `c.toml: for "thieves-of-egypt": ppo.horizon: must be from 1 to 8, not 32`,
 }
 
 func TestBadConfigsNameThePlace(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for text, want := range badConfigs {
 		must(t, os.WriteFile("c.toml", []byte(text), 0o644))
-		if _, err := plan(Options{Config: "c.toml"}); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := prepare(Options{Config: "c.toml"}); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: error = %v, want %s", text, err, want)
 		}
 	}
@@ -100,7 +109,7 @@ func TestBadConfigsNameThePlace(t *testing.T) {
 
 func TestBadOverridesAreNamed(t *testing.T) {
 	for key, value := range map[string]any{"workers": 0, "game": "chess", "deals": "shufled", "ppo.reward": "win", "td.lamda": 1} {
-		_, err := plan(Options{Overrides: map[string]any{key: value}})
+		_, err := prepare(Options{Overrides: map[string]any{key: value}})
 		if bad, ok := errors.AsType[*OverrideError](err); !ok || bad.Key != key {
 			t.Errorf("%s = %v: error = %v", key, value, err)
 		}
@@ -115,7 +124,7 @@ func TestAListIsNotValidatedOnItself(t *testing.T) {
 		{"thieves-of-egypt", "pysol:1-2000", "shuffled", 0, 2000},
 		{"thirty-nine-steps", "winnable:hard", "winnable:hard", 5, 5},
 	} {
-		jobs, err := plan(Options{Overrides: map[string]any{"game": c.game, "deals": c.deals, "pool": c.pool}})
+		jobs, err := prepare(Options{Overrides: map[string]any{"game": c.game, "deals": c.deals, "pool": c.pool}})
 		must(t, err)
 		if j := jobs[0]; j.validationDeals != c.heldOut || !cmp.Equal(j.testDeals, []string{c.heldOut}) || j.deals.Len() != c.size {
 			t.Errorf("%s: validation on %s, test on %s, training on %d deals", c.deals, j.validationDeals, j.testDeals, j.deals.Len())
@@ -147,18 +156,18 @@ func TestShippedConfigsAreRepeatable(t *testing.T) {
 
 func TestResumeRefusesOtherSettings(t *testing.T) {
 	dir := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(dir, configName), []byte("workers = 3\nseed = 1"), 0o644))
+	must(t, os.WriteFile(filepath.Join(dir, trainrun.ConfigFile), []byte("workers = 3\nseed = 1"), 0o644))
 	file := filepath.Join(t.TempDir(), "c.toml")
 	must(t, os.WriteFile(file, []byte("seed = 1"), 0o644))
 	for _, config := range []string{"", file} {
-		jobs, err := plan(Options{Config: config, Dir: dir, Resume: true, Overrides: map[string]any{"test.episodes": 0}})
+		jobs, err := prepare(Options{Config: config, Dir: dir, Resume: true, Overrides: map[string]any{"test.episodes": 0}})
 		if err != nil || jobs[0].Workers != 3 || jobs[0].Seed != 1 {
 			t.Errorf("config %q: %v", config, err)
 		}
 	}
-	_, err := plan(Options{Dir: dir, Resume: true, Overrides: map[string]any{"td.epochs": 77}})
+	_, err := prepare(Options{Dir: dir, Resume: true, Overrides: map[string]any{"td.epochs": 77}})
 	wantError(t, err, ", not td.epochs = 77")
-	_, err = plan(Options{Config: "quickstart", Dir: dir, Resume: true})
+	_, err = prepare(Options{Config: "quickstart", Dir: dir, Resume: true})
 	wantError(t, err, "the number of its games is 1, not 2")
 }
 

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 
-	"github.com/patience/patience/internal/metrics"
+	"github.com/patience/patience/internal/trainrun"
 )
 
 // A measure is one row of panels in the picture of the learning curve.
@@ -21,14 +21,14 @@ type measure struct {
 }
 
 // drawCurve writes a PNG of win rate and cards home, each against steps and time.
-func drawCurve(w io.Writer, title string, cards int, t *metrics.Table) error {
+func drawCurve(w io.Writer, title string, cards int, t *trainrun.Metrics) error {
 	var panels [][]*plot.Plot
 	for _, m := range []measure{
-		{"win rate", metrics.TrainWinRate, metrics.ValidationWinRate, 1},
-		{"cards home", metrics.TrainCards, metrics.ValidationCards, float64(cards)},
+		{"win rate", trainrun.TrainWinRate, trainrun.ValidationWinRate, 1},
+		{"cards home", trainrun.TrainCards, trainrun.ValidationCards, float64(cards)},
 	} {
 		var row []*plot.Plot
-		for _, x := range []string{metrics.Steps, metrics.Seconds} {
+		for _, x := range []string{trainrun.Steps, trainrun.Seconds} {
 			p, err := curvePanel(t, x, m)
 			if err != nil {
 				return err
@@ -51,7 +51,7 @@ func drawCurve(w io.Writer, title string, cards int, t *metrics.Table) error {
 	return err
 }
 
-func curvePanel(t *metrics.Table, x string, m measure) (*plot.Plot, error) {
+func curvePanel(t *trainrun.Metrics, x string, m measure) (*plot.Plot, error) {
 	p := plot.New()
 	p.X.Label.Text, p.Y.Label.Text = x, m.label
 	p.X.Tick.Marker = plot.TickerFunc(shortTicks)

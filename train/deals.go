@@ -84,10 +84,10 @@ func heldOutSources(members []deals.Source) []string {
 	var shuffles, built []string
 	finite := false
 	for _, m := range members {
-		switch {
-		case m.Len() > 0:
+		switch kind := deals.OriginOf(m).Kind; {
+		case !kind.Generated():
 			finite = true
-		case m.Name() == "shuffled" || m.Name() == deals.Screened:
+		case kind != deals.KindWinnable:
 			shuffles = append(shuffles, m.Name())
 		default:
 			built = append(built, m.Name())

@@ -18,7 +18,7 @@ const mini = "thirty-nine-steps-mini"
 
 func jobOn(t *testing.T, source string, pool int) *job {
 	t.Helper()
-	jobs, err := plan(Options{Overrides: map[string]any{"game": mini, "deals": source, "pool": pool, "test.agents": []string{"random"}}})
+	jobs, err := prepare(Options{Overrides: map[string]any{"game": mini, "deals": source, "pool": pool, "test.agents": []string{"random"}}})
 	must(t, err)
 	return jobs[0]
 }

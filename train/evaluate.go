@@ -8,7 +8,7 @@ import (
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval"
-	"github.com/patience/patience/internal/nn/model"
+	"github.com/patience/patience/model"
 )
 
 // Held-out deals have seed 0, whatever the run's, so that every run is measured on
@@ -69,7 +69,7 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 			return nil, err
 		}
 		suite := eval.Suite{Game: j.game, Split: deals.Test, Episodes: j.Test.Episodes, Agents: append(slices.Clip(j.baselines), agent)}
-		if j.Test.Planner != "" && j.PPO == nil {
+		if j.testsPlanner() {
 			planner, err := j.planner(m)
 			if err != nil {
 				return nil, err

@@ -15,21 +15,12 @@ import (
 
 	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/files/userfile"
-	"github.com/patience/patience/internal/metrics"
-	"github.com/patience/patience/internal/nn/model"
+	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/train/internal/tfevents"
 )
 
-// The files of a run's folder, beside the model, the metrics and the events.
-const (
-	configName     = "config.toml"
-	manifestName   = "run.json"
-	checkpointName = "checkpoint.bin"
-	curveName      = "curve.png"
-)
-
 // replacedFiles are the files that are written whole each time.
-var replacedFiles = []string{configName, manifestName, model.FileName, metrics.FileName, checkpointName, curveName}
+var replacedFiles = []string{trainrun.ConfigFile, trainrun.ManifestFile, trainrun.ModelFile, trainrun.MetricsFile, trainrun.CheckpointFile, trainrun.CurveFile}
 
 // picturePeriod is the least time between two pictures of a run in progress.
 const picturePeriod = time.Minute
@@ -38,8 +29,8 @@ const picturePeriod = time.Minute
 // and the others can be made again from it, but for their timings.
 type folder struct {
 	dir      string
-	manifest manifest
-	draw     func(w io.Writer, title string, cards int, t *metrics.Table) error
+	manifest trainrun.Manifest
+	draw     func(w io.Writer, title string, cards int, t *trainrun.Metrics) error
 	drawn    time.Time
 	events   *os.File
 	logged   int // rows in events
@@ -50,11 +41,11 @@ func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
 // open returns the folder's checkpoint, or nil if the run has yet to save one.
 func (f *folder) open(j *job, identity []string) (*checkpoint, error) {
 	f.manifest, f.drawn = newManifest(j), time.Now()
-	c, err := readCheckpoint(f.path(checkpointName))
+	c, err := readCheckpoint(f.path(trainrun.CheckpointFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		// The first checkpoint comes before any training, so a manifest that counts
 		// steps belongs to a run whose checkpoint was removed.
-		if old, _ := readManifest(f.path(manifestName)); old.Steps == 0 {
+		if old, _ := trainrun.ReadManifest(f.dir); old.Steps == 0 {
 			return nil, nil
 		}
 	}
@@ -64,20 +55,20 @@ func (f *folder) open(j *job, identity []string) (*checkpoint, error) {
 	// A later release may have more settings, but those of the checkpoint must hold.
 	for _, setting := range c.Identity {
 		if !slices.Contains(identity, setting) {
-			return nil, fmt.Errorf("%s: it was saved with %s, which has changed since", f.path(checkpointName), setting)
+			return nil, fmt.Errorf("%s: it was saved with %s, which has changed since", f.path(trainrun.CheckpointFile), setting)
 		}
 	}
-	if f.manifest, err = readManifest(f.path(manifestName)); err != nil {
+	if f.manifest, err = trainrun.ReadManifest(f.dir); err != nil {
 		return nil, err
 	}
-	t, err := metrics.ReadFile(f.path(metrics.FileName))
+	t, err := trainrun.ReadMetrics(f.path(trainrun.MetricsFile))
 	if err != nil {
 		return nil, err
 	}
-	_, seconds := t.Series(metrics.Steps, metrics.Seconds)
+	_, seconds := t.Series(trainrun.Steps, trainrun.Seconds)
 	if len(seconds) < len(c.Rows) {
 		return nil, fmt.Errorf("%s: has the times of %d rows, and the checkpoint needs %d",
-			f.path(metrics.FileName), len(seconds), len(c.Rows))
+			f.path(trainrun.MetricsFile), len(seconds), len(c.Rows))
 	}
 	for i := range c.Rows {
 		c.Rows[i].Seconds = seconds[i]
@@ -90,7 +81,7 @@ func (f *folder) save(j *job, c *checkpoint, seconds float64, picture bool) erro
 	if err != nil {
 		return err
 	}
-	f.manifest.record(j, &c.history, seconds)
+	recordProgress(&f.manifest, j, &c.history, seconds)
 	manifest, err := json.MarshalIndent(f.manifest, "", "  ")
 	if err != nil {
 		return err
@@ -98,26 +89,26 @@ func (f *folder) save(j *job, c *checkpoint, seconds float64, picture bool) erro
 	for _, file := range []struct {
 		name string
 		data []byte
-	}{{configName, settings}, {manifestName, append(manifest, '\n')}, {model.FileName, c.best}} {
+	}{{trainrun.ConfigFile, settings}, {trainrun.ManifestFile, append(manifest, '\n')}, {trainrun.ModelFile, c.best}} {
 		if err := atomicfile.WriteFile(f.path(file.name), file.data); err != nil {
 			return err
 		}
 	}
 	table := c.table(0)
-	if err := atomicfile.Write(f.path(metrics.FileName), table.Write); err != nil {
+	if err := atomicfile.Write(f.path(trainrun.MetricsFile), table.Write); err != nil {
 		return err
 	}
 	if err := f.logEvents(&c.history); err != nil {
 		return err
 	}
-	if err := atomicfile.Write(f.path(checkpointName), c.encode); err != nil {
+	if err := atomicfile.Write(f.path(trainrun.CheckpointFile), c.encode); err != nil {
 		return err
 	}
 	if !picture && time.Since(f.drawn) < picturePeriod {
 		return nil
 	}
 	f.drawn = time.Now()
-	return atomicfile.Write(f.path(curveName), func(w io.Writer) error {
+	return atomicfile.Write(f.path(trainrun.CurveFile), func(w io.Writer) error {
 		return f.draw(w, fmt.Sprintf("%s, %s deals, %s", j.game.Name(), j.deals.Name(), j.Algo), j.game.NumCards(), table)
 	})
 }
@@ -142,7 +133,7 @@ func (f *folder) logEvents(h *history) (err error) {
 	for i, r := range h.Rows[f.logged:] {
 		var scalars []tfevents.Scalar
 		for column, name := range table.Names {
-			if x := table.Rows[i][column]; name != metrics.Steps && name != metrics.Seconds && !math.IsNaN(x) {
+			if x := table.Rows[i][column]; name != trainrun.Steps && name != trainrun.Seconds && !math.IsNaN(x) {
 				scalars = append(scalars, tfevents.Scalar{Tag: name, Value: float32(x)})
 			}
 		}

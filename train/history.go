@@ -7,8 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/patience/patience/internal/metrics"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/train/learn"
 )
 
 // A history is what a run has counted and measured.
@@ -133,10 +133,10 @@ func (h *history) check() error {
 }
 
 // table returns the rows from the given one on.
-func (h *history) table(from int) *metrics.Table {
-	t := &metrics.Table{Names: append([]string{
-		metrics.Steps, metrics.Seconds, metrics.Episodes,
-		metrics.TrainWinRate, metrics.TrainCards, metrics.ValidationWinRate, metrics.ValidationCards,
+func (h *history) table(from int) *trainrun.Metrics {
+	t := &trainrun.Metrics{Names: append([]string{
+		trainrun.Steps, trainrun.Seconds, trainrun.Episodes,
+		trainrun.TrainWinRate, trainrun.TrainCards, trainrun.ValidationWinRate, trainrun.ValidationCards,
 	}, h.Names...)}
 	for _, r := range h.Rows[from:] {
 		values := []float64{

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/patience/patience/agents"
+	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 // A job is a config with all that it names opened, so that a fault in the last
@@ -29,16 +31,19 @@ type job struct {
 
 func openJob(c config) (*job, error) {
 	j := &job{config: c}
+	if !slices.Contains(agents.Algorithms(), c.Algo) {
+		return nil, userfile.InKey("algo", fmt.Errorf("no agent plays the models of %s; register one with agents.RegisterModel", c.Algo))
+	}
 	var err error
 	if j.game, err = engine.Load(c.Game); err != nil {
-		return nil, inKey("game", err)
+		return nil, userfile.InKey("game", err)
 	}
 	if j.deals, j.members, err = openDeals(j.game, c.Deals.(string), c.Split, c.Seed); err != nil {
-		return nil, inKey("deals", err)
+		return nil, userfile.InKey("deals", err)
 	}
 	if c.Pool > 0 {
 		if j.deals, err = deals.Pool(j.deals, c.Pool); err != nil {
-			return nil, inKey("pool", err)
+			return nil, userfile.InKey("pool", err)
 		}
 	}
 
@@ -49,31 +54,36 @@ func openJob(c config) (*job, error) {
 	}
 	validation, err := j.openHeldOut(j.validationDeals, c.Validation.Episodes)
 	if err != nil {
-		return nil, inKey("validation.deals", err)
+		return nil, userfile.InKey("validation.deals", err)
 	}
-	j.screened = c.Validation.Episodes > 0 && validation.Len() == 0 && validation.Name() == deals.Screened
+	j.screened = c.Validation.Episodes > 0 && deals.OriginOf(validation).Kind == deals.KindScreened
 	if c.Test.Episodes == 0 {
 		return j, nil
 	}
 	for _, spec := range j.testDeals {
 		if _, err := j.openHeldOut(spec, c.Test.Episodes); err != nil {
-			return nil, inKey("test.deals", err)
+			return nil, userfile.InKey("test.deals", err)
 		}
 	}
 	for _, spec := range c.Test.Agents {
 		baseline, err := agents.Open(j.game, spec)
 		if err != nil {
-			return nil, inKey("test.agents", err)
+			return nil, userfile.InKey("test.agents", err)
 		}
 		j.baselines = append(j.baselines, baseline)
 	}
-	return j, inKey("test.planner", j.checkPlanner())
+	return j, userfile.InKey("test.planner", j.checkPlanner())
+}
+
+// testsPlanner reports whether the closing table has a planner, which only a value network can guide.
+func (j *job) testsPlanner() bool {
+	return j.Test.Planner != "" && (j.Algo == value.AlgoSearch || j.Algo == value.AlgoTD)
 }
 
 // checkPlanner tries the closing table's planner with a shipped network, since the trained
 // one is not there yet.
 func (j *job) checkPlanner() error {
-	if j.Test.Planner == "" || j.PPO != nil { // a policy network cannot guide it
+	if !j.testsPlanner() {
 		return nil
 	}
 	if name, _, _ := strings.Cut(j.Test.Planner, ":"); !strings.EqualFold(strings.TrimSpace(name), "planner") {
@@ -92,8 +102,8 @@ func (j *job) checkPlanner() error {
 
 func (j *job) openHeldOut(spec string, episodes int) (deals.Source, error) {
 	source, err := deals.Open(j.game, spec, deals.Validation, 0)
-	if err == nil && source.Len() > 0 && source.Len() < episodes {
-		return nil, fmt.Errorf("%d episodes were asked for, but %s holds %d deals", episodes, source.Name(), source.Len())
+	if err == nil {
+		_, err = deals.Count(source, episodes, 0)
 	}
 	return source, err
 }
@@ -105,10 +115,6 @@ func (j *job) passShare() float64 {
 	}
 	passed, shuffles := deals.ScreenSample(j.game)
 	return float64(passed) / float64(shuffles)
-}
-
-func (j *job) setup() learn.Setup {
-	return learn.Setup{Game: j.game, Deals: j.deals, Seed: j.Seed, Workers: j.Workers, MaxSteps: j.MaxSteps}
 }
 
 // fingerprint returns the config's identity, and hashes of the rules and deals that

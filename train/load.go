@@ -1,12 +1,11 @@
 package train
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,11 +37,8 @@ type table = map[string]any
 // game's own table, then the overrides.
 func (f configFile) resolve(base func() config) ([]config, error) {
 	// Decoding into the real types finds unknown keys and wrong values, with their lines.
-	var typed struct {
-		config
-		Games []config `toml:"games"`
-	}
-	if err := userfile.DecodeTOML(f.name, f.text, &typed); err != nil {
+	typed := fileDocument()
+	if err := userfile.DecodeTOML(f.name, f.text, typed.Interface()); err != nil {
 		return nil, err
 	}
 	var top table
@@ -53,9 +49,9 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 	if f.name != "" && len(top) == 0 {
 		return nil, fmt.Errorf("%s: the config is empty", f.name)
 	}
-	maps.DeleteFunc(top, func(key string, _ any) bool { return strings.EqualFold(key, "games") })
+	maps.DeleteFunc(top, func(key string, _ any) bool { return strings.EqualFold(key, gamesKey) })
 
-	games := list.Games
+	games, first := list.Games, 0
 	if len(games) > maxGames {
 		return nil, fmt.Errorf("%s: %d games, over the limit of %d", f.name, len(games), maxGames)
 	}
@@ -65,8 +61,10 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 			return nil, &OverrideError{"game", err}
 		}
 		// A game that is not listed takes the settings at the top alone.
-		i := slices.IndexFunc(typed.Games, func(c config) bool { return strings.EqualFold(c.Game, chosen.Game) })
-		games = games[max(i, 0) : i+1]
+		for first < len(games) && !strings.EqualFold(commonOf(typed.Elem().FieldByName("Games").Index(first)).Game, chosen.Game) {
+			first++
+		}
+		games = games[first:min(first+1, len(games))]
 	}
 	if len(games) == 0 {
 		games = []table{nil}
@@ -76,6 +74,7 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 	for i, game := range games {
 		c := &resolved[i]
 		*c = base()
+		c.entry = first + i
 		if err := errors.Join(c.overlay(top), c.overlay(game)); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.name, err)
 		}
@@ -99,7 +98,7 @@ func (f configFile) checkUnused(algo string) error {
 	for _, key := range slices.Sorted(maps.Keys(f.overrides)) {
 		c := defaults()
 		other, _, _ := strings.Cut(key, ".")
-		if other != algo && c.override(key, f.overrides[key]) == nil && !reflect.DeepEqual(c.algorithms, defaultAlgorithms()) {
+		if other != algo && c.override(key, f.overrides[key]) == nil && !reflect.DeepEqual(c.tables, defaultTables()) {
 			return &OverrideError{key, fmt.Errorf("applies to algorithm %s, not %s", other, algo)}
 		}
 	}
@@ -115,7 +114,9 @@ func (c *config) overlay(t table) error {
 	}
 	steps, minutes, source := c.Steps, c.Minutes, c.Deals
 	c.Steps, c.Minutes, c.Deals = 0, 0, nil
-	err = userfile.DecodeTOML("setting", text, c)
+	doc := c.document()
+	err = userfile.DecodeTOML("setting", text, doc.Interface())
+	c.common = commonOf(doc.Elem())
 	if c.Steps == 0 && c.Minutes == 0 {
 		c.Steps, c.Minutes = steps, minutes
 	}
@@ -133,70 +134,33 @@ func (c *config) override(key string, value any) error {
 }
 
 // place says where the value that err finds at fault in c came from: an override,
-// or the file, with its line if only one sets the key and else with the game.
+// or the file, with its line if one sets the key and else with the game.
 func (f configFile) place(err error, c *config) error {
-	bad, ok := errors.AsType[*keyError](err)
+	bad, ok := errors.AsType[*userfile.KeyError](err)
 	if !ok {
 		return err
 	}
-	if _, overridden := f.overrides[bad.key]; overridden {
-		return &OverrideError{bad.key, bad.cause}
+	if _, overridden := f.overrides[bad.Key]; overridden {
+		return &OverrideError{bad.Key, bad.Err}
 	}
 	if f.name == "" {
 		return err
 	}
-	word := bad.key[strings.LastIndex(bad.key, ".")+1:]
-	if at := regexp.MustCompile(`(?mi)^[ \t]*(\w+\.)?`+regexp.QuoteMeta(word)+`[ \t]*=`).FindAllIndex(f.text, 2); len(at) == 1 {
-		return fmt.Errorf("%s:%d: %w", f.name, 1+bytes.Count(f.text[:at[0][0]], []byte("\n")), err)
+	lines := userfile.KeyLines(f.text)
+	if line := cmp.Or(lines[fmt.Sprintf("%s.%d.%s", gamesKey, c.entry, bad.Key)], lines[bad.Key]); line > 0 {
+		return fmt.Errorf("%s:%d: %w", f.name, line, err)
 	}
 	return fmt.Errorf("%s: for %.64q: %w", f.name, c.Game, err)
 }
 
 // encodeConfigs returns a config file that gives every setting.
 func encodeConfigs(list ...config) ([]byte, error) {
-	if len(list) == 1 {
-		return toml.Marshal(list[0])
+	var docs []any
+	for _, c := range list {
+		docs = append(docs, c.document().Interface())
 	}
-	return toml.Marshal(map[string]any{"games": list})
-}
-
-// identity returns the settings that must not change when a run is resumed, each
-// as "key = value": all but the budget and the closing table.
-func (c config) identity() ([]string, error) {
-	c.Steps, c.Minutes, c.Test = 0, 0, test{}
-	text, err := toml.Marshal(c)
-	var settings []string
-	var prefix string
-	for line := range strings.Lines(string(text)) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
-			prefix = strings.Trim(line, "[]") + "."
-		} else if line != "" {
-			settings = append(settings, prefix+line)
-		}
+	if len(docs) == 1 {
+		return toml.Marshal(docs[0])
 	}
-	return settings, err
-}
-
-// sameRun reports the first setting by which now cannot continue the run of then.
-func sameRun(then, now []config) error {
-	if len(then) != len(now) {
-		return fmt.Errorf("the number of its games is %d, not %d", len(then), len(now))
-	}
-	for i := range then {
-		was, err := then[i].identity()
-		if err != nil {
-			return err
-		}
-		is, err := now[i].identity()
-		if err != nil {
-			return err
-		}
-		// The lists differ in length only if the algorithms do, and "algo" comes first.
-		for j := range min(len(was), len(is)) {
-			if was[j] != is[j] {
-				return fmt.Errorf("it began with %s, not %s", was[j], is[j])
-			}
-		}
-	}
-	return nil
+	return toml.Marshal(table{gamesKey: docs})
 }

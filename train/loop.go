@@ -8,8 +8,9 @@ import (
 	"math"
 	"time"
 
-	"github.com/patience/patience/internal/nn/model"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/learn"
 )
 
 const (
@@ -36,7 +37,7 @@ type trainer struct {
 // run trains from the folder's checkpoint, or from the start, to the end of the budget.
 func (t *trainer) run(ctx context.Context) (err error) {
 	defer func() {
-		t.meter.clear()
+		t.meter.Clear()
 		err = cmp.Or(err, t.folder.close())
 	}()
 	if err := t.restore(); err != nil {
@@ -47,15 +48,15 @@ func (t *trainer) run(ctx context.Context) (err error) {
 		if t.history.Steps > 0 {
 			text += fmt.Sprintf(", resumed at step %d", t.history.Steps)
 		}
-		t.meter.note(text)
+		t.meter.Note(text)
 		t.meter.start(t.spent(), t.history.Steps)
 		if err := t.train(ctx); err != nil {
 			return err
 		}
 	}
 	kept := cmp.Or(t.bestRow(t.Validation.By).Steps, t.history.Steps)
-	t.meter.note(fmt.Sprintf("%s steps in %.0f s; the model of step %d is %s",
-		short(float64(t.history.Steps)), t.seconds, kept, t.folder.path(model.FileName)))
+	t.meter.Note(fmt.Sprintf("%s steps in %.0f s; the model of step %d is %s",
+		short(float64(t.history.Steps)), t.seconds, kept, t.folder.path(trainrun.ModelFile)))
 	return nil
 }
 
@@ -146,7 +147,7 @@ func (t *trainer) validationRow(ctx context.Context) error {
 		if t.screened {
 			which = "screened validation"
 		}
-		t.meter.note(fmt.Sprintf("%s steps: won %.1f%% of %d %s deals, %.1f cards home",
+		t.meter.Note(fmt.Sprintf("%s steps: won %.1f%% of %d %s deals, %.1f cards home",
 			short(float64(t.history.Steps)), 100*result.winRate(), result.Episodes, which, result.meanCards()))
 	}
 	if result.compare(t.bestRow(t.Validation.By).Validation, t.Validation.By) >= 0 {
@@ -159,6 +160,9 @@ func (t *trainer) validationRow(ctx context.Context) error {
 // snapshot returns the network as it is now, and its file. It fails if a weight is NaN.
 func (t *trainer) snapshot() (*model.Model, []byte, error) {
 	m := t.learner.Model()
+	if m == nil {
+		return nil, nil, errors.New("the learner returned no model")
+	}
 	m.Game, m.RulesHash, m.Algo = t.game.Name(), t.game.Hash(), t.Algo
 	m.Deals, m.Split, m.Seed, m.Steps = t.deals.Name(), string(t.Split), t.Seed, t.history.Steps
 	file, err := m.Encode()
@@ -205,10 +209,10 @@ func (t *trainer) restore() error {
 	}
 	t.checkpoint, t.seconds = *c, t.folder.manifest.Seconds
 	if err := t.learner.UnmarshalBinary(c.learner); err != nil {
-		return fmt.Errorf("%s: %w", t.folder.path(checkpointName), err)
+		return fmt.Errorf("%s: %w", t.folder.path(trainrun.CheckpointFile), err)
 	}
-	for _, change := range t.folder.manifest.update(t.job, c.Steps) {
-		t.meter.note(change + ", so the result may differ from an unbroken run's")
+	for _, change := range recordChanges(&t.folder.manifest, t.job, c.Steps) {
+		t.meter.Note(change + ", so the result may differ from an unbroken run's")
 	}
 	// A kill can leave the other files ahead of the checkpoint.
 	return t.save(t.finished())

@@ -14,11 +14,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/patience/patience/internal/metrics"
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/seed"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/model"
 	"github.com/patience/patience/train/internal/tfevents"
+	"github.com/patience/patience/train/learn"
 )
 
 // A toy is a learner whose state depends on every call that it has had.
@@ -63,7 +63,7 @@ func (l *toy) UnmarshalBinary(data []byte) error {
 // newToyTrainer has a budget of 200 rounds, and four validations of which the second is best.
 func newToyTrainer(t *testing.T, dir string, l *toy) *trainer {
 	t.Helper()
-	jobs, err := plan(Options{Overrides: map[string]any{"steps": 200 * toyRoundSteps, "validation.count": 4, "workers": 1}})
+	jobs, err := prepare(Options{Overrides: map[string]any{"steps": 200 * toyRoundSteps, "validation.count": 4, "workers": 1}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -72,7 +72,7 @@ func newToyTrainer(t *testing.T, dir string, l *toy) *trainer {
 	}
 	return &trainer{
 		job: jobs[0], learner: l, validate: validate, meter: newMeter(io.Discard, ""),
-		folder: &folder{dir: dir, draw: func(io.Writer, string, int, *metrics.Table) error { return nil }},
+		folder: &folder{dir: dir, draw: func(io.Writer, string, int, *trainrun.Metrics) error { return nil }},
 	}
 }
 
@@ -101,7 +101,7 @@ func read(t testing.TB, path ...string) []byte {
 func outcome(t *testing.T, dir string) map[string]any {
 	t.Helper()
 	var rows []string
-	for line := range strings.Lines(string(read(t, dir, metrics.FileName))) {
+	for line := range strings.Lines(string(read(t, dir, trainrun.MetricsFile))) {
 		rows = append(rows, strings.Join(slices.Delete(strings.Split(line, ","), 1, 2), ","))
 	}
 	events, err := filepath.Glob(filepath.Join(dir, tfevents.Prefix+"*"))
@@ -109,8 +109,8 @@ func outcome(t *testing.T, dir string) map[string]any {
 		t.Fatalf("event files %q, %v", events, err)
 	}
 	return map[string]any{
-		"model":      read(t, dir, model.FileName),
-		"checkpoint": read(t, dir, checkpointName),
+		"model":      read(t, dir, trainrun.ModelFile),
+		"checkpoint": read(t, dir, trainrun.CheckpointFile),
 		"metrics":    rows,
 		"events":     len(read(t, events[0])),
 	}
@@ -123,25 +123,25 @@ func TestRunKeepsTheBestModelAndItsMetrics(t *testing.T) {
 		tr.Validation.By = by
 		must(t, tr.run(t.Context()))
 
-		m, err := model.ReadFile(filepath.Join(dir, model.FileName))
+		m, err := model.ReadFile(filepath.Join(dir, trainrun.ModelFile))
 		must(t, err)
 		want := model.Info{Game: "thieves-of-egypt", RulesHash: tr.game.Hash(), Algo: "td", Deals: "shuffled", Split: "train", Steps: wantSteps}
 		if m.Info != want {
 			t.Errorf("by %s the model is %+v, want %+v", by, m.Info, want)
 		}
-		manifest, err := readManifest(filepath.Join(dir, manifestName))
+		manifest, err := trainrun.ReadManifest(dir)
 		if err != nil || !manifest.Finished || manifest.Steps != 1400 || manifest.Best.Steps != wantSteps {
 			t.Errorf("by %s the manifest is %+v, %v", by, manifest, err)
 		}
 
-		table, err := metrics.ReadFile(filepath.Join(dir, metrics.FileName))
+		table, err := trainrun.ReadMetrics(filepath.Join(dir, trainrun.MetricsFile))
 		must(t, err)
-		steps, rates := table.Series(metrics.Steps, metrics.ValidationWinRate)
+		steps, rates := table.Series(trainrun.Steps, trainrun.ValidationWinRate)
 		if diff := cmp.Diff([][]float64{{350, 700, 1050, 1400}, {0.5, 0.8, 0.7, 0.6}}, [][]float64{steps, rates}); diff != "" {
 			t.Error(diff)
 		}
 		// The first row is the mean of two rounds.
-		if steps, loss := table.Series(metrics.Steps, "loss"); len(loss) != rowsPerRun || steps[0] != 14 || loss[0] != 0.75 {
+		if steps, loss := table.Series(trainrun.Steps, "loss"); len(loss) != rowsPerRun || steps[0] != 14 || loss[0] != 0.75 {
 			t.Errorf("%d rows, the first with loss %v at step %v", len(loss), loss[0], steps[0])
 		}
 	}
@@ -203,13 +203,13 @@ func TestFilesAheadOfTheCheckpointAreRolledBack(t *testing.T) {
 	var early []byte
 	must(t, newToyTrainer(t, dir, &toy{trouble: func(l *toy, _ *learn.Stats) error {
 		if l.rounds == 60 {
-			early = read(t, dir, checkpointName)
+			early = read(t, dir, trainrun.CheckpointFile)
 		}
 		return nil
 	}}).run(t.Context()))
 	want := outcome(t, dir)
 
-	must(t, os.WriteFile(filepath.Join(dir, checkpointName), early, 0o644))
+	must(t, os.WriteFile(filepath.Join(dir, trainrun.CheckpointFile), early, 0o644))
 	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
 	if diff := cmp.Diff(want, outcome(t, dir)); diff != "" {
 		t.Error(diff)
@@ -231,10 +231,10 @@ func TestNaNStopsTrainingAndKeepsTheLastGoodCheckpoint(t *testing.T) {
 		}}).run(t.Context())
 		wantError(t, err, want)
 		wantError(t, err, "keeps the last good checkpoint, from step 350")
-		if c, err := readCheckpoint(filepath.Join(dir, checkpointName)); err != nil || c.Steps != 350 {
+		if c, err := readCheckpoint(filepath.Join(dir, trainrun.CheckpointFile)); err != nil || c.Steps != 350 {
 			t.Errorf("%s: the checkpoint is %+v, %v", want, c, err)
 		}
-		if m, err := model.ReadFile(filepath.Join(dir, model.FileName)); err != nil || m.Steps != 350 {
+		if m, err := model.ReadFile(filepath.Join(dir, trainrun.ModelFile)); err != nil || m.Steps != 350 {
 			t.Errorf("%s: the model is %+v, %v", want, m, err)
 		}
 	}
@@ -249,7 +249,7 @@ func TestWithoutValidationTheLastModelIsKept(t *testing.T) {
 	tr := newToyTrainer(t, t.TempDir(), &toy{})
 	tr.Validation.Episodes, tr.validate = 0, nil
 	must(t, tr.run(t.Context()))
-	if m, err := model.ReadFile(tr.folder.path(model.FileName)); err != nil || m.Steps != 1400 {
+	if m, err := model.ReadFile(tr.folder.path(trainrun.ModelFile)); err != nil || m.Steps != 1400 {
 		t.Errorf("the model is %+v, %v", m, err)
 	}
 }
@@ -270,7 +270,7 @@ func TestLargerBudgetGoesOnAndIsRecorded(t *testing.T) {
 	tr.config.Steps = 700
 	must(t, tr.run(t.Context()))
 	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
-	m, err := readManifest(filepath.Join(dir, manifestName))
+	m, err := trainrun.ReadManifest(dir)
 	if err != nil || m.Steps != 1400 || !cmp.Equal(m.Changes, []string{"at step 700 the budget changed from 700 steps to 1400 steps"}) {
 		t.Errorf("the manifest is %+v, %v", m, err)
 	}
@@ -278,7 +278,7 @@ func TestLargerBudgetGoesOnAndIsRecorded(t *testing.T) {
 
 func TestDamagedOrForeignCheckpointIsRefused(t *testing.T) {
 	dir := t.TempDir()
-	path := filepath.Join(dir, checkpointName)
+	path := filepath.Join(dir, trainrun.CheckpointFile)
 	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
 	want := outcome(t, dir)
 

@@ -11,7 +11,7 @@ import (
 func TestProgressOffATerminalIsPlainLines(t *testing.T) {
 	var text strings.Builder
 	m := newMeter(&text, "game")
-	m.period = 0
+	m.Period = 0
 	// A resumed run's rates leave out what it did before.
 	m.start(0.2, 1e9)
 	m.began = m.began.Add(-1000 * time.Hour)

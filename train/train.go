@@ -1,5 +1,5 @@
-// Package train trains agents, from search, by TD(λ) or by PPO, and keeps each run in a folder
-// from which it can be resumed.
+// Package train trains agents, and keeps each run in a folder from which it can be resumed.
+// Its algorithms learn from search, by TD(λ) and by PPO, and [Register] adds others.
 package train
 
 import (
@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/patience/patience/internal/files/atomicfile"
-	"github.com/patience/patience/internal/nn/model"
+	"github.com/patience/patience/internal/trainrun"
 )
 
 // Options say what to train, and where to keep it.
@@ -54,7 +54,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		o.Progress = io.Discard
 	}
 	// The config is checked before a folder is made for it, and the folder once it is ours.
-	jobs, err := plan(o)
+	jobs, err := prepare(o)
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +78,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := atomicfile.WriteFile(filepath.Join(o.Dir, configName), text); err != nil {
+		if err := atomicfile.WriteFile(filepath.Join(o.Dir, trainrun.ConfigFile), text); err != nil {
 			return nil, err
 		}
 	}
@@ -91,7 +91,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		result.Models = append(result.Models, filepath.Join(dir, model.FileName))
+		result.Models = append(result.Models, filepath.Join(dir, trainrun.ModelFile))
 	}
 	return result, nil
 }
@@ -101,7 +101,7 @@ func gameDir(dir string, jobs []*job, j *job) string {
 	if len(jobs) == 1 {
 		return dir
 	}
-	return filepath.Join(dir, model.Folder(j.game.Name()))
+	return filepath.Join(dir, trainrun.GameFolder(j.game.Name()))
 }
 
 func runJob(ctx context.Context, j *job, dir string, o Options) error {
@@ -112,7 +112,7 @@ func runJob(ctx context.Context, j *job, dir string, o Options) error {
 		}
 		defer unlock()
 	}
-	learner, err := j.newLearner(j.setup())
+	learner, err := j.newLearner()
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/patience/patience/internal/nn/model"
+	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/model"
 )
 
 // testdata/v1 is a run that the first release made. Every later one must play its
@@ -13,7 +14,7 @@ import (
 func TestRunOfVersion1(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "run")
 	must(t, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "v1"))))
-	old, err := model.ReadFile(filepath.Join(dir, model.FileName))
+	old, err := model.ReadFile(filepath.Join(dir, trainrun.ModelFile))
 	must(t, err)
 
 	result, err := Run(t.Context(), Options{Dir: dir, Resume: true})
@@ -27,11 +28,11 @@ func TestRunOfVersion1(t *testing.T) {
 		t.Fatalf("the table is %+v, %v", table, err)
 	}
 
-	before, err := readCheckpoint(filepath.Join(dir, checkpointName))
+	before, err := readCheckpoint(filepath.Join(dir, trainrun.CheckpointFile))
 	must(t, err)
 	_, err = Run(t.Context(), Options{Dir: dir, Resume: true, Overrides: map[string]any{"steps": 2 * before.Steps}})
 	must(t, err)
-	after, err := readCheckpoint(filepath.Join(dir, checkpointName))
+	after, err := readCheckpoint(filepath.Join(dir, trainrun.CheckpointFile))
 	must(t, err)
 	if last := len(before.Rows) - 1; after.Steps < 2*before.Steps || after.Rows[last].Validation != before.Rows[last].Validation {
 		t.Errorf("from %d steps it went on to %d, with the rows %+v", before.Steps, after.Steps, after.Rows)

@@ -32,7 +32,7 @@ func must[T any](value T, err error) T {
 func randomSearch() *Search {
 	w := poolnet.NewWeights(value.NumFeatures())
 	w.Randomize(rand.New(rand.NewPCG(1, 2)))
-	return &Search{Judge: &value.Judge{Net: value.OfSearch(poolnet.NewNet(w))}}
+	return &Search{Judge: &value.Judge{Net: must(value.FromModel(w.Model(value.FeatureVersion)))}}
 }
 
 func deal(game, source string, index int) engine.State {

@@ -9,7 +9,6 @@ package solver
 import (
 	"context"
 
-	"github.com/patience/patience/agents/models"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deadlock"
@@ -73,7 +72,7 @@ func SolveWith(ctx context.Context, s engine.State, options Options, net *value.
 		return Result{Verdict: Unwinnable, Method: "deadlock"}
 	}
 	if net == nil {
-		net = models.Nearest(&s.View)
+		net = value.Nearest(&s.View)
 	}
 	judge := &value.Judge{Net: net}
 	b := &budget{total: options.Nodes, halt: func() bool { return ctx.Err() != nil || judge.Bytes() > options.Memory/4 }}

@@ -27,10 +27,13 @@ func (v Value) Toward(other Value, share float32) Value {
 	return Value{v.Win + share*(other.Win-v.Win), v.Cards + share*(other.Cards-v.Cards), v.Freed + share*(other.Freed-v.Freed)}
 }
 
+// Heads is the number of outputs of a network of [AlgoSearch].
+const Heads = poolnet.Heads
+
 // Outputs returns what the network's heads would have to give for v to be the value of a
 // position whose [Judge.Final] value is final: the chance of a win, and how much is gained
 // of what is left to gain of each share.
-func (v Value) Outputs(final Value) [poolnet.Heads]float32 {
+func (v Value) Outputs(final Value) [Heads]float32 {
 	gained := func(share, now float32) float32 {
 		if now == 1 {
 			return 1
@@ -98,6 +101,6 @@ func (j *Judge) Value(p *macro.Position) Value {
 	return final.gain(min(sigmoid(out[0]), almost), sigmoid(out[1]), sigmoid(out[2]))
 }
 
-// Features returns what the network read of the last position valued, until the next.
-// A won game has none.
+// Features returns what the network read of the last position valued, until the next, for
+// a learner to train on. A won game has none.
 func (j *Judge) Features() []uint16 { return j.features }

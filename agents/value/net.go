@@ -1,15 +1,18 @@
 // Package value asks a value network what may be expected of a position.
+//
+// A [Net] comes from [Shipped] or [FromModel]. A [Judge] joins one to a tree of package macro,
+// which is all that a search needs: the choices in a position, and the value of each.
 package value
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/patience/patience/agents/internal/features"
-	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/internal/nn/valuenet"
+	"github.com/patience/patience/model"
 )
 
 // The algorithms that train value networks, as model files name them.
@@ -26,48 +29,29 @@ type Net struct {
 	sparse *valuenet.Net
 }
 
+// FeatureVersion is the version of the features that a network of [AlgoSearch] reads.
+const FeatureVersion = features.Version
+
 // NumFeatures returns the number of distinct features that a network of [AlgoSearch] reads.
 func NumFeatures() int { return features.Count() }
 
-// OfSearch returns the network that this module's search learner plays with.
-func OfSearch(net *poolnet.Net) *Net { return &Net{pooled: net} }
-
-// OfTD returns the network that this module's TD learner plays with.
-func OfTD(net *valuenet.Net) *Net { return &Net{sparse: net} }
-
-// SearchModel returns the model of the search learner's weights.
-func SearchModel(w poolnet.Weights) *model.Model {
-	return &model.Model{Info: model.Info{Algo: AlgoSearch, Arch: poolnet.Arch, Features: features.Version}, Tensors: w.Tensors()}
-}
-
-// TDModel returns the model of the TD learner's network.
-func TDModel(net *valuenet.Net) *model.Model {
-	return &model.Model{Info: model.Info{Algo: AlgoTD, Arch: valuenet.Arch, Features: env.FeatureVersion}, Tensors: net.Tensors()}
-}
-
-// FromModel returns the network of m, if m is a value network for game. Each version of
+// FromModel returns the network of m, which it copies. The features have a meaning under any
+// rules, so it does not ask which game m is for; [model.Model.CheckGame] does. Each version of
 // the features that a release has had is still worked out for the models that read it.
-func FromModel(game *engine.Game, m *model.Model) (*Net, error) {
-	algo, arch, version := AlgoSearch, poolnet.Arch, features.Version
-	if m.Algo == AlgoTD {
-		algo, arch, version = AlgoTD, valuenet.Arch, env.FeatureVersion
-	}
-	if err := m.Check(game, algo, version); err != nil {
-		return nil, err
-	}
-	if m.Arch != arch {
-		return nil, fmt.Errorf("the model's architecture is %q, but this release has %q", m.Arch, arch)
-	}
-	if algo == AlgoTD {
-		net, err := valuenet.Load(m, env.NumFeatures)
-		if err != nil {
+func FromModel(m *model.Model) (*Net, error) {
+	switch m.Arch {
+	case poolnet.Arch:
+		weights, err := poolnet.Load(m, features.Count())
+		if err := cmp.Or(m.CheckFeatures(FeatureVersion), err); err != nil {
 			return nil, err
 		}
-		return OfTD(net), nil
+		return &Net{pooled: poolnet.NewNet(weights)}, nil
+	case valuenet.Arch:
+		net, err := valuenet.Load(m, env.NumFeatures)
+		if err := cmp.Or(m.CheckFeatures(env.FeatureVersion), err); err != nil {
+			return nil, err
+		}
+		return &Net{sparse: net}, nil
 	}
-	weights, err := poolnet.Load(m, features.Count())
-	if err != nil {
-		return nil, err
-	}
-	return OfSearch(poolnet.NewNet(weights)), nil
+	return nil, fmt.Errorf("the model's architecture is %q, but a value network's is %q or %q", m.Arch, poolnet.Arch, valuenet.Arch)
 }

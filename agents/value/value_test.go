@@ -8,8 +8,8 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/nn/poolnet"
+	"github.com/patience/patience/model"
 )
 
 func must[T any](value T, err error) T {
@@ -42,7 +42,7 @@ func TestOutputsAreWhatIsGainedOfWhatIsLeft(t *testing.T) {
 func randomModel(g *engine.Game) (poolnet.Weights, *model.Model) {
 	w := poolnet.NewWeights(NumFeatures())
 	w.Randomize(rand.New(rand.NewPCG(1, 2)))
-	m := SearchModel(w)
+	m := w.Model(FeatureVersion)
 	m.Game, m.RulesHash = g.Name(), g.Hash()
 	return w, m
 }
@@ -50,8 +50,8 @@ func randomModel(g *engine.Game) (poolnet.Weights, *model.Model) {
 func TestASavedNetworkGivesTheSameValues(t *testing.T) {
 	g := must(engine.Load("thieves-of-egypt"))
 	w, m := randomModel(g)
-	before := Judge{Net: OfSearch(poolnet.NewNet(w))}
-	after := Judge{Net: must(FromModel(g, must(model.Decode(must(m.Encode())))))}
+	before := Judge{Net: &Net{pooled: poolnet.NewNet(w)}}
+	after := Judge{Net: must(FromModel(must(model.Decode(must(m.Encode())))))}
 	seen := map[Value]bool{}
 	for i := range 10 {
 		s := must(must(deals.Open(g, "shuffled", deals.Validation, 0)).Deal(i))
@@ -66,15 +66,13 @@ func TestASavedNetworkGivesTheSameValues(t *testing.T) {
 func TestFromModelSaysWhatIsWrong(t *testing.T) {
 	g := must(engine.Load("thieves-of-egypt"))
 	for want, spoil := range map[string]func(*model.Model){
-		`"ppo"`:             func(m *model.Model) { m.Algo = "ppo" },
-		`"transformer"`:     func(m *model.Model) { m.Arch = "transformer" },
-		"version 99":        func(m *model.Model) { m.Features = 99 },
-		"thirty-nine-steps": func(m *model.Model) { m.Game, m.RulesHash = "thirty-nine-steps", "another" },
-		"heads.bias":        func(m *model.Model) { m.Tensors = m.Tensors[:len(m.Tensors)-1] },
+		`"transformer"`: func(m *model.Model) { m.Arch = "transformer" },
+		"version 99":    func(m *model.Model) { m.Features = 99 },
+		"heads.bias":    func(m *model.Model) { m.Tensors = m.Tensors[:len(m.Tensors)-1] },
 	} {
 		_, m := randomModel(g)
 		spoil(m)
-		if _, err := FromModel(g, m); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := FromModel(m); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s in it", err, want)
 		}
 	}

@@ -32,13 +32,15 @@ func ParseSplit(name string) (Split, error) {
 	return "", suggest.Unknown("split", name, []string{string(Train), string(Validation), string(Test)})
 }
 
-// A Source is a numbered list of deals. Goroutines may share it.
+// A Source is a numbered list of deals. Goroutines may share it. Environments and evaluations
+// take any type that implements it, if the same index always gives the same deal, and each deal
+// is one that [engine.Game.Deal] or [engine.Game.Start] returned.
 type Source interface {
 	// Name returns the source as tables name it, such as "winnable:easy".
 	Name() string
 	// Len returns the number of deals, or 0 if they have no end.
 	Len() int
-	// Deal returns the deal at index, counted from 0. It allocates nothing.
+	// Deal returns the deal at index, counted from 0. Those of this package allocate nothing.
 	Deal(index int) (engine.State, error)
 	// ID returns a label for the deal at index, for game files and tables.
 	ID(index int) string
@@ -54,21 +56,17 @@ func Open(game *engine.Game, spec string, split Split, seed uint64) (Source, err
 	if err != nil {
 		return nil, err
 	}
-	name := strings.ToLower(strings.TrimSpace(spec))
-	switch name {
-	case "", "shuffled":
-		return shuffled{stream{game, "shuffled", split, seed}}, nil
-	case Screened:
-		return openScreened(stream{game, Screened, split, seed})
-	case "mined":
-		return openMined(game)
-	case "winnable":
-		return newWinnable(stream{game, "winnable:easy", split, seed})
-	case "winnable:easy", "winnable:medium", "winnable:hard":
+	switch kind, name := parseSpec(spec); kind {
+	case KindShuffled:
+		return shuffled{stream{game, name, split, seed}}, nil
+	case KindScreened:
+		return openScreened(stream{game, name, split, seed})
+	case KindWinnable:
 		return newWinnable(stream{game, name, split, seed})
-	}
-	if numbers, ok := strings.CutPrefix(name, pysolPrefix); ok {
-		return openPysol(game, numbers)
+	case KindMined:
+		return openMined(game)
+	case KindPySol:
+		return openPysol(game, name[len(pysolPrefix):])
 	}
 	source, err := openFile(game, spec)
 	// Some systems give another error than ErrNotExist for a name with a colon.

@@ -14,7 +14,6 @@ import (
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval"
-	"github.com/patience/patience/internal/table"
 )
 
 func must[T any](v T, err error) T {
@@ -76,7 +75,7 @@ type output struct {
 
 func decode(c *Comparison, err error) (out output) {
 	var b bytes.Buffer
-	must(0, must(c, err).Write(&b, table.JSON))
+	must(0, must(c, err).Write(&b, "json"))
 	must(0, json.Unmarshal(b.Bytes(), &out))
 	return out
 }

@@ -178,3 +178,8 @@ func (c *contest) annotate(players []*player, caveats *notes.List) {
 		caveats.Add("Where agents played different numbers of deals, they are compared on those that they share.")
 	}
 }
+
+func (c *contest) task() Task { return Task{c.game.Name(), c.deals} }
+
+// brief names the contest within a sentence.
+func (c *contest) brief() string { return c.game.Name() + " (" + c.deals + ")" }

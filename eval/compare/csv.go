@@ -12,9 +12,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 const (
@@ -35,10 +32,6 @@ type csvReader struct {
 // newCSVReader finds the header: the first line that has the required columns,
 // parted by any of the usual separators.
 func newCSVReader(text []byte, required ...string) (*csvReader, error) {
-	if !utf8.Valid(text) {
-		// Such is a spreadsheet's plain "CSV" in western Europe and the Americas.
-		text, _ = charmap.Windows1252.NewDecoder().Bytes(text)
-	}
 	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
 	for skipped := 0; len(text) > 0 && skipped < maxTitleLines; skipped++ {

@@ -31,7 +31,10 @@ const pysolDeals = "pysol"
 type label struct{ rules, text string }
 
 // A deal is what an id stands for. An id that stands for two has no hash.
-type deal struct{ hash, id, source, stream string }
+type deal struct {
+	hash, id, source, stream string
+	kind                     deals.Kind
+}
 
 func newIndex(sheets []*sheet) *index {
 	x := &index{sheets: sheets, games: map[string]*engine.Game{}, generated: map[label]deals.Source{}}
@@ -76,7 +79,7 @@ var (
 // deal returns the deal of game that id names.
 func (x *index) deal(game *engine.Game, id string) (deal, error) {
 	text := strings.ToLower(id)
-	if strings.HasPrefix(text, "pysol:") {
+	if deals.KindOf(text) == deals.KindPySol {
 		source, err := deals.Open(game, text, deals.Test, 0)
 		if err != nil {
 			return deal{}, err
@@ -114,7 +117,7 @@ func (x *index) deal(game *engine.Game, id string) (deal, error) {
 
 func dealAt(source deals.Source, at int, name, stream string) (deal, error) {
 	state, err := source.Deal(at)
-	return deal{state.DealHash(), source.ID(at), name, stream}, err
+	return deal{state.DealHash(), source.ID(at), name, stream, deals.OriginOf(source).Kind}, err
 }
 
 func (x *index) labels() map[label]deal {
@@ -124,13 +127,13 @@ func (x *index) labels() map[label]deal {
 	x.labelled = map[label]deal{}
 	for _, s := range x.sheets {
 		rules, source := s.game.Hash(), s.deals
-		if strings.HasPrefix(source, "pysol:") {
+		if s.kind == deals.KindPySol {
 			source = pysolDeals
 		}
 		for at, hash := range s.hashes {
 			for _, key := range []label{{rules, hash}, {rules, strings.ToLower(s.ids[at])}} {
 				if other, taken := x.labelled[key]; !taken {
-					x.labelled[key] = deal{hash, s.ids[at], source, s.stream}
+					x.labelled[key] = deal{hash, s.ids[at], source, s.stream, s.kind}
 				} else if other.hash != hash {
 					x.labelled[key] = deal{}
 				}

@@ -106,7 +106,7 @@ func (r *outcomeReader) player(game *engine.Game, d deal) (*player, error) {
 	i := slices.IndexFunc(r.sheets, func(s *sheet) bool { return s.game == game && s.deals == d.source && s.stream == d.stream })
 	if i < 0 {
 		i = len(r.sheets)
-		r.sheets = append(r.sheets, &sheet{input: r.path, game: game, deals: d.source, stream: d.stream, positions: map[string]int{}})
+		r.sheets = append(r.sheets, &sheet{input: r.path, game: game, deals: d.source, stream: d.stream, kind: d.kind, positions: map[string]int{}})
 	}
 	r.players[key] = r.sheets[i].newPlayer(name)
 	return r.players[key], nil

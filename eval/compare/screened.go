@@ -25,15 +25,15 @@ func ifScreened[T any](c *Comparison, items []T) []T {
 
 // gameDifferenceColumns are the columns that [gameDifferenceCells] fills.
 func gameDifferenceColumns() []table.Column {
-	return append(screening.ShareColumns(), spanColumns("game's rate, points", "game_difference")...)
+	return append(screening.ShareColumns(), differenceColumns("game's rate, points", "game_difference")...)
 }
 
 // gameDifferenceCells shows what a difference on screened deals comes to on all
 // shuffles. For a nil share the cells are empty.
-func gameDifferenceCells(share *screening.Share, d span) []table.Cell {
+func gameDifferenceCells(share *screening.Share, d Estimate) []table.Cell {
 	if share == nil {
 		return make([]table.Cell, len(gameDifferenceColumns()))
 	}
-	game := share.Times(stats.Rate{Value: d.value, Low: d.low, High: d.high})
-	return append(share.ShareCells(), span{game.Value, game.Low, game.High}.cells(100)...)
+	game := share.Times(stats.Rate(d))
+	return append(share.ShareCells(), Estimate(game).cells(100)...)
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
-	"github.com/patience/patience/internal/table"
 )
 
 func TestScreenedDealsAreTurnedIntoTheGamesRate(t *testing.T) {
@@ -32,7 +31,7 @@ func TestScreenedDealsAreTurnedIntoTheGamesRate(t *testing.T) {
 		wantFields(t, pair, map[string]any{"game_difference": share * pair["difference"].(float64)})
 	}
 	var csv strings.Builder
-	if must(0, policies.Write(&csv, table.CSV)); !strings.Contains(csv.String(), ",pass_share,") {
+	if must(0, policies.Write(&csv, "csv")); !strings.Contains(csv.String(), ",pass_share,") {
 		t.Errorf("the CSV lacks the share:\n%s", &csv)
 	}
 

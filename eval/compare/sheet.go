@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/runs"
@@ -21,6 +22,7 @@ type sheet struct {
 	game  *engine.Game
 	// deals names the source, and stream the split and seed of a generated one.
 	deals, stream string
+	kind          deals.Kind
 	// run and suite are nil for a CSV.
 	run   *runs.Manifest
 	suite *runs.Suite
@@ -62,7 +64,7 @@ func (s *sheet) String() string {
 }
 
 // share returns the share of shuffles that pass, or nil if the deals are not screened.
-func (s *sheet) share() *screening.Share { return screening.Of(s.game, s.deals, s.stream != "") }
+func (s *sheet) share() *screening.Share { return screening.Of(s.game, s.kind) }
 
 func stream(split string, seed uint64) string { return fmt.Sprintf("%s split, seed %d", split, seed) }
 
@@ -97,13 +99,7 @@ func (p *player) on(hash string) outcome {
 	return outcome{}
 }
 
-// shown returns the label as people are shown it.
-func (p *player) shown() string {
-	if p.thoughtful {
-		return p.label + notes.Mark
-	}
-	return p.label
-}
+func (p *player) side() Side { return Side{p.label, p.thoughtful, p.bound} }
 
 // load returns the sheets of run folders and CSV files, in the order of paths.
 func load(ctx context.Context, paths []string, caveats *notes.List) ([]*sheet, error) {
@@ -129,7 +125,7 @@ func load(ctx context.Context, paths []string, caveats *notes.List) ([]*sheet, e
 		if infos[i].IsDir() {
 			continue
 		}
-		text, err := userfile.Read(path, maxCSVBytes)
+		text, err := userfile.ReadCSV(path, maxCSVBytes)
 		if err != nil {
 			return nil, err
 		}
@@ -148,7 +144,7 @@ func loadRun(ctx context.Context, dir string, caveats *notes.List) ([]*sheet, er
 	sheets := make([]*sheet, len(run.Suites))
 	for i := range run.Suites {
 		suite := &run.Suites[i]
-		s := &sheet{input: dir, game: run.Game(i), deals: suite.Deals, run: &run.Manifest, suite: suite, positions: map[string]int{}}
+		s := &sheet{input: dir, game: run.Game(i), deals: suite.Deals, kind: suite.SourceKind(), run: &run.Manifest, suite: suite, positions: map[string]int{}}
 		if suite.Split != "" {
 			s.stream = stream(suite.Split, suite.Seed)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/trainrun"
 )
 
 // maxDepth is how far below a given folder runs are looked for: enough for
@@ -47,7 +48,7 @@ func (f *folders) search(dir string, depth int) (found bool, err error) {
 	var list *[]string
 	if _, err := runs.Open(dir); !errors.Is(err, runs.ErrNoRun) {
 		list = &f.evaluations
-	} else if _, err := os.Stat(filepath.Join(dir, trainingManifest)); err == nil {
+	} else if _, err := os.Stat(filepath.Join(dir, trainrun.ManifestFile)); err == nil {
 		list = &f.trainings
 	}
 	if found = list != nil; found {

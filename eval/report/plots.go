@@ -13,8 +13,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/patience/patience/engine/deals"
-	"github.com/patience/patience/internal/metrics"
 	"github.com/patience/patience/internal/table"
+	"github.com/patience/patience/internal/trainrun"
 )
 
 func stroke(c color.Color, width vg.Length, points ...plotter.XY) *plotter.Line {
@@ -145,21 +145,21 @@ func (p *player) atLeast(all int) plotter.XYs {
 
 func (t *training) plot() []*figure {
 	// Runs without validations still have the results of their training games.
-	wins, cards, games := metrics.ValidationWinRate, metrics.ValidationCards, "validation"
+	wins, cards, games := trainrun.ValidationWinRate, trainrun.ValidationCards, "validation"
 	if !slices.ContainsFunc(t.Methods, func(m *method) bool { return m.Summary().Validated > 0 }) {
-		wins, cards, games = metrics.TrainWinRate, metrics.TrainCards, "training"
+		wins, cards, games = trainrun.TrainWinRate, trainrun.TrainCards, "training"
 	}
 	winRate := "win rate"
 	if games == "validation" {
 		winRate = rateLabel(winRate, t.PassShare())
-	} else if t.Deals == deals.Screened {
+	} else if deals.KindOf(t.Deals) == deals.KindScreened {
 		winRate += " on screened deals"
 	}
 	var figures []*figure
 	for _, f := range []struct{ title, file, x, y, yLabel string }{
-		{"Win rate by steps", "-win-rate", metrics.Steps, wins, winRate},
-		{"Win rate by time", "-time", metrics.Seconds, wins, winRate},
-		{"Cards home by steps", "-cards", metrics.Steps, cards, "cards home"},
+		{"Win rate by steps", "-win-rate", trainrun.Steps, wins, winRate},
+		{"Win rate by time", "-time", trainrun.Seconds, wins, winRate},
+		{"Cards home by steps", "-cards", trainrun.Steps, cards, "cards home"},
 	} {
 		p := newPlot(f.x, f.yLabel)
 		var names labels

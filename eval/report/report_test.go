@@ -56,8 +56,8 @@ func untrained(t *testing.T) string {
 	t.Helper()
 	game, net := must(engine.Load("thieves-of-egypt")), valuenet.New(env.NumFeatures)
 	net.Randomize(rand.New(rand.NewPCG(1, 0)))
-	m, path := value.TDModel(net), filepath.Join(t.TempDir(), "untrained.safetensors")
-	m.Game, m.RulesHash = game.Name(), game.Hash()
+	m, path := net.Model(env.FeatureVersion), filepath.Join(t.TempDir(), "untrained.safetensors")
+	m.Algo, m.Game, m.RulesHash = value.AlgoTD, game.Name(), game.Hash()
 	if err := m.WriteFile(path); err != nil {
 		t.Fatal(err)
 	}

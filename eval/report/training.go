@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -11,14 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patience/patience/internal/files/userfile"
-	"github.com/patience/patience/internal/metrics"
-)
-
-// The files of a training run that are read beside its metrics.
-const (
-	trainingManifest = "run.json"
-	trainingConfig   = "config.toml"
-	trainingVersion  = 1
+	"github.com/patience/patience/internal/trainrun"
 )
 
 // A training is the training runs on one game and deal source.
@@ -39,34 +31,24 @@ type method struct {
 }
 
 type trainingRun struct {
-	Version   int     `json:"version"`
-	Game      string  `json:"game"`
-	RulesHash string  `json:"rules_hash"`
-	Algo      string  `json:"algo"`
-	Deals     string  `json:"deals"`
-	Seed      uint64  `json:"seed"`
-	Steps     float64 `json:"steps"`
-	Seconds   float64 `json:"seconds"`
-	Finished  bool    `json:"finished"`
-	// PassShare is 0 unless the validation deals are screened.
-	PassShare float64 `json:"validation_pass_share"`
-	metrics   *metrics.Table
+	trainrun.Manifest
+	metrics *trainrun.Metrics
 }
 
 // PassShare returns the share of shuffles that pass, or 0 if the validation deals are not screened.
-func (t *training) PassShare() float64 { return t.Methods[0].Runs[0].PassShare }
+func (t *training) PassShare() float64 { return t.Methods[0].Runs[0].ValidationPassShare }
 
 func (p *page) addTraining(dir string) error {
 	run, err := readTrainingRun(dir)
 	if err != nil {
 		return err
 	}
-	settings, err := readSettings(filepath.Join(dir, trainingConfig))
+	settings, err := readSettings(filepath.Join(dir, trainrun.ConfigFile))
 	if err != nil {
 		return err
 	}
 	i := slices.IndexFunc(p.Trainings, func(t *training) bool {
-		return t.rulesHash == run.RulesHash && t.Deals == run.Deals && t.PassShare() == run.PassShare
+		return t.rulesHash == run.RulesHash && t.Deals == run.Deals && t.PassShare() == run.ValidationPassShare
 	})
 	if i < 0 {
 		i = len(p.Trainings)
@@ -84,18 +66,9 @@ func (p *page) addTraining(dir string) error {
 }
 
 func readTrainingRun(dir string) (run trainingRun, err error) {
-	path := filepath.Join(dir, trainingManifest)
-	text, err := userfile.Read(path, userfile.MaxConfig)
-	if err != nil {
-		return run, err
+	if run.Manifest, err = trainrun.ReadManifest(dir); err == nil {
+		run.metrics, err = trainrun.ReadMetrics(filepath.Join(dir, trainrun.MetricsFile))
 	}
-	switch err := json.Unmarshal(text, &run); {
-	case run.Version != trainingVersion && (err == nil || run.Version != 0):
-		return run, fmt.Errorf("%s: this release reads version %d, not %d", path, trainingVersion, run.Version)
-	case err != nil:
-		return run, fmt.Errorf("%s: damaged: %w", path, err)
-	}
-	run.metrics, err = metrics.ReadFile(filepath.Join(dir, metrics.FileName))
 	return run, err
 }
 
@@ -160,12 +133,12 @@ func (m *method) Summary() summary {
 	var last []float64
 	for _, run := range m.Runs {
 		seeds = append(seeds, fmt.Sprint(run.Seed))
-		s.Steps += run.Steps / float64(len(m.Runs))
+		s.Steps += float64(run.Steps) / float64(len(m.Runs))
 		s.Seconds += run.Seconds / float64(len(m.Runs))
 		if !run.Finished {
 			s.Unfinished++
 		}
-		if _, rates := run.metrics.Series(metrics.Steps, metrics.ValidationWinRate); len(rates) > 0 {
+		if _, rates := run.metrics.Series(trainrun.Steps, trainrun.ValidationWinRate); len(rates) > 0 {
 			last = append(last, rates[len(rates)-1])
 		}
 	}

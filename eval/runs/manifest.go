@@ -1,12 +1,15 @@
 package runs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/seed"
 )
 
@@ -15,9 +18,9 @@ const Version = 1
 
 // Limits on a run, all far above real use.
 const (
-	MaxEpisodes = 1_000_000_000 // of one agent in one suite
-	MaxSteps    = 100_000       // of one episode
-	maxAgents   = 1000          // in one suite
+	MaxEpisodes = limit.Episodes    // of one agent in one suite
+	MaxSteps    = limit.StoredSteps // of one episode
+	maxAgents   = 1000              // in one suite
 	maxSuites   = 1000
 )
 
@@ -38,12 +41,23 @@ type Suite struct {
 	Rules     engine.Rules `json:"rules"`
 	RulesHash string       `json:"rules_hash"`
 	Deals     string       `json:"deals"`
-	// Split and Seed fix generated deals. Those of a file, list or range have
-	// neither, and DealsHash stands for their cards.
+	// Kind is the kind of the deals' source. A manifest may lack it; see [Suite.SourceKind].
+	Kind deals.Kind `json:"kind,omitempty"`
+	// Split and Seed fix generated deals. Those of any other source have neither,
+	// and DealsHash stands for their cards.
 	Split     string  `json:"split,omitempty"`
 	Seed      uint64  `json:"seed"`
 	DealsHash string  `json:"deals_hash,omitempty"`
 	Agents    []Agent `json:"agents"`
+}
+
+// SourceKind returns the suite's Kind or, if it has none, the kind that its deals were opened as.
+func (s *Suite) SourceKind() deals.Kind {
+	named := deals.KindOf(s.Deals)
+	if named.Generated() && s.Split == "" {
+		named = deals.KindFile // that has a generated source's name
+	}
+	return cmp.Or(s.Kind, named)
 }
 
 // An Agent is one player of a suite.

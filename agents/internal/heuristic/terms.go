@@ -1,5 +1,4 @@
-// Package heuristic scores a position as a weighted sum of named terms, and tunes
-// the weights.
+// Package heuristic scores a position as a weighted sum of named terms.
 package heuristic
 
 import (

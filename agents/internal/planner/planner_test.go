@@ -3,7 +3,7 @@ package planner
 import (
 	"testing"
 
-	"github.com/patience/patience/agents/models"
+	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 )
@@ -44,7 +44,7 @@ func TestTenTimesTheBudgetWinsMore(t *testing.T) {
 			wins = append(wins, 0)
 			for i := range 16 {
 				s := deal("thirty-nine-steps", "screened", i)
-				p := New(models.Nearest(&s.View), budget, useSolver)
+				p := New(value.Nearest(&s.View), budget, useSolver)
 				if play(t, p, &s); s.Won() {
 					wins[len(wins)-1]++
 				}

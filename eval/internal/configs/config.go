@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/runs"
@@ -19,16 +19,16 @@ const version = 1
 
 // A Config is an evaluation config. The zero value is one that sets nothing.
 type Config struct {
-	Version  int     `toml:"version"`
-	MaxSteps *int    `toml:"max_steps"`
-	Games    []entry `toml:"games"`
+	Version  int         `toml:"version"`
+	MaxSteps *int        `toml:"max_steps"`
+	Games    []gameTable `toml:"games"`
 	Settings
 
 	name string
 	text []byte
 }
 
-type entry struct {
+type gameTable struct {
 	Game string `toml:"game"`
 	Settings
 }
@@ -56,64 +56,57 @@ func parse(name string, text []byte) (*Config, error) {
 		return nil, err
 	}
 	if c.Version != version {
-		return nil, c.badKey(0, "version", fmt.Errorf("this release reads version %d, not %d", version, c.Version))
+		return nil, c.locate("", userfile.InKey("version", fmt.Errorf("this release reads version %d, not %d", version, c.Version)))
 	}
-	if err := within(c.MaxSteps, runs.MaxSteps); err != nil {
-		return nil, c.badKey(0, "max_steps", err)
+	if err := within("max_steps", c.MaxSteps, runs.MaxSteps); err != nil {
+		return nil, c.locate("", err)
 	}
 	// A key at the top may speak of the agents of any game.
 	top, _ := names(c.Agents)
 	all := slices.Clone(top)
 	for i := range c.Games {
-		e := &c.Games[i]
+		e, table := &c.Games[i], fmt.Sprintf("games.%d", i)
 		if e.Game == "" {
-			return nil, c.badKey(i+1, "game", errors.New("missing"))
+			return nil, c.locate(table, userfile.InKey("game", errors.New("missing")))
 		}
 		own, _ := names(e.Agents)
 		if e.Agents == nil {
 			own = top
 		}
 		all = append(all, own...)
-		if key, err := e.check(own); err != nil {
-			return nil, c.badKey(i+1, key, err)
+		if err := e.check(own); err != nil {
+			return nil, c.locate(table, err)
 		}
 	}
-	if key, err := c.check(all); err != nil {
-		return nil, c.badKey(0, key, err)
+	if err := c.check(all); err != nil {
+		return nil, c.locate("", err)
 	}
 	return c, nil
 }
 
-// check returns the first key at fault in settings for the given agents.
-func (s *Settings) check(agents []string) (key string, err error) {
+// check reports the first key at fault in settings for the given agents.
+func (s *Settings) check(agents []string) error {
 	if _, err := names(s.Deals); err != nil {
-		return "deals", err
+		return userfile.InKey("deals", err)
 	}
 	if _, err := names(s.Agents); err != nil {
-		return "agents", err
+		return userfile.InKey("agents", err)
 	}
 	if _, err := deals.ParseSplit(string(cmp.Or(s.Split, deals.Test))); err != nil {
-		return "split", err
+		return userfile.InKey("split", err)
 	}
-	if err := within(s.Episodes, runs.MaxEpisodes); err != nil {
-		return "episodes", err
+	if err := within("episodes", s.Episodes, runs.MaxEpisodes); err != nil {
+		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.EpisodesFor)) {
-		if err := cmp.Or(among(name, agents), within(new(s.EpisodesFor[name]), runs.MaxEpisodes)); err != nil {
-			return "episodes_for", err
+		if err := cmp.Or(among(name, agents), within(name, new(s.EpisodesFor[name]), runs.MaxEpisodes)); err != nil {
+			return userfile.InKey("episodes_for", err)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Labels)) {
 		if err := among(name, agents); err != nil {
-			return "labels", err
+			return userfile.InKey("labels", err)
 		}
-	}
-	return "", nil
-}
-
-func within(n *int, most int) error {
-	if n != nil && (*n < 1 || *n > most) {
-		return fmt.Errorf("must be from 1 to %d, not %d", most, *n)
 	}
 	return nil
 }
@@ -125,38 +118,28 @@ func among(name string, agents []string) error {
 	return suggest.Unknown("agent", name, agents)
 }
 
-var gameHeader = regexp.MustCompile(`(?mi)^[ \t]*\[\[[ \t]*games[ \t]*\]\]`)
-
-// badKey words a fault in a key of the top, which is part 0, or of a game, from 1.
-func (c *Config) badKey(part int, key string, cause error) error {
-	at := 0
-	if headers := gameHeader.FindAllIndex(c.text, part); part > 0 && len(headers) == part {
-		at = headers[part-1][0]
+func within(key string, n *int, most int) error {
+	if n == nil {
+		return nil
 	}
-	if found := regexp.MustCompile(`(?mi)^[ \t]*(\[(games\.)?)?` + key + `\b`).FindIndex(c.text[at:]); found != nil && key != "game" {
-		at += found[0]
-	}
-	return fmt.Errorf("%s:%d: %s: %w", c.name, c.line(at), key, cause)
+	return userfile.Within(key, *n, 1, most)
 }
 
-func (c *Config) line(offset int) int { return 1 + bytes.Count(c.text[:offset], []byte("\n")) }
-
-// A valueError is a game, agent or deal source that could not be opened.
-type valueError struct {
-	value string
-	error
+// locate puts before a fault in a key of a table, or of the top, the line of that key or else of the table.
+func (c *Config) locate(table string, err error) error {
+	lines, line := userfile.KeyLines(c.text), 0
+	if bad, ok := errors.AsType[*userfile.KeyError](err); ok {
+		line = lines[strings.TrimPrefix(table+"."+strings.ToLower(bad.Key), ".")]
+	}
+	return fmt.Errorf("%s:%d: %w", c.name, cmp.Or(line, lines[table], 1), err)
 }
 
-// place puts before a valueError the line where the config has its value, if it does.
-func (c *Config) place(err error) error {
-	bad, ok := errors.AsType[*valueError](err)
-	if !ok {
-		return err
-	}
+// Place puts before err the line where the config has a name that could not be opened, if it does.
+func (c *Config) Place(name string, err error) error {
 	for _, quote := range []string{`"`, `'`} {
-		if at := bytes.Index(c.text, []byte(quote+bad.value+quote)); at >= 0 {
-			return fmt.Errorf("%s:%d: %w", c.name, c.line(at), bad.error)
+		if before, _, ok := bytes.Cut(c.text, []byte(quote+name+quote)); ok {
+			return fmt.Errorf("%s:%d: %w", c.name, 1+bytes.Count(before, []byte("\n")), err)
 		}
 	}
-	return bad.error
+	return err
 }

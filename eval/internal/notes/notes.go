@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/dealmix"
@@ -47,20 +48,20 @@ func (n *List) AddScreened(share *screening.Share) {
 // AddDeals adds what is to be said of a suite's deals.
 func (n *List) AddDeals(s *runs.Suite) {
 	n.AddScreened(screening.OfSuite(s))
-	switch {
-	case s.Split != "" && strings.HasPrefix(s.Deals, "winnable:"):
+	switch s.SourceKind() {
+	case deals.KindCustom:
+		n.Add("The deals of %s come from a program's own source, so a rate on them need not be the game's win rate.", s.Deals)
+	case deals.KindWinnable:
 		n.Add("The winnable deals are built backwards from a won game, so a rate on them is not the game's win rate.")
-	case s.Deals == "mined":
+	case deals.KindMined:
 		n.Add("The mined deals are shuffles that the solver won, so a rate on them is not the game's win rate.")
-	case (s.Deals == "shuffled" || strings.HasPrefix(s.Deals, "pysol:")) && isBuiltIn(s, "thirty-nine-steps"):
+	case deals.KindShuffled, deals.KindPySol:
+		if game, err := engine.NewGame(s.Rules); err != nil || game.BuiltIn() != "thirty-nine-steps" {
+			return
+		}
 		n.Add("Shuffled thirty-nine-steps is near zero for any player: about 91%% of its shuffles are lost at the " +
 			"deal, because a King can leave its pile only for a foundation. --deals screened leaves those out.")
 	}
-}
-
-func isBuiltIn(s *runs.Suite, name string) bool {
-	game, err := engine.Load(name)
-	return err == nil && game.Hash() == s.RulesHash
 }
 
 // AddModel adds what is to be said of the model, if any, that played a suite.

@@ -22,10 +22,9 @@ type Share struct {
 	passed, shuffles int
 }
 
-// Of returns the share for the game's deals of that name, or nil if they are not
-// the screened ones. A file may have any name, but its deals are not generated.
-func Of(game *engine.Game, source string, generated bool) *Share {
-	if !generated || source != deals.Screened {
+// Of returns the share for the game's deals of a kind, or nil if they are not the screened ones.
+func Of(game *engine.Game, kind deals.Kind) *Share {
+	if kind != deals.KindScreened {
 		return nil
 	}
 	passed, shuffles := deals.ScreenSample(game)
@@ -38,7 +37,7 @@ func OfSuite(s *runs.Suite) *Share {
 	if err != nil {
 		return nil
 	}
-	return Of(game, s.Deals, s.Split != "")
+	return Of(game, s.SourceKind())
 }
 
 // Note returns what must be said beneath a rate on these deals.

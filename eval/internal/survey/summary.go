@@ -1,3 +1,4 @@
+// Package survey makes the table of how many deals the solver found winnable.
 package survey
 
 import (
@@ -7,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/patience/patience/agents/solver"
-	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/internal/stats"
@@ -15,14 +15,14 @@ import (
 	"github.com/patience/patience/internal/table"
 )
 
-// A Summary gathers the outcomes of surveys that share a deal source's name and these settings.
+// A Summary gathers the solver's verdicts on suites that share a split, a seed and these settings.
 type Summary struct {
 	Format table.Format
-	Split  deals.Split
-	Seed   uint64
 	Shard  runs.Shard
 	// MaxSteps is the step limit that the lines are measured against.
 	MaxSteps int
+	// Nodes is the solver's budget for a deal.
+	Nodes int
 
 	rows []*row
 	// deals is kept for JSON alone, so that a table needs no memory for each deal.
@@ -30,7 +30,8 @@ type Summary struct {
 }
 
 type row struct {
-	Survey
+	*runs.Suite
+	episodes int
 	verdicts map[solver.Verdict]int
 	methods  map[string]int
 	overlong int
@@ -45,21 +46,20 @@ type deal struct {
 	Steps   int            `json:"steps,omitempty"`
 }
 
-// Begin starts the row of a survey.
-func (s *Summary) Begin(survey Survey) {
-	s.rows = append(s.rows, &row{Survey: survey, verdicts: map[solver.Verdict]int{}, methods: map[string]int{}})
-}
-
-// Add counts an outcome in the row that was last begun.
-func (s *Summary) Add(o Outcome) {
+// Add counts what the solver found of a suite's deal. A suite's deals must come together.
+func (s *Summary) Add(suite *runs.Suite, id string, found solver.Result) {
+	if len(s.rows) == 0 || s.rows[len(s.rows)-1].Suite != suite {
+		s.rows = append(s.rows, &row{Suite: suite, verdicts: map[solver.Verdict]int{}, methods: map[string]int{}})
+	}
 	r := s.rows[len(s.rows)-1]
-	r.verdicts[o.Verdict]++
-	r.methods[o.Method]++
-	if len(o.Line) > s.MaxSteps {
+	r.episodes++
+	r.verdicts[found.Verdict]++
+	r.methods[found.Method]++
+	if len(found.Line) > s.MaxSteps {
 		r.overlong++
 	}
 	if s.Format == table.JSON {
-		s.deals = append(s.deals, deal{r.Game.Name(), o.Record.ID, o.Verdict, o.Method, o.Nodes, len(o.Line)})
+		s.deals = append(s.deals, deal{suite.Rules.Name, id, found.Verdict, found.Method, found.Nodes, len(found.Line)})
 	}
 }
 
@@ -111,54 +111,48 @@ func (s *Summary) table() *table.Table {
 	}
 	stream := ""
 	for _, r := range s.rows {
-		n := r.End - r.First
-		if n == 0 {
-			continue
-		}
-		suite := runs.Suite{Rules: r.Game.Rules(), Deals: r.Source.Name(), RulesHash: r.Game.Hash()}
 		var split, seed table.Cell
-		if r.Source.Len() == 0 {
-			suite.Split, split.Value, seed.Value = string(s.Split), s.Split, s.Seed
-			stream = fmt.Sprintf(" (%s split, seed %d)", s.Split, s.Seed)
+		if r.Split != "" {
+			split.Value, seed.Value = r.Split, r.Seed
+			stream = fmt.Sprintf(" (%s split, seed %d)", r.Split, r.Seed)
 		}
-		caveats.AddDeals(&suite)
+		caveats.AddDeals(r.Suite)
 		if r.overlong > 0 {
-			caveats.Add("%s: %d of the winning lines are longer than %d steps.", r.Game.Name(), r.overlong, s.MaxSteps)
+			caveats.Add("%s: %d of the winning lines are longer than %d steps.", r.Rules.Name, r.overlong, s.MaxSteps)
 		}
-		t.Rows = append(t.Rows, slices.Concat(r.cells(n), []table.Cell{split, seed}, r.gameCells(n)))
+		t.Rows = append(t.Rows, slices.Concat(r.cells(), []table.Cell{table.Int(s.Nodes), split, seed}, r.gameCells()))
 	}
 	t.Title, t.Notes = t.Title+stream, caveats
 	return t
 }
 
-func (r *row) cells(n int) []table.Cell {
-	won, lost := r.verdicts[solver.Winnable], r.verdicts[solver.Unwinnable]
-	lower, upper := r.bounds(n)
+func (r *row) cells() []table.Cell {
+	n, won, lost := r.episodes, r.verdicts[solver.Winnable], r.verdicts[solver.Unwinnable]
+	lower, upper := r.bounds()
 	return []table.Cell{
-		table.Text(r.Game.Name()), table.Text(r.Source.Name()), table.Int(n),
+		table.Text(r.Rules.Name), table.Text(r.Deals), table.Int(n),
 		table.Int(won), table.Int(lost), table.Int(n - won - lost), table.Percent(float64(won+lost) / float64(n)),
 		table.Interval(lower.Value, upper.Value), table.Interval(lower.Low, upper.High),
 		{Value: lower.Value}, {Value: lower.Low}, {Value: lower.High}, {Value: upper.Value}, {Value: upper.Low}, {Value: upper.High},
-		table.Int(r.methods["deadlock"]), table.Int(r.overlong), table.Int(r.Options.Nodes),
+		table.Int(r.methods["deadlock"]), table.Int(r.overlong),
 	}
 }
 
-// bounds returns the shares of the row's n deals that were won, and not proved lost.
-func (r *row) bounds(n int) (lower, upper stats.Rate) {
+// bounds returns the shares of the row's deals that were won, and not proved lost.
+func (r *row) bounds() (lower, upper stats.Rate) {
+	n := r.episodes
 	return stats.RateOf(r.verdicts[solver.Winnable], n), stats.RateOf(n-r.verdicts[solver.Unwinnable], n)
 }
 
-func (r *row) share() *screening.Share {
-	return screening.Of(r.Game, r.Source.Name(), r.Source.Len() == 0)
-}
+func (r *row) share() *screening.Share { return screening.OfSuite(r.Suite) }
 
 // gameCells gives the bounds as shares of all shuffles, if the deals are screened.
-func (r *row) gameCells(n int) []table.Cell {
+func (r *row) gameCells() []table.Cell {
 	share := r.share()
 	if share == nil {
 		return nil
 	}
-	lower, upper := r.bounds(n)
+	lower, upper := r.bounds()
 	lower, upper = share.Times(lower), share.Times(upper)
 	return append(share.ShareCells(), table.Interval(lower.Value, upper.Value), table.Interval(lower.Low, upper.High),
 		table.Cell{Value: lower.Value}, table.Cell{Value: lower.Low}, table.Cell{Value: upper.Value}, table.Cell{Value: upper.High})

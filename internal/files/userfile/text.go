@@ -1,5 +1,9 @@
 // Package userfile reads the text files that people write, as their editors
 // and spreadsheets save them.
+//
+// All decoding is here, and is done by golang.org/x/text. The first release also read UTF-16
+// with no byte order mark, and CSV in Windows-1252, so those two stay; no other encoding is
+// to be added. Libraries that detect encodings misread some files that are plain UTF-8.
 package userfile
 
 import (
@@ -9,7 +13,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -49,6 +55,16 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, fmt.Errorf("%s: larger than the limit of %d bytes", path, limit)
 	}
 	return text, nil
+}
+
+// ReadCSV is [Read] for a spreadsheet's file, whose plain "CSV" is Windows-1252 in western
+// Europe and the Americas.
+func ReadCSV(path string, limit int64) ([]byte, error) {
+	text, err := Read(path, limit)
+	if err != nil || utf8.Valid(text) {
+		return text, err
+	}
+	return charmap.Windows1252.NewDecoder().Bytes(text)
 }
 
 // PathError words err as "path: cause", without the name of the system call.

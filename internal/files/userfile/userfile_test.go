@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -82,5 +83,42 @@ func TestDecodeTOMLErrors(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), want) || strings.Contains(err.Error(), "\n") {
 			t.Errorf("got  %v\nwant %s", err, want)
 		}
+	}
+}
+
+func TestReadCSVDecodes(t *testing.T) {
+	// The first letter that tells the encodings apart may come late.
+	path, rows := filepath.Join(t.TempDir(), "file"), strings.Repeat("a,b\n", 1000)
+	for _, saved := range []string{"café–", "caf\xe9\x96"} {
+		if err := os.WriteFile(path, []byte(rows+saved), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := ReadCSV(path, MaxConfig); string(got) != rows+"café–" || err != nil {
+			t.Errorf("%q ends in %q, %v", saved, got[len(rows):], err)
+		}
+	}
+}
+
+func TestKeyLines(t *testing.T) {
+	got := KeyLines([]byte(`note = """
+seed = 1
+"""
+"Seed" = 2
+td.rate = 1
+list = [
+  {a = 1},
+  {a = 2},
+]
+[[games]]
+[[games]]
+seed = 3
+[games.td]
+rate = 2`))
+	want := map[string]int{
+		"note": 1, "seed": 4, "td": 5, "td.rate": 5, "list": 6, "list.0.a": 7, "list.1.a": 8,
+		"games": 10, "games.0": 10, "games.1": 11, "games.1.seed": 12, "games.1.td": 13, "games.1.td.rate": 14,
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("the lines are %v, want %v", got, want)
 	}
 }

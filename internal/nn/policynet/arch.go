@@ -53,7 +53,7 @@ func (n *Net) buildPiles(hidden int) {
 		encoder = n.addLayer("encoder", width, hidden, true)
 		summary = n.addLayer("summary", 3*hidden+width, hidden, true)
 		action  = n.addLayer("action", 3*hidden+2*width+numKinds, hidden, true)
-		judge   = n.addLayer("judge", hidden, hidden, true)
+		actor   = n.addLayer("judge", hidden, hidden, true) // the name that stored models have
 		policy  = n.addLayer("policy", hidden, 1, false)
 		critic  = n.addLayer("critic", hidden, hidden, true)
 		value   = n.addLayer("value", hidden, 1, false)
@@ -66,7 +66,7 @@ func (n *Net) buildPiles(hidden int) {
 		code := func(places []int64) Node { return g.Gather(codes, hidden, places) }
 		whole := g.Dense(summary, g.Pool(codes, n.spaces.Dense.Rows()-1), code(s.waste), code(s.stock), g.Input(s.globals))
 		moves := g.Dense(action, row(s.from), row(s.to), code(s.from), code(s.to), g.Gather(whole, hidden, s.owner), g.Input(s.kinds))
-		return g.Dense(policy, g.Dense(judge, moves)), g.Dense(value, g.Dense(critic, whole))
+		return g.Dense(policy, g.Dense(actor, moves)), g.Dense(value, g.Dense(critic, whole))
 	}
 }
 

@@ -4,15 +4,14 @@
 package policynet
 
 import (
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
-	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/nn/gemm"
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/suggest"
+	"github.com/patience/patience/model"
 )
 
 // Algo is the algorithm that these networks' model files name.
@@ -50,12 +49,9 @@ var architectures = map[string]func(n *Net, hidden int){"piles": (*Net).buildPil
 // Check reports why there is no network of that architecture and width.
 func Check(arch string, hidden int) error {
 	if architectures[arch] == nil {
-		return fmt.Errorf("network: %w", suggest.Unknown("network", arch, []string{"piles", "flat"}))
+		return userfile.InKey("network", suggest.Unknown("network", arch, []string{"piles", "flat"}))
 	}
-	if hidden < 1 || hidden > MaxHidden {
-		return fmt.Errorf("hidden: must be from 1 to %d, not %d", MaxHidden, hidden)
-	}
-	return nil
+	return userfile.Within("hidden", hidden, 1, MaxHidden)
 }
 
 // New returns a network whose parameters are all 0.
@@ -115,11 +111,11 @@ func (n *Net) Model() *model.Model {
 	return m
 }
 
-// Load returns the network in m, or the reason why it cannot play game. The model
+// Load returns the network in m, or the reason why it does not fit the spaces. The model
 // decides whether it reads the buried planes.
-func Load(game *engine.Game, spaces Spaces, m *model.Model) (*Net, error) {
+func Load(spaces Spaces, m *model.Model) (*Net, error) {
 	spaces.Buried = m.Features == buriedVersion
-	if err := m.Check(game, Algo, spaces.features()); err != nil {
+	if err := m.CheckFeatures(spaces.features()); err != nil {
 		return nil, err
 	}
 	first, err := m.Tensor("encoder.bias", -1)
@@ -137,5 +133,5 @@ func Load(game *engine.Game, spaces Spaces, m *model.Model) (*Net, error) {
 		}
 		copy(want.Data, t.Data)
 	}
-	return n, m.CheckFinite()
+	return n, nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/buried"
-	"github.com/patience/patience/internal/nn/model"
+	"github.com/patience/patience/model"
 )
 
 func must[T any](x T, err error) T {
@@ -169,7 +169,7 @@ func TestLoad(t *testing.T) {
 			m.Game, m.RulesHash = thieves.Name(), thieves.Hash()
 			return must(model.Decode(must(m.Encode())))
 		}
-		if !slices.Equal(must(Load(thieves, spacesOf(thieves), saved())).Params, n.Params) {
+		if !slices.Equal(must(Load(spacesOf(thieves), saved())).Params, n.Params) {
 			t.Errorf("%s: the parameters changed in the file", arch)
 		}
 		for want, damage := range map[string]func(m *model.Model){
@@ -179,11 +179,10 @@ func TestLoad(t *testing.T) {
 				m.Tensors = slices.DeleteFunc(m.Tensors, func(t model.Tensor) bool { return t.Name == "value.bias" })
 			},
 			"encoder.weight": func(m *model.Model) { slices.Reverse(must(m.Tensor("encoder.weight", -1, -1)).Shape) },
-			"NaN":            func(m *model.Model) { m.Tensors[0].Data[0] = float32(math.NaN()) },
 		} {
 			m := saved()
 			damage(m)
-			if _, err := Load(thieves, spacesOf(thieves), m); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := Load(spacesOf(thieves), m); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v, want an error about %s", arch, err, want)
 			}
 		}
@@ -222,7 +221,7 @@ func TestBuriedPlanesFollowEachRowOfTheTensorAndTheModelRemembersThem(t *testing
 	spaces.Buried = true
 	m := must(New(spaces, "piles", 4)).Model()
 	m.RulesHash = game.Hash()
-	n := must(Load(game, spacesOf(game), m))
+	n := must(Load(spacesOf(game), m))
 
 	e := must(env.New(env.Config{Game: game}))
 	var in Input

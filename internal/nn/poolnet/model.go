@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/patience/patience/internal/nn/model"
+	"github.com/patience/patience/model"
 )
 
 // Arch names the architecture in model files.
@@ -13,9 +13,9 @@ const Arch = "pooled"
 // rowsName is the tensor that says which feature each row of the stored table is for.
 const rowsName = "table.rows"
 
-// Tensors returns the weights as a model file holds them: rounded as in a [Net], which
-// lets the file be compressed, and without the table's rows that are zero.
-func (w Weights) Tensors() []model.Tensor {
+// Model returns the weights as a model file holds them, for a version of the features: rounded
+// as in a [Net], which lets the file be compressed, and without the table's rows that are zero.
+func (w Weights) Model(features int) *model.Model {
 	var tensors []model.Tensor
 	for i, part := range w.parts() {
 		l := layout[i]
@@ -32,11 +32,13 @@ func (w Weights) Tensors() []model.Tensor {
 		}
 		tensors = append(tensors, model.Tensor{Name: l.name, Shape: []int{len(data) / l.cols, l.cols}, Data: data})
 	}
-	return tensors
+	return &model.Model{Info: model.Info{Arch: Arch, Features: features}, Tensors: tensors}
 }
 
-// dropZeroRows returns the first row of a table and the others that are not zero, with their indices.
+// dropZeroRows returns the first row of a table and the others that are not zero, with their
+// indices. It works in place.
 func dropZeroRows(table []float32) (kept, indices []float32) {
+	kept = table[:0]
 	for i := range len(table) / width {
 		if row := table[i*width:][:width]; i == 0 || slices.ContainsFunc(row, func(x float32) bool { return x != 0 }) {
 			kept, indices = append(kept, row...), append(indices, float32(i))

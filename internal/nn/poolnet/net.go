@@ -48,17 +48,8 @@ type layer struct {
 
 // NewNet returns the network of the weights, each rounded to the nearest that it can hold.
 func NewNet(w Weights) *Net {
-	n := &Net{avx2: simd.Enabled}
-	n.Set(w)
-	return n
-}
-
-// Set is [NewNet] in the memory of an earlier network.
-func (n *Net) Set(w Weights) {
 	p := w.parts()
-	if len(n.table) != len(p[tablePart]) {
-		n.table = make([]int16, len(p[tablePart]))
-	}
+	n := &Net{table: make([]int16, len(p[tablePart])), avx2: simd.Enabled}
 	for i, x := range p[tablePart] {
 		n.table[i] = round(x, unitBits)
 	}
@@ -70,12 +61,11 @@ func (n *Net) Set(w Weights) {
 		}
 		n.headBias[h] = int32(round(p[headsBiasPart][h], unitBits))
 	}
+	return n
 }
 
 func (l *layer) set(weights, bias []float32) {
-	if l.weights == nil {
-		l.weights = make([]int16, len(weights))
-	}
+	l.weights = make([]int16, len(weights))
 	for i, x := range weights {
 		input, unit := i/hidden, i%hidden
 		l.weights[(input/2*hidden+unit)*2+input%2] = round(x, denseBits)

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/nn/simd"
 )
 
@@ -194,7 +193,7 @@ func TestStepsDescendWhateverThePasses(t *testing.T) {
 func TestModelKeepsWhatPlayUses(t *testing.T) {
 	inputs := randomInputs(12, 200)
 	w := fit(inputs, 1, 3).Trained(nil)
-	m := &model.Model{Tensors: w.Tensors()}
+	m := w.Model(1)
 	if rows := m.Tensors[0]; len(rows.Data) != 200 {
 		t.Errorf("the model keeps %d rows, and 200 were trained", len(rows.Data))
 	}
@@ -212,7 +211,7 @@ func TestModelKeepsWhatPlayUses(t *testing.T) {
 		}
 	}
 	w[5] = float32(math.NaN())
-	if m := (model.Model{Tensors: w.Tensors()}); m.CheckFinite() == nil {
+	if _, err := w.Model(1).Encode(); err == nil {
 		t.Error("a NaN was rounded to a number")
 	}
 }

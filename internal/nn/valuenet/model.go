@@ -3,14 +3,16 @@ package valuenet
 import (
 	"slices"
 
-	"github.com/patience/patience/internal/nn/model"
+	"github.com/patience/patience/model"
 )
 
 // Arch names the architecture in model files.
 const Arch = "sparse-64-32-2"
 
-// Tensors returns a copy of the weights, as a model file holds them.
-func (n *Net) Tensors() []model.Tensor { return split(slices.Clone(n.Weights)) }
+// Model returns a copy of the weights, as a model file holds them, for a version of the features.
+func (n *Net) Model(features int) *model.Model {
+	return &model.Model{Info: model.Info{Arch: Arch, Features: features}, Tensors: split(slices.Clone(n.Weights))}
+}
 
 // Load returns the network of a model for so many features.
 func Load(m *model.Model, features int) (*Net, error) {

@@ -9,8 +9,8 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/model"
 )
 
 const (

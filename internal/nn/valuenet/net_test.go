@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/nn/simd"
 )
 
@@ -126,7 +125,7 @@ func TestRoundingChangesLittle(t *testing.T) {
 
 func TestModelRoundTrip(t *testing.T) {
 	n := randomNet(simd.Enabled)
-	m := &model.Model{Tensors: n.Tensors()}
+	m := n.Model(1)
 	back, err := Load(m, numFeatures)
 	if err != nil || !slices.Equal(back.Weights, n.Weights) || !slices.Equal(back.coarse, n.coarse) {
 		t.Fatalf("the network came back changed, or not at all: %v", err)

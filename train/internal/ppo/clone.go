@@ -7,7 +7,7 @@ import (
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/seed"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/train/learn"
 )
 
 // A teacher is an agent whose games the network imitates before PPO begins.
@@ -21,7 +21,7 @@ type teacher struct {
 func newTeacher(config env.Config, spec string) (*teacher, error) {
 	f, err := agents.Open(config.Game, spec)
 	if err != nil {
-		return nil, keyed("teacher", err)
+		return nil, learn.InKey("teacher", err)
 	}
 	e, err := env.New(config)
 	return &teacher{Factory: f, agent: f.New(), env: e}, err
@@ -41,10 +41,10 @@ func (l *learner) watch(stats *learn.Stats) ([]decision, error) {
 	for stats.Steps < min(int64(l.Envs*l.Horizon), l.CloneSteps-l.cloned) {
 		first := len(t.decisions)
 		if err := l.watchGame(seed.Derive(t.Seed, l.rng.Uint64()), stats); err != nil {
-			return nil, keyed("teacher", err)
+			return nil, learn.InKey("teacher", err)
 		}
 		// With no values and λ = 1, the targets are the game's discounted returns.
-		estimate(t.decisions[first:], 1)
+		gae(t.decisions[first:], 1)
 	}
 	l.cloned += stats.Steps
 	return t.decisions, nil

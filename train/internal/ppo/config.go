@@ -1,12 +1,12 @@
 package ppo
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/nn/policynet"
-	"github.com/patience/patience/internal/suggest"
+	"github.com/patience/patience/train/learn"
 )
 
 // Limits that keep a round's memory to a few gigabytes.
@@ -15,33 +15,49 @@ const (
 	maxMinibatch = 1 << 13
 )
 
-// Config holds PPO's settings. docs/ppo.md describes them.
+// Config holds the settings of the [ppo] table.
 type Config struct {
+	// Backend runs the network: "go", or "torch" on a Device, which is "auto", "cpu" or "cuda".
 	Backend string `toml:"backend"`
 	Device  string `toml:"device"`
+	// Network is "piles", which shares one encoder among the piles, or "flat". Each of its
+	// layers has Hidden units.
 	Network string `toml:"network"`
 	Hidden  int    `toml:"hidden"`
 
-	Observation     string  `toml:"observation"`
-	Mask            string  `toml:"mask"`
-	Reward          string  `toml:"reward"`
-	WinBonus        float64 `toml:"win_bonus"`
+	// Observation is "dense", or "buried" for that and the planes of package buried.
+	Observation string `toml:"observation"`
+	// Mask, Reward and WinBonus are as in [env.Config].
+	Mask     string  `toml:"mask"`
+	Reward   string  `toml:"reward"`
+	WinBonus float64 `toml:"win_bonus"`
+	// DigBonus pays for cards that are dug out, and DeadlockPenalty charges for the move
+	// after which the game is proved lost; see [Config.step].
 	DigBonus        float64 `toml:"dig_bonus"`
 	DeadlockPenalty float64 `toml:"deadlock_penalty"`
 
+	// A round's rollout is Horizon decisions in each of Envs environments. It is learned
+	// from Epochs times, in minibatches of up to Minibatch decisions.
 	Envs      int `toml:"envs"`
 	Horizon   int `toml:"horizon"`
 	Epochs    int `toml:"epochs"`
 	Minibatch int `toml:"minibatch"`
 
-	Gamma        float64 `toml:"gamma"`
-	Lambda       float64 `toml:"lambda"`
-	Clip         float64 `toml:"clip"`
-	Entropy      float64 `toml:"entropy"`
-	ValueWeight  float64 `toml:"value_weight"`
-	MaxGradNorm  float64 `toml:"max_grad_norm"`
+	// Gamma is the discount of each move, and Lambda that of generalized advantage estimation.
+	Gamma  float64 `toml:"gamma"`
+	Lambda float64 `toml:"lambda"`
+	// Clip is how far from 1 the objective follows the ratio of probabilities.
+	Clip float64 `toml:"clip"`
+	// Entropy and ValueWeight weigh the entropy bonus and the value's squared error in the loss.
+	Entropy     float64 `toml:"entropy"`
+	ValueWeight float64 `toml:"value_weight"`
+	// MaxGradNorm is the length to which a longer gradient is scaled.
+	MaxGradNorm float64 `toml:"max_grad_norm"`
+	// LearningRate is Adam's at the start. It falls in a line to 0 over the budget.
 	LearningRate float64 `toml:"learning_rate"`
 
+	// Teacher, unless it is empty, names an agent whose first CloneSteps moves are imitated
+	// before PPO begins.
 	Teacher    string `toml:"teacher"`
 	CloneSteps int64  `toml:"clone_steps"`
 }
@@ -57,63 +73,40 @@ func Defaults() Config {
 	}
 }
 
-// Check reports the first setting that is wrong, as "key: cause".
+// Check reports the first setting that is wrong.
 func (c Config) Check() error {
 	_, badMask := env.ParseMask(c.Mask)
 	_, badReward := env.ParseReward(c.Reward)
-	for _, err := range []error{
-		oneOf("backend", c.Backend, "go", "torch"),
-		oneOf("device", c.Device, "auto", "cpu", "cuda"),
+	if err := cmp.Or(
+		learn.OneOf("backend", c.Backend, "go", "torch"),
+		learn.OneOf("device", c.Device, "auto", "cpu", "cuda"),
 		policynet.Check(c.Network, c.Hidden),
-		oneOf("observation", c.Observation, "dense", "buried"),
-		keyed("mask", badMask),
-		keyed("reward", badReward),
-		within("win_bonus", c.WinBonus, 0, 100),
-		within("dig_bonus", c.DigBonus, 0, 100),
-		within("deadlock_penalty", c.DeadlockPenalty, 0, 100),
-		within("envs", c.Envs, 1, 1<<14),
-		within("horizon", c.Horizon, 1, maxRollout/max(c.Envs, 1)),
-		within("epochs", c.Epochs, 1, 100),
-		within("minibatch", c.Minibatch, 2, maxMinibatch),
-		within("gamma", c.Gamma, 0.5, 1),
-		within("lambda", c.Lambda, 0, 1),
-		within("clip", c.Clip, 0.001, 1),
-		within("entropy", c.Entropy, 0, 1),
-		within("value_weight", c.ValueWeight, 0, 100),
-		within("max_grad_norm", c.MaxGradNorm, 0.001, 1000),
-		within("learning_rate", c.LearningRate, 1e-8, 1),
-		within("clone_steps", c.CloneSteps, 1, 1e12),
-	} {
-		if err != nil {
-			return err
-		}
+		learn.OneOf("observation", c.Observation, "dense", "buried"),
+		learn.InKey("mask", badMask),
+		learn.InKey("reward", badReward),
+		learn.Within("win_bonus", c.WinBonus, 0, 100),
+		learn.Within("dig_bonus", c.DigBonus, 0, 100),
+		learn.Within("deadlock_penalty", c.DeadlockPenalty, 0, 100),
+		learn.Within("envs", c.Envs, 1, 1<<14),
+		learn.Within("horizon", c.Horizon, 1, maxRollout/max(c.Envs, 1)),
+		learn.Within("epochs", c.Epochs, 1, 100),
+		learn.Within("minibatch", c.Minibatch, 2, maxMinibatch),
+		learn.Within("gamma", c.Gamma, 0.5, 1),
+		learn.Within("lambda", c.Lambda, 0, 1),
+		learn.Within("clip", c.Clip, 0.001, 1),
+		learn.Within("entropy", c.Entropy, 0, 1),
+		learn.Within("value_weight", c.ValueWeight, 0, 100),
+		learn.Within("max_grad_norm", c.MaxGradNorm, 0.001, 1000),
+		learn.Within("learning_rate", c.LearningRate, 1e-8, 1),
+		learn.Within("clone_steps", c.CloneSteps, 1, 1e12),
+	); err != nil {
+		return err
 	}
 	switch {
 	case c.Backend == "torch" && errNoTorch != nil:
-		return keyed("backend", errNoTorch)
+		return learn.InKey("backend", errNoTorch)
 	case c.Backend == "go" && c.Device == "cuda":
-		return fmt.Errorf("device: %q needs the torch back end", c.Device)
+		return learn.InKey("device", fmt.Errorf("%q needs the torch back end", c.Device))
 	}
 	return nil
-}
-
-func keyed(key string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("%s: %w", key, err)
-}
-
-func oneOf(key, value string, valid ...string) error {
-	if slices.Contains(valid, value) {
-		return nil
-	}
-	return keyed(key, suggest.Unknown(key, value, valid))
-}
-
-func within[T int | int64 | float64](key string, value, low, high T) error {
-	if value >= low && value <= high {
-		return nil
-	}
-	return fmt.Errorf("%s: must be from %v to %v, not %v", key, low, high, value)
 }

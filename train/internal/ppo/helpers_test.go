@@ -6,7 +6,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/train/learn"
 )
 
 func must[T any](x T, err error) T {

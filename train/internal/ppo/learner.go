@@ -4,10 +4,10 @@ import (
 	"math/rand/v2"
 
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/internal/seed"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/learn"
 )
 
 type learner struct {
@@ -81,13 +81,13 @@ func (l *learner) Round(progress float64) (stats learn.Stats, err error) {
 			return stats, err
 		}
 		for slot := range l.Envs {
-			estimate(l.rollout.trail(slot), l.Lambda)
+			gae(l.rollout.trajectory(slot), l.Lambda)
 		}
 		normalize(batch)
 	}
 	l.centre(batch)
 	rate := l.LearningRate * max(0, 1-progress)
-	mean, err := l.improve(batch, policy, rate)
+	mean, err := l.update(batch, policy, rate)
 	stats.Metrics = []learn.Metric{
 		{Name: "policy_loss", Value: mean.policy},
 		{Name: "value_loss", Value: mean.value},
@@ -103,7 +103,7 @@ func (l *learner) Round(progress float64) (stats learn.Stats, err error) {
 func (l *learner) centre(batch []decision) {
 	const sampleSize = 256
 	var sample []policynet.Input
-	// An odd stride does not fall on the same few times in every trail.
+	// An odd stride does not fall on the same few times in every trajectory.
 	for i := 0; i < len(batch); i += len(batch)/sampleSize | 1 {
 		sample = append(sample, batch[i].Input)
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/nn/policynet"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/train/learn"
 )
 
 // A rollout is replayed move by move in single environments, with a step limit that
@@ -46,7 +46,7 @@ func TestRolloutEqualsItsReplay(t *testing.T) {
 		}
 		ends := map[env.End]int{}
 		for slot, e := range twins {
-			for i, d := range l.rollout.trail(slot) {
+			for i, d := range l.rollout.trajectory(slot) {
 				var in policynet.Input
 				if l.observe(&in, e); !slices.Equal(in.Observation, d.Observation) || !slices.Equal(in.Actions, d.Actions) {
 					t.Fatalf("slot %d, decision %d: the tensor or the mask is not the position's", slot, i)

@@ -35,12 +35,13 @@ type decision struct {
 	advantage, target float64
 }
 
-// estimate sets the advantages and value targets of one environment's decisions,
-// by equations 11 and 12. The step limit cuts the sum but keeps the last value.
-func estimate(trail []decision, lambda float64) {
+// gae, generalized advantage estimation, sets the advantages and value targets of one
+// environment's decisions, by equations 11 and 12. The step limit cuts the sum but keeps the
+// last value.
+func gae(trajectory []decision, lambda float64) {
 	advantage := 0.0
-	for t := len(trail) - 1; t >= 0; t-- {
-		d := &trail[t]
+	for t := len(trajectory) - 1; t >= 0; t-- {
+		d := &trajectory[t]
 		if d.last {
 			advantage = 0
 		}
@@ -103,9 +104,9 @@ func (c *Config) loss(policy objective, d *decision, out policynet.Output, dLogi
 	return t, float32(c.ValueWeight * miss)
 }
 
-// improve is the inner loop of Algorithm 1: some epochs of steps on minibatches.
+// update is the inner loop of Algorithm 1: some epochs of steps on minibatches.
 // It returns the mean of the terms.
-func (l *learner) improve(batch []decision, policy objective, rate float64) (mean terms, err error) {
+func (l *learner) update(batch []decision, policy objective, rate float64) (mean terms, err error) {
 	inputs, parts := make([]policynet.Input, l.Minibatch), make([]terms, l.Minibatch)
 	minibatches := (len(batch) + l.Minibatch - 1) / l.Minibatch
 	for range l.Epochs {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/nn/policynet"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/train/learn"
 )
 
 func near(a, b, tolerance float64) bool { return math.Abs(a-b) <= tolerance }
@@ -26,14 +26,14 @@ func TestTruncationBootstrapsAndTerminationDoesNot(t *testing.T) {
 		env.NoMoves:   {1.875, -1, 10},
 		env.Won:       {1.875, -1, 10},
 	} {
-		trail := []decision{{value: 1, next: 4, discount: 1}, {value: 4, next: 10, discount: 1}, {value: 1, next: 6, discount: 1}}
+		trajectory := []decision{{value: 1, next: 4, discount: 1}, {value: 4, next: 10, discount: 1}, {value: 1, next: 6, discount: 1}}
 		var stats learn.Stats
-		trail[0].credit(1, env.Info{}, 0.5, &stats)
-		trail[0].credit(2, env.Info{}, 0.5, &stats)
-		trail[1].credit(3, env.Info{End: end}, 0.5, &stats)
-		trail[2].credit(8, env.Info{}, 0.5, &stats)
-		estimate(trail, 0.5)
-		for i, d := range trail {
+		trajectory[0].credit(1, env.Info{}, 0.5, &stats)
+		trajectory[0].credit(2, env.Info{}, 0.5, &stats)
+		trajectory[1].credit(3, env.Info{End: end}, 0.5, &stats)
+		trajectory[2].credit(8, env.Info{}, 0.5, &stats)
+		gae(trajectory, 0.5)
+		for i, d := range trajectory {
 			if d.advantage != want[i] || d.target != want[i]+d.value {
 				t.Errorf("%v, decision %d: advantage %v and target %v, want %v and %v", end, i, d.advantage, d.target, want[i], want[i]+d.value)
 			}

@@ -5,20 +5,20 @@ import (
 
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/nn/policynet"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/train/learn"
 )
 
 // A rollout holds a round's decisions, and the buffers that gather them.
 type rollout struct {
 	envs *env.Vector
-	// decisions holds each environment's trail in turn.
+	// decisions holds each environment's trajectory in turn.
 	decisions []decision
 	horizon   int
 
 	inputs  []policynet.Input
 	chances []float64
 	offered []int
-	// ends are the positions at which trails were cut, by the step limit or the
+	// ends are the positions at which trajectories were cut, by the step limit or the
 	// horizon, and cut the decisions that led to them.
 	ends []policynet.Input
 	cut  []*decision
@@ -37,7 +37,7 @@ func newRollout(config env.Config, envs, horizon int) (*rollout, error) {
 	return r, vector.Reset(vector.NewBatch())
 }
 
-func (r *rollout) trail(slot int) []decision { return r.decisions[slot*r.horizon:][:r.horizon] }
+func (r *rollout) trajectory(slot int) []decision { return r.decisions[slot*r.horizon:][:r.horizon] }
 
 // observe writes e's observation and mask to in, reusing its memory.
 func (l *learner) observe(in *policynet.Input, e *env.Env) {
@@ -51,26 +51,26 @@ func (l *learner) play(stats *learn.Stats) error {
 	r.ends, r.cut = r.ends[:0], r.cut[:0]
 	for t := range r.horizon {
 		for slot := range r.inputs {
-			d := &r.trail(slot)[t]
+			d := &r.trajectory(slot)[t]
 			*d = decision{Input: d.Input, discount: 1}
 			l.observe(&d.Input, r.envs.Env(slot))
 			r.inputs[slot], r.chances[slot] = d.Input, l.rng.Float64()
 		}
 		err := l.network.Forward(r.inputs, func(slot int, out policynet.Output) {
-			trail := r.trail(slot)
-			d := &trail[t]
+			trajectory := r.trajectory(slot)
+			d := &trajectory[t]
 			policynet.LogSoftmax(out.Logits)
 			d.choice = sample(out.Logits, r.chances[slot])
 			d.logProb, d.value = float64(out.Logits[d.choice]), float64(out.Value)
-			if t > 0 && !trail[t-1].last {
-				trail[t-1].next = d.value
+			if t > 0 && !trajectory[t-1].last {
+				trajectory[t-1].next = d.value
 			}
 		})
 		if err != nil {
 			return err
 		}
 		for slot := range r.inputs {
-			if err := l.follow(&r.trail(slot)[t], r.envs.Env(slot), t == r.horizon-1, stats); err != nil {
+			if err := l.follow(&r.trajectory(slot)[t], r.envs.Env(slot), t == r.horizon-1, stats); err != nil {
 				return err
 			}
 		}

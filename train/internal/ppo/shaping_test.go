@@ -6,7 +6,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deadlock"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/train/learn"
 )
 
 // heads counts the cards of the tableau that lie on no parent.

@@ -1,6 +1,10 @@
 package search
 
-import "github.com/patience/patience/train/internal/learn"
+import (
+	"cmp"
+
+	"github.com/patience/patience/train/learn"
+)
 
 // Config holds the settings of the [search] table.
 type Config struct {
@@ -41,19 +45,19 @@ func Defaults() Config {
 
 // Check reports the first setting that is out of range.
 func (c Config) Check() error {
-	return learn.CheckRanges(
-		learn.Range{Key: "lambda", Value: c.Lambda, Most: 1},
-		learn.Range{Key: "rate", Value: c.Rate, Least: 1e-9, Most: 1},
-		learn.Range{Key: "final_rate", Value: c.FinalRate, Most: 1},
-		learn.Range{Key: "round_steps", Value: float64(c.RoundSteps), Least: 1, Most: 500_000},
-		learn.Range{Key: "epochs", Value: float64(c.Epochs), Least: 1, Most: 100},
-		learn.Range{Key: "minibatch", Value: float64(c.Minibatch), Least: leastShare, Most: 500_000},
-		learn.Range{Key: "reveal", Value: c.Reveal, Most: 1},
-		learn.Range{Key: "doubt", Value: c.Doubt, Most: 0.5},
-		learn.Range{Key: "widen", Value: c.Widen, Most: 1},
-		learn.Range{Key: "positions", Value: float64(c.Positions), Least: 1, Most: 500_000},
-		learn.Range{Key: "solve", Value: c.Solve, Most: 1},
-		learn.Range{Key: "solver_nodes", Value: float64(c.SolverNodes), Least: 1, Most: 500_000},
-		learn.Range{Key: "restarts", Value: float64(c.Restarts), Most: 100},
+	return cmp.Or(
+		learn.Within("lambda", c.Lambda, 0, 1),
+		learn.Within("rate", c.Rate, 1e-9, 1),
+		learn.Within("final_rate", c.FinalRate, 0, 1),
+		learn.Within("round_steps", c.RoundSteps, 1, 500_000),
+		learn.Within("epochs", c.Epochs, 1, 100),
+		learn.Within("minibatch", c.Minibatch, leastShare, 500_000),
+		learn.Within("reveal", c.Reveal, 0, 1),
+		learn.Within("doubt", c.Doubt, 0, 0.5),
+		learn.Within("widen", c.Widen, 0, 1),
+		learn.Within("positions", c.Positions, 1, 500_000),
+		learn.Within("solve", c.Solve, 0, 1),
+		learn.Within("solver_nodes", c.SolverNodes, 1, 500_000),
+		learn.Within("restarts", c.Restarts, 0, 100),
 	)
 }

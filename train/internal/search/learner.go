@@ -13,10 +13,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/patience/patience/agents/value"
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/internal/seed"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/learn"
 )
 
 const (
@@ -30,8 +30,7 @@ type learner struct {
 	config  Config
 	rounds  uint64
 	trainer *poolnet.Trainer
-	net     *poolnet.Net // the trainer's weights as they were when the round began
-	trained poolnet.Weights
+	trained poolnet.Weights // memory that Model uses again
 	workers []*worker
 	samples []sample
 }
@@ -43,9 +42,9 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 	}
 	weights := poolnet.NewWeights(value.NumFeatures())
 	weights.Randomize(newRand(setup.Seed, 0, 0))
-	l := &learner{setup: setup, config: config, trainer: poolnet.NewTrainer(weights, setup.Workers), net: poolnet.NewNet(weights)}
+	l := &learner{setup: setup, config: config, trainer: poolnet.NewTrainer(weights, setup.Workers)}
 	for range setup.Workers {
-		l.workers = append(l.workers, newWorker(value.OfSearch(l.net), config))
+		l.workers = append(l.workers, newWorker(config))
 	}
 	return l, nil
 }
@@ -54,7 +53,10 @@ func newRand(runSeed, round uint64, stream int) *rand.Rand {
 	return rand.New(rand.NewPCG(seed.Derive(runSeed, round), uint64(stream)))
 }
 
-func (l *learner) Model() *model.Model { return value.SearchModel(l.trainer.Trained(nil)) }
+func (l *learner) Model() *model.Model {
+	l.trained = l.trainer.Trained(l.trained)
+	return l.trained.Model(value.FeatureVersion)
+}
 
 func (l *learner) rate(progress float64) float64 {
 	fallen := max(0, progress-steady) / (1 - steady)
@@ -63,12 +65,14 @@ func (l *learner) rate(progress float64) float64 {
 
 func (l *learner) Round(progress float64) (learn.Stats, error) {
 	l.rounds++
-	l.trained = l.trainer.Trained(l.trained)
-	l.net.Set(l.trained)
+	net, err := value.FromModel(l.Model())
+	if err != nil {
+		return learn.Stats{}, err
+	}
 	var group errgroup.Group
 	for i, w := range l.workers {
 		group.Go(func() error {
-			w.begin(newRand(l.setup.Seed, l.rounds, i))
+			w.begin(net, newRand(l.setup.Seed, l.rounds, i))
 			// Counting games as steps ends a round of deals that allow no move.
 			for games := 0; max(len(w.samples), games) < l.config.RoundSteps; games++ {
 				deal, err := l.setup.Deal(int(w.played)*len(l.workers) + i)

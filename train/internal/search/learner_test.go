@@ -12,7 +12,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/nn/poolnet"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/train/learn"
 )
 
 func must[T any](value T, err error) T {
@@ -85,7 +85,7 @@ func TestReturnsReachBackThroughTheDraws(t *testing.T) {
 	config.Lambda, config.Widen, config.Solve = 1, 0, 0
 	l := newLearner("thieves-of-egypt", "shuffled", 0, config)
 	w, s := l.workers[0], must(l.setup.Deal(0))
-	w.begin(newRand(0, 0, 0))
+	w.begin(must(value.FromModel(l.Model())), newRand(0, 0, 0))
 	w.play(&s)
 	if len(w.trajectory) < l.setup.Game.StockSize() || len(w.samples) <= len(w.trajectory) {
 		t.Fatalf("%d samples, %d before the last draw", len(w.samples), len(w.trajectory))
@@ -108,7 +108,7 @@ func TestTheSolversVerdictsTeach(t *testing.T) {
 	var refuted, restarted int
 	for i := range 40 {
 		for _, w := range l.workers {
-			w.begin(newRand(0, 0, 0))
+			w.begin(must(value.FromModel(l.Model())), newRand(0, 0, 0))
 			w.play(new(must(l.setup.Deal(i))))
 		}
 		switch {
@@ -140,9 +140,8 @@ func TestDoubtEndsSureGamesAndCountsOnlyTheOthers(t *testing.T) {
 		l := newLearner("thirty-nine-steps-classic", "shuffled", 0, config)
 		m := l.Model()
 		must(m.Tensor("heads.bias", 1, poolnet.Heads)).Data[0] = 12
-		l.net.Set(must(poolnet.Load(m, value.NumFeatures())))
 		w := l.workers[0]
-		w.begin(newRand(0, 0, 0))
+		w.begin(must(value.FromModel(m)), newRand(0, 0, 0))
 		for i := range games {
 			w.play(new(must(l.setup.Deal(i))))
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/nn/poolnet"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/train/learn"
 )
 
 // A worker plays games and turns them into samples.
@@ -39,13 +39,14 @@ type afterstate struct {
 	final, value value.Value
 }
 
-func newWorker(net *value.Net, config Config) *worker {
-	w := &worker{config: config, judge: value.Judge{Net: net}}
+func newWorker(config Config) *worker {
+	w := &worker{config: config}
 	w.search.Judge, w.judge.Shortlist = &w.judge, macro.Few
 	return w
 }
 
-func (w *worker) begin(rng *rand.Rand) {
+func (w *worker) begin(net *value.Net, rng *rand.Rand) {
+	w.judge.Net = net
 	w.rng, w.samples, w.features, w.stats = rng, w.samples[:0], w.features[:0], learn.Stats{}
 	w.searched, w.found, w.asked, w.decided = 0, 0, 0, 0
 }

@@ -1,6 +1,10 @@
 package td
 
-import "github.com/patience/patience/train/internal/learn"
+import (
+	"cmp"
+
+	"github.com/patience/patience/train/learn"
+)
 
 // Config holds the settings of the [td] table.
 type Config struct {
@@ -26,13 +30,13 @@ func Defaults() Config {
 
 // Check reports the first setting that is out of range.
 func (c Config) Check() error {
-	return learn.CheckRanges(
-		learn.Range{Key: "lambda", Value: c.Lambda, Most: 1},
-		learn.Range{Key: "rate", Value: c.Rate, Least: 1e-9, Most: 1},
-		learn.Range{Key: "final_rate", Value: c.FinalRate, Most: 1},
-		learn.Range{Key: "sparsity", Value: c.Sparsity, Most: 1},
-		learn.Range{Key: "explore", Value: c.Explore, Most: 1},
-		learn.Range{Key: "round_steps", Value: float64(c.RoundSteps), Least: 1, Most: 500_000},
-		learn.Range{Key: "epochs", Value: float64(c.Epochs), Least: 1, Most: 100},
+	return cmp.Or(
+		learn.Within("lambda", c.Lambda, 0, 1),
+		learn.Within("rate", c.Rate, 1e-9, 1),
+		learn.Within("final_rate", c.FinalRate, 0, 1),
+		learn.Within("sparsity", c.Sparsity, 0, 1),
+		learn.Within("explore", c.Explore, 0, 1),
+		learn.Within("round_steps", c.RoundSteps, 1, 500_000),
+		learn.Within("epochs", c.Epochs, 1, 100),
 	)
 }

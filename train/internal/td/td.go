@@ -1,9 +1,9 @@
 // Package td trains the value network by TD(λ) on afterstates, in its forward view
 // (Sutton and Barto, Reinforcement Learning, 2nd edition, sections 6.8 and 12.1).
 //
-// In a round each worker plays whole games with its own copy of the network, works
-// out the λ-return of every position that it chose, and learns from them in a random
-// order. The copies are then averaged, in the workers' order.
+// In a round each worker plays whole games with the network, works
+// out the λ-return of every position that it chose, and trains its own copy on them in a
+// random order. The copies are then averaged, in the workers' order.
 package td
 
 import (
@@ -18,10 +18,10 @@ import (
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/nn/model"
 	"github.com/patience/patience/internal/nn/valuenet"
 	"github.com/patience/patience/internal/seed"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/learn"
 )
 
 type learner struct {
@@ -64,7 +64,7 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 	for range setup.Workers {
 		net := valuenet.New(env.NumFeatures)
 		net.Randomize(newRand(setup.Seed, 0, 0))
-		l.workers = append(l.workers, &worker{net: net, judge: value.Judge{Net: value.OfTD(net)}})
+		l.workers = append(l.workers, &worker{net: net})
 	}
 	return l, nil
 }
@@ -73,15 +73,19 @@ func newRand(runSeed, round uint64, worker int) *rand.Rand {
 	return rand.New(rand.NewPCG(seed.Derive(runSeed, round), uint64(worker)))
 }
 
-func (l *learner) Model() *model.Model { return value.TDModel(l.workers[0].net) }
+func (l *learner) Model() *model.Model { return l.workers[0].net.Model(env.FeatureVersion) }
 
 func (l *learner) Round(progress float64) (learn.Stats, error) {
 	rate := l.config.Rate + progress*(l.config.FinalRate-l.config.Rate)
 	l.rounds++
+	played, err := value.FromModel(l.Model())
+	if err != nil {
+		return learn.Stats{}, err
+	}
 	var group errgroup.Group
 	for i, w := range l.workers {
 		group.Go(func() error {
-			w.net.Sync()
+			w.judge.Net = played
 			w.rng = newRand(l.setup.Seed, l.rounds, i)
 			w.samples, w.features, w.stats, w.sqError = w.samples[:0], w.features[:0], learn.Stats{}, 0
 			// Counting games as steps ends a round of deals that allow no move.

@@ -12,7 +12,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/nn/valuenet"
-	"github.com/patience/patience/train/internal/learn"
+	"github.com/patience/patience/train/learn"
 )
 
 func newLearner(t *testing.T, seed uint64, config Config) *learner {
@@ -86,6 +86,9 @@ func TestTruncationBootstrapsAndTerminationDoesNot(t *testing.T) {
 		}
 		s, err := shuffles.Deal(0)
 		if err != nil {
+			t.Fatal(err)
+		}
+		if w.judge.Net, err = value.FromModel(l.Model()); err != nil {
 			t.Fatal(err)
 		}
 		w.rng = newRand(0, 0, 0)

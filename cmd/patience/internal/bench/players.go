@@ -16,9 +16,9 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval"
-	"github.com/patience/patience/internal/metrics"
 	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/internal/nn/poolnet"
+	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/train"
 )
 
@@ -26,10 +26,13 @@ import (
 // A network's speed does not depend on what it has learned.
 func prepareValue(ctx context.Context, game *engine.Game, _ int) (work, error) {
 	var views []engine.View
-	err := visit(game, 1000, func(p *player) { views = append(views, *p.View()) })
+	if err := visit(game, 1000, func(p *player) { views = append(views, *p.View()) }); err != nil {
+		return nil, err
+	}
 	weights := poolnet.NewWeights(value.NumFeatures())
 	weights.Randomize(rand.New(rand.NewPCG(0, 0)))
-	judge := value.Judge{Net: value.OfSearch(poolnet.NewNet(weights))}
+	net, err := value.FromModel(weights.Model(value.FeatureVersion))
+	judge := value.Judge{Net: net}
 	return repeat(ctx, func() (int, error) {
 		judge.Calls = 0
 		for i := range views {
@@ -81,11 +84,11 @@ func prepareTraining(algo string) func(context.Context, *engine.Game, int) (work
 			}}); err != nil {
 				return sample{}, err
 			}
-			t, err := metrics.ReadFile(filepath.Join(run, metrics.FileName))
+			t, err := trainrun.ReadMetrics(filepath.Join(run, trainrun.MetricsFile))
 			if err != nil {
 				return sample{}, err
 			}
-			steps, seconds := t.Series(metrics.Steps, metrics.Seconds)
+			steps, seconds := t.Series(trainrun.Steps, trainrun.Seconds)
 			return sample{steps[len(steps)-1] / seconds[len(steps)-1], -1}, nil
 		}, err
 	}

@@ -105,8 +105,8 @@ func (m *model) deal() error {
 	return nil
 }
 
-// openHelpers returns the named agents, and then the built-in ones that can play
-// the game, strongest first.
+// openHelpers returns the named agents, and then all others that can play the game:
+// those that a program registered, and the built-in ones from the strongest.
 func openHelpers(game *engine.Game, specs []string) ([]agents.Factory, error) {
 	var helpers []agents.Factory
 	for _, spec := range specs {

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/limit"
+	"github.com/patience/patience/internal/progress"
+	"github.com/patience/patience/train"
+)
+
+func newTrain() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "train [CONFIG]",
+		Short: "Train an agent, and print a table of it against the baselines",
+		Long: "Train an agent, and print a table of it against the baselines.\n\n" +
+			"CONFIG is a TOML file or the name of a shipped config, such as quickstart.\n" +
+			"A flag overrides the config, for every game in it.",
+		Example: "  patience train quickstart\n" +
+			"  patience train --game thirty-nine-steps --deals screened=3,winnable:hard=1 --minutes 2 --out runs/steps\n" +
+			"  patience train --out runs/steps --resume",
+		Args: cobra.MaximumNArgs(1),
+	}
+	flags := cmd.Flags()
+	seed := seedFlag(cmd)
+	// Each of these flags, when given, sets a key of the config.
+	settings := map[string]struct {
+		key   string
+		value any
+	}{
+		"game":      {"game", flags.String("game", "thieves-of-egypt", "`GAME` by name or rules file; picks one of a config's games")},
+		"deals":     {"deals", dealsFlag(cmd)},
+		"split":     {"split", splitFlag(cmd, deals.Train)},
+		"pool":      {"pool", intFlag(cmd, "pool", 0, 0, limit.Episodes, "train on the first N deals only")},
+		"algo":      {"algo", flags.String("algo", "td", "the algorithm: `ALGO` is one of "+strings.Join(train.Algorithms(), ", "))},
+		"steps":     {"steps", intFlag(cmd, "steps", 0, 1, math.MaxInt, "budget of moves for each game")},
+		"minutes":   {"minutes", newFlag(cmd, "minutes", "M", 0, parseMinutes, "budget of time for each game")},
+		"seed":      {"seed", seed},
+		"workers":   {"workers", workersFlag(cmd)},
+		"max-steps": {"max_steps", maxStepsFlag(cmd)},
+		"episodes":  {"test.episodes", intFlag(cmd, "episodes", 1000, 0, limit.Episodes, "test deals in the closing table; 0 leaves it out")},
+		"backend":   {"ppo.backend", flags.String("backend", "go", "PPO's `BACKEND`: go or torch")},
+		"device":    {"ppo.device", flags.String("device", "auto", "`DEVICE` of the torch back end: auto, cpu or cuda")},
+		"reward":    {"ppo.reward", flags.String("reward", "cards", "PPO's `REWARD`: cards, win or shaped")},
+		"mask":      {"ppo.mask", flags.String("mask", "useful", "PPO's `MASK`: useful or legal")},
+	}
+	flags.Lookup("deals").Usage += "; or a mix, as screened=3,winnable:hard=1"
+	flags.Lookup("seed").Usage = "seed of the first weights, of exploration and of the training deals"
+	options := train.Options{Overrides: map[string]any{}}
+	flags.StringVar(&options.Dir, "out", "", "the run's folder `DIR` (default a new one under runs)")
+	flags.BoolVar(&options.Resume, "resume", false, "continue the run in the folder that --out names")
+	format := formatFlag(cmd)
+	cmd.MarkFlagsMutuallyExclusive("steps", "minutes")
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if options.Resume && options.Dir == "" {
+			return usagef("--resume needs --out, the run's folder")
+		}
+		if *seed > math.MaxInt64 {
+			return usagef("--seed: must be at most %d, the largest number that a config holds", int64(math.MaxInt64))
+		}
+		if len(args) > 0 {
+			options.Config = args[0]
+		}
+		flagOf := map[string]string{}
+		for name, s := range settings {
+			if flags.Changed(name) {
+				options.Overrides[s.key], flagOf[s.key] = s.value, name
+			}
+		}
+		options.Progress = cmd.ErrOrStderr()
+		result, err := train.Run(cmd.Context(), options)
+		if bad, ok := errors.AsType[*train.OverrideError](err); ok {
+			return usagef("--%s: %w", flagOf[bad.Key], bad.Err)
+		} else if err != nil {
+			return err
+		}
+		display := progress.New(os.Stderr, "")
+		table, err := result.Test(cmd.Context(), display.Count("test episodes"))
+		display.Clear()
+		if err != nil && cmd.Context().Err() != nil {
+			return fmt.Errorf("interrupted after training; for the table: patience train --out %s --resume", result.Dir)
+		}
+		if err != nil || table == nil {
+			return err
+		}
+		return table.Write(cmd.OutOrStdout(), string(*format))
+	}
+	return cmd
+}
+
+func parseMinutes(text string) (float64, error) {
+	minutes, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(minutes > 0) {
+		return 0, errors.New("must be a number above 0")
+	}
+	return minutes, nil
+}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/files/atomicfile"
+)
+
+func newTune() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "tune --game G",
+		Short: "Tune the heuristic agent's weights",
+		Long: `Tune the heuristic agent's weights by the cross-entropy method, and print them.
+Play them with --agent heuristic:weights=FILE.`,
+		Args: cobra.NoArgs,
+	}
+	gameName := cmd.Flags().String("game", "thieves-of-egypt", "a game's name, or a rules file")
+	out := cmd.Flags().String("out", "", "write the weights to this file in place of standard output")
+	spec, split, seed := dealsFlag(cmd), splitFlag(cmd, deals.Validation), seedFlag(cmd)
+	workers, maxSteps := workersFlag(cmd), maxStepsFlag(cmd)
+	generations := intFlag(cmd, "generations", 20, 1, 10_000, "generations of candidates")
+	population := intFlag(cmd, "population", 24, 8, 10_000, "candidates in a generation")
+	episodes := intFlag(cmd, "episodes", 60, 1, 1_000_000, "deals that each candidate plays")
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *split == deals.Test {
+			return usagef("test deals are for reporting: tune on validation or train")
+		}
+		game, err := engine.Load(*gameName)
+		if err != nil {
+			return err
+		}
+		source, err := deals.Open(game, *spec, *split, *seed)
+		if err != nil {
+			return err
+		}
+		text, err := agents.Tune(cmd.Context(), agents.Tuning{
+			Deals: source, Generations: *generations, Population: *population, Episodes: *episodes,
+			MaxSteps: *maxSteps, Workers: *workers, Seed: *seed,
+			Report: func(generation int, cards float64) {
+				fmt.Fprintf(cmd.ErrOrStderr(), "generation %d of %d: %.1f cards\n", generation, *generations, cards)
+			},
+		}, fmt.Sprintf(
+			"patience tune --game %s --deals %s --split %s --seed %d --generations %d --population %d --episodes %d --max-steps %d",
+			*gameName, source.Name(), *split, *seed, *generations, *population, *episodes, *maxSteps))
+		if err != nil {
+			return err
+		}
+		if *out != "" {
+			// If the file cannot be written, printing the weights keeps the work.
+			if err = atomicfile.WriteFile(*out, text); err == nil {
+				return nil
+			}
+		}
+		if _, printErr := cmd.OutOrStdout().Write(text); printErr != nil {
+			return printErr
+		}
+		return err
+	}
+	return cmd
+}

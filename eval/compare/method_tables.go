@@ -1,0 +1,138 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/patience/patience/eval/internal/screening"
+	"github.com/patience/patience/eval/internal/stats"
+	"github.com/patience/patience/internal/table"
+)
+
+// A group is one task or all of them, with each method's scores there.
+type group struct {
+	tasks  []trial
+	scores []stats.Scores
+}
+
+// groupColumns are the columns that [group.cells] fills.
+func groupColumns() []table.Column {
+	return append(taskColumns(), table.Column{Title: "task", Heading: true})
+}
+
+func (g group) cells() []table.Cell { return append(g.task().cells(), table.Text(g.String())) }
+
+func (g group) task() Task {
+	if len(g.tasks) > 1 {
+		return Task{"all", "all"}
+	}
+	return g.tasks[0].task()
+}
+
+func (g group) String() string {
+	if len(g.tasks) > 1 {
+		return fmt.Sprintf("all %d tasks", len(g.tasks))
+	}
+	return g.tasks[0].brief()
+}
+
+// share returns the share of shuffles that pass, if the group is one task on screened deals.
+func (g group) share() *screening.Share {
+	if len(g.tasks) > 1 {
+		return nil
+	}
+	return g.tasks[0].shared.share()
+}
+
+// describe returns a method, with what any of its seeds saw, and its least and most seeds on a task.
+func (g group) describe(m int, methods []Method) (side Side, least, most int) {
+	side.Name, least = methods[m].name, len(g.tasks[0].seeds[m])
+	for _, t := range g.tasks {
+		least, most = min(least, len(t.seeds[m])), max(most, len(t.seeds[m]))
+		for _, p := range t.seeds[m] {
+			side.Thoughtful, side.Bound = side.Thoughtful || p.thoughtful, side.Bound || p.bound
+		}
+	}
+	return side, least, most
+}
+
+func (c *Comparison) addScores(groups []group, methods []Method) {
+	columns := append(groupColumns(), table.Column{Title: "method", Key: "method"}, table.Column{Key: "bound"},
+		table.Column{Title: "seeds", Key: "seeds", Right: true}, table.Column{Title: "deals", Key: "episodes", Right: true})
+	for _, title := range []string{"mean", "IQM"} {
+		key := strings.ToLower(title)
+		columns = append(columns, table.Column{Title: title, Key: key, Right: true},
+			table.Column{Title: "95% interval", Right: true}, table.Column{Key: key + "_low"}, table.Column{Key: key + "_high"})
+	}
+	columns = slices.Concat(columns, []table.Column{{Key: "thoughtful", Flag: true}}, ifScreened(c, screening.Columns()))
+	t := c.newTable("methods", "Win rates of methods, over training seeds", columns...)
+	c.notes.Add("IQM is the mean of the middle half of the seeds' win rates. The 95%% intervals are from %d resamples of "+
+		"each task's seeds and deals.", resamples)
+	for _, g := range groups {
+		episodes := 0
+		for _, task := range g.tasks {
+			episodes += task.shared.played
+		}
+		for m, scores := range g.scores {
+			side, least, most := g.describe(m, methods)
+			f := MethodScore{g.task(), side, least, episodes, bootstrapped(scores.Mean), bootstrapped(scores.IQM)}
+			c.Methods = append(c.Methods, f)
+			if least < fewSeeds {
+				c.notes.Add("Warning: %s has fewer than %d training seeds, so its intervals are too narrow.", f.Name, fewSeeds)
+			}
+			if least < most {
+				c.notes.Add("%s has more seeds on some tasks than on others, and those weigh more in its overall IQM.", f.Name)
+			}
+			row := append(g.cells(), side.cell(), table.Cell{Value: f.Bound}, table.Int(least), table.Int(episodes))
+			for _, e := range []Estimate{f.Mean, f.IQM} {
+				row = append(row, table.Percent(e.Value), table.Interval(e.Low, e.High), table.Cell{Value: e.Low}, table.Cell{Value: e.High})
+			}
+			t.Rows = append(t.Rows, slices.Concat(row, []table.Cell{{Value: f.Thoughtful}}, ifScreened(c, g.share().Cells(stats.Rate(f.Mean)))))
+		}
+	}
+}
+
+// addMethodPairs adds the differences, and a sentence for each in the last group.
+func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
+	type methodPair struct {
+		group, a, b int
+		mean, iqm   Estimate
+	}
+	var pairs []methodPair
+	var ps []float64
+	for i, g := range groups {
+		for a, x := range g.scores {
+			for b := a + 1; b < len(methods); b++ {
+				mean, iqm := x.Mean.Minus(g.scores[b].Mean), x.IQM.Minus(g.scores[b].IQM)
+				pairs, ps = append(pairs, methodPair{i, a, b, bootstrapped(mean), bootstrapped(iqm)}), append(ps, stats.Differ(x, g.scores[b]))
+			}
+		}
+	}
+	t := c.newTable(pairsList, "Differences between methods, in points of win rate", slices.Concat(groupColumns(),
+		[]table.Column{{Title: "method", Key: "a"}, {Title: "against", Key: "b"}, {Key: "a_bound"}, {Key: "b_bound"}},
+		differenceColumns("mean", "difference"), differenceColumns("IQM", "iqm_difference"),
+		[]table.Column{{Key: "p"}, {Title: "p, Holm", Key: "p_holm", Right: true}, {Title: "verdict", Key: "verdict"}},
+		[]table.Column{{Key: "a_thoughtful", Flag: true}, {Key: "b_thoughtful", Flag: true}}, ifScreened(c, gameDifferenceColumns()))...)
+	c.notes.Add("The verdict is by Welch's test of the means at 5%%, with Holm's correction over %s. With few seeds it is "+
+		"stricter than the intervals.", plural(len(ps), "pair"))
+	for i, adjusted := range stats.Holm(ps) {
+		p := pairs[i]
+		g := groups[p.group]
+		a, seedsA, _ := g.describe(p.a, methods)
+		b, seedsB, _ := g.describe(p.b, methods)
+		f := MethodPair{newDifference(g.task(), a, b, p.mean, ps[i], adjusted), p.iqm}
+		c.MethodPairs = append(c.MethodPairs, f)
+		t.Rows = append(t.Rows, slices.Concat(g.cells(), []table.Cell{a.cell(), b.cell(), {Value: a.Bound}, {Value: b.Bound}},
+			p.mean.cells(100), p.iqm.cells(100), []table.Cell{{Value: ps[i]}, pValue(adjusted), table.Text(string(f.Verdict))},
+			[]table.Cell{{Value: a.Thoughtful}, {Value: b.Thoughtful}}, ifScreened(c, gameDifferenceCells(g.share(), p.mean))))
+		if p.group < len(groups)-1 {
+			continue
+		}
+		evidence := fmt.Sprintf("%s over %d and %d training seeds, %s.", p.mean.points(), seedsA, seedsB, pText(adjusted))
+		if min(seedsA, seedsB) < fewSeeds {
+			evidence += fmt.Sprintf(" With fewer than %d seeds, do not rely on this.", fewSeeds)
+		}
+		c.Sentences = append(c.Sentences, f.sentence(g.String(), evidence))
+	}
+}

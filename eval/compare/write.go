@@ -1,0 +1,160 @@
+package compare
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/patience/patience/eval/internal/notes"
+	"github.com/patience/patience/internal/table"
+)
+
+// A part is a table, and the list that its rows go to in JSON.
+type part struct {
+	list string
+	*table.Table
+}
+
+// pairsList is the list that CSV, which holds one table, is made of.
+const pairsList = "pairs"
+
+func (c *Comparison) newTable(list, title string, columns ...table.Column) *table.Table {
+	t := &table.Table{Title: title, Columns: columns}
+	c.parts = append(c.parts, part{list, t})
+	return t
+}
+
+// Write writes the comparison as "table", "markdown", "csv", "json" or "latex"; as CSV, only
+// its table of pairs.
+func (c *Comparison) Write(w io.Writer, formatName string) error {
+	format, err := table.ParseFormat(formatName)
+	if err != nil {
+		return err
+	}
+	switch format {
+	case table.JSON:
+		return c.writeJSON(w)
+	case table.CSV:
+		var pairs table.Table
+		for _, p := range c.parts {
+			if p.list == pairsList {
+				pairs.Columns, pairs.Rows = p.Columns, append(pairs.Rows, p.Rows...)
+			}
+		}
+		return pairs.Write(w, format)
+	}
+	var b strings.Builder
+	for _, p := range c.parts {
+		if columns, rows := p.Shown(); len(columns) == 0 || len(rows) == 0 {
+			continue
+		}
+		if err := p.Write(&b, format); err != nil {
+			return err
+		}
+		b.WriteString("\n")
+	}
+	if err := (&table.Table{Notes: c.Notes}).Write(&b, format); err != nil {
+		return err
+	}
+	for _, verdict := range c.Sentences {
+		b.WriteString("\n" + table.Paragraph(verdict, format))
+	}
+	_, err = io.WriteString(w, b.String())
+	return err
+}
+
+func (c *Comparison) writeJSON(w io.Writer) error {
+	lists := map[string][]json.RawMessage{}
+	all := map[string]any{"notes": c.Notes, "verdicts": c.Sentences}
+	for _, p := range c.parts {
+		rows, err := p.Objects()
+		if err != nil {
+			return err
+		}
+		if lists[p.list] == nil {
+			lists[p.list] = []json.RawMessage{}
+		}
+		lists[p.list] = append(lists[p.list], rows...)
+		all[p.list] = lists[p.list]
+	}
+	enc := json.NewEncoder(w)
+	enc.SetIndent("", "  ")
+	return enc.Encode(all)
+}
+
+// sentence words the verdict, without a full stop.
+func (d *Difference) sentence(where, evidence string) string {
+	a, b := d.A.cell().Text, d.B.cell().Text
+	if d.Verdict == NotSeparable {
+		return fmt.Sprintf("On %s, %s and %s are not separable: %s", where, a, b, evidence)
+	}
+	return fmt.Sprintf("On %s, %s is %s than %s: %s", where, a, d.Verdict, b, evidence)
+}
+
+// cell shows the side's name, marked if it saw the stock's order.
+func (s Side) cell() table.Cell {
+	cell := table.Text(s.Name)
+	if s.Thoughtful {
+		cell.Text += notes.Mark
+	}
+	return cell
+}
+
+// differenceColumns returns the columns that [Estimate.cells] fills.
+func differenceColumns(title, key string) []table.Column {
+	return []table.Column{{Title: title, Key: key, Right: true}, {Key: key + "_low"}, {Key: key + "_high"}}
+}
+
+// cells shows a difference times scale, which is 100 for percentage points.
+func (e Estimate) cells(scale float64) []table.Cell {
+	return []table.Cell{{Text: e.text(scale, "%s [%s, %s]"), Value: e.Value}, {Value: e.Low}, {Value: e.High}}
+}
+
+func (e Estimate) points() string {
+	return e.text(100, "%s points of win rate (95%% interval %s to %s)")
+}
+
+func (e Estimate) text(scale float64, format string) string {
+	decimals := 1
+	for width := scale * (e.High - e.Low); width > 0 && width < 1 && decimals < 4; width *= 10 {
+		decimals++
+	}
+	signed := func(v float64) string {
+		if v == 0 {
+			return "0"
+		}
+		return fmt.Sprintf("%+.*f", decimals, scale*v)
+	}
+	return fmt.Sprintf(format, signed(e.Value), signed(e.Low), signed(e.High))
+}
+
+func pValue(p float64) table.Cell {
+	switch {
+	case p < 1e-4:
+		return table.Cell{Text: "<0.0001", Value: p}
+	case p < 0.1:
+		return table.Float(p, 4)
+	}
+	return table.Float(p, 2)
+}
+
+// pText returns "p = 0.03" or "p < 0.0001".
+func pText(p float64) string {
+	if limit, below := strings.CutPrefix(pValue(p).Text, "<"); below {
+		return "p < " + limit
+	}
+	return "p = " + pValue(p).Text
+}
+
+// taskColumns are the columns that [Task.cells] fills.
+func taskColumns() []table.Column { return []table.Column{{Key: "game"}, {Key: "deals"}} }
+
+func (t Task) cells() []table.Cell { return []table.Cell{table.Text(t.Game), table.Text(t.Deals)} }
+
+func plural(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}

@@ -1,0 +1,172 @@
+package eval
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/patience/patience/agents/solver"
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/engine/gamefile"
+	"github.com/patience/patience/env"
+	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/build"
+	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/internal/suggest"
+)
+
+// A schedule is a run's suites with their deals open, and the manifest that says so.
+type schedule struct {
+	manifest *runs.Manifest
+	suites   []Suite
+	sources  []deals.Source
+}
+
+func newSchedule(suites []Suite, opts Options) (*schedule, error) {
+	p := &schedule{suites: suites, manifest: &runs.Manifest{
+		Version:    runs.Version,
+		EnvVersion: env.Version,
+		Build:      build.Version(),
+		Kernels:    simd.Path(),
+		MaxSteps:   cmp.Or(opts.MaxSteps, env.DefaultMaxSteps),
+		Shard:      opts.Shard,
+	}}
+	for _, s := range suites {
+		if s.Game == nil {
+			return nil, errors.New("a suite has no game")
+		}
+		source, err := s.open()
+		if err != nil {
+			return nil, err
+		}
+		described, err := s.describe(source)
+		if err != nil {
+			return nil, err
+		}
+		p.sources, p.manifest.Suites = append(p.sources, source), append(p.manifest.Suites, described)
+	}
+	return p, p.manifest.Check()
+}
+
+// open returns the suite's source.
+func (s *Suite) open() (deals.Source, error) {
+	switch {
+	case s.Source == nil:
+		return deals.Open(s.Game, s.Deals, cmp.Or(s.Split, deals.Test), s.Seed)
+	case s.Deals != "" || s.Split != "" || s.Seed != 0:
+		return nil, errors.New("a suite has either a Source, or Deals, Split and Seed")
+	case s.Source.Name() == "":
+		return nil, errors.New("the suite's source has no name")
+	}
+	// A source of the deals package is of one game throughout; hashDeals checks any other's deals.
+	_, err := hashDeals(s.Game, s.Source, 1)
+	return s.Source, err
+}
+
+func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
+	origin := deals.OriginOf(source)
+	d := runs.Suite{
+		Rules: s.Game.Rules(), RulesHash: s.Game.Hash(), Deals: source.Name(),
+		Kind: origin.Kind, Split: string(origin.Split), Seed: origin.Seed,
+	}
+	for _, f := range s.Agents {
+		a := runs.Agent{Spec: f.Name, PlayVersion: cmp.Or(f.Version, 1), Seed: f.Seed, Thoughtful: f.Thoughtful, Options: f.Options}
+		if m := f.Model; m != nil {
+			a.Model = &runs.Model{Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Teacher: m.Teacher}
+		}
+		d.Agents = append(d.Agents, a)
+	}
+	if o := s.Solver; o != nil {
+		options := map[string]string{
+			"nodes":  strconv.Itoa(cmp.Or(max(o.Nodes, 0), solver.DefaultNodes)),
+			"memory": strconv.Itoa(cmp.Or(max(o.Memory, 0), solver.DefaultMemory)),
+		}
+		d.Agents = append(d.Agents, runs.Agent{Spec: SolverName, PlayVersion: solverVersion, Solver: true, Thoughtful: true, Options: options})
+	}
+
+	var specs []string
+	most := 0
+	for i := range d.Agents {
+		a := &d.Agents[i]
+		// JSON holds only valid text, and a stored name must read back the same.
+		a.Name = strings.ToValidUTF8(cmp.Or(s.Labels[a.Spec], a.Spec), "\ufffd")
+		var err error
+		if a.Episodes, err = deals.Count(source, cmp.Or(s.EpisodesFor[a.Spec], s.Episodes), DefaultEpisodes); err != nil {
+			return d, fmt.Errorf("%w of %s", err, s.Game.Name())
+		}
+		specs, most = append(specs, a.Spec), max(most, a.Episodes)
+	}
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(s.EpisodesFor)), slices.Sorted(maps.Keys(s.Labels))) {
+		if !slices.Contains(specs, name) {
+			return d, suggest.Unknown("agent", name, specs)
+		}
+	}
+
+	// The name of generated deals or of a range says what they are, however many. Others can change.
+	if origin.Kind.Generated() || origin.Kind == deals.KindPySol {
+		return d, nil
+	}
+	if most > runs.MaxEpisodes {
+		return d, nil // the manifest's check refuses it
+	}
+	var err error
+	d.DealsHash, err = hashDeals(s.Game, source, most)
+	return d, err
+}
+
+// hashDeals identifies the first n deals of source, and checks that they are deals of game.
+func hashDeals(game *engine.Game, source deals.Source, n int) (string, error) {
+	sum := sha256.New()
+	for i := range n {
+		deal, err := source.Deal(i)
+		if err != nil {
+			return "", err
+		}
+		if !game.IsDeal(&deal) {
+			return "", fmt.Errorf("deal %s is not one of %s before its first move", source.ID(i), game.Name())
+		}
+		sum.Write([]byte(deal.DealHash()))
+	}
+	return hex.EncodeToString(sum.Sum(nil)[:8]), nil
+}
+
+// slotsAfter yields the run's slots but for the first n.
+func (p *schedule) slotsAfter(n int) iter.Seq[runs.Slot] {
+	return func(yield func(runs.Slot) bool) {
+		skip := n
+		for slot := range p.manifest.Slots() {
+			if skip--; skip < 0 && !yield(slot) {
+				return
+			}
+		}
+	}
+}
+
+// deal returns the episode of a slot, before its first move.
+func (p *schedule) deal(slot runs.Slot) (*runs.Episode, error) {
+	source := p.sources[slot.Suite]
+	start, err := source.Deal(slot.Deal)
+	return &runs.Episode{Slot: slot, ID: source.ID(slot.Deal), Start: start}, err
+}
+
+// fault says in whose episode, and on which deal, err arose.
+func (p *schedule) fault(e *runs.Episode, err error) error {
+	s := &p.manifest.Suites[e.Suite]
+	return fmt.Errorf("agent %q on deal %s of %s: %w", s.Agents[e.Agent].Name, e.ID, s.Rules.Name, err)
+}
+
+// record returns an episode as a game file has it.
+func (p *schedule) record(e *runs.Episode) *gamefile.Record {
+	return &gamefile.Record{
+		Game: p.suites[e.Suite].Game, ID: e.ID, Agent: p.manifest.Suites[e.Suite].Agents[e.Agent].Name,
+		Start: e.Start, Moves: e.Moves, Cards: &e.Cards, Won: new(e.End == runs.Won),
+	}
+}

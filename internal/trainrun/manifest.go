@@ -1,0 +1,61 @@
+package trainrun
+
+import (
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/patience/patience/internal/files/userfile"
+)
+
+// Version is the version of the format that this release writes.
+const Version = 1
+
+// A Manifest is a run's run.json: what was run, by which build, and how far it got.
+type Manifest struct {
+	Version   int       `json:"version"`
+	Game      string    `json:"game"`
+	RulesHash string    `json:"rules_hash"`
+	Algo      string    `json:"algo"`
+	Deals     string    `json:"deals"`
+	Seed      uint64    `json:"seed"`
+	Workers   int       `json:"workers"`
+	Budget    string    `json:"budget"`
+	Build     string    `json:"build"`
+	Kernel    string    `json:"kernel"`
+	Started   time.Time `json:"started"`
+	Steps     int64     `json:"steps"`
+	Seconds   float64   `json:"seconds"`
+	Finished  bool      `json:"finished"`
+	Best      *Best     `json:"best,omitempty"`
+	// ValidationPassShare is the share of shuffles that pass, if the validation deals are screened.
+	ValidationPassShare float64 `json:"validation_pass_share,omitempty"`
+	// Changes says where a resumed run went on with another budget, build or kernel.
+	Changes []string `json:"changes,omitempty"`
+}
+
+// Best is the validation that chose the model.
+type Best struct {
+	Steps     int64   `json:"steps"`
+	Episodes  int     `json:"episodes"`
+	WinRate   float64 `json:"win_rate"`
+	MeanCards float64 `json:"mean_cards"`
+}
+
+// ReadManifest reads the manifest of the run in dir. Its errors begin with the file's path.
+func ReadManifest(dir string) (m Manifest, err error) {
+	path := filepath.Join(dir, ManifestFile)
+	text, err := userfile.Read(path, userfile.MaxConfig)
+	if err != nil {
+		return m, err
+	}
+	// Another version's fields may not decode, and then the version is the fault.
+	switch err := json.Unmarshal(text, &m); {
+	case m.Version != Version && (err == nil || m.Version != 0):
+		return m, fmt.Errorf("%s: this release reads version %d, not %d", path, Version, m.Version)
+	case err != nil:
+		return m, fmt.Errorf("%s: damaged: %w", path, err)
+	}
+	return m, nil
+}

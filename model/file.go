@@ -1,0 +1,39 @@
+package model
+
+import (
+	"io"
+	"os"
+
+	"github.com/patience/patience/internal/files/atomicfile"
+	"github.com/patience/patience/internal/files/userfile"
+)
+
+// ReadFile reads the model at path. Its errors begin with the path.
+func ReadFile(path string) (*Model, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, userfile.PathError(path, err)
+	}
+	defer func() { _ = f.Close() }()
+	if info, err := f.Stat(); err == nil && info.Size() > maxFile {
+		return nil, userfile.PathError(path, errTooLarge)
+	}
+	file, err := io.ReadAll(io.LimitReader(f, maxFile+1))
+	if err != nil {
+		return nil, userfile.PathError(path, err)
+	}
+	m, err := Decode(file)
+	if err != nil {
+		return nil, userfile.PathError(path, err)
+	}
+	return m, nil
+}
+
+// WriteFile replaces the file at path with the model, atomically.
+func (m *Model) WriteFile(path string) error {
+	file, err := m.Encode()
+	if err != nil {
+		return userfile.PathError(path, err)
+	}
+	return atomicfile.WriteFile(path, file)
+}

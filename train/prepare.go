@@ -1,0 +1,78 @@
+package train
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/trainrun"
+)
+
+// prepare returns the jobs that the options ask for. It writes nothing.
+func prepare(o Options) ([]*job, error) {
+	file, base := configFile{name: o.Config, overrides: o.Overrides}, defaults
+	var err error
+	if file.text, err = readConfig(o.Config); err != nil {
+		return nil, err
+	}
+	var begun []config
+	if o.Resume {
+		if o.Dir == "" {
+			return nil, errors.New("a run can be resumed only from a folder that is named")
+		}
+		stored := configFile{name: filepath.Join(o.Dir, trainrun.ConfigFile)}
+		stored.text, err = userfile.Read(stored.name, userfile.MaxConfig)
+		switch {
+		case errors.Is(err, fs.ErrNotExist) && o.Config == "" && len(o.Overrides) == 0:
+			return nil, fmt.Errorf("%s: holds no training run to resume", o.Dir)
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return nil, err
+		default:
+			if begun, err = stored.resolve(defaults); err != nil {
+				return nil, err
+			}
+			if o.Config == "" {
+				file.name, file.text = stored.name, stored.text
+			}
+			// A run keeps its number of workers on a machine with another number of cores.
+			base = func() config {
+				c := defaults()
+				c.Workers = begun[0].Workers
+				return c
+			}
+		}
+	}
+
+	list, err := file.resolve(base)
+	if err != nil {
+		return nil, err
+	}
+	var jobs []*job
+	for _, c := range list {
+		j, err := openJob(c)
+		if err != nil {
+			return nil, file.place(err, &c)
+		}
+		if slices.ContainsFunc(jobs, func(k *job) bool { return trainrun.GameFolder(k.game.Name()) == trainrun.GameFolder(j.game.Name()) }) {
+			return nil, fmt.Errorf("%s: game %q is listed twice; a run trains each game once", file.name, j.game.Name())
+		}
+		jobs = append(jobs, j)
+	}
+	if begun == nil {
+		return jobs, nil
+	}
+	if err := sameRun(begun, list); err != nil {
+		return nil, fmt.Errorf("%s: cannot resume the run: %w", o.Dir, err)
+	}
+	for _, j := range jobs {
+		m, err := trainrun.ReadManifest(gameDir(o.Dir, jobs, j))
+		if err == nil && m.Budget != j.budget() && j.progress(m.Steps, m.Seconds) >= 1 {
+			return nil, fmt.Errorf("%s: cannot resume the run: it has already spent %s on %s", o.Dir, j.budget(), m.Game)
+		}
+	}
+	return jobs, nil
+}
