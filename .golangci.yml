@@ -2,6 +2,7 @@ version: "2"
 linters:
   default: standard
   enable:
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -9,6 +10,47 @@ linters:
     - revive
     - unconvert
   settings:
+    # Imports point one way; see docs/architecture.md.
+    depguard:
+      rules:
+        engine:
+          files: ["${base-path}/engine/**", "!$test"]
+          deny:
+            - pkg: github.com/patience/patience/env
+            - pkg: github.com/patience/patience/agents
+            - pkg: github.com/patience/patience/eval
+            - pkg: github.com/patience/patience/train
+            - pkg: github.com/patience/patience/cmd
+        env:
+          files: ["${base-path}/env/**", "!$test"]
+          deny:
+            - pkg: github.com/patience/patience/agents
+            - pkg: github.com/patience/patience/eval
+            - pkg: github.com/patience/patience/train
+            - pkg: github.com/patience/patience/cmd
+        agents:
+          files: ["${base-path}/agents/**", "!$test"]
+          deny:
+            - pkg: github.com/patience/patience/eval
+            - pkg: github.com/patience/patience/train
+            - pkg: github.com/patience/patience/cmd
+        eval:
+          files: ["${base-path}/eval/**", "!$test"]
+          deny:
+            - pkg: github.com/patience/patience/train
+            - pkg: github.com/patience/patience/cmd
+        train:
+          files: ["${base-path}/train/**", "!$test"]
+          deny:
+            - pkg: github.com/patience/patience/cmd
+        leaves:
+          files: ["${base-path}/internal/**", "${base-path}/model/**", "!$test"]
+          deny:
+            - pkg: github.com/patience/patience/env
+            - pkg: github.com/patience/patience/agents
+            - pkg: github.com/patience/patience/eval
+            - pkg: github.com/patience/patience/train
+            - pkg: github.com/patience/patience/cmd
     revive:
       rules:
         - name: exported

@@ -116,15 +116,27 @@ func TestAPlanIsCheckedAgainstTheRealPosition(t *testing.T) {
 	}
 }
 
+// Given a step less than its win took, a planner that ignored the limit would play the same
+// line and win no deal.
 func TestPlannerKeepsToTheStepLimit(t *testing.T) {
-	g := must(engine.Load("thirty-nine-steps-classic"))
-	agent := must(agents.Open(g, "planner:budget=3")).New()
-	for _, steps := range []int{1, 2, 9, 60} {
-		e := episode(g, "shuffled", 0, steps)
+	g := must(engine.Load("thirty-nine-steps-mini"))
+	agent := must(agents.Open(g, "planner:budget=20")).New()
+	play := func(deal, steps int) (moves int, won bool) {
+		e := episode(g, "screened", deal, steps)
 		agent.Reset(0)
-		if moves := must(e.Play(agent, nil)); len(moves) == 0 {
-			t.Errorf("no move with %d steps left", steps)
+		moves = len(must(e.Play(agent, nil)))
+		return moves, e.State.Won()
+	}
+	shorter := 0
+	for deal := range 20 {
+		if moves, won := play(deal, 1000); won {
+			if _, won := play(deal, moves-1); won {
+				shorter++
+			}
 		}
+	}
+	if shorter == 0 {
+		t.Error("it found no shorter win under a lower limit")
 	}
 }
 

@@ -46,7 +46,7 @@ func (a *valuing) Act(t *Turn) engine.Move {
 	a.last = a.line.next(&t.View)
 	if a.began = a.last == engine.NoMove; a.began {
 		p := a.judge.Reset(&t.View)
-		a.moves = a.judge.Greedy(a.moves[:0], &p, func(_ macro.Step, next *macro.Position) float32 {
+		a.moves = a.judge.Greedy(a.moves[:0], &p, func(_ macro.Choice, next *macro.Position) float32 {
 			return a.judge.Value(next).Score()
 		})
 		a.line.set(&t.View, a.moves)
@@ -66,11 +66,11 @@ func (a *valuing) Explain() Explanation {
 		e.Moves, e.Scores = []engine.Move{a.last}, slices.Clone(a.win)
 		return e
 	}
-	var steps []macro.Step
+	var choices []macro.Choice
 	var values []value.Value
 	root, chosen := a.judge.At(a.judge.Root()), 0
-	for step, next := range a.judge.Choices(&root) {
-		steps, values = append(steps, step), append(values, a.judge.Value(next))
+	for choice, next := range a.judge.Choices(&root) {
+		choices, values = append(choices, choice), append(values, a.judge.Value(next))
 		if i := len(values) - 1; values[i].Score() > values[chosen].Score() {
 			chosen = i
 		}
@@ -81,8 +81,8 @@ func (a *valuing) Explain() Explanation {
 		return e
 	}
 	best := []value.Value{values[chosen]}
-	for i, step := range steps {
-		first := a.judge.Line(nil, step)[0]
+	for i, choice := range choices {
+		first := a.judge.Line(nil, choice)[0]
 		if k := slices.Index(e.Moves, first); k < 0 && i != chosen {
 			e.Moves, e.Scores, best = append(e.Moves, first), append(e.Scores, float64(values[i].Win)), append(best, values[i])
 		} else if k >= 0 && values[i].Score() > best[k].Score() {

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"fmt"
 	"log"
+	"slices"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
@@ -30,4 +31,12 @@ func Example() {
 	// [t2-t6 t5-t9 t9-t1 draw]
 	// <nil> 6S --
 	// illegal move redeal
+}
+
+// With the Ace, Two and Four of clubs at hand, the Three could go home, but not the Four.
+func ExampleCardSet_Reach() {
+	atHand := engine.Clubs.UpTo(2) | engine.NewCard(4, engine.Clubs).Set()
+	fmt.Printf("%v\n", slices.Collect(atHand.Reach().All()))
+	// Output:
+	// [AC 2C 3C AD AS AH]
 }

@@ -26,6 +26,8 @@ make_table() {
   patience eval results --episodes 2 --record results/sample.jsonl >/dev/null
   rm -rf results/report-plots
   patience report $runs/table results/training --title "Patience: results" --out results/report.html
+  # The page holds every plot. Only those of the win rates are also kept as files.
+  find results/report-plots -type f \( -name 'learning-*' -o ! -name '*-win-rate.svg' \) -delete
 }
 
 make_budget() { publish budget.md eval budget --out $runs/budget --resume --format markdown; }

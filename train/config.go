@@ -42,17 +42,17 @@ type config struct {
 
 // common holds the settings that every algorithm has. It may have no method, for [config.document].
 type common struct {
-	Version  int         `toml:"version"`
-	Game     string      `toml:"game"`
-	Deals    any         `toml:"deals"` // text or a table of weights; text once settled
-	Split    deals.Split `toml:"split"`
-	Pool     int         `toml:"pool"`
-	Algo     string      `toml:"algo"`
-	Steps    int64       `toml:"steps,omitempty"`
-	Minutes  float64     `toml:"minutes,omitempty"`
-	Seed     uint64      `toml:"seed"`
-	Workers  int         `toml:"workers"`
-	MaxSteps int         `toml:"max_steps"`
+	Version    int         `toml:"version"`
+	Game       string      `toml:"game"`
+	Deals      any         `toml:"deals"` // text or a table of weights; text once settled
+	Split      deals.Split `toml:"split"`
+	Pool       int         `toml:"pool"`
+	Algo       string      `toml:"algo"`
+	StepBudget int64       `toml:"steps,omitempty"`
+	Minutes    float64     `toml:"minutes,omitempty"`
+	Seed       uint64      `toml:"seed"`
+	Workers    int         `toml:"workers"`
+	MaxSteps   int         `toml:"max_steps"`
 
 	Validation validation `toml:"validation"`
 	Test       test       `toml:"test"`
@@ -103,11 +103,11 @@ func (c *config) settle() error {
 	if c.Version != configVersion {
 		return userfile.InKey("version", fmt.Errorf("this release reads version %d, not %d", configVersion, c.Version))
 	}
-	if c.Steps != 0 && c.Minutes != 0 {
+	if c.StepBudget != 0 && c.Minutes != 0 {
 		return userfile.InKey("minutes", errors.New("give a budget of steps or of minutes, not both"))
 	}
-	if c.Steps == 0 && c.Minutes == 0 {
-		c.Steps = defaultSteps
+	if c.StepBudget == 0 && c.Minutes == 0 {
+		c.StepBudget = defaultSteps
 	}
 	var badDeals, badSplit error
 	c.Deals, badDeals = dealsText(c.Deals)
@@ -115,7 +115,7 @@ func (c *config) settle() error {
 	return cmp.Or(
 		userfile.InKey("deals", badDeals),
 		userfile.InKey("split", badSplit),
-		userfile.Within("steps", c.Steps, 0, maxBudget),
+		userfile.Within("steps", c.StepBudget, 0, maxBudget),
 		userfile.Within("minutes", c.Minutes, 0, maxMinutes),
 		userfile.Within("pool", c.Pool, 0, limit.Episodes),
 		userfile.Within("workers", c.Workers, 1, limit.Workers),
@@ -149,15 +149,15 @@ func oneOf(key string, value *string, valid ...string) error {
 
 // progress returns the share of the budget that so many steps and seconds spend.
 func (c *config) progress(steps int64, seconds float64) float64 {
-	if c.Steps > 0 {
-		return min(1, float64(steps)/float64(c.Steps))
+	if c.StepBudget > 0 {
+		return min(1, float64(steps)/float64(c.StepBudget))
 	}
 	return min(1, seconds/(60*c.Minutes))
 }
 
 func (c *config) budget() string {
-	if c.Steps > 0 {
-		return fmt.Sprintf("%d steps", c.Steps)
+	if c.StepBudget > 0 {
+		return fmt.Sprintf("%d steps", c.StepBudget)
 	}
 	return fmt.Sprintf("%g minutes", c.Minutes)
 }

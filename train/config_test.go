@@ -50,7 +50,7 @@ func TestSettingsLieInLayers(t *testing.T) {
 		c.Seed, tdOf(c).Explore, c.tables = 7, 0.25, map[string]learn.Config{"td": tdOf(c)}
 	}
 	first.Game, first.Minutes, tdOf(&first).Lambda, first.Test.Agents = "thirty-nine-steps-mini", 2, 0.125, []string{"greedy"}
-	second.Game, second.Steps, tdOf(&second).Lambda, second.Test.Agents = "thirty-nine-steps", 100, 0.5, []string{"random", "greedy"}
+	second.Game, second.StepBudget, tdOf(&second).Lambda, second.Test.Agents = "thirty-nine-steps", 100, 0.5, []string{"random", "greedy"}
 	second.Deals = "winnable"
 	expect := func(overrides map[string]any, want ...config) {
 		t.Helper()
@@ -69,7 +69,7 @@ func TestSettingsLieInLayers(t *testing.T) {
 	expect(map[string]any{"game": "thieves-of-egypt"}, unlisted)
 
 	for _, c := range []*config{&first, &second} {
-		c.Seed, c.Steps, c.Minutes, tdOf(c).Lambda = 0, 5, 0, 1
+		c.Seed, c.StepBudget, c.Minutes, tdOf(c).Lambda = 0, 5, 0, 1
 	}
 	expect(map[string]any{"seed": 0, "steps": 5, "td.lambda": 1.0}, first, second)
 }
@@ -147,7 +147,7 @@ func TestShippedConfigsAreRepeatable(t *testing.T) {
 		})
 		must(t, err)
 		for _, c := range list {
-			if _, err := openJob(c); err != nil || c.Steps == 0 {
+			if _, err := openJob(c); err != nil || c.StepBudget == 0 {
 				t.Errorf("%s: a budget of %s, error %v", file, c.budget(), err)
 			}
 		}

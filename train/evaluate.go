@@ -14,20 +14,20 @@ import (
 // Held-out deals have seed 0, whatever the run's, so that every run is measured on
 // the deals that an evaluation plays by default.
 
-func (j *job) validate(ctx context.Context, m *model.Model) (score, error) {
+func (j *job) validate(ctx context.Context, m *model.Model) (totals, error) {
 	agent, err := j.agent(m)
 	if err != nil {
-		return score{}, err
+		return totals{}, err
 	}
 	result, err := eval.Run(ctx, []eval.Suite{{
 		Game: j.game, Deals: j.validationDeals, Split: deals.Validation,
 		Episodes: j.Validation.Episodes, Agents: []agents.Factory{agent},
 	}}, eval.Options{MaxSteps: j.MaxSteps, Workers: j.Workers})
 	if err != nil {
-		return score{}, err
+		return totals{}, err
 	}
 	r := result.Rows[0]
-	return score{r.Episodes, r.Wins, int(math.Round(r.MeanCards * float64(r.Episodes)))}, nil
+	return totals{r.Episodes, r.Wins, int(math.Round(r.MeanCards * float64(r.Episodes)))}, nil
 }
 
 func (j *job) agent(m *model.Model) (agents.Factory, error) {

@@ -27,30 +27,30 @@ type row struct {
 	Steps      int64   `json:"steps"`
 	Episodes   int64   `json:"episodes"`
 	Training   span    `json:"training"`
-	Validation score   `json:"validation,omitzero"`
+	Validation totals  `json:"validation,omitzero"`
 	Seconds    float64 `json:"-"`
 }
 
 // A span sums some rounds.
 type span struct {
-	score
+	totals
 	Rounds  int       `json:"rounds"`
 	Metrics []float64 `json:"metrics"`
 }
 
-// A score sums the outcomes of some episodes.
-type score struct {
+// totals sums the outcomes of some episodes.
+type totals struct {
 	Episodes int `json:"episodes"`
 	Wins     int `json:"wins"`
 	Cards    int `json:"cards"`
 }
 
 // The means are NaN if there was no episode.
-func (s score) winRate() float64   { return float64(s.Wins) / float64(s.Episodes) }
-func (s score) meanCards() float64 { return float64(s.Cards) / float64(s.Episodes) }
+func (s totals) winRate() float64   { return float64(s.Wins) / float64(s.Episodes) }
+func (s totals) meanCards() float64 { return float64(s.Cards) / float64(s.Episodes) }
 
-// compare orders scores on the same deals by one measure, then by the other.
-func (s score) compare(other score, by string) int {
+// compare orders totals on the same deals by one measure, then by the other.
+func (s totals) compare(other totals, by string) int {
 	wins, cards := cmp.Compare(s.Wins, other.Wins), cmp.Compare(s.Cards, other.Cards)
 	if by == byCards {
 		return cmp.Or(cards, wins)
@@ -88,7 +88,7 @@ func (h *history) add(round learn.Stats) error {
 }
 
 // endRow makes a row of the rounds since the last one.
-func (h *history) endRow(seconds float64, validation score) {
+func (h *history) endRow(seconds float64, validation totals) {
 	h.Rows = append(h.Rows, row{h.Steps, h.Episodes, h.Since, validation, seconds})
 	h.Since = span{}
 }
@@ -115,7 +115,7 @@ func (h *history) bestRow(by string) row {
 // recentWinRate returns the training win rate of the last few hundred episodes or more.
 func (h *history) recentWinRate() float64 {
 	const enough = 200
-	recent := h.Since.score
+	recent := h.Since.totals
 	for i := len(h.Rows) - 1; i >= 0 && recent.Episodes < enough; i-- {
 		recent.Episodes += h.Rows[i].Training.Episodes
 		recent.Wins += h.Rows[i].Training.Wins

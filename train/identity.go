@@ -8,7 +8,7 @@ import (
 // identity returns the settings that must not change when a run is resumed, each
 // as "key = value": all but the budget and the closing table.
 func (c config) identity() ([]string, error) {
-	c.Steps, c.Minutes, c.Test = 0, 0, test{}
+	c.StepBudget, c.Minutes, c.Test = 0, 0, test{}
 	text, err := encodeConfigs(c)
 	var settings []string
 	var prefix string

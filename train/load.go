@@ -112,13 +112,13 @@ func (c *config) overlay(t table) error {
 	if err != nil {
 		return err
 	}
-	steps, minutes, source := c.Steps, c.Minutes, c.Deals
-	c.Steps, c.Minutes, c.Deals = 0, 0, nil
+	steps, minutes, source := c.StepBudget, c.Minutes, c.Deals
+	c.StepBudget, c.Minutes, c.Deals = 0, 0, nil
 	doc := c.document()
 	err = userfile.DecodeTOML("setting", text, doc.Interface())
 	c.common = commonOf(doc.Elem())
-	if c.Steps == 0 && c.Minutes == 0 {
-		c.Steps, c.Minutes = steps, minutes
+	if c.StepBudget == 0 && c.Minutes == 0 {
+		c.StepBudget, c.Minutes = steps, minutes
 	}
 	if c.Deals == nil {
 		c.Deals = source

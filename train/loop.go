@@ -28,7 +28,7 @@ type trainer struct {
 	*job
 	checkpoint
 	learner  learn.Learner
-	validate func(context.Context, *model.Model) (score, error)
+	validate func(context.Context, *model.Model) (totals, error)
 	folder   *folder
 	meter    *meter
 	seconds  float64 // spent up to the end of the last round, before any resumption too
@@ -45,18 +45,18 @@ func (t *trainer) run(ctx context.Context) (err error) {
 	}
 	if !t.finished() {
 		text := fmt.Sprintf("training by %s on %s deals for %s, in %s", t.Algo, t.deals.Name(), t.budget(), t.folder.dir)
-		if t.history.Steps > 0 {
-			text += fmt.Sprintf(", resumed at step %d", t.history.Steps)
+		if t.Steps > 0 {
+			text += fmt.Sprintf(", resumed at step %d", t.Steps)
 		}
 		t.meter.Note(text)
-		t.meter.start(t.spent(), t.history.Steps)
+		t.meter.start(t.spent(), t.Steps)
 		if err := t.train(ctx); err != nil {
 			return err
 		}
 	}
-	kept := cmp.Or(t.bestRow(t.Validation.By).Steps, t.history.Steps)
+	kept := cmp.Or(t.bestRow(t.Validation.By).Steps, t.Steps)
 	t.meter.Note(fmt.Sprintf("%s steps in %.0f s; the model of step %d is %s",
-		short(float64(t.history.Steps)), t.seconds, kept, t.folder.path(trainrun.ModelFile)))
+		short(float64(t.Steps)), t.seconds, kept, t.folder.path(trainrun.ModelFile)))
 	return nil
 }
 
@@ -70,7 +70,7 @@ func (t *trainer) train(ctx context.Context) error {
 			if err := t.save(true); err != nil {
 				return err
 			}
-			return fmt.Errorf("%w after %d steps of %s", errInterrupted, t.history.Steps, t.game.Name())
+			return fmt.Errorf("%w after %d steps of %s", errInterrupted, t.Steps, t.game.Name())
 
 		case t.due(t.Validation.Count):
 			if err := t.validationRow(ctx); err != nil {
@@ -85,7 +85,7 @@ func (t *trainer) train(ctx context.Context) error {
 			saved = time.Now()
 
 		case t.due(rowsPerRun):
-			t.endRow(t.seconds, score{})
+			t.endRow(t.seconds, totals{})
 
 		case time.Since(saved) > checkpointPeriod:
 			if err := t.save(false); err != nil {
@@ -107,7 +107,7 @@ func (t *trainer) train(ctx context.Context) error {
 				return t.failure(err)
 			}
 			t.seconds = before + float64(time.Since(began).Milliseconds())/1000
-			t.meter.show(t.spent(), t.history.Steps, t.recentWinRate())
+			t.meter.show(t.spent(), t.Steps, t.recentWinRate())
 		}
 		if err := t.folder.logEvents(&t.history); err != nil {
 			return err
@@ -118,7 +118,7 @@ func (t *trainer) train(ctx context.Context) error {
 
 var errInterrupted = errors.New("interrupted")
 
-func (t *trainer) spent() float64 { return t.progress(t.history.Steps, t.seconds) }
+func (t *trainer) spent() float64 { return t.progress(t.Steps, t.seconds) }
 
 func (t *trainer) spentAtLastRow() float64 {
 	last := t.lastRow()
@@ -138,7 +138,7 @@ func (t *trainer) validationRow(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var result score
+	var result totals
 	if t.Validation.Episodes > 0 {
 		if result, err = t.validate(ctx, m); err != nil {
 			return err
@@ -148,7 +148,7 @@ func (t *trainer) validationRow(ctx context.Context) error {
 			which = "screened validation"
 		}
 		t.meter.Note(fmt.Sprintf("%s steps: won %.1f%% of %d %s deals, %.1f cards home",
-			short(float64(t.history.Steps)), 100*result.winRate(), result.Episodes, which, result.meanCards()))
+			short(float64(t.Steps)), 100*result.winRate(), result.Episodes, which, result.meanCards()))
 	}
 	if result.compare(t.bestRow(t.Validation.By).Validation, t.Validation.By) >= 0 {
 		t.best = file
@@ -164,7 +164,7 @@ func (t *trainer) snapshot() (*model.Model, []byte, error) {
 		return nil, nil, errors.New("the learner returned no model")
 	}
 	m.Game, m.RulesHash, m.Algo = t.game.Name(), t.game.Hash(), t.Algo
-	m.Deals, m.Split, m.Seed, m.Steps = t.deals.Name(), string(t.Split), t.Seed, t.history.Steps
+	m.Deals, m.Split, m.Seed, m.Steps = t.deals.Name(), string(t.Split), t.Seed, t.Steps
 	file, err := m.Encode()
 	return m, file, err
 }
@@ -190,7 +190,7 @@ func (t *trainer) save(picture bool) error {
 // failure words an error of the algorithm. Nothing is saved after one.
 func (t *trainer) failure(err error) error {
 	return fmt.Errorf("training on %s stopped after %d steps: %w; %s keeps the last good checkpoint, from step %d",
-		t.game.Name(), t.history.Steps, err, t.folder.dir, t.folder.manifest.Steps)
+		t.game.Name(), t.Steps, err, t.folder.dir, t.folder.manifest.Steps)
 }
 
 // restore takes up the checkpoint in the folder, or saves the first if there is none.

@@ -67,8 +67,8 @@ func newToyTrainer(t *testing.T, dir string, l *toy) *trainer {
 	if err != nil {
 		t.Fatal(err)
 	}
-	validate := func(_ context.Context, m *model.Model) (score, error) {
-		return score{Episodes: 10, Wins: []int{0, 5, 8, 7, 6}[m.Steps/(50*toyRoundSteps)], Cards: int(m.Steps)}, nil
+	validate := func(_ context.Context, m *model.Model) (totals, error) {
+		return totals{Episodes: 10, Wins: []int{0, 5, 8, 7, 6}[m.Steps/(50*toyRoundSteps)], Cards: int(m.Steps)}, nil
 	}
 	return &trainer{
 		job: jobs[0], learner: l, validate: validate, meter: newMeter(io.Discard, ""),
@@ -189,7 +189,7 @@ func TestInterruptedValidationIsDoneAgain(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	tr := newToyTrainer(t, dir, &toy{})
-	tr.validate = func(context.Context, *model.Model) (score, error) { cancel(); return score{}, ctx.Err() }
+	tr.validate = func(context.Context, *model.Model) (totals, error) { cancel(); return totals{}, ctx.Err() }
 	wantError(t, tr.run(ctx), "interrupted after 350 steps")
 	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
 	if diff := cmp.Diff(outcome(t, unbroken), outcome(t, dir)); diff != "" {
@@ -256,18 +256,18 @@ func TestWithoutValidationTheLastModelIsKept(t *testing.T) {
 
 func TestMinutesBudgetEndsInAValidation(t *testing.T) {
 	tr := newToyTrainer(t, t.TempDir(), &toy{})
-	tr.config.Steps, tr.Minutes = 0, 0.0002
-	tr.validate = func(context.Context, *model.Model) (score, error) { return score{Episodes: 1}, nil }
+	tr.StepBudget, tr.Minutes = 0, 0.0002
+	tr.validate = func(context.Context, *model.Model) (totals, error) { return totals{Episodes: 1}, nil }
 	must(t, tr.run(t.Context()))
-	if last := tr.lastRow(); last.Seconds < 0.012 || last.Validation.Episodes == 0 || last.Steps != tr.history.Steps {
-		t.Errorf("the last row is %+v, of %d steps", last, tr.history.Steps)
+	if last := tr.lastRow(); last.Seconds < 0.012 || last.Validation.Episodes == 0 || last.Steps != tr.Steps {
+		t.Errorf("the last row is %+v, of %d steps", last, tr.Steps)
 	}
 }
 
 func TestLargerBudgetGoesOnAndIsRecorded(t *testing.T) {
 	dir := t.TempDir()
 	tr := newToyTrainer(t, dir, &toy{})
-	tr.config.Steps = 700
+	tr.StepBudget = 700
 	must(t, tr.run(t.Context()))
 	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
 	m, err := trainrun.ReadManifest(dir)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Uses Patience from outside the checkout: as a built binary, installed from a git
-# URL, and as a library of another module.
+# URL, and as a library of another module. Also weighs what such a module downloads.
 set -euo pipefail
 
 module=$(go list -m)
@@ -36,7 +36,7 @@ GOPROXY=file://$(go env GOMODCACHE)/cache/download
 export GOPROXY GOMODCACHE=$scratch/modules GOSUMDB=off
 
 mkdir "$scratch/other"
-cp .ci/testdata/other/main.go "$scratch/other"
+cp examples/deals/main.go "$scratch/other"
 cd "$scratch/other"
 GOBIN=$scratch/installed go install "$module/cmd/patience@v0.0.1"
 quickstart "$scratch/installed/patience"
@@ -44,4 +44,11 @@ quickstart "$scratch/installed/patience"
 go mod init example.com/other
 go get "$module@v0.0.1"
 go run -mod=mod . | tee output
-grep -q '^thieves-of-egypt,shuffled,first useful,50,' output
+grep -q '^low-kings: won' output
+
+size=$(wc -c <"$GOMODCACHE/cache/download/$module/@v/v0.0.1.zip")
+echo "the module's zip has $size bytes"
+if ((size > 8000000)); then
+  echo "that is over the limit of 8 MB" >&2
+  exit 1
+fi

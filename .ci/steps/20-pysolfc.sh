@@ -1,14 +1,9 @@
 #!/usr/bin/env bash
 # Holds the engine to PySolFC's legal moves, and shows that the check can fail.
-# The reference games are not part of the repository, so this step runs only
-# where $PATIENCE_PYSOLFC or ../shared/pysolfc has them.
+# The reference games are not part of the repository: $PATIENCE_PYSOLFC names their folder.
 set -euo pipefail
 
-if [[ -z ${PATIENCE_PYSOLFC:-} && ! -d ../shared/pysolfc ]]; then
-  echo "no PySolFC reference games here: set PATIENCE_PYSOLFC to their folder"
-  exit 0
-fi
-games=${PATIENCE_PYSOLFC:-../shared/pysolfc}/games.jsonl
+games=${PATIENCE_PYSOLFC:?must name the folder of the reference games, or PATIENCE_SKIP must name 20-pysolfc}/games.jsonl
 
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT

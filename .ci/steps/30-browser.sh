@@ -8,4 +8,7 @@ if [[ -z ${PATIENCE_CHROMIUM:-} ]] && ! command -v chromium >/dev/null; then
   "${sudo[@]}" apt-get update -qq
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends chromium fonts-dejavu-core
 fi
-PATIENCE_CHROMIUM=${PATIENCE_CHROMIUM:-$(command -v chromium)} go test -count=1 -tags browser -run InBrowser ./eval/report
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+PATIENCE_CHROMIUM=${PATIENCE_CHROMIUM:-$(command -v chromium)} go test -count=1 -tags browser -v -run InBrowser ./eval/report | tee "$log"
+grep -q -- '--- PASS: .*InBrowser' "$log"

@@ -64,10 +64,10 @@ type valued struct {
 	node  *node
 }
 
-// A link names a position by the step to it from a node. The root has no node.
+// A link names a position by the choice to it from a node. The root has no node.
 type link struct {
-	node *node
-	step macro.Step
+	node   *node
+	choice macro.Choice
 }
 
 // An End is the last position of a line: the game is over there, an unseen card is drawn,
@@ -78,13 +78,13 @@ type End struct {
 	merit float32 // by which ends are ranked
 }
 
-// Steps returns the line from the root.
-func (e End) Steps() (steps []macro.Step) {
+// Choices returns the line from the root.
+func (e End) Choices() (choices []macro.Choice) {
 	for l := e.link; l.node != nil; l = l.node.from {
-		steps = append(steps, l.step)
+		choices = append(choices, l.choice)
 	}
-	slices.Reverse(steps)
-	return steps
+	slices.Reverse(choices)
+	return choices
 }
 
 // Begin starts a search from a position of the judge's tree. Earlier ends are void.
@@ -125,8 +125,8 @@ func (s *Search) Bytes() int {
 	return s.used*int(perNode) + len(s.seen)*int(perSeen)
 }
 
-// Step expands one more position, if one is left.
-func (s *Search) Step() {
+// Expand expands one more position, if one is left.
+func (s *Search) Expand() {
 	for s.waiting > 0 {
 		if s.depth == len(s.queues) {
 			s.width, s.depth, s.taken = s.width+(s.width+3)/4, 0, 0
@@ -154,7 +154,7 @@ func (s *Search) take(q *queue) *node {
 	}
 	n := s.newNode()
 	n.from = c.link
-	s.Judge.Play(&n.position, &c.node.position, c.step)
+	s.Judge.Play(&n.position, &c.node.position, c.choice)
 	kin := s.kinOf(&n.position)
 	if due := s.crowding(kin); due > c.paid {
 		c.score, c.paid = c.score-(due-c.paid), due
@@ -165,7 +165,7 @@ func (s *Search) take(q *queue) *node {
 	index := c.index
 	q.dropBest()
 	s.waiting--
-	if s.WinsOnly && n.from.step.Commits() && s.Judge.Dead(&n.position) || s.Lost != nil && s.Lost(&n.position) {
+	if s.WinsOnly && n.from.choice.Commits() && s.Judge.Dead(&n.position) || s.Lost != nil && s.Lost(&n.position) {
 		s.used--
 		return nil
 	}
@@ -189,7 +189,7 @@ func (s *Search) expand(n *node, depth int) {
 		s.queues[depth] = s.queues[depth][:0]
 	}
 	n.firstChild, n.backed = len(s.children), false
-	for step, next := range s.Judge.Choices(&n.position) {
+	for choice, next := range s.Judge.Choices(&n.position) {
 		f := s.Judge.Fingerprint(next)
 		index, seen := s.seen[f]
 		if !seen {
@@ -200,12 +200,12 @@ func (s *Search) expand(n *node, depth int) {
 		switch v := &s.valued[index]; {
 		case next.Blind() || v.value.Win == 1 || s.Enough > 0 && v.value.Win > s.Enough:
 			if !seen {
-				s.finish(End{v.value, link{n, step}, v.value.Score()})
+				s.finish(End{v.value, link{n, choice}, v.value.Score()})
 			}
 		case v.node == nil && int32(depth) > v.depth:
 			// A position that was passed over may be the best choice by a longer way.
 			v.depth = int32(depth)
-			s.queues[depth].add(candidate{link: link{n, step}, score: s.score(v.value), index: index})
+			s.queues[depth].add(candidate{link: link{n, choice}, score: s.score(v.value), index: index})
 			s.waiting++
 		}
 	}

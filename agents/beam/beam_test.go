@@ -50,14 +50,14 @@ func TestRunToItsEndItAgreesWithPlainSearch(t *testing.T) {
 		}
 		search.WinsOnly, search.Spread = rapid.Bool().Draw(t, "wins only"), rapid.Bool().Draw(t, "spread")
 		for search.Begin(&root); !search.Done(); {
-			search.Step()
+			search.Expand()
 		}
 		if met[want]++; search.Won() != want {
 			t.Fatalf("the search wins: %t; moves win: %t\n%v", search.Won(), want, s.View)
 		}
 		for _, end := range search.Ends() {
 			at := s
-			for _, m := range search.Judge.Line(nil, end.Steps()...) {
+			for _, m := range search.Judge.Line(nil, end.Choices()...) {
 				if err := at.Apply(m); err != nil {
 					t.Fatal(err)
 				}
@@ -81,27 +81,27 @@ func TestTheFirstSweepIsTheNetworksOwnLineWithItsLambdaReturns(t *testing.T) {
 		s := deal(game, "shuffled", 0)
 		s.Reveal()
 		root := j.Reset(&s.View)
-		var steps []macro.Step
+		var choices []macro.Choice
 		var values []value.Value
 		p := root
 		for {
-			step, ok := j.Best(&p, func(_ macro.Step, next *macro.Position) float32 { return j.Value(next).Score() })
+			choice, ok := j.Best(&p, func(_ macro.Choice, next *macro.Position) float32 { return j.Value(next).Score() })
 			if !ok {
 				break
 			}
-			steps, values = append(steps, step), append(values, j.Value(&p))
+			choices, values = append(choices, choice), append(values, j.Value(&p))
 		}
 		for search.Begin(&root); len(search.Ends()) == 0; {
-			search.Step()
+			search.Expand()
 		}
-		if got := search.Ends()[0].Steps(); !slices.Equal(got, steps) {
-			t.Fatalf("%s: the first line has %d steps, and the network's own %d others", game, len(got), len(steps))
+		if got := search.Ends()[0].Choices(); !slices.Equal(got, choices) {
+			t.Fatalf("%s: the first line has %d choices, and the network's own %d others", game, len(got), len(choices))
 		}
 
 		want := j.Final(&p)
 		check := func(_ *macro.Position, got value.Value) {
 			if math.Abs(float64(got.Score()-want.Score())) > 1e-5 {
-				t.Fatalf("%s: %d steps in, the target is %v, want %v", game, len(values), got, want)
+				t.Fatalf("%s: %d choices in, the target is %v, want %v", game, len(values), got, want)
 			}
 			if last := len(values) - 1; last >= 0 {
 				want, values = values[last].Toward(want, lambda), values[:last]
@@ -123,7 +123,7 @@ func TestEndsOfTheGameHaveMostCardsHomeFirstAndOnlyGetBetter(t *testing.T) {
 	search.Begin(new(search.Judge.Reset(&s.View)))
 	var best []float32
 	for range 2000 {
-		search.Step()
+		search.Expand()
 		ends := search.Ends()
 		if len(ends) > 3 || !slices.IsSortedFunc(ends, func(a, b End) int { return int(1e6 * (b.Value.Cards - a.Value.Cards)) }) {
 			t.Fatalf("the ends are %v", ends)
@@ -148,7 +148,7 @@ func TestAPositionThatIsCalledLostIsNotExpanded(t *testing.T) {
 	}
 	search.Begin(&root)
 	for range 200 {
-		search.Step()
+		search.Expand()
 	}
 	if !dropped || slices.ContainsFunc(search.nodes[:search.used], func(n *node) bool { return lost(&n.position) }) {
 		t.Errorf("a lost position was among the %d expanded, or none was met", search.used)

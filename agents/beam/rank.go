@@ -29,7 +29,7 @@ func (s *Search) score(v value.Value) float32 {
 type kin struct {
 	// Those of one outline differ only in their frozen cards, where now and then the win lies.
 	outline macro.Fingerprint
-	// Those of one burial and depth are mostly lost together, which the network may not see for many steps.
+	// Those of one burial and depth are mostly lost together, which the network may not see for many choices.
 	burial macro.Fingerprint
 }
 

@@ -10,7 +10,7 @@ import (
 type arranger struct {
 	mover
 	log    []loggedEdit
-	played []playedStep
+	played []playedChoice
 	// viable holds, for each edit, the seatings after it that allow all the later edits
 	// of its rank. They are parts of store.
 	viable         [][]seating
@@ -20,24 +20,24 @@ type arranger struct {
 	stub    [engine.MaxPiles]int     // the cards of each pile that must stay
 }
 
-type playedStep struct {
-	Step
+type playedChoice struct {
+	Choice
 	before    tally
 	firstEdit int
 }
 
-// arrange plays steps of a game with chains in t and in the mover's position, of which t
-// is the tally. Now that the steps are known, it settles which suit each frozen slot was
+// arrange plays choices of a game with chains in t and in the mover's position, of which t
+// is the tally. Now that the choices are known, it settles which suit each frozen slot was
 // to have.
-func (g *Tree) arrange(m mover, t *tally, steps []Step) {
+func (g *Tree) arrange(m mover, t *tally, choices []Choice) {
 	a := &g.arranger
 	a.mover, a.log, a.played = m, a.log[:0], a.played[:0]
 	for rank := range a.seating {
 		a.seating[rank] = g.suits.sets[t.suits[rank]].seatings[0] // a real position has but one
 	}
 	g.log = &a.log
-	for _, s := range steps {
-		g.advance(t, s, func(before *tally, s Step) { a.played = append(a.played, playedStep{s, *before, len(a.log)}) })
+	for _, s := range choices {
+		g.advance(t, s, func(before *tally, s Choice) { a.played = append(a.played, playedChoice{s, *before, len(a.log)}) })
 	}
 	g.log = nil
 	g.findViable(t)
@@ -57,7 +57,7 @@ func (g *Tree) arrange(m mover, t *tally, steps []Step) {
 		case s.from.IsPile() && s.home:
 			a.sendHome(int(s.from), a.stub[s.from])
 		default:
-			a.play(&s.before, s.Step)
+			a.play(&s.before, s.Choice)
 		}
 	}
 }
@@ -140,7 +140,7 @@ func (a *arranger) follow(from, to int) {
 			a.stub[e.pile]++
 			continue
 		}
-		// A card that is not yet mobile is the step's own. It will find this pile
+		// A card that is not yet mobile is the choice's own. It will find this pile
 		// to be the only one that takes it.
 		c := engine.NewCard(e.rank, options[0].suit(e.slot))
 		if _, found := a.findMobile(c); found > 0 {

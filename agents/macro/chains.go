@@ -14,8 +14,8 @@ import (
 // moves can put the mobile cards in any arrangement, and can move no others. The
 // other loose cards are frozen: they lie in a chain on a pile's top fixed card.
 //
-// A step that closes a rank freezes cards as the player has arranged them. Which
-// piles they freeze on is part of the step. Which suit lies where is left open
+// A choice that closes a rank freezes cards as the player has arranged them. Which
+// piles they freeze on is part of the choice. Which suit lies where is left open
 // until a card goes home: each rank keeps the set of seatings still possible.
 type chains struct {
 	frozen [engine.MaxPiles]uint8 // the length of each pile's chain
@@ -90,8 +90,8 @@ func (g *Tree) thaw(t *tally) {
 	}
 }
 
-// chainSteps appends the steps of cards to dst.
-func (g *Tree) chainSteps(dst []Step, t *tally) []Step {
+// chainChoices appends the choices of cards to dst.
+func (g *Tree) chainChoices(dst []Choice, t *tally) []Choice {
 	var stubs [engine.King + 2]uint16
 	for i := range g.root.NumPiles() {
 		if t.fixed[i] > 0 {
@@ -99,7 +99,7 @@ func (g *Tree) chainSteps(dst []Step, t *tally) []Step {
 		}
 	}
 	// add appends s once for each way in which it can freeze cards.
-	add := func(s Step, reopens bool) {
+	add := func(s Choice, reopens bool) {
 		closed := s.closes()
 		if reopens || t.holes(closed) > 1 || s.home && t.mobile[closed-1] == 0 {
 			dst = append(dst, s)
@@ -122,37 +122,37 @@ func (g *Tree) chainSteps(dst []Step, t *tally) []Step {
 		}
 		c := cards[len(cards)-1]
 		if needed.Has(c) {
-			add(Step{from: engine.Place(i), card: c, home: true}, len(cards) > 1 && cards[len(cards)-2].Rank() == c.Rank())
+			add(Choice{from: engine.Place(i), card: c, home: true}, len(cards) > 1 && cards[len(cards)-2].Rank() == c.Rank())
 		}
 		if t.holes(c.Rank()+1) > 0 {
-			add(Step{from: engine.Place(i), card: c}, false)
+			add(Choice{from: engine.Place(i), card: c}, false)
 		}
 	}
 	for c := range (needed & t.loose[0]).All() {
 		set := g.suits.sets[t.suits[c.Rank()]]
 		if set.mobile>>c.Suit()&1 != 0 {
-			add(Step{from: anyLoose, card: c, home: true}, false)
+			add(Choice{from: anyLoose, card: c, home: true}, false)
 		}
 		for piles := t.slots[c.Rank()] & stubs[c.Rank()]; piles != 0; piles &= piles - 1 {
 			if i := bits.TrailingZeros16(piles); set.seated[t.slot(i, c.Rank())]>>c.Suit()&1 != 0 {
-				add(Step{from: engine.Place(i), card: c, home: true}, false)
+				add(Choice{from: engine.Place(i), card: c, home: true}, false)
 			}
 		}
 	}
 	if t.waste > 0 {
 		c := t.talon[t.waste-1]
 		if needed.Has(c) {
-			dst = append(dst, Step{from: engine.Waste, card: c, home: true})
+			dst = append(dst, Choice{from: engine.Waste, card: c, home: true})
 		}
 		if t.holes(c.Rank()+1) > 0 {
-			add(Step{from: engine.Waste, card: c}, false)
+			add(Choice{from: engine.Waste, card: c}, false)
 		}
 	}
 	return dst
 }
 
-// closes returns the rank of which a step uses up a top card.
-func (s Step) closes() int {
+// closes returns the rank of which a choice uses up a top card.
+func (s Choice) closes() int {
 	if s.home {
 		return s.card.Rank()
 	}
@@ -162,7 +162,7 @@ func (s Step) closes() int {
 // carry appends s once for each set of piles that can carry the chains that hang
 // from cards of the rank. Each such card is a stub's top, or is mobile and so
 // hangs from the next rank in turn.
-func (c *chains) carry(dst []Step, s Step, stubs *[engine.King + 2]uint16, rank int, hanging uint8) []Step {
+func (c *chains) carry(dst []Choice, s Choice, stubs *[engine.King + 2]uint16, rank int, hanging uint8) []Choice {
 	if hanging == 0 {
 		return append(dst, s)
 	}
@@ -178,8 +178,8 @@ func (c *chains) carry(dst []Step, s Step, stubs *[engine.King + 2]uint16, rank 
 	}
 }
 
-// doChained plays a card's Step.
-func (g *Tree) doChained(t *tally, s Step) {
+// doChained plays a card's Choice.
+func (g *Tree) doChained(t *tally, s Choice) {
 	rank, suit, pile := s.card.Rank(), s.card.Suit(), int(s.from)
 	if s.from.IsPile() && t.frozen[pile] > 0 {
 		g.edit(t, rank, edit{insist, t.slot(pile, rank), suit}, -1)

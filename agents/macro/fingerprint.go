@@ -11,7 +11,7 @@ import (
 // memory will meet two positions that share one.
 type Fingerprint struct{ A, B uint64 }
 
-// Fingerprint tells apart the positions of the tree that have different steps ahead.
+// Fingerprint tells apart the positions of the tree that have different choices ahead.
 func (g *Tree) Fingerprint(p *Position) Fingerprint {
 	if g.concrete && !g.Complete() {
 		return FingerprintOf(p.view)

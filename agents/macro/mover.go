@@ -6,17 +6,17 @@ import (
 	"github.com/patience/patience/engine"
 )
 
-// A mover plays steps of the tally game in a real position, with the reversible
-// moves that they need. It tries the plain ways only, so it may fail at a step
+// A mover plays choices of the tally game in a real position, with the reversible
+// moves that they need. It tries the plain ways only, so it may fail at a choice
 // that could be played.
 type mover struct {
 	*engine.View
 	line *[]engine.Move // receives the moves, unless it is nil
 }
 
-// play plays a step from t, which is the position's tally. If it reports false,
+// play plays a choice from t, which is the position's tally. If it reports false,
 // the position is spoilt.
-func (m mover) play(t *tally, s Step) bool {
+func (m mover) play(t *tally, s Choice) bool {
 	switch s.from {
 	case engine.Stock:
 		if m.StockLen() > 0 {
@@ -69,8 +69,8 @@ func (m mover) find(c engine.Card) (pile, height int) {
 	return pile, height
 }
 
-// targetOf returns the pile that a step names if it still takes the card, or else any that does.
-func (m mover) targetOf(s Step) engine.Place {
+// targetOf returns the pile that a choice names if it still takes the card, or else any that does.
+func (m mover) targetOf(s Choice) engine.Place {
 	if s.parent > 0 && m.ParentPiles(s.card)>>(s.parent-1)&1 != 0 {
 		return engine.Place(s.parent - 1)
 	}
@@ -105,8 +105,8 @@ func (m mover) sendHome(pile, height int) bool {
 	return true
 }
 
-// loosen moves the step's card, at a height to another pile, with its run if it can.
-func (m mover) loosen(pile, height int, s Step) bool {
+// loosen moves the choice's card, at a height to another pile, with its run if it can.
+func (m mover) loosen(pile, height int, s Choice) bool {
 	for {
 		n := len(m.Pile(pile)) - height + 1
 		if m.tryCarry(pile, n, m.targetOf(s)) {

@@ -11,7 +11,12 @@ import (
 // A tableau card is loose if it is in a pile's top run and lies on a parent, or at the
 // bottom where the rules would let it be put. The other cards are fixed: they are the
 // lower part of a pile of the root. Reversible moves move only loose cards, and a
-// position has forgotten which of them lies on which parent.
+// position has forgotten which of them lies on which parent. Where any suit builds, these
+// two tableaus, with each pile's bottom card first, are one position:
+//
+//	fixed   loose         fixed   loose
+//	2♦ 9♠ | 8♥ 7♣         2♦ 9♠ |
+//	K♣ 9♦ |               K♣ 9♦ | 8♥ 7♣
 type Position struct {
 	tally
 	view *engine.View // nil unless the tree is concrete, and never changed
@@ -70,7 +75,7 @@ func (g *Tree) Won(p *Position) bool { return g.remaining(&p.tally) == 0 }
 // in a complete tree, unless [Tree.ResetConcrete] began it.
 func (p *Position) View() *engine.View { return p.view }
 
-// Undecided reports whether the steps so far could have left the suits of the frozen cards
+// Undecided reports whether the choices so far could have left the suits of the frozen cards
 // in more than one arrangement. [Tree.Line] chooses one, so a player who calls it at such
 // a position gives up the others.
 func (g *Tree) Undecided(p *Position) bool {
@@ -111,7 +116,7 @@ func (p *Position) Hidden() int { return int(p.hidden) }
 // RedealsLeft returns how many more times the waste may be turned over.
 func (p *Position) RedealsLeft() int { return int(p.redeals) }
 
-// Blind reports whether the last step drew an unseen card, which ends the tree. The
+// Blind reports whether the last choice drew an unseen card, which ends the tree. The
 // waste's top card is then [engine.FaceDown].
 func (p *Position) Blind() bool { return p.blind() }
 

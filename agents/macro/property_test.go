@@ -17,8 +17,8 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// win returns the steps of a win from p by the players' own choices, if there is one.
-func win(tree *Tree, p Position, lost map[Fingerprint]bool) (steps []Step, ok bool) {
+// win returns a line of choices that wins from p, if there is one.
+func win(tree *Tree, p Position, lost map[Fingerprint]bool) (line []Choice, ok bool) {
 	if tree.Won(&p) {
 		return nil, true
 	}
@@ -26,15 +26,15 @@ func win(tree *Tree, p Position, lost map[Fingerprint]bool) (steps []Step, ok bo
 		return nil, false
 	}
 	lost[tree.Fingerprint(&p)] = true
-	var choices []Step
-	for step := range tree.Choices(&p) {
-		choices = append(choices, step)
+	var choices []Choice
+	for choice := range tree.Choices(&p) {
+		choices = append(choices, choice)
 	}
-	for _, step := range choices {
+	for _, choice := range choices {
 		var next Position
-		tree.Play(&next, &p, step)
+		tree.Play(&next, &p, choice)
 		if rest, ok := win(tree, next, lost); ok {
-			return slices.Insert(rest, 0, step), true
+			return slices.Insert(rest, 0, choice), true
 		}
 	}
 	return nil, false
@@ -49,11 +49,11 @@ func TestChoicesWinWhereverPlainSearchDoes(t *testing.T) {
 			return
 		}
 		var tree Tree
-		steps, got := win(&tree, tree.Reset(&s.View), map[Fingerprint]bool{})
+		choices, got := win(&tree, tree.Reset(&s.View), map[Fingerprint]bool{})
 		if got != want && (got || tree.Complete()) {
 			t.Fatalf("choices win: %t; moves win: %t\n%v", got, want, s.View)
 		}
-		if after := replay(t, s.View, tree.Line(nil, steps...)); after.Won() != got {
+		if after := replay(t, s.View, tree.Line(nil, choices...)); after.Won() != got {
 			t.Fatalf("the line ends in\n%v", after)
 		}
 		if _, relaxed := win(tree.Relaxed(), tree.Relaxed().At(&s.View), map[Fingerprint]bool{}); want && !relaxed {
@@ -101,16 +101,16 @@ func TestStepsReachWhatPlayReaches(t *testing.T) {
 				return
 			}
 			stepped[open[0].Outline()] = true
-			steps := g.cardSteps(nil, &open[0].tally)
+			choices := g.cardChoices(nil, &open[0].tally)
 			if g.suits != nil {
-				steps = g.chainSteps(nil, &open[0].tally)
+				choices = g.chainChoices(nil, &open[0].tally)
 			}
 			if open[0].canTurn() {
-				steps = append(steps, Step{from: engine.Stock})
+				choices = append(choices, Choice{from: engine.Stock})
 			}
-			for _, step := range steps {
+			for _, choice := range choices {
 				next := open[0]
-				if g.do(&next.tally, step); !known[relaxed.Fingerprint(&next)] {
+				if g.do(&next.tally, choice); !known[relaxed.Fingerprint(&next)] {
 					known[relaxed.Fingerprint(&next)], open = true, append(open, next)
 				}
 			}
@@ -118,11 +118,11 @@ func TestStepsReachWhatPlayReaches(t *testing.T) {
 
 		for f := range played {
 			if !stepped[f] {
-				t.Fatalf("play reaches a tally that steps do not:\n%v", s.View)
+				t.Fatalf("play reaches a tally that choices do not:\n%v", s.View)
 			}
 		}
 		if g.Complete() && !maps.Equal(played, stepped) {
-			t.Fatalf("steps reach %d tallies, but play only %d:\n%v", len(stepped), len(played), s.View)
+			t.Fatalf("choices reach %d tallies, but play only %d:\n%v", len(stepped), len(played), s.View)
 		}
 		if len(played) > 20 {
 			compared++

@@ -10,28 +10,28 @@ import (
 // Few is the [Tree.Shortlist] of searches and training, where a longer one did not repay its time.
 const Few = 2
 
-// shortlist thins out the steps from p in place, as [Tree.Shortlist] says.
-func (g *Tree) shortlist(steps []Step, p *Position) []Step {
+// shortlist thins out the choices from p in place, as [Tree.Shortlist] says.
+func (g *Tree) shortlist(choices []Choice, p *Position) []Choice {
 	if !g.Freezes() {
-		return steps
+		return choices
 	}
-	kept, n := steps[:0], g.Shortlist
-	for len(steps) > 0 {
-		first, alike := steps[0], 1
-		for alike < len(steps) && steps[alike].from == first.from && steps[alike].card == first.card && steps[alike].home == first.home {
+	kept, n := choices[:0], g.Shortlist
+	for len(choices) > 0 {
+		first, alike := choices[0], 1
+		for alike < len(choices) && choices[alike].from == first.from && choices[alike].card == first.card && choices[alike].home == first.home {
 			alike++
 		}
 		if alike > n {
-			g.promote(steps[:alike], &p.tally, n)
+			g.promote(choices[:alike], &p.tally, n)
 		}
-		kept, steps = append(kept, steps[:min(alike, n)]...), steps[alike:]
+		kept, choices = append(kept, choices[:min(alike, n)]...), choices[alike:]
 	}
 	return kept
 }
 
-// promote moves to the front the n steps whose chains bury least. A card that is added to
+// promote moves to the front the n choices whose chains bury least. A card that is added to
 // a chain counts once, and once more for each card of the pile that is above a lower one.
-func (g *Tree) promote(steps []Step, t *tally, n int) {
+func (g *Tree) promote(choices []Choice, t *tally, n int) {
 	var buried [engine.MaxPiles]int
 	for i := range g.root.NumPiles() {
 		if t.fixed[i] == 0 {
@@ -44,10 +44,10 @@ func (g *Tree) promote(steps []Step, t *tally, n int) {
 			}
 			lowest = min(lowest, c.Rank())
 		}
-		buried[i] = (g.stubRank(t, i) - steps[0].closes() + 1) * (1 + blockers)
+		buried[i] = (g.stubRank(t, i) - choices[0].closes() + 1) * (1 + blockers)
 	}
 	g.costs = g.costs[:0]
-	for _, s := range steps {
+	for _, s := range choices {
 		cost := 0
 		for piles := s.carriers; piles != 0; piles &= piles - 1 {
 			cost += buried[bits.TrailingZeros16(piles)]
@@ -56,6 +56,6 @@ func (g *Tree) promote(steps []Step, t *tally, n int) {
 	}
 	for i := range n {
 		best := i + slices.Index(g.costs[i:], slices.Min(g.costs[i:]))
-		steps[i], steps[best], g.costs[best] = steps[best], steps[i], g.costs[i]
+		choices[i], choices[best], g.costs[best] = choices[best], choices[i], g.costs[i]
 	}
 }

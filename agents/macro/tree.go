@@ -1,11 +1,14 @@
-// Package macro lists the choices in a position. It is the one generator of the
+// Package macro lists the macro moves, or choices, in a position. It is the one generator of the
 // agents, the learners and the solver.
 //
 // Most legal moves only shift cards between equal parents, and can be taken back. A
 // [Position] therefore stands for all the positions that such moves connect, and a
-// [Step] is one move that cannot be taken back, with the moves that prepare it and the
-// safe cards that then go home. Every step makes progress, so no line of steps repeats
-// a position. [Tree.Line] turns steps into legal moves.
+// [Choice] is one move that cannot be taken back, with the moves that prepare it and the
+// safe cards that then go home. Every choice makes progress, so no line of choices repeats
+// a position. [Tree.Line] turns choices into legal moves.
+//
+// A search needs only [Tree.Reset], [Tree.Choices] and [Tree.Line]. The rest describes
+// positions to those who judge them, and gives easier trees to those who prove them lost.
 //
 // Where [Tree.Complete] holds, a game that can be won can be won by its choices.
 // docs/solver.md has the argument.
@@ -17,10 +20,10 @@ import (
 	"github.com/patience/patience/engine"
 )
 
-// A Tree is the positions that steps lead to from a root, as far as the draw of an
+// A Tree is the positions that choices lead to from a root, as far as the draw of an
 // unseen card. It is for one goroutine. The zero value is ready for [Tree.Reset].
 type Tree struct {
-	// Shortlist, unless it is 0, thins out [Tree.Choices] for speed. Of the steps that differ
+	// Shortlist, unless it is 0, thins out [Tree.Choices] for speed. Of the choices that differ
 	// only in which piles the frozen cards go to, of which there can be hundreds, it leaves so
 	// many: those that bury least.
 	Shortlist int
@@ -30,7 +33,7 @@ type Tree struct {
 	key, childKey [engine.CardLimit]engine.Card
 	fillKeys      engine.CardSet // the keys of the cards that may fill a space
 
-	// concrete is set if every position keeps a view, and every step is played in it.
+	// concrete is set if every position keeps a view, and every choice is played in it.
 	concrete bool
 	// exempt holds the keys whose parents are not counted; see [Tree.Window].
 	exempt   engine.CardSet
@@ -40,11 +43,11 @@ type Tree struct {
 	log   *[]loggedEdit // receives the edits of suits, unless it is nil
 
 	// Memory that is used again from call to call.
-	steps, forced, taken []Step
-	costs                []int
-	next, best           Position
-	real                 engine.View
-	arranger             arranger
+	choices, forced, taken []Choice
+	costs                  []int
+	next, best             Position
+	real                   engine.View
+	arranger               arranger
 }
 
 // keptSuitBytes is the most memory of earlier roots' seatings that Reset keeps, to
@@ -74,7 +77,7 @@ func (g *Tree) setRoot(v *engine.View) {
 }
 
 // ResetConcrete is [Tree.Reset] for a caller that needs every position's
-// [Position.View]. That fixes at each step which suit lies where, so the tree may not
+// [Position.View]. That fixes at each choice which suit lies where, so the tree may not
 // be complete where it otherwise would be.
 func (g *Tree) ResetConcrete(v *engine.View) Position {
 	g.setRoot(v)
@@ -91,12 +94,12 @@ func sameRules(a, b *engine.View) bool {
 // Root returns the view that the tree starts from, which also answers for the rules.
 func (g *Tree) Root() *engine.View { return &g.root }
 
-// Complete reports whether steps reach all that real play does. They do where runs
+// Complete reports whether choices reach all that real play does. They do where runs
 // move, and where single cards build on any suit and spaces stay empty. Elsewhere only
 // the plain ways to carry a run through the spaces are tried.
 func (g *Tree) Complete() bool { return g.root.RunMoves() || g.Freezes() && !g.concrete }
 
-// Freezes reports whether steps choose where cards freeze, which they do where single cards
+// Freezes reports whether choices say where cards freeze, which they do where single cards
 // build on any suit and spaces stay empty. Only then does [Tree.Shortlist] leave any out.
 func (g *Tree) Freezes() bool { return g.suits != nil }
 
@@ -117,10 +120,10 @@ func (g *Tree) At(v *engine.View) Position {
 	return p
 }
 
-// Play sets next to the position that a step of [Tree.Steps] leads to from p. They may
+// Play sets next to the position that a choice of [Tree.Candidates] leads to from p. They may
 // be the same. It reports false, and spoils next, if the tree is not complete and found
-// no way to play the step.
-func (g *Tree) Play(next, p *Position, s Step) bool {
+// no way to play the choice.
+func (g *Tree) Play(next, p *Position, s Choice) bool {
 	if *next = *p; !g.concrete {
 		g.advance(&next.tally, s, nil)
 		return true
@@ -129,15 +132,15 @@ func (g *Tree) Play(next, p *Position, s Step) bool {
 	return g.realize(mover{View: next.view}, &next.tally, s)
 }
 
-// Choices yields the steps that can be played in p, each with the position that it leads
+// Choices yields the candidates that can be played in p, each with the position that it leads
 // to, which is valid until the next. The loop's body may not call Choices.
-func (g *Tree) Choices(p *Position) iter.Seq2[Step, *Position] {
-	return func(yield func(Step, *Position) bool) {
-		g.steps = g.Steps(g.steps[:0], p)
+func (g *Tree) Choices(p *Position) iter.Seq2[Choice, *Position] {
+	return func(yield func(Choice, *Position) bool) {
+		g.choices = g.Candidates(g.choices[:0], p)
 		if g.Shortlist > 0 {
-			g.steps = g.shortlist(g.steps, p)
+			g.choices = g.shortlist(g.choices, p)
 		}
-		for _, s := range g.steps {
+		for _, s := range g.choices {
 			if g.Play(&g.next, p, s) && !yield(s, &g.next) {
 				return
 			}
@@ -145,31 +148,31 @@ func (g *Tree) Choices(p *Position) iter.Seq2[Step, *Position] {
 	}
 }
 
-// Line appends to dst the moves that play steps from the root.
-func (g *Tree) Line(dst []engine.Move, steps ...Step) []engine.Move {
+// Line appends to dst the moves that play choices from the root.
+func (g *Tree) Line(dst []engine.Move, choices ...Choice) []engine.Move {
 	g.real = g.root
 	m, t := mover{&g.real, &dst}, g.tallyOf(&g.root)
 	if !g.concrete {
-		g.realize(m, &t, steps...)
+		g.realize(m, &t, choices...)
 		return dst
 	}
-	for _, s := range steps {
+	for _, s := range choices {
 		g.realize(m, &t, s)
 	}
 	return dst
 }
 
-// realize plays steps in the mover's position and in t, which is its tally.
-func (g *Tree) realize(m mover, t *tally, steps ...Step) bool {
+// realize plays choices in the mover's position and in t, which is its tally.
+func (g *Tree) realize(m mover, t *tally, choices ...Choice) bool {
 	if g.suits != nil {
-		g.arrange(m, t, steps)
+		g.arrange(m, t, choices)
 		*t = g.tallyOf(m.View)
 		return true
 	}
 	m.gather()
 	ok := true
-	for _, s := range steps {
-		g.advance(t, s, func(before *tally, s Step) { ok = ok && m.play(before, s) })
+	for _, s := range choices {
+		g.advance(t, s, func(before *tally, s Choice) { ok = ok && m.play(before, s) })
 	}
 	return ok
 }

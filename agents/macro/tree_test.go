@@ -62,23 +62,23 @@ func TestLinesAreLegalAndLeadWhereTheirStepsDo(t *testing.T) {
 				if concrete {
 					p = tree.ResetConcrete(&s.View)
 				}
-				var steps []Step
+				var choices []Choice
 				for range 1 + rng.IntN(20) {
 					// Avoiding the draw builds long runs.
-					step, ok := tree.Best(&p, func(s Step, _ *Position) float32 {
+					choice, ok := tree.Best(&p, func(s Choice, _ *Position) float32 {
 						return rng.Float32() + float32(min(s.card, 1))/2
 					})
 					if ok {
-						steps = append(steps, step)
+						choices = append(choices, choice)
 					}
 				}
-				if len(steps) == 0 {
+				if len(choices) == 0 {
 					break
 				}
-				moves := tree.Line(nil, steps...)
+				moves := tree.Line(nil, choices...)
 				after := replay(t, s.View, moves)
 				if at := tree.At(&after); at.Outline() != p.Outline() || at.frozen != p.frozen || at.spare != p.spare {
-					t.Fatalf("%s: %v leads elsewhere than its steps from\n%v", g.Name(), moves, s)
+					t.Fatalf("%s: %v leads elsewhere than its choices from\n%v", g.Name(), moves, s)
 				}
 				if concrete && *p.View() != after {
 					t.Fatalf("%s: %v leads to\n%v, not\n%v", g.Name(), moves, after, *p.View())
@@ -99,18 +99,18 @@ func TestGreedyStopsOnceNothingIsUndecided(t *testing.T) {
 	for i := range 20 {
 		for s := must(source.Deal(i)); ; {
 			p := tree.Reset(&s.View)
-			moves := tree.Greedy(nil, &p, func(Step, *Position) float32 { return rng.Float32() })
+			moves := tree.Greedy(nil, &p, func(Choice, *Position) float32 { return rng.Float32() })
 			if len(moves) == 0 {
 				break
 			}
 			at := tree.At(&s.View)
-			for k, step := range tree.taken {
+			for k, choice := range tree.taken {
 				if k > 0 && !tree.Undecided(&at) {
-					t.Fatalf("step %d was taken though nothing was left to decide", k)
+					t.Fatalf("choice %d was taken though nothing was left to decide", k)
 				}
-				tree.Play(&at, &at, step)
+				tree.Play(&at, &at, choice)
 			}
-			if tree.Undecided(&p) && len(tree.Steps(nil, &p)) > 0 {
+			if tree.Undecided(&p) && len(tree.Candidates(nil, &p)) > 0 {
 				t.Fatal("it stopped with the suits undecided")
 			}
 			lengths[len(tree.taken) > 1]++
@@ -118,7 +118,7 @@ func TestGreedyStopsOnceNothingIsUndecided(t *testing.T) {
 		}
 	}
 	if lengths[true] == 0 || lengths[false] == 0 {
-		t.Errorf("lines of several steps, and of one: %v", lengths)
+		t.Errorf("lines of several choices, and of one: %v", lengths)
 	}
 }
 
@@ -139,9 +139,9 @@ func TestCarriesARunThroughEmptyPiles(t *testing.T) {
 	}))
 	var tree Tree
 	root := tree.Reset(&s.View)
-	for step, next := range tree.Choices(&root) {
+	for choice, next := range tree.Choices(&root) {
 		if slices.Equal(next.View().Pile(1), spades(2, 9, 8, 7, 6, 5)) {
-			if moves := tree.Line(nil, step); len(moves) != 9 || replay(t, s.View, moves) != *next.View() {
+			if moves := tree.Line(nil, choice); len(moves) != 9 || replay(t, s.View, moves) != *next.View() {
 				t.Errorf("four cards through two spaces take 9 moves, not %v", moves)
 			}
 			return

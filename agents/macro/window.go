@@ -8,7 +8,7 @@ import (
 // plenty is more spare parents than the cards of one key can use.
 const plenty = 64
 
-// Relaxed returns a tree of the same root that lists a step wherever the counts of
+// Relaxed returns a tree of the same root that lists a choice wherever the counts of
 // parents and spaces allow one, even if no moves can play it. It has a win wherever the
 // real game does, so it serves to prove losses. A complete tree is its own relaxation.
 func (g *Tree) Relaxed() *Tree {
@@ -70,10 +70,10 @@ func (g *Tree) flood(t *tally, c engine.Card) {
 	}
 }
 
-// harmless reports whether a step of a window gives nothing up. A card may become loose if
+// harmless reports whether a choice of a window gives nothing up. A card may become loose if
 // it has plenty of parents. It may go home if its children have plenty and its twin loses
 // nothing by it: the twin has plenty, or the parent that the card leaves, or a foundation of its own.
-func (g *Tree) harmless(t *tally, s Step) bool {
+func (g *Tree) harmless(t *tally, s Choice) bool {
 	plentiful := (g.exempt & t.open).Has(g.key[s.card])
 	if !s.home || g.exempt == 0 {
 		return plentiful
@@ -82,11 +82,11 @@ func (g *Tree) harmless(t *tally, s Step) bool {
 		(plentiful || s.from == anyLoose || t.home[g.root.Decks()-1].Reach().Has(s.card))
 }
 
-// playHarmless plays harmless steps and draws until there is none.
+// playHarmless plays harmless choices and draws until there is none.
 func (g *Tree) playHarmless(t *tally) {
 	for g.clearTableau(t); !t.blind(); {
 		if t.waste > 0 {
-			s := Step{from: engine.Waste, card: t.talon[t.waste-1]}
+			s := Choice{from: engine.Waste, card: t.talon[t.waste-1]}
 			if s.home = !g.harmless(t, s) && g.needed(t).Has(s.card); g.harmless(t, s) {
 				g.doCard(t, s)
 				g.clearTableau(t)
@@ -121,13 +121,13 @@ func (g *Tree) wasteIsStuck(t *tally) bool {
 	return !(g.root.Cards() &^ missing).Reach().Has(top)
 }
 
-// clearTableau plays the harmless steps of the tableau until there is none.
+// clearTableau plays the harmless choices of the tableau until there is none.
 func (g *Tree) clearTableau(t *tally) {
 	for again := true; again; {
 		again = false
 		for i := range g.root.NumPiles() {
 			for pile := g.root.Pile(i); t.fixed[i] > 0; again = true {
-				s := Step{from: engine.Place(i), card: pile[t.fixed[i]-1]}
+				s := Choice{from: engine.Place(i), card: pile[t.fixed[i]-1]}
 				if !g.harmless(t, s) {
 					break
 				}
@@ -135,7 +135,7 @@ func (g *Tree) clearTableau(t *tally) {
 			}
 		}
 		for c := range (g.needed(t) & t.loose[0]).All() {
-			if s := (Step{from: anyLoose, card: c, home: true}); g.harmless(t, s) && t.open.Has(g.childKey[c]) {
+			if s := (Choice{from: anyLoose, card: c, home: true}); g.harmless(t, s) && t.open.Has(g.childKey[c]) {
 				g.doCard(t, s)
 				again = true
 			}

@@ -7,7 +7,7 @@ import (
 	"github.com/patience/patience/engine"
 )
 
-// A tallySearch exhausts a tree that has a win wherever the real game does. No step can
+// A tallySearch exhausts a tree that has a win wherever the real game does. No choice can
 // be taken back, so each verdict is final and is kept from one turn to the next.
 type tallySearch struct {
 	tree   *macro.Tree
@@ -18,9 +18,9 @@ type tallySearch struct {
 	// easier, unless it is nil, is the search of a window that is asked first about each position.
 	easier *tallySearch
 
-	stack   []macro.Step
+	stack   []macro.Choice
 	keepWin bool
-	win     []macro.Step // the steps of the win, last first
+	win     []macro.Choice // the choices of the win, last first
 }
 
 func (s *tallySearch) solveRoot() Verdict {
@@ -70,15 +70,15 @@ func (s *tallySearch) expand(p *macro.Position) Verdict {
 		}
 	}
 	start := len(s.stack)
-	s.stack = s.tree.Steps(s.stack, p)
+	s.stack = s.tree.Candidates(s.stack, p)
 	defer func() { s.stack = s.stack[:start] }()
 	var next macro.Position
 	for i, end := start, len(s.stack); i < end; i++ {
-		step := s.stack[i]
-		s.tree.Play(&next, p, step)
-		if verdict := s.solve(&next, step.Commits()); verdict != Unwinnable {
+		choice := s.stack[i]
+		s.tree.Play(&next, p, choice)
+		if verdict := s.solve(&next, choice.Commits()); verdict != Unwinnable {
 			if verdict == Winnable && s.keepWin {
-				s.win = append(s.win, step)
+				s.win = append(s.win, choice)
 			}
 			return verdict
 		}
@@ -88,7 +88,7 @@ func (s *tallySearch) expand(p *macro.Position) Verdict {
 
 // line returns the moves of the win that the first search of a complete tree has found.
 func (s *tallySearch) line() []engine.Move {
-	steps := slices.Clone(s.win)
-	slices.Reverse(steps)
-	return s.tree.Line(nil, steps...)
+	choices := slices.Clone(s.win)
+	slices.Reverse(choices)
+	return s.tree.Line(nil, choices...)
 }

@@ -74,9 +74,9 @@ func (t *turns) seekWin(unit int) Result {
 	if b.allow(t.shares.beam * unit); !wins.Swept() {
 		b.allow(b.left())
 	}
-	for end := judge.Calls + t.shares.value*unit; b.spend(judge.Calls - t.charged); wins.Step() {
+	for end := judge.Calls + t.shares.value*unit; b.spend(judge.Calls - t.charged); wins.Expand() {
 		if t.charged = judge.Calls; wins.Won() {
-			return Result{Verdict: Winnable, Method: "beam", Line: judge.Line(nil, wins.Ends()[0].Steps()...)}
+			return Result{Verdict: Winnable, Method: "beam", Line: judge.Line(nil, wins.Ends()[0].Choices()...)}
 		}
 		if wins.Done() || wins.Bytes() > t.memory/2 || wins.Swept() && judge.Calls >= end {
 			break

@@ -77,3 +77,15 @@ func TestFromModelSaysWhatIsWrong(t *testing.T) {
 		}
 	}
 }
+
+func TestEachBuiltInGameIsNearestToItself(t *testing.T) {
+	for _, name := range engine.Games() {
+		g := must(engine.Load(name))
+		if s := must(g.Deal(g.Pack(nil))); Nearest(&s.View) != must(Shipped(g)) {
+			t.Errorf("%s is guided by another game's network", name)
+		}
+	}
+	if _, err := Shipped(must(engine.Load("../../engine/testdata/forty-thieves.toml"))); err == nil {
+		t.Error("a network is shipped for other rules")
+	}
+}

@@ -12,7 +12,7 @@ package deadlock
 
 import (
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/internal/dig"
+	"github.com/patience/patience/engine/internal/proof"
 )
 
 // Dead reports whether v is proved lost, whatever the order of the unseen cards.
@@ -39,4 +39,4 @@ type Position struct {
 }
 
 // Dead reports whether p is proved lost under the rules of the given view.
-func (p *Position) Dead(rules *engine.View) bool { return (*dig.Position)(p).Dead(rules) }
+func (p *Position) Dead(rules *engine.View) bool { return (*proof.Position)(p).Dead(rules) }

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/internal/dig"
+	"github.com/patience/patience/engine/internal/proof"
 )
 
 // Screened is the name of the source of uniform shuffles less those that the
@@ -87,7 +87,7 @@ func newScreen(game *engine.Game) *screen {
 
 // passes reports whether the deal that [engine.Game.Deal] makes of pack is not proved lost.
 func (s *screen) passes(pack []engine.Card) bool {
-	p := dig.Position{Redeals: s.rules.RedealsLeft()}
+	p := proof.Position{Redeals: s.rules.RedealsLeft()}
 	for i := range s.game.NumPiles() {
 		p.Piles[i], pack = pack[:s.game.Dealt(i)], pack[s.game.Dealt(i):]
 	}

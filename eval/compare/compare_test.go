@@ -211,3 +211,22 @@ func TestOneModelIsNotTwoSeeds(t *testing.T) {
 		t.Errorf("error %v", err)
 	}
 }
+
+func TestTheValuesAreThoseOfTheTables(t *testing.T) {
+	path := outcomes(t, "a1 1 50", "a2 1 56", "b1 3 80", "b2 1 90")
+	c := must(Policies(t.Context(), []string{path}, 0))
+	out, agent, pair := decode(c, nil), c.Agents[2], c.AgentPairs[1]
+	wantFields(t, out.Agents[2], map[string]any{"agent": agent.Name, "wins": float64(agent.Wins), "ci_low": agent.WinRate.Low, "game": agent.Game})
+	wantFields(t, out.Pairs[1], map[string]any{"a": pair.A.Name, "difference_high": pair.WinRate.High, "p_holm": pair.PHolm})
+	if pair.B.Name != "b1" || pair.Verdict != Worse || !slices.Equal(pair.OnlyA, []string{"pysol:1", "pysol:2"}) || len(c.AgentPairs) != 6 {
+		t.Errorf("the second of %d pairs is %+v", len(c.AgentPairs), pair)
+	}
+
+	c = must(Methods(t.Context(), []string{path}, methods("a*", "b*")))
+	if m, p := c.Methods[1], c.MethodPairs[0]; m.Seeds != 2 || math.Abs(m.Mean.Value-0.84) > 1e-9 || math.Abs(p.WinRate.Value+0.31) > 1e-9 {
+		t.Errorf("the second method is %+v, and the pair %+v", m, p)
+	}
+	if _, err := Methods(t.Context(), []string{path}, []Method{{}, {}}); err == nil {
+		t.Error("methods with no pattern were compared")
+	}
+}

@@ -72,7 +72,7 @@ func (c *Comparison) addPairs(contest *contest, pairs []*pair, tests int) {
 			needed = table.Float(f.DealsNeeded, 0)
 			outlook = fmt.Sprintf("A fresh run would need about %s deals to show a difference of this size.", needed.Text)
 		}
-		t.Rows = append(t.Rows, slices.Concat(f.Task.cells(),
+		t.Rows = append(t.Rows, slices.Concat(f.cells(),
 			[]table.Cell{
 				f.A.cell(), f.B.cell(), {Value: f.A.Bound}, {Value: f.B.Bound},
 				table.Int(f.Episodes), table.Int(len(f.OnlyA)), table.Int(len(f.OnlyB)),

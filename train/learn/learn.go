@@ -2,7 +2,7 @@
 //
 // An algorithm is a [Config] of settings and a [Learner]. Once it is registered with package
 // train, it has all that the built-in ones have: a table in configs, a run's folder, validation,
-// metrics, curves, checkpoints and exact resume. examples/learner is a whole one.
+// metrics, curves, checkpoints and exact resume. examples/linearq is a whole one.
 package learn
 
 import (
@@ -66,6 +66,16 @@ type Stats struct {
 	Episodes, Wins, Cards int
 	// Metrics are the algorithm's own, under the same names in every round.
 	Metrics []Metric
+}
+
+// Count adds a game that took so many steps, and ended in the given position.
+func (s *Stats) Count(steps int, end *engine.View) {
+	s.Steps += int64(steps)
+	s.Episodes++
+	s.Cards += end.Home()
+	if end.Won() {
+		s.Wins++
+	}
 }
 
 // A Metric is a named mean over a round, such as a loss.

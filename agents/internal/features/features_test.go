@@ -30,7 +30,7 @@ func visit(g *engine.Game, games int, see func(*macro.Tree, *macro.Position)) {
 			s.Reveal()
 		}
 		for moves := []engine.Move{0}; len(moves) > 0; {
-			moves = tree.Greedy(nil, new(tree.Reset(&s.View)), func(step macro.Step, next *macro.Position) float32 {
+			moves = tree.Greedy(nil, new(tree.Reset(&s.View)), func(step macro.Choice, next *macro.Position) float32 {
 				if !tree.Won(next) {
 					see(&tree, next)
 				}

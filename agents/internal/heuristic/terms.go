@@ -85,7 +85,7 @@ type Weights [numTerms]float32
 // Line appends to dst the moves that the weights choose in v, and none if it has no choice.
 func (w *Weights) Line(dst []engine.Move, tree *macro.Tree, v *engine.View) []engine.Move {
 	root := tree.Reset(v)
-	return tree.Greedy(dst, &root, func(_ macro.Step, p *macro.Position) (score float32) {
+	return tree.Greedy(dst, &root, func(_ macro.Choice, p *macro.Position) (score float32) {
 		var m measure
 		m.take(tree, p)
 		for i, x := range &m.terms {

@@ -71,20 +71,20 @@ func (p *Planner) begin(v *engine.View, keep int, winsOnly bool) {
 	root := p.judge.Reset(v)
 	p.search.Keep, p.search.WinsOnly = keep, winsOnly
 	for p.search.Begin(&root); !winsOnly && !p.search.Done() && (!p.search.Swept() || len(p.search.Ends()) == 0); {
-		p.search.Step()
+		p.search.Expand()
 	}
 }
 
 // widen carries the search on until it is done, or limit positions are spent.
 func (p *Planner) widen(limit int) {
 	for !p.search.Done() && p.spent() < limit && p.search.Bytes() < maxBytes {
-		p.search.Step()
+		p.search.Expand()
 	}
 }
 
 // follow makes the line to an end the plan, and returns its value.
 func (p *Planner) follow(e beam.End) value.Value {
-	p.moves = p.judge.Line(p.moves[:0], e.Steps()...)
+	p.moves = p.judge.Line(p.moves[:0], e.Choices()...)
 	return e.Value
 }
 
@@ -138,7 +138,7 @@ func (p *Planner) seekWin(v *engine.View) []engine.Move {
 	for _, p.judge.Shortlist = range [...]int{macro.Few, 0} {
 		p.begin(v, 1, true)
 		if p.widen(p.budget); p.search.Won() {
-			return p.judge.Line(nil, p.search.Ends()[0].Steps()...)
+			return p.judge.Line(nil, p.search.Ends()[0].Choices()...)
 		}
 		if !p.search.Done() || !p.judge.Freezes() {
 			break

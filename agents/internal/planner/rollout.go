@@ -37,7 +37,7 @@ func (p *Planner) compare(root *engine.View, ends []beam.End, limit int) beam.En
 			break
 		}
 		f := finalist{e, *root, trust * e.Value.Score()}
-		for _, m := range p.judge.Line(nil, e.Steps()...) {
+		for _, m := range p.judge.Line(nil, e.Choices()...) {
 			f.view.Do(m)
 		}
 		finalists = append(finalists, f)
@@ -68,7 +68,7 @@ func (p *Planner) compare(root *engine.View, ends []beam.End, limit int) beam.En
 // if the stock runs out, and returns the value of where they lead.
 func (p *Planner) rollout(s *engine.State) value.Value {
 	j := &p.sampler
-	score := func(_ macro.Step, next *macro.Position) float32 { return j.Value(next).Score() }
+	score := func(_ macro.Choice, next *macro.Position) float32 { return j.Value(next).Score() }
 	for turns := 0; ; {
 		at := j.Reset(&s.View)
 		if p.played = j.Greedy(p.played[:0], &at, score); len(p.played) == 0 {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/runs"
 )
 
@@ -36,6 +37,24 @@ func TestTrainingOnTheEvaluatedDealsIsFlagged(t *testing.T) {
 		notes.AddModel("m", &c.model, &c.suite)
 		if got := strings.Contains(strings.Join(notes, ""), "m was trained on these deals"); got != c.want {
 			t.Errorf("trained on %+v and evaluated on %s: notes %q", c.model, c.suite.Deals, notes)
+		}
+	}
+}
+
+// The first release's manifests have no kind.
+func TestDealsAreNotedByTheirKind(t *testing.T) {
+	for _, c := range []struct {
+		suite runs.Suite
+		want  string
+	}{
+		{runs.Suite{Deals: "winnable:hard", Split: "test"}, "built backwards"},
+		{runs.Suite{Deals: "winnable:hard"}, ""},
+		{runs.Suite{Deals: "mined"}, "the solver won"},
+		{runs.Suite{Deals: "mined", Kind: deals.KindFile}, ""},
+	} {
+		var notes List
+		if notes.AddDeals(&c.suite); (c.want == "") != (notes == nil) || !strings.Contains(strings.Join(notes, ""), c.want) {
+			t.Errorf("%+v has the notes %q", c.suite, notes)
 		}
 	}
 }

@@ -95,7 +95,7 @@ func (w *worker) play(s *engine.State) {
 func (w *worker) playBlind(s *engine.State, enough float32) (best value.Value) {
 	w.trajectory = w.trajectory[:0]
 	var kept bool
-	score := func(_ macro.Step, next *macro.Position) float32 {
+	score := func(_ macro.Choice, next *macro.Position) float32 {
 		v := w.judge.Value(next)
 		if kept && v.Score() <= best.Score() {
 			return v.Score()
@@ -107,17 +107,17 @@ func (w *worker) playBlind(s *engine.State, enough float32) (best value.Value) {
 		w.keep([poolnet.Heads]float32{})
 		return v.Score()
 	}
-	var steps []macro.Step
+	var choices []macro.Choice
 	for s.Hidden() > 0 && best.Win <= enough {
 		p := w.judge.Reset(&s.View)
 		// There is always the draw to choose.
-		for steps = steps[:0]; !p.Blind(); {
+		for choices = choices[:0]; !p.Blind(); {
 			kept = false
-			step, _ := w.judge.Best(&p, score)
-			steps = append(steps, step)
+			choice, _ := w.judge.Best(&p, score)
+			choices = append(choices, choice)
 			w.trajectory = append(w.trajectory, afterstate{len(w.samples) - 1, w.judge.Final(&p), best})
 		}
-		w.moves = w.judge.Line(w.moves[:0], steps...)
+		w.moves = w.judge.Line(w.moves[:0], choices...)
 		for _, m := range w.moves {
 			s.Do(m)
 		}
@@ -147,11 +147,11 @@ func (w *worker) playKnown(v *engine.View, widen bool) (end, back value.Value) {
 	root := w.judge.Reset(v)
 	limit := w.judge.Calls + w.config.Positions
 	for w.search.Begin(&root); len(w.search.Ends()) == 0; {
-		w.search.Step()
+		w.search.Expand()
 	}
 	if end = w.search.Ends()[0].Value; widen && end.Win == 0 && !w.search.Done() {
 		for !w.search.Done() && w.search.Ends()[0].Value.Win == 0 && w.judge.Calls < limit {
-			w.search.Step()
+			w.search.Expand()
 		}
 		if w.searched++; w.search.Ends()[0].Value.Win > 0 {
 			w.found++

@@ -133,11 +133,11 @@ func (w *worker) play(s *engine.State, maxSteps int, config Config) {
 	first, steps := len(w.samples), 0
 	p := w.judge.Reset(&s.View)
 	for steps < maxSteps {
-		step, ok := w.choose(&p, config.Explore)
+		choice, ok := w.choose(&p, config.Explore)
 		if !ok {
 			break
 		}
-		w.moves = w.judge.Line(w.moves[:0], step)
+		w.moves = w.judge.Line(w.moves[:0], choice)
 		for _, m := range w.moves {
 			s.Do(m)
 		}
@@ -151,32 +151,27 @@ func (w *worker) play(s *engine.State, maxSteps int, config Config) {
 	setTargets(w.samples[first:], end, float32(config.Lambda))
 
 	w.played++
-	w.stats.Steps += int64(steps)
-	w.stats.Episodes++
-	w.stats.Cards += s.Home()
-	if s.Won() {
-		w.stats.Wins++
-	}
+	w.stats.Count(steps, &s.View)
 }
 
 // choose makes the ε-greedy choice and adds its sample, unless it wins the game.
-func (w *worker) choose(p *macro.Position, explore float64) (chosen macro.Step, ok bool) {
+func (w *worker) choose(p *macro.Position, explore float64) (chosen macro.Choice, ok bool) {
 	exploring := w.rng.Float64() < explore
 	s := sample{from: len(w.features)}
-	var best macro.Step
+	var best macro.Choice
 	n := 0
-	for step, next := range w.judge.Choices(p) {
+	for choice, next := range w.judge.Choices(p) {
 		v := w.judge.Value(next)
 		if w.judge.Won(next) {
 			w.features = w.features[:s.from]
-			return step, true
+			return choice, true
 		}
 		if n++; n == 1 || v.Score() > s.best.Score() {
-			best, s.best = step, v
+			best, s.best = choice, v
 		}
 		// Taking the nth choice one time in n leaves each as likely as any other.
-		if exploring && w.rng.IntN(n) == 0 || !exploring && step == best {
-			chosen, s.final, w.features = step, w.judge.Final(next), append(w.features[:s.from], w.judge.Features()...)
+		if exploring && w.rng.IntN(n) == 0 || !exploring && choice == best {
+			chosen, s.final, w.features = choice, w.judge.Final(next), append(w.features[:s.from], w.judge.Features()...)
 		}
 	}
 	if n > 0 {

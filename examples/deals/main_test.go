@@ -1,0 +1,8 @@
+package main
+
+func Example() {
+	main()
+	// Output:
+	// shuffled: won 43 of 200
+	// low-kings: won 196 of 200
+}
