@@ -1,6 +1,7 @@
 package agents_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/patience/patience/agents"
+	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
@@ -140,19 +142,49 @@ func TestPlannerKeepsToTheStepLimit(t *testing.T) {
 	}
 }
 
-func TestValueExplainsTheMoveThatItPlays(t *testing.T) {
+func TestValueExplainsEachMoveByTheBestChoiceThatItBegins(t *testing.T) {
 	g := must(engine.Load("thieves-of-egypt"))
-	agent, e := must(agents.Open(g, "value")).New().(agents.Explainer), episode(g, "shuffled", 0, 60)
+	agent, e := must(agents.Open(g, "value")).New().(agents.Explainer), episode(g, "shuffled", 0, 150)
+	judge := value.Judge{Net: must(value.Shipped(g))}
 	agent.Reset(0)
+	var line []engine.Move // the rest of the best choice
+	var chosen value.Value
 	for e.StepsLeft > 0 {
 		m := agent.Act(e.Turn(new(agents.Turn)))
+		best := map[engine.Move]value.Value{}
+		if len(line) > 0 {
+			best[line[0]] = chosen
+		} else {
+			chosen = value.Value{}
+			for choice, next := range judge.Choices(new(judge.Reset(&e.State.View))) {
+				v, moves := judge.Value(next), judge.Line(nil, choice)
+				if v.Score() > best[moves[0]].Score() {
+					best[moves[0]] = v
+				}
+				if v.Score() > chosen.Score() {
+					chosen, line = v, moves
+				}
+			}
+		}
 		why := agent.Explain()
-		if i := slices.Index(why.Moves, m); i < 0 || why.Scores[i] <= 0 || why.Scores[i] > 1 {
-			t.Fatalf("%v is explained by %+v", m, why)
+		if m != line[0] || len(why.Moves) != len(best) {
+			t.Fatalf("%v is explained by %+v, but the choices are %v", m, why, best)
 		}
-		if err := e.Apply(m); err != nil {
-			t.Fatal(err)
+		for i, m := range why.Moves {
+			if why.Scores[i] != float64(best[m].Win) {
+				t.Fatalf("%v has the score %v, want %v", m, why.Scores[i], best[m].Win)
+			}
 		}
+		must(0, e.Apply(m))
+		line = line[1:]
+	}
+}
+
+func TestAnIllegalMoveChangesNothing(t *testing.T) {
+	e := episode(must(engine.Load("thieves-of-egypt")), "shuffled", 0, 10)
+	before := e
+	if err := e.Apply(engine.Redeal); !errors.Is(err, engine.ErrIllegalMove) || e != before {
+		t.Errorf("error %v, with %d steps left", err, e.StepsLeft)
 	}
 }
 

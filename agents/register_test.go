@@ -57,3 +57,12 @@ func TestARegisteredAgentIsDescribedByWhatItRead(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOpenerMustSayHowAgentsAreMade(t *testing.T) {
+	registered++
+	name := fmt.Sprint("empty", registered)
+	must(0, agents.Register(name, 1, func(*engine.Game, *agents.Options) (agents.Factory, error) { return agents.Factory{}, nil }))
+	if _, err := agents.Open(must(engine.Load("thieves-of-egypt")), name); err == nil || !strings.Contains(err.Error(), "no New function") {
+		t.Errorf("error %v", err)
+	}
+}

@@ -1,10 +1,14 @@
 package eval_test
 
 import (
+	"bytes"
+	"encoding/json"
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/patience/patience/agents"
+	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval"
@@ -82,5 +86,22 @@ func TestUnfitSourcesAreRefused(t *testing.T) {
 		if _, err := eval.Run(t.Context(), suites, eval.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error %v, want %s", err, want)
 		}
+	}
+}
+
+func TestTheTableSaysWhichDealsAndLeavesBoundsToTheSolver(t *testing.T) {
+	const game = "thirty-nine-steps-mini"
+	suites := sourceSuite(t, game, validation(game, 4))
+	suites[0].Solver = &solver.Options{Nodes: 100}
+	r := must(eval.Run(t.Context(), suites, eval.Options{}))
+	var text, rows bytes.Buffer
+	must(0, errors.Join(r.Write(&text, "table"), r.Write(&rows, "json")))
+	var out struct{ Rows []map[string]any }
+	must(0, json.Unmarshal(rows.Bytes(), &out))
+	if !strings.Contains(text.String(), "(validation split, seed 4)") || out.Rows[0]["upper_bound"] != nil || out.Rows[1]["upper_bound"] == nil {
+		t.Errorf("the table is\n%s\nand the rows %v", &text, out.Rows)
+	}
+	if hash := r.Manifest.Suites[0].DealsHash; hash != "" {
+		t.Errorf("generated deals have the hash %s, so the release's runs would differ", hash)
 	}
 }

@@ -162,3 +162,19 @@ func TestLog2IsNearTheLogarithm(t *testing.T) {
 		}
 	}
 }
+
+func TestNoPositionIsExpandedTwice(t *testing.T) {
+	for i := range 5 {
+		search, s := randomSearch(), deal("thirty-nine-steps-mini", "screened", i)
+		for search.Begin(new(search.Judge.Reset(&s.View))); !search.Done() && search.used < 2000; {
+			search.Expand()
+		}
+		expanded := map[macro.Fingerprint]bool{}
+		for _, n := range search.nodes[:search.used] {
+			expanded[search.Judge.Fingerprint(&n.position)] = true
+		}
+		if len(expanded) != search.used {
+			t.Errorf("deal %d: %d positions took %d expansions", i, len(expanded), search.used)
+		}
+	}
+}

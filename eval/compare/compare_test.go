@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -13,6 +14,8 @@ import (
 
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/eval"
 )
 
@@ -229,4 +232,23 @@ func TestTheValuesAreThoseOfTheTables(t *testing.T) {
 	if _, err := Methods(t.Context(), []string{path}, []Method{{}, {}}); err == nil {
 		t.Error("methods with no pattern were compared")
 	}
+}
+
+func TestSuitesOfOneRunStayApartAndRepeatedDealsCountOnce(t *testing.T) {
+	game := must(engine.Load("thieves-of-egypt"))
+	var twice bytes.Buffer
+	for r, err := range deals.Records(game, must(deals.Open(game, "pysol:1", deals.Test, 0)), 1) {
+		w := gamefile.NewWriter(&twice)
+		must(0, errors.Join(err, w.Write(r), w.Write(r)))
+	}
+	players := []agents.Factory{must(agents.Open(game, "greedy")), must(agents.Open(game, "random"))}
+	dir := t.TempDir()
+	must(eval.Run(t.Context(), []eval.Suite{
+		{Game: game, Deals: "pysol:1-3", Agents: players}, {Game: game, Deals: write(t, twice.String()), Agents: players},
+	}, eval.Options{Out: dir}))
+	c := must(Policies(t.Context(), []string{dir}, 0))
+	if len(c.AgentPairs) != 2 || c.AgentPairs[0].Episodes != 3 || c.AgentPairs[1].Episodes != 1 {
+		t.Errorf("the pairs are %+v", c.AgentPairs)
+	}
+	wantAmong(t, c.Notes, "holds some deals more than once")
 }

@@ -185,3 +185,38 @@ func FuzzRun(f *testing.F) {
 		}
 	})
 }
+
+func TestAgentsOnOtherDealsAreRefused(t *testing.T) {
+	run, episodes := must(Open(fixture)), must(readAll(fixture))
+	// The solver's row has no moves, so it replays on any deal.
+	episodes[3].Start = episodes[4].Start
+	dir := t.TempDir()
+	w := must(Create(dir, &run.Manifest))
+	for _, e := range episodes {
+		must(0, w.Write(e))
+	}
+	must(0, w.Close())
+	_, err := readAll(dir)
+	wantError(t, err, ":4: not the deal that the agent before it played")
+}
+
+func TestReadingStopsWhereTheCallerDoes(t *testing.T) {
+	for e := range must(Open(edited(t, episodesFile, `"index":1`, `"index":9`))).Episodes() {
+		if e.ID != "pysol:32001" {
+			t.Errorf("the first episode is %s", e.ID)
+		}
+		break
+	}
+}
+
+func TestAFolderIsNotTakenOver(t *testing.T) {
+	m := must(Open(fixture)).Manifest
+	dir := t.TempDir()
+	must(0, os.WriteFile(filepath.Join(dir, "notes.txt"), nil, 0o644))
+	_, err := Create(dir, &m)
+	wantError(t, err, "the folder is not empty")
+
+	m.Shard = Shard{1, 2}
+	_, err = Resume(edited(t, manifestFile, "{", "{"), &m, func(*Episode) error { return nil })
+	wantError(t, err, "the shard is 1/1, not 1/2")
+}

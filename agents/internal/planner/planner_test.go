@@ -158,3 +158,12 @@ func TestRolloutsOverturnTheNetworksChoiceOnlyAmongCloseOnes(t *testing.T) {
 		t.Error("rollouts changed no choice")
 	}
 }
+
+func TestARolloutEndsAtTheHorizon(t *testing.T) {
+	s := deal("thirty-nine-steps-stock", "shuffled", 0)
+	p, hidden := New(value.Nearest(&s.View), 1, false), s.Hidden()
+	// Its last draw is valued, not played.
+	if p.rollout(&s); s.Hidden() != hidden-(horizon-1) {
+		t.Errorf("it drew %d cards", hidden-s.Hidden())
+	}
+}

@@ -1,0 +1,24 @@
+package eval_test
+
+import (
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/eval"
+)
+
+func TestMiningStopsAtTheEndOfAFiniteSource(t *testing.T) {
+	game := must(engine.Load("thirty-nine-steps-classic"))
+	survey := eval.Survey{Deals: "pysol:1-2", Episodes: 50}
+	if tried, err := survey.Mine(t.Context(), game, io.Discard, 3); tried != 2 || err == nil || !strings.Contains(err.Error(), "of the 2 deals tried") {
+		t.Errorf("it tried %d, error %v", tried, err)
+	}
+	if err := survey.Solve(t.Context(), []*engine.Game{game}, io.Discard, "csv", nil); err == nil || !strings.Contains(err.Error(), "holds 2 deals") {
+		t.Errorf("solving too many: error %v", err)
+	}
+	if err := survey.Solve(t.Context(), nil, io.Discard, "csv", nil); err != nil {
+		t.Errorf("solving no game: error %v", err)
+	}
+}
