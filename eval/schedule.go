@@ -115,7 +115,7 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 		return d, nil
 	}
 	if most > runs.MaxEpisodes {
-		return d, nil // the manifest's check refuses it
+		return d, fmt.Errorf("%d episodes were asked for, over the limit of %d", most, runs.MaxEpisodes)
 	}
 	var err error
 	d.DealsHash, err = hashDeals(s.Game, source, most)

@@ -20,7 +20,9 @@ import (
 )
 
 // replacedFiles are the files that are written whole each time.
-var replacedFiles = []string{trainrun.ConfigFile, trainrun.ManifestFile, trainrun.ModelFile, trainrun.MetricsFile, trainrun.CheckpointFile, trainrun.CurveFile}
+var replacedFiles = []string{
+	trainrun.ConfigFile, trainrun.ManifestFile, trainrun.ModelFile, trainrun.MetricsFile, trainrun.CheckpointFile, trainrun.CurveFile,
+}
 
 // picturePeriod is the least time between two pictures of a run in progress.
 const picturePeriod = time.Minute

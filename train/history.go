@@ -58,12 +58,15 @@ func (s totals) compare(other totals, by string) int {
 	return cmp.Or(wins, cards)
 }
 
-// add counts a round, unless one of its metrics is not a number.
+// add counts a round, unless one of its metrics is not a number or has no column of its own.
 func (h *history) add(round learn.Stats) error {
 	var names []string
 	for _, m := range round.Metrics {
 		if math.IsNaN(m.Value) || math.IsInf(m.Value, 0) {
 			return fmt.Errorf("%s is %v", m.Name, m.Value)
+		}
+		if slices.Contains(commonColumns, m.Name) || slices.Contains(names, m.Name) {
+			return fmt.Errorf("the name of the metric %q is taken", m.Name)
 		}
 		names = append(names, m.Name)
 	}
@@ -132,12 +135,15 @@ func (h *history) check() error {
 	return nil
 }
 
+// commonColumns come before the algorithm's metrics.
+var commonColumns = []string{
+	trainrun.Steps, trainrun.Seconds, trainrun.Episodes,
+	trainrun.TrainWinRate, trainrun.TrainCards, trainrun.ValidationWinRate, trainrun.ValidationCards,
+}
+
 // table returns the rows from the given one on.
 func (h *history) table(from int) *trainrun.Metrics {
-	t := &trainrun.Metrics{Names: append([]string{
-		trainrun.Steps, trainrun.Seconds, trainrun.Episodes,
-		trainrun.TrainWinRate, trainrun.TrainCards, trainrun.ValidationWinRate, trainrun.ValidationCards,
-	}, h.Names...)}
+	t := &trainrun.Metrics{Names: slices.Concat(commonColumns, h.Names)}
 	for _, r := range h.Rows[from:] {
 		values := []float64{
 			float64(r.Steps), r.Seconds, float64(r.Episodes),

@@ -219,6 +219,7 @@ func TestFilesAheadOfTheCheckpointAreRolledBack(t *testing.T) {
 func TestNaNStopsTrainingAndKeepsTheLastGoodCheckpoint(t *testing.T) {
 	for want, spoil := range map[string]func(*toy, *learn.Stats) error{
 		"the output is NaN":    func(*toy, *learn.Stats) error { return errors.New("the output is NaN") },
+		`"steps" is taken`:     func(_ *toy, s *learn.Stats) error { s.Metrics[0].Name = "steps"; return nil },
 		"loss is NaN":          func(_ *toy, s *learn.Stats) error { s.Metrics[0].Value = math.NaN(); return nil },
 		`tensor "w" holds NaN`: func(l *toy, _ *learn.Stats) error { l.bias = float32(math.NaN()); return nil },
 	} {

@@ -23,7 +23,9 @@ func recordProgress(m *trainrun.Manifest, j *job, h *history, seconds float64) {
 	last := h.lastRow()
 	m.Steps, m.Seconds, m.Finished, m.Best = h.Steps, seconds, j.progress(last.Steps, last.Seconds) >= 1, nil
 	if r := h.bestRow(j.Validation.By); r.Validation.Episodes > 0 {
-		m.Best = &trainrun.Best{Steps: r.Steps, Episodes: r.Validation.Episodes, WinRate: r.Validation.winRate(), MeanCards: r.Validation.meanCards()}
+		m.Best = &trainrun.Best{
+			Steps: r.Steps, Episodes: r.Validation.Episodes, WinRate: r.Validation.winRate(), MeanCards: r.Validation.meanCards(),
+		}
 	}
 }
 

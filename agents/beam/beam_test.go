@@ -165,7 +165,7 @@ func TestLog2IsNearTheLogarithm(t *testing.T) {
 
 func TestNoPositionIsExpandedTwice(t *testing.T) {
 	for i := range 5 {
-		search, s := randomSearch(), deal("thirty-nine-steps-mini", "screened", i)
+		search, s := randomSearch(), deal("thirty-nine-steps", "screened", i)
 		for search.Begin(new(search.Judge.Reset(&s.View))); !search.Done() && search.used < 2000; {
 			search.Expand()
 		}

@@ -144,7 +144,10 @@ func loadRun(ctx context.Context, dir string, caveats *notes.List) ([]*sheet, er
 	sheets := make([]*sheet, len(run.Suites))
 	for i := range run.Suites {
 		suite := &run.Suites[i]
-		s := &sheet{input: dir, game: run.Game(i), deals: suite.Deals, kind: suite.SourceKind(), run: &run.Manifest, suite: suite, positions: map[string]int{}}
+		s := &sheet{
+			input: dir, game: run.Game(i), deals: suite.Deals, kind: suite.SourceKind(),
+			run: &run.Manifest, suite: suite, positions: map[string]int{},
+		}
 		if suite.Split != "" {
 			s.stream = stream(suite.Split, suite.Seed)
 		}

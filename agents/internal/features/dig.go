@@ -99,7 +99,8 @@ func (s *analysis) dugPile(out list, i int, pile []standing, cover int) list {
 	if depth < len(pile) {
 		stop := &pile[len(pile)-1-depth]
 		stopRank = stop.card.Rank()
-		out = out.add(digStop.at4(grade.Clip(depth, upToThree), stopRank, grade.Clip(int(s.dig.parents[stop.key%engine.CardLimit]), upToTwo), grade.Bit(cover > 0)))
+		out = out.add(digStop.at4(grade.Clip(depth, upToThree), stopRank,
+			grade.Clip(int(s.dig.parents[stop.key%engine.CardLimit]), upToTwo), grade.Bit(cover > 0)))
 	}
 	out = out.add(digDepth.at3(grade.Clip(depth, digDepths), stopRank, int(s.dig.loss[i])))
 	var wave uint8
@@ -114,7 +115,8 @@ func (s *analysis) dugPile(out list, i int, pile []standing, cover int) list {
 		}
 	}
 	if cover > 0 {
-		out = out.add(coverUrgent.at4(cover, int(urgencyGrade[urgent]), grade.Clip(urgentDepth, upToThree), s.reach(&pile[len(pile)-1])))
+		out = out.add(coverUrgent.at4(cover, int(urgencyGrade[urgent]),
+			grade.Clip(urgentDepth, upToThree), s.reach(&pile[len(pile)-1])))
 	}
 	return out
 }
@@ -140,5 +142,6 @@ func (s *analysis) dugKey(out list, key engine.Card, spare int) list {
 	const belowKing = 1<<engine.King - 1
 	rank, around := key.Rank()-1, int(s.p.OpenKeys()&belowKing<<2>>key%ladders)
 	out = out.add(keyLadder.at3(rank, around, grade.Clip(spare, upToTwo)))
-	return out.add(keyDig.at4(rank, grade.Clip(int(s.dig.parents[key]), upToThree), grade.Clip(int(s.dig.stops[key]), upToThree), grade.Clip(spare, upToTwo)))
+	return out.add(keyDig.at4(rank, grade.Clip(int(s.dig.parents[key]), upToThree),
+		grade.Clip(int(s.dig.stops[key]), upToThree), grade.Clip(spare, upToTwo)))
 }

@@ -33,9 +33,11 @@ func (s *analysis) keys(out list) list {
 		rank, spare := key.Rank()-1, int(spares[key])
 		children, parents := s.byKey[key].children, s.byKey[key].parents
 		nearChildren, nearParents := children.in(onTop)+children.in(second)+children.in(near), parents.in(second)+parents.in(near)
-		out = out.add(keySpare.at4(rank, grade.Clip(max(spare+1, 0), balances), grade.Clip(children.in(isLoose), upToFour), grade.Bit(spares[s.rules.ChildKey(key)] > 0)))
+		out = out.add(keySpare.at4(rank, grade.Clip(max(spare+1, 0), balances),
+			grade.Clip(children.in(isLoose), upToFour), grade.Bit(spares[s.rules.ChildKey(key)] > 0)))
 		spare = max(spare, 0)
-		out = out.add(keyTop.at4(rank, grade.Clip(spare, upToThree), grade.Clip(children.in(onTop), upToThree), grade.Clip(parents.in(second), upToTwo)))
+		out = out.add(keyTop.at4(rank, grade.Clip(spare, upToThree),
+			grade.Clip(children.in(onTop), upToThree), grade.Clip(parents.in(second), upToTwo)))
 		out = out.add(keyNear.at3(rank, grade.Clip(nearChildren, upToFour), grade.Clip(spare+nearParents, upToFour)))
 		out = out.add(keyTotals.at3(rank, nearChildren+children.in(deep)+children.in(inWasteZone),
 			spare+nearParents+parents.in(deep)+parents.in(inWasteZone)))
@@ -43,7 +45,8 @@ func (s *analysis) keys(out list) list {
 			out = s.dugKey(out, key, spare)
 		}
 		if talon {
-			out = out.add(keyTalon.at4(rank, grade.Clip(children.in(inWasteZone), upToThree), grade.Clip(children.in(toCome), upToThree), grade.Clip(parents.in(toCome), upToThree)))
+			out = out.add(keyTalon.at4(rank, grade.Clip(children.in(inWasteZone), upToThree),
+				grade.Clip(children.in(toCome), upToThree), grade.Clip(parents.in(toCome), upToThree)))
 		}
 		out.end(kind, start)
 	}
