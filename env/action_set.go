@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/grade"
 )
 
 const (
@@ -40,10 +41,10 @@ func (s *ActionSpace) setLegal(dst actionSet, v *engine.View) {
 	var rows [maxRows]uint32
 	piles := min(uint(s.side-1), engine.MaxPiles)
 	if v.RunMoves() {
-		runRows(rows[:piles], v, uint32(v.EmptyPiles())&-uint32(bit(v.Fillers() != 0)))
+		runRows(rows[:piles], v, uint32(v.EmptyPiles())&-uint32(grade.Bit(v.Fillers() != 0)))
 	} else {
 		// Most cards can go only to a parent.
-		others := v.Needed() | engine.NoCard.Set() | v.Fillers()&-engine.CardSet(bit(v.EmptyPiles() != 0))
+		others := v.Needed() | engine.NoCard.Set() | v.Fillers()&-engine.CardSet(grade.Bit(v.EmptyPiles() != 0))
 		for i := range piles {
 			c := v.Top(int(i))
 			rows[i] = uint32(v.ParentPiles(c))
@@ -150,11 +151,4 @@ func (s actionSet) expand(mask []bool) {
 			mask[64*i+bits.TrailingZeros64(word)] = true
 		}
 	}
-}
-
-func bit(b bool) uint8 {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/grade"
 )
 
 // The dense tensor's values are looked up rather than computed.
@@ -48,12 +49,7 @@ func init() {
 	}
 }
 
-func bit(b bool) uint8 {
-	if b {
-		return 1
-	}
-	return 0
-}
+func bit(b bool) uint8 { return uint8(grade.Bit(b)) }
 
 func flag(b bool) float32 { return bitColumns[bit(b)][0] }
 
