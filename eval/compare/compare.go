@@ -13,9 +13,3 @@ const resamples = 10_000
 
 // newRNG returns the same numbers each time, so that a comparison repeats.
 func newRNG() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }
-
-// finish hands over the notes.
-func (c *Comparison) finish() *Comparison {
-	c.Notes = c.notes
-	return c
-}

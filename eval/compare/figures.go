@@ -21,10 +21,12 @@ type Comparison struct {
 	Sentences []string
 
 	parts []part
-	notes notes.List
 	// screened is set if any deals are, and then every table has the columns for them.
 	screened bool
 }
+
+// notes returns the Notes as a list in which each stands once.
+func (c *Comparison) notes() *notes.List { return (*notes.List)(&c.Notes) }
 
 // A Task is a game and a source of deals, by their names. For all tasks together, both are "all".
 type Task struct{ Game, Deals string }

@@ -67,7 +67,7 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 	}
 	columns = slices.Concat(columns, []table.Column{{Key: "thoughtful", Flag: true}}, ifScreened(c, screening.Columns()))
 	t := c.newTable("methods", "Win rates of methods, over training seeds", columns...)
-	c.notes.Add("IQM is the mean of the middle half of the seeds' win rates. The 95%% intervals are from %d resamples of "+
+	c.notes().Add("IQM is the mean of the middle half of the seeds' win rates. The 95%% intervals are from %d resamples of "+
 		"each task's seeds and deals.", resamples)
 	for _, g := range groups {
 		episodes := 0
@@ -79,10 +79,10 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 			f := MethodScore{g.task(), side, least, episodes, bootstrapped(scores.Mean), bootstrapped(scores.IQM)}
 			c.Methods = append(c.Methods, f)
 			if least < fewSeeds {
-				c.notes.Add("Warning: %s has fewer than %d training seeds, so its intervals are too narrow.", f.Name, fewSeeds)
+				c.notes().Add("Warning: %s has fewer than %d training seeds, so its intervals are too narrow.", f.Name, fewSeeds)
 			}
 			if least < most {
-				c.notes.Add("%s has more seeds on some tasks than on others, and those weigh more in its overall IQM.", f.Name)
+				c.notes().Add("%s has more seeds on some tasks than on others, and those weigh more in its overall IQM.", f.Name)
 			}
 			row := append(g.cells(), side.cell(), table.Cell{Value: f.Bound}, table.Int(least), table.Int(episodes))
 			for _, e := range []Estimate{f.Mean, f.IQM} {
@@ -114,7 +114,7 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 		differenceColumns("mean", "difference"), differenceColumns("IQM", "iqm_difference"),
 		[]table.Column{{Key: "p"}, {Title: "p, Holm", Key: "p_holm", Right: true}, {Title: "verdict", Key: "verdict"}},
 		[]table.Column{{Key: "a_thoughtful", Flag: true}, {Key: "b_thoughtful", Flag: true}}, ifScreened(c, gameDifferenceColumns()))...)
-	c.notes.Add("The verdict is by Welch's test of the means at 5%%, with Holm's correction over %s. With few seeds it is "+
+	c.notes().Add("The verdict is by Welch's test of the means at 5%%, with Holm's correction over %s. With few seeds it is "+
 		"stricter than the intervals.", plural(len(ps), "pair"))
 	for i, adjusted := range stats.Holm(ps) {
 		p := pairs[i]

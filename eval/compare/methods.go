@@ -50,11 +50,11 @@ func Methods(ctx context.Context, paths []string, methods []Method) (*Comparison
 		return nil, errors.New("a comparison of methods needs two or more, each from ParseMethod")
 	}
 	c := &Comparison{}
-	contests, err := gather(ctx, paths, &c.notes)
+	contests, err := gather(ctx, paths, c.notes())
 	if err != nil {
 		return nil, err
 	}
-	tasks, err := findTasks(contests, methods, &c.notes)
+	tasks, err := findTasks(contests, methods, c.notes())
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func Methods(ctx context.Context, paths []string, methods []Method) (*Comparison
 	wins := make([]stats.Task, len(tasks))
 	for i, t := range tasks {
 		wins[i] = t.wins()
-		t.annotate(slices.Concat(t.seeds...), &c.notes)
+		t.annotate(slices.Concat(t.seeds...), c.notes())
 	}
 	byTask, overall := stats.Methods(wins, resamples, newRNG())
 
@@ -75,7 +75,7 @@ func Methods(ctx context.Context, paths []string, methods []Method) (*Comparison
 	}
 	c.addScores(groups, methods)
 	c.addMethodPairs(groups, methods)
-	return c.finish(), nil
+	return c, nil
 }
 
 func findTasks(contests []*contest, methods []Method, caveats *notes.List) ([]trial, error) {

@@ -26,7 +26,7 @@ type pair struct {
 // fixed policy. Its tables list up to listed of the deals that only one of two won.
 func Policies(ctx context.Context, paths []string, listed int) (*Comparison, error) {
 	c := &Comparison{}
-	contests, err := gather(ctx, paths, &c.notes)
+	contests, err := gather(ctx, paths, c.notes())
 	if err != nil {
 		return nil, err
 	}
@@ -55,20 +55,20 @@ func Policies(ctx context.Context, paths []string, listed int) (*Comparison, err
 		p.adjustedP = adjusted[i]
 	}
 
-	c.notes.Add("Differences are the first agent less the second, with 95%% intervals: Tango's for the win rate, a paired "+
+	c.notes().Add("Differences are the first agent less the second, with 95%% intervals: Tango's for the win rate, a paired "+
 		"bootstrap's for cards. The verdict is by McNemar's exact test at 5%%, with Holm's correction over %s.", plural(len(ps), "pair"))
-	c.notes.Add("Each agent is one fixed policy here. To compare the methods that trained them, use several seeds and --method.")
+	c.notes().Add("Each agent is one fixed policy here. To compare the methods that trained them, use several seeds and --method.")
 	for i, contest := range contests {
 		if pairs[i] == nil {
-			c.notes.Add("Left out: only %s played %v.", contest.players[0].label, contest)
+			c.notes().Add("Left out: only %s played %v.", contest.players[0].label, contest)
 			continue
 		}
-		contest.annotate(contest.players, &c.notes)
+		contest.annotate(contest.players, c.notes())
 		c.addStandings(contest, pairs[i])
 		c.addPairs(contest, pairs[i], len(ps))
 		c.addDisagreements(contest, pairs[i], listed)
 	}
-	return c.finish(), nil
+	return c, nil
 }
 
 func newPair(a, b *player) *pair {

@@ -21,7 +21,7 @@ func (c *Comparison) addStandings(contest *contest, pairs []*pair) {
 		table.Column{Title: "95% interval", Right: true}, table.Column{Key: "ci_low"}, table.Column{Key: "ci_high"},
 		table.Column{Key: "thoughtful", Flag: true})...)
 	t.Columns = append(t.Columns, ifScreened(c, screening.Columns())...)
-	c.notes.Add("Head to head: the deals that the row's agent won and the numbered column's agent lost.")
+	c.notes().Add("Head to head: the deals that the row's agent won and the numbered column's agent lost.")
 	beat := map[[2]*player]table.Cell{}
 	for _, p := range pairs {
 		beat[[2]*player{p.a, p.b}], beat[[2]*player{p.b, p.a}] = table.Int(p.wins.OnlyA), table.Int(p.wins.OnlyB)
