@@ -29,12 +29,8 @@ func Games() []string {
 // TOML rules file at that path. A file that gives no name is named after itself.
 func Load(nameOrPath string) (*Game, error) {
 	if name := strings.ToLower(strings.TrimSpace(nameOrPath)); slices.Contains(Games(), name) {
-		path := "games/" + name + ".toml"
-		text, err := configs.FS.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		return parseRules(path, text)
+		userfile.WarnOfNamesake(nameOrPath, "game", false)
+		return loadBuiltIn(name)
 	}
 	text, err := userfile.Read(nameOrPath, userfile.MaxConfig)
 	if errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(nameOrPath, `./\`) {
@@ -44,6 +40,15 @@ func Load(nameOrPath string) (*Game, error) {
 		return nil, err
 	}
 	return parseRules(nameOrPath, text)
+}
+
+func loadBuiltIn(name string) (*Game, error) {
+	path := "games/" + name + ".toml"
+	text, err := configs.FS.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return parseRules(path, text)
 }
 
 func parseRules(path string, text []byte) (*Game, error) {
@@ -68,7 +73,7 @@ func parseRules(path string, text []byte) (*Game, error) {
 var builtIn = sync.OnceValue(func() map[string]string {
 	names := map[string]string{}
 	for _, name := range Games() {
-		if g, err := Load(name); err == nil {
+		if g, err := loadBuiltIn(name); err == nil {
 			names[g.Hash()] = name
 		}
 	}

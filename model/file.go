@@ -10,14 +10,14 @@ import (
 
 // ReadFile reads the model at path. Its errors begin with the path.
 func ReadFile(path string) (*Model, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, userfile.PathError(path, err)
-	}
-	defer func() { _ = f.Close() }()
-	if info, err := f.Stat(); err == nil && info.Size() > maxFile {
+	if info, err := os.Stat(path); err == nil && info.Size() > maxFile {
 		return nil, userfile.PathError(path, errTooLarge)
 	}
+	f, err := userfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
 	file, err := io.ReadAll(io.LimitReader(f, maxFile+1))
 	if err != nil {
 		return nil, userfile.PathError(path, err)

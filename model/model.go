@@ -32,6 +32,9 @@ type Info struct {
 	Split string
 	Seed  uint64
 	Steps int64
+	// Seen is the record of its training deals, by which an evaluation counts those that it plays
+	// too. It is JSON, and the first release's models have none.
+	Seen string
 	// Teacher names the agent whose games began its training, if one did.
 	Teacher string
 }

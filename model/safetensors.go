@@ -30,7 +30,7 @@ const (
 const (
 	formatVersion = 1
 	maxFile       = 256 << 20
-	maxHeader     = 1 << 20
+	maxHeader     = 64 << 20 // room for the hashes of the largest file of deals
 )
 
 // blankSum stands in the header while the checksum of the whole file is taken.
@@ -49,6 +49,7 @@ type metadata struct {
 	Split     string `json:"split"`
 	Seed      uint64 `json:"seed,string"`
 	Steps     int64  `json:"steps,string"`
+	Seen      string `json:"seen,omitempty"`
 	Teacher   string `json:"teacher,omitempty"`
 }
 
@@ -67,7 +68,7 @@ func (m *Model) Encode() ([]byte, error) {
 	header := map[string]any{metadataKey: metadata{
 		Version: strconv.Itoa(formatVersion), Sum: blankSum,
 		Game: m.Game, RulesHash: m.RulesHash, Algo: m.Algo, Arch: m.Arch, Features: m.Features,
-		Deals: m.Deals, Split: m.Split, Seed: m.Seed, Steps: m.Steps, Teacher: m.Teacher,
+		Deals: m.Deals, Split: m.Split, Seed: m.Seed, Steps: m.Steps, Seen: m.Seen, Teacher: m.Teacher,
 	}}
 	var end int64
 	for _, t := range m.Tensors {
@@ -146,7 +147,7 @@ func Decode(file []byte) (*Model, error) {
 	hash := sha256.Sum256(file)
 	m := &Model{Tensors: tensors, Hash: hex.EncodeToString(hash[:]), Info: Info{
 		Game: meta.Game, RulesHash: meta.RulesHash, Algo: meta.Algo, Arch: meta.Arch, Features: meta.Features,
-		Deals: meta.Deals, Split: meta.Split, Seed: meta.Seed, Steps: meta.Steps, Teacher: meta.Teacher,
+		Deals: meta.Deals, Split: meta.Split, Seed: meta.Seed, Steps: meta.Steps, Seen: meta.Seen, Teacher: meta.Teacher,
 	}}
 	if err := m.checkFinite(); err != nil {
 		return nil, err

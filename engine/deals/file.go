@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/gamefile"
@@ -17,11 +18,13 @@ type file struct {
 	game  *engine.Game
 	name  string
 	deals []fileDeal
+	mined bool // whether all are of the mined list, by their ids
 }
 
 // A fileDeal is a layout in a tenth of a State's space.
 type fileDeal struct {
 	id      string
+	origin  Kind
 	cards   [engine.MaxCards]engine.Card // the piles in turn, the waste, the stock
 	waste   uint8
 	redeals uint8
@@ -43,12 +46,13 @@ func openFile(game *engine.Game, path string) (Source, error) {
 			return nil, fmt.Errorf("%s:%d: more than the limit of %d deals", path, r.Line, maxFileDeals)
 		}
 		l := r.Start.Layout()
-		d := fileDeal{id: r.ID, waste: uint8(len(l.Waste)), redeals: uint8(l.RedealsLeft)}
+		d := fileDeal{id: r.ID, origin: Kind(r.Origin), waste: uint8(len(l.Waste)), redeals: uint8(l.RedealsLeft)}
 		copy(d.cards[:], slices.Concat(append(l.Tableau, l.Waste, l.Stock)...))
 		f.deals = append(f.deals, d)
 	}
 	switch {
 	case len(f.deals) > 0:
+		f.mined = game.BuiltIn() == minedGame && !slices.ContainsFunc(f.deals, func(d fileDeal) bool { return !minedIDs()[d.id] })
 		return f, nil
 	case other.Name() == game.Name():
 		return nil, fmt.Errorf("%s: its deals of %s are under other rules of that name", path, game.Name())
@@ -56,7 +60,14 @@ func openFile(game *engine.Game, path string) (Source, error) {
 	return nil, fmt.Errorf("%s: holds deals of %s, but none of %s", path, other.Name(), game.Name())
 }
 
-func (f *file) Name() string           { return f.name }
+// Name keeps a file apart from a source that has its name.
+func (f *file) Name() string {
+	if KindOf(f.name) != KindFile {
+		return "./" + f.name
+	}
+	return f.name
+}
+
 func (f *file) Len() int               { return len(f.deals) }
 func (f *file) WithSeed(uint64) Source { return f }
 
@@ -65,6 +76,22 @@ func (f *file) ID(index int) string {
 		return f.deals[index].id
 	}
 	return fmt.Sprintf("%s/%d", f.name, index)
+}
+
+// selection goes by the ids where the file does not say, as those of the first release do not.
+func (f *file) selection(index int) Kind {
+	switch {
+	case index < 0 || index >= len(f.deals):
+		return ""
+	case f.deals[index].origin != "":
+		return f.deals[index].origin
+	case f.mined:
+		return KindMined
+	}
+	if name, _, ok := strings.Cut(f.deals[index].id, "/"); ok {
+		return KindOf(name).selection()
+	}
+	return ""
 }
 
 func (f *file) Deal(index int) (engine.State, error) {

@@ -2,6 +2,7 @@ package deals
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/patience/patience/engine"
 )
@@ -22,18 +23,26 @@ var minedIndices = [...]int{
 	1943, 1959,
 }
 
+var minedIDs = sync.OnceValue(func() map[string]bool {
+	ids := map[string]bool{}
+	for i := range minedIndices {
+		ids[newMined(nil).ID(i)] = true
+	}
+	return ids
+})
+
 // mined deals the shuffles at minedIndices.
 type mined struct{ shuffles shuffled }
 
 func openMined(game *engine.Game) (Source, error) {
-	owner, err := engine.Load(minedGame)
-	if err != nil {
-		return nil, err
-	}
-	if game.Hash() != owner.Hash() {
+	if game.BuiltIn() != minedGame {
 		return nil, fmt.Errorf("the mined deals are of %s, not %s; `patience mine` finds deals of any game", minedGame, game.Name())
 	}
-	return mined{shuffled{stream{game, "shuffled", Test, minedSeed}}}, nil
+	return newMined(game), nil
+}
+
+func newMined(game *engine.Game) mined {
+	return mined{shuffled{stream{game, "shuffled", Test, minedSeed}}}
 }
 
 func (m mined) Name() string           { return "mined" }

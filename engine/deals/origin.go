@@ -74,3 +74,23 @@ func OriginOf(source Source) Origin {
 	}
 	return Origin{Kind: KindCustom}
 }
+
+// Selection returns how the deal at index differs from a plain shuffle: [KindScreened],
+// [KindWinnable], [KindMined], or "" if it does not or nothing says so. A game file keeps this
+// for each of its deals.
+func Selection(source Source, index int) Kind {
+	switch s := source.(type) {
+	case pool:
+		return Selection(s.Source, index)
+	case *file:
+		return s.selection(index)
+	}
+	return OriginOf(source).Kind.selection()
+}
+
+func (k Kind) selection() Kind {
+	if k == KindScreened || k == KindWinnable || k == KindMined {
+		return k
+	}
+	return ""
+}

@@ -20,6 +20,9 @@ const (
 	maxWords  = 11
 	// firstTwisted is the first game number that seeds the Mersenne Twister.
 	firstTwisted = 32000
+	// msPrefix asks for Microsoft's generator whatever the number, which then has at most msBits.
+	msPrefix = "ms"
+	msBits   = 33
 )
 
 // pysol deals a range of game numbers as PySolFC 3.6.1 does.
@@ -28,11 +31,12 @@ type pysol struct {
 	first   *big.Int
 	words   [maxWords]uint32 // first, least significant word first
 	n       int
+	ms      bool // whether the numbers have msPrefix
 	redeals int
 	pyramid bool // laid out as Thieves of Egypt, not in rounds
 }
 
-// openPysol reads "32001" or "32001-33000".
+// openPysol reads "32001", "32001-33000" or "ms5".
 func openPysol(game *engine.Game, numbers string) (Source, error) {
 	rules := game.Rules()
 	piles := rules.Piles
@@ -42,7 +46,7 @@ func openPysol(game *engine.Game, numbers string) (Source, error) {
 		return nil, fmt.Errorf("%s has no PySolFC game numbers: they deal 104 cards as Thieves of Egypt or to 13 equal piles", game.Name())
 	}
 	var err error
-	if p.first, p.n, err = parseRange(numbers); err != nil {
+	if p.first, p.n, p.ms, err = parseRange(numbers); err != nil {
 		return nil, fmt.Errorf("deal source %.40q: %w", pysolPrefix+numbers, err)
 	}
 	rest := new(big.Int).Set(p.first)
@@ -57,23 +61,36 @@ func openPysol(game *engine.Game, numbers string) (Source, error) {
 // for the hyphen, which here makes a range.
 var numberSpelling = strings.NewReplacer(" ", "", "\u00a0", "", "#", "", "_", "", ".", "", ",", "", "–", "-")
 
-// parseRange returns a range's first number and how many it holds.
-func parseRange(text string) (first *big.Int, n int, err error) {
+// parseRange returns a range's first number, how many it holds, and whether they are of
+// Microsoft's generator by their prefix.
+func parseRange(text string) (first *big.Int, n int, ms bool, err error) {
 	from, to, isRange := strings.Cut(numberSpelling.Replace(text), "-")
-	if first, err = parseNumber(from); err != nil || !isRange {
-		return first, 1, err
+	if !isRange {
+		to = from
+	}
+	from, ms = strings.CutPrefix(from, msPrefix)
+	to, toMs := strings.CutPrefix(to, msPrefix)
+	if first, err = parseNumber(from); err != nil {
+		return nil, 0, false, err
 	}
 	last, err := parseNumber(to)
 	if err != nil {
-		return nil, 0, err
+		return nil, 0, false, err
+	}
+	ms = ms || toMs && first.Cmp(big.NewInt(firstTwisted)) < 0
+	switch {
+	case toMs && !ms:
+		return nil, 0, false, errors.New("a range cannot end at an ms number unless it starts at one")
+	case ms && last.BitLen() > msBits:
+		return nil, 0, false, fmt.Errorf("ms numbers end at %d", int64(1)<<msBits-1)
 	}
 	switch span := last.Sub(last, first); {
 	case span.Sign() < 0:
-		return nil, 0, errors.New("the range ends before it starts")
+		return nil, 0, false, errors.New("the range ends before it starts")
 	case span.Cmp(big.NewInt(math.MaxInt32)) >= 0:
-		return nil, 0, fmt.Errorf("the range holds more than the limit of %d deals", math.MaxInt32)
+		return nil, 0, false, fmt.Errorf("the range holds more than the limit of %d deals", math.MaxInt32)
 	default:
-		return first, int(span.Int64()) + 1, nil
+		return first, int(span.Int64()) + 1, ms, nil
 	}
 }
 
@@ -102,8 +119,13 @@ func (p *pysol) Name() string {
 	return p.ID(0) + "-" + p.number(p.n-1)
 }
 
+// number has the prefix only where that makes another deal, so that each deal has one id.
 func (p *pysol) number(index int) string {
-	return new(big.Int).Add(p.first, big.NewInt(int64(index))).String()
+	n := new(big.Int).Add(p.first, big.NewInt(int64(index)))
+	if p.ms && n.Cmp(big.NewInt(firstTwisted)) >= 0 {
+		return msPrefix + n.String()
+	}
+	return n.String()
 }
 
 func (p *pysol) Deal(index int) (engine.State, error) {
@@ -118,7 +140,7 @@ func (p *pysol) Deal(index int) (engine.State, error) {
 			used = i + 1
 		}
 	}
-	pack := pysolShuffle(words[:used])
+	pack := pysolShuffle(words[:used], p.ms)
 
 	var (
 		cards [engine.MaxPiles][engine.MaxDealt]engine.Card
@@ -144,13 +166,13 @@ func (p *pysol) Deal(index int) (engine.State, error) {
 }
 
 // pysolShuffle returns the cards of a game number in the order they are dealt.
-func pysolShuffle(number []uint32) (pack [engine.MaxCards]engine.Card) {
+func pysolShuffle(number []uint32, ms bool) (pack [engine.MaxCards]engine.Card) {
 	suits := [...]engine.Suit{engine.Clubs, engine.Spades, engine.Hearts, engine.Diamonds}
 	for i := range pack {
 		pack[i] = engine.NewCard(i%engine.King+1, suits[i/engine.King%len(suits)])
 	}
 	var twister prng.MT19937
-	state, twisted := number[0], len(number) > 1 || number[0] >= firstTwisted
+	state, twisted := number[0], !ms && (len(number) > 1 || number[0] >= firstTwisted)
 	if twisted {
 		twister.SeedFromKeys(number)
 	}
@@ -161,10 +183,22 @@ func pysolShuffle(number []uint32) (pack [engine.MaxCards]engine.Card) {
 			j = int(float64(high<<26|low) / (1 << 53) * float64(i+1))
 		} else { // the rand() of Microsoft's C library
 			state = state*214013 + 2531011
-			j = int(state>>16&0x7fff) % (i + 1)
+			j = msOutput(number, state) % (i + 1)
 		}
 		pack[i], pack[j] = pack[j], pack[i]
 	}
 	slices.Reverse(pack[:])
 	return pack
+}
+
+// msOutput returns what the congruential generator gives in a state. Microsoft's game numbers end
+// below 2^31, and PySolFC keeps those above apart from them by other outputs.
+func msOutput(number []uint32, state uint32) int {
+	switch {
+	case len(number) > 1:
+		return int(state>>16) + 1
+	case number[0] >= 1<<31:
+		return int(state>>16 | 0x8000)
+	}
+	return int(state >> 16 & 0x7fff)
 }

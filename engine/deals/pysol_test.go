@@ -42,10 +42,33 @@ func TestPysolGameOne(t *testing.T) {
 	}
 }
 
+// The piles are those of pysol_cards 0.24.0, which PySolFC 3.6.1 shuffles with.
+func TestPysolMsNumbers(t *testing.T) {
+	for spec, want := range map[string]string{
+		"pysol:ms32000":      "[7D 4H JS KH TS 5D 3H 5S]",
+		"pysol:ms2147495993": "[AC 5H QH 4D 8H 4C 7S KC]",
+		"pysol:ms8589934591": "[JH 8H 8C AD AS JC KH 4H]",
+	} {
+		source := mustOpen(t, "thirty-nine-steps", spec)
+		if deal := mustDeal(t, source, 0); fmt.Sprintf("%v", deal.Pile(0)) != want || source.ID(0) != spec {
+			t.Errorf("%s is %s, and begins %v", spec, source.ID(0), deal.Pile(0))
+		}
+	}
+	if id := mustOpen(t, "thirty-nine-steps", "pysol:MS5").ID(0); id != "pysol:5" {
+		t.Errorf("ms5 is %s", id)
+	}
+	for _, spec := range []string{"pysol:ms0", "pysol:ms8589934592", "pysol:32000-ms32001"} {
+		if _, err := Open(mustLoad(t, "thirty-nine-steps"), spec, Test, 0); err == nil {
+			t.Errorf("%s was opened", spec)
+		}
+	}
+}
+
 func TestPysolIDsOpenTheirDeals(t *testing.T) {
 	// The ranges cross the change of generator, and carries into new words.
 	for _, spec := range []string{
-		"pysol:31998-32001", "pysol:4294967294-4294967297", "pysol:18446744073709551614-18446744073709551617",
+		"pysol:31998-32001", "pysol:31998-ms32001", "pysol:ms4294967294-ms4294967297",
+		"pysol:4294967294-4294967297", "pysol:18446744073709551614-18446744073709551617",
 		"pysol:" + strings.Repeat("9", maxDigits-1) + "6-" + strings.Repeat("9", maxDigits),
 	} {
 		source := mustOpen(t, "thieves-of-egypt", spec)

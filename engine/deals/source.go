@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/suggest"
 )
 
@@ -56,7 +57,11 @@ func Open(game *engine.Game, spec string, split Split, seed uint64) (Source, err
 	if err != nil {
 		return nil, err
 	}
-	switch kind, name := parseSpec(spec); kind {
+	kind, name := parseSpec(spec)
+	if kind != KindFile {
+		userfile.WarnOfNamesake(spec, "deal source", false)
+	}
+	switch kind {
 	case KindShuffled:
 		return shuffled{stream{game, name, split, seed}}, nil
 	case KindScreened:

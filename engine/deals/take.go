@@ -25,7 +25,7 @@ func Records(game *engine.Game, source Source, n int) iter.Seq2[*gamefile.Record
 	return func(yield func(*gamefile.Record, error) bool) {
 		for i := range n {
 			start, err := source.Deal(i)
-			if !yield(&gamefile.Record{Game: game, ID: source.ID(i), Start: start}, err) {
+			if !yield(&gamefile.Record{Game: game, ID: source.ID(i), Origin: string(Selection(source, i)), Start: start}, err) {
 				return
 			}
 		}

@@ -19,6 +19,7 @@ type dealFields struct {
 	Version     int             `json:"version"`
 	Game        string          `json:"game"`
 	ID          json.RawMessage `json:"id"`
+	Origin      any             `json:"origin"`
 	Rules       json.RawMessage `json:"rules"`
 	Tableau     [][]string      `json:"tableau"`
 	Stock       []string        `json:"stock"`
@@ -57,6 +58,10 @@ func (d *decoder) decode(text []byte) (*Record, error) {
 	r := &Record{}
 	if r.ID, err = label(deal.ID); err != nil {
 		return nil, err
+	}
+	// A file from elsewhere may have a field of this name that means something else.
+	if origin, _ := deal.Origin.(string); slices.Contains([]string{"screened", "winnable", "mined"}, origin) {
+		r.Origin = origin
 	}
 	if r.Game, err = d.game(&deal); err != nil {
 		return nil, err

@@ -23,20 +23,22 @@ func Read(name string, r io.Reader) iter.Seq2[*Record, error] {
 
 // ReadFile is [Read] on the file at path.
 func ReadFile(path string) iter.Seq2[*Record, error] {
-	return func(yield func(*Record, error) bool) { new(decoder).readFile(path, yield) }
+	return func(yield func(*Record, error) bool) { new(decoder).readFile(path, userfile.Stream, yield) }
 }
 
 // ReadDeals is [ReadFile] for a caller who wants deals of game: moves and outcomes
 // are ignored, and a record that names game, or none, need not hold its rules.
 // Deals of other games are yielded too.
 func ReadDeals(path string, game *engine.Game) iter.Seq2[*Record, error] {
-	return func(yield func(*Record, error) bool) { (&decoder{dealsOf: game}).readFile(path, yield) }
+	return func(yield func(*Record, error) bool) {
+		(&decoder{dealsOf: game}).readFile(path, userfile.Open, yield)
+	}
 }
 
-func (d *decoder) readFile(path string, yield func(*Record, error) bool) {
-	f, err := os.Open(path)
+func (d *decoder) readFile(path string, open func(string) (io.ReadCloser, error), yield func(*Record, error) bool) {
+	f, err := open(path)
 	if err != nil {
-		yield(nil, userfile.PathError(path, err))
+		yield(nil, err)
 		return
 	}
 	defer f.Close()

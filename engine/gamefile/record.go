@@ -15,6 +15,9 @@ type Record struct {
 	Game *engine.Game
 	// ID and Agent are optional labels, of the deal and of who played it.
 	ID, Agent string
+	// Origin, unless it is empty, says that the deal is no plain shuffle: it is "screened",
+	// "winnable" or "mined".
+	Origin string
 	// Start is the position before the first move.
 	Start engine.State
 	Moves []engine.Move

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/patience/patience/engine"
 )
@@ -39,6 +38,7 @@ func (w *Writer) Write(r *Record) error {
 		Version     int             `json:"version"`
 		Game        string          `json:"game"`
 		ID          string          `json:"id,omitempty"`
+		Origin      string          `json:"origin,omitempty"`
 		Agent       string          `json:"agent,omitempty"`
 		Rules       *engine.Rules   `json:"rules,omitempty"`
 		Tableau     []cards         `json:"tableau"`
@@ -50,7 +50,7 @@ func (w *Writer) Write(r *Record) error {
 		Cards       *int            `json:"cards,omitempty"`
 		Won         *bool           `json:"won,omitempty"`
 	}{
-		version, r.Game.Name(), r.ID, r.Agent, w.rules(r.Game), tableau, l.Stock, l.Waste, l.RedealsLeft,
+		version, r.Game.Name(), r.ID, r.Origin, r.Agent, w.rules(r.Game), tableau, l.Stock, l.Waste, l.RedealsLeft,
 		append([]engine.Move{}, r.Moves...), r.Legal, r.Cards, r.Won,
 	})
 	if err != nil {
@@ -67,10 +67,8 @@ func (w *Writer) rules(g *engine.Game) *engine.Rules {
 	rules, ok := w.inline[g]
 	if !ok {
 		rules = new(g.Rules())
-		if slices.Contains(engine.Games(), g.Name()) {
-			if builtIn, err := engine.Load(g.Name()); err == nil && builtIn.Hash() == g.Hash() {
-				rules = nil
-			}
+		if g.BuiltIn() == g.Name() {
+			rules = nil
 		}
 		w.inline[g] = rules
 	}

@@ -84,22 +84,36 @@ func (m *Mix) WithSeed(seed uint64) deals.Source {
 	return other
 }
 
-// locate returns the member that has the deal at index, and its index there. It
-// draws the block's turns, without replacement, as far as that deal.
-func (m *Mix) locate(index int) (member deals.Source, at int) {
-	block, offset := index/blockLen, index%blockLen
-	var taken [maxParts]int
-	i := 0
-	for draw := range offset + 1 {
-		turn := int(seed.Derive(uint64(block), uint64(draw)) % uint64(blockLen-draw))
-		for i = 0; turn >= m.turns[i]-taken[i]; i++ {
-			turn -= m.turns[i] - taken[i]
-		}
-		taken[i]++
+// Counts returns how many deals each of the [Mix.Members] gives to the mix's first n. A finite one's
+// count goes on past its end.
+func (m *Mix) Counts(n int) []int {
+	taken, _ := m.draw(n/blockLen, n%blockLen)
+	for i, turns := range m.turns {
+		taken[i] += n / blockLen * turns
 	}
+	return taken[:len(m.members)]
+}
+
+// locate returns the member that has the deal at index, and its index there.
+func (m *Mix) locate(index int) (member deals.Source, at int) {
+	block := index / blockLen
+	taken, i := m.draw(block, index%blockLen+1)
 	member, at = m.members[i], block*m.turns[i]+taken[i]-1
 	if n := member.Len(); n > 0 {
 		at %= n
 	}
 	return member, at
+}
+
+// draw draws a block's first n turns, without replacement. It returns how many each member
+// took, and which took the last.
+func (m *Mix) draw(block, n int) (taken [maxParts]int, last int) {
+	for draw := range n {
+		turn := int(seed.Derive(uint64(block), uint64(draw)) % uint64(blockLen-draw))
+		for last = 0; turn >= m.turns[last]-taken[last]; last++ {
+			turn -= m.turns[last] - taken[last]
+		}
+		taken[last]++
+	}
+	return taken, last
 }

@@ -102,3 +102,23 @@ func TestFaultsNameTheirCause(t *testing.T) {
 		}
 	}
 }
+
+func TestCountsAreThoseOfTheDeals(t *testing.T) {
+	game, err := engine.Load("thirty-nine-steps-mini")
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := Open(game, Spec{{"shuffled", 3}, {"winnable", 1}}, deals.Train, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	shuffles := 0
+	for n := range 2100 {
+		if got := m.Counts(n); got[0] != shuffles || got[1] != n-shuffles {
+			t.Fatalf("the first %d deals have %d shuffles, but are counted as %v", n, shuffles, got)
+		}
+		if strings.HasPrefix(m.ID(n), "shuffled") {
+			shuffles++
+		}
+	}
+}

@@ -4,6 +4,7 @@
 package progress
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -82,4 +83,25 @@ func (d *Display) Clear() {
 		_ = d.bar.Clear()
 		d.drawn = false
 	}
+}
+
+type displayKey struct{}
+
+// With returns a context whose work is shown on d.
+func With(ctx context.Context, d *Display) context.Context {
+	return context.WithValue(ctx, displayKey{}, d)
+}
+
+// Counter returns a function to call as each of so many things is done, which shows them on the
+// context's display if it has one, and a function to call after the last.
+func Counter(ctx context.Context, things string, total int) (next, end func()) {
+	d, ok := ctx.Value(displayKey{}).(*Display)
+	if !ok {
+		return func() {}, func() {}
+	}
+	done, show := 0, d.Count(things)
+	return func() {
+		done++
+		show(done, total)
+	}, d.Clear
 }

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/patience/patience/internal/suggest"
+	"github.com/patience/patience/internal/warn"
 )
 
 // A Table is rows of cells, a cell for each column, with notes beneath.
@@ -106,6 +107,12 @@ func (t *Table) Write(w io.Writer, format Format) error {
 	var b strings.Builder
 	if err := render(&b); err != nil {
 		return err
+	}
+	// CSV has no place for notes, and those that are warnings must not go unsaid.
+	for _, note := range t.Notes {
+		if text, ok := strings.CutPrefix(note, "Warning: "); ok && format == CSV {
+			warn.Printf("%s", Printable(text))
+		}
 	}
 	_, err := io.WriteString(w, b.String())
 	return err

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 )
 
-// The files of a run's folder, beside TensorBoard's events.
+// The files of a run's folder.
 const (
 	ConfigFile     = "config.toml"
 	ManifestFile   = "run.json"
@@ -18,6 +19,7 @@ const (
 	MetricsFile    = "metrics.csv"
 	CheckpointFile = "checkpoint.bin"
 	CurveFile      = "curve.png"
+	EventsPrefix   = "events.out.tfevents." // begins the names of TensorBoard's files
 )
 
 // LocateModel returns the model file that path stands for. A training run's folder
@@ -27,11 +29,12 @@ func LocateModel(path, game string) (string, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return path, nil
 	}
-	for _, dir := range []string{path, filepath.Join(path, GameFolder(game))} {
-		file := filepath.Join(dir, ModelFile)
-		if _, err := os.Stat(file); err == nil {
-			return file, nil
-		}
+	own, ofGame := filepath.Join(path, ModelFile), filepath.Join(path, GameFolder(game))
+	if exists(own) {
+		return own, nil
+	}
+	if file := filepath.Join(ofGame, ModelFile); exists(file) || exists(filepath.Join(ofGame, ManifestFile)) {
+		return file, nil
 	}
 	return "", fmt.Errorf("%s: the folder holds no %s for %s", path, ModelFile, game)
 }
@@ -44,4 +47,31 @@ func GameFolder(game string) string {
 		}
 		return '-'
 	}, game)
+}
+
+// HasFile reports whether a run's folder may have a file of this name.
+func HasFile(name string) bool {
+	return slices.Contains([]string{ConfigFile, ManifestFile, ModelFile, MetricsFile, CheckpointFile, CurveFile}, name) ||
+		strings.HasPrefix(name, EventsPrefix)
+}
+
+// Holds reports whether dir has the manifest of a run, or a folder that has: that of one of the
+// run's games.
+func Holds(dir string) bool {
+	if exists(filepath.Join(dir, ManifestFile)) {
+		return true
+	}
+	entries, _ := os.ReadDir(dir)
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
+		if !e.IsDir() {
+			return false
+		}
+		m, err := ReadManifest(filepath.Join(dir, e.Name()))
+		return err == nil && GameFolder(m.Game) == e.Name()
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

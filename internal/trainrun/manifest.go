@@ -33,6 +33,8 @@ type Manifest struct {
 	ValidationPassShare float64 `json:"validation_pass_share,omitempty"`
 	// Changes says where a resumed run went on with another budget, build or kernel.
 	Changes []string `json:"changes,omitempty"`
+	// RowSeconds holds the time of each row of metrics, which a checkpoint lacks.
+	RowSeconds []float64 `json:"row_seconds,omitempty"`
 }
 
 // Best is the validation that chose the model.

@@ -10,6 +10,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // WriteFile replaces the file at path with data.
@@ -20,40 +23,81 @@ func WriteFile(path string, data []byte) error {
 	})
 }
 
-// Write replaces the file at path with what fill writes. If fill fails, the
-// file is left as it was and fill's error is returned. A symbolic link is
-// followed, and a device or pipe, which cannot be replaced, is written in place.
+// Write replaces the file at path with what fill writes. If fill fails, the file is left as it
+// was and fill's error is returned. A symbolic link is followed. What cannot be replaced is
+// appended to: a device, a pipe, or a file that the process was given open, as /dev/stdout.
 func Write(path string, fill func(io.Writer) error) error {
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return writeInPlace(path, fill)
-		}
-		mode = info.Mode().Perm()
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
+	target, inherited := Resolve(path)
+	info, err := os.Stat(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return failure(path, err)
 	}
-	tmp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*.tmp")
+	if stream := standardStream(info); stream != nil {
+		return buffered(stream, path, fill)
+	}
+	if inherited || info != nil && !info.Mode().IsRegular() {
+		return appendTo(path, fill)
+	}
+
+	tmp, err := newTemporary(target)
 	if err != nil {
 		return failure(path, err)
 	}
-	defer func() {
-		// After the rename both calls fail, harmlessly.
-		_ = tmp.Close()
-		_ = os.Remove(tmp.Name())
-	}()
+	defer discard(tmp)
+	if info != nil {
+		if err := tmp.Chmod(info.Mode().Perm()); err != nil {
+			return failure(path, err)
+		}
+	}
 	if err := buffered(tmp, path, fill); err != nil {
 		return err
 	}
-	if err := errors.Join(tmp.Chmod(mode), tmp.Sync(), tmp.Close()); err != nil {
+	if err := errors.Join(tmp.Sync(), tmp.Close()); err != nil {
 		return failure(path, err)
 	}
-	return failure(path, os.Rename(tmp.Name(), path))
+	// On Windows a rename fails while a reader has the file open. This tries for two seconds.
+	return failure(path, robustio.Rename(tmp.Name(), target))
 }
 
-func writeInPlace(path string, fill func(io.Writer) error) error {
-	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+// descriptors matches the folders in which a process finds its open files by number.
+var descriptors = regexp.MustCompile(`^(/dev|/proc/.+)/fd$`)
+
+// Resolve follows symbolic links to the file that [Write] would write, which need not exist.
+// It also reports whether the way there leads through one of the process's open files.
+func Resolve(path string) (target string, inherited bool) {
+	const mostLinks = 255
+	for range mostLinks {
+		// Cleaning the path first would take "link/.." for ".".
+		dir, name := filepath.Split(path)
+		dir, err := filepath.EvalSymlinks(dir + ".")
+		if err != nil {
+			break
+		}
+		path, inherited = filepath.Join(dir, name), inherited || descriptors.MatchString(dir)
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if path = next; !filepath.IsAbs(next) {
+			path = dir + string(filepath.Separator) + next
+		}
+	}
+	return path, inherited
+}
+
+// standardStream returns standard output or error, if it is the file. Writing through it keeps
+// the text in order with what else the process prints.
+func standardStream(file fs.FileInfo) *os.File {
+	for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+		if info, err := stream.Stat(); err == nil && os.SameFile(info, file) {
+			return stream
+		}
+	}
+	return nil
+}
+
+func appendTo(path string, fill func(io.Writer) error) error {
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return failure(path, err)
 	}
@@ -81,6 +125,8 @@ func failure(path string, err error) error {
 	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
+	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkErr.Err
 	}
 	return fmt.Errorf("writing %s: %w", path, err)
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -78,5 +79,34 @@ func TestErrorsNameTheUsersPath(t *testing.T) {
 		if err == nil || !strings.HasPrefix(err.Error(), "writing "+path+": ") || strings.Contains(err.Error(), ".tmp") {
 			t.Errorf("%s: got %v", path, err)
 		}
+	}
+}
+
+func TestADanglingLinkIsFollowedToo(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Symlink("target", filepath.Join(dir, "link")); err != nil {
+		t.Skip(err)
+	}
+	if err := WriteFile(filepath.Join(dir, "link"), []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, filepath.Join(dir, "target"), "new")
+}
+
+func TestWhatAKillLeftIsClearedAndNothingElse(t *testing.T) {
+	path := existing(t)
+	dir := filepath.Dir(path)
+	for _, name := range []string{".file.123.tmp", ".file.notes.tmp", ".other.123.tmp"} {
+		if err := os.WriteFile(filepath.Join(dir, name), nil, 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	// The inner write must leave alone the temporary file of the outer.
+	if err := Write(path, func(io.Writer) error { return WriteFile(path, nil) }); err != nil {
+		t.Fatal(err)
+	}
+	left, _ := filepath.Glob(filepath.Join(dir, ".*"))
+	if want := []string{filepath.Join(dir, ".file.notes.tmp"), filepath.Join(dir, ".other.123.tmp")}; !slices.Equal(left, want) {
+		t.Errorf("left %q", left)
 	}
 }

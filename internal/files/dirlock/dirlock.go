@@ -18,10 +18,10 @@ const Name = ".lock"
 // Lock makes dir if need be, and takes its lock or fails at once. The system
 // frees the lock when the process ends, however it ends.
 func Lock(dir string) (unlock func(), err error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, userfile.PathError(dir, err)
 	}
-	lock := flock.New(filepath.Join(dir, Name), flock.SetPermissions(0o644))
+	lock := flock.New(filepath.Join(dir, Name), flock.SetPermissions(0o666))
 	switch locked, err := lock.TryLock(); {
 	case err != nil:
 		return nil, userfile.PathError(dir, err)

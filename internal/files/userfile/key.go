@@ -1,7 +1,9 @@
 package userfile
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -42,54 +44,67 @@ func Within[T ~int | ~int64 | ~float64](key string, value, least, most T) error 
 // KeyLines returns the line on which valid TOML first names each key and table, by its dotted
 // name in lower case. The tables of a list are numbered from 0, as in "games.0.td.lambda".
 func KeyLines(text []byte) map[string]int {
-	w := keyWalk{lines: map[string]int{}, lists: map[string]int{}}
+	lines := map[string]int{}
+	for _, k := range slices.Backward(keysOf(text)) {
+		lines[k.name] = k.line
+	}
+	return lines
+}
+
+// A key is one mention of a key or a table.
+type key struct {
+	path []string // as written, from the top
+	name string   // as [KeyLines] has it
+	line int
+}
+
+// keysOf returns the keys of text in order: up to its first fault, or until they are over [maxKeys].
+func keysOf(text []byte) []key {
+	w := keyWalk{text: text, line: 1, lists: map[string]int{}}
 	w.parser.Reset(text)
-	for table := ""; w.parser.NextExpression(); {
+	for table := (key{}); w.parser.NextExpression(); {
 		if e := w.parser.Expression(); e.Kind == unstable.KeyValue {
-			w.value(w.name(table, e), e.Value())
+			w.value(w.within(table, e), e.Value())
 		} else {
-			table = w.name("", e)
+			table = w.within(key{}, e)
 		}
 	}
-	return w.lines
+	return w.keys
 }
 
 type keyWalk struct {
-	parser unstable.Parser
-	lines  map[string]int
-	lists  map[string]int // the number of tables that each list has so far
+	parser       unstable.Parser
+	text         []byte
+	offset, line int // of the last key
+	keys         []key
+	lists        map[string]int // the number of tables that each list has so far
 }
 
-// name notes the key of a header or a key-value pair that stands in a table, and returns its dotted name.
-func (w *keyWalk) name(table string, n *unstable.Node) string {
-	name := table
-	for parts := n.Key(); parts.Next(); {
-		name = strings.TrimPrefix(name+"."+strings.ToLower(string(parts.Node().Data)), ".")
-		w.note(name, parts.Node())
+// within notes the key of a header or a key-value pair that stands in table k, and returns it.
+func (w *keyWalk) within(k key, n *unstable.Node) key {
+	for parts := n.Key(); len(w.keys) <= maxKeys && parts.Next(); {
+		part, offset := string(parts.Node().Data), int(parts.Node().Raw.Offset)
+		w.offset, w.line = offset, w.line+bytes.Count(w.text[w.offset:offset], []byte("\n"))
+		k = key{append(slices.Clip(k.path), part), strings.TrimPrefix(k.name+"."+strings.ToLower(part), "."), w.line}
+		w.keys = append(w.keys, k)
 		if n.Kind == unstable.ArrayTable && parts.IsLast() {
-			w.lists[name]++
+			w.lists[k.name]++
 		}
-		if tables := w.lists[name]; tables > 0 {
-			name += "." + strconv.Itoa(tables-1)
-			w.note(name, parts.Node())
+		if tables := w.lists[k.name]; tables > 0 {
+			k.name += "." + strconv.Itoa(tables-1)
+			w.keys = append(w.keys, k)
 		}
 	}
-	return name
+	return k
 }
 
-func (w *keyWalk) note(name string, n *unstable.Node) {
-	if w.lines[name] == 0 {
-		w.lines[name] = w.parser.Shape(n.Raw).Start.Line
-	}
-}
-
-// value notes the keys of the inline tables in the named value.
-func (w *keyWalk) value(name string, n *unstable.Node) {
+// value notes the keys of the inline tables in the value of k.
+func (w *keyWalk) value(k key, n *unstable.Node) {
 	for i, items := 0, n.Children(); items.Next(); i++ {
 		if item := items.Node(); n.Kind == unstable.InlineTable {
-			w.value(w.name(name, item), item.Value())
+			w.value(w.within(k, item), item.Value())
 		} else {
-			w.value(name+"."+strconv.Itoa(i), item)
+			w.value(key{k.path, k.name + "." + strconv.Itoa(i), k.line}, item)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/patience/patience/configs"
 	"github.com/patience/patience/internal/suggest"
+	"github.com/patience/patience/internal/warn"
 )
 
 // A Shelf is the shipped configs that its patterns match in [configs.FS]. Each goes
@@ -36,6 +37,9 @@ func (s Shelf) Has(name string) bool {
 func (s Shelf) Read(nameOrPath string) ([]byte, error) {
 	info, err := os.Stat(nameOrPath)
 	if err == nil && !info.IsDir() || strings.ContainsAny(nameOrPath, `./\`) {
+		if s.Has(nameOrPath) {
+			warn.Printf("%s names both a file here and a shipped config. The file is used; rename it to use the shipped one", nameOrPath)
+		}
 		return Read(nameOrPath, MaxConfig)
 	}
 	names, files := s.List()

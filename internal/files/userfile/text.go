@@ -8,11 +8,8 @@ package userfile
 
 import (
 	"bufio"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -42,9 +39,9 @@ func NewReader(r io.Reader) io.Reader {
 // Read returns the file's text as NewReader gives it, and refuses more than
 // limit bytes. Its errors begin with the path.
 func Read(path string, limit int64) ([]byte, error) {
-	f, err := os.Open(path)
+	f, err := Open(path)
 	if err != nil {
-		return nil, PathError(path, err)
+		return nil, err
 	}
 	defer func() { _ = f.Close() }()
 	text, err := io.ReadAll(io.LimitReader(NewReader(f), limit+1))
@@ -65,12 +62,4 @@ func ReadCSV(path string, limit int64) ([]byte, error) {
 		return text, err
 	}
 	return charmap.Windows1252.NewDecoder().Bytes(text)
-}
-
-// PathError words err as "path: cause", without the name of the system call.
-func PathError(path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", path, err)
 }

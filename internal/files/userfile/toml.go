@@ -2,6 +2,7 @@ package userfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -13,19 +14,33 @@ import (
 	"github.com/patience/patience/internal/suggest"
 )
 
+// maxKeys bounds a file's keys, since the decoder's time grows with their square.
+const maxKeys = 10_000
+
 // DecodeTOML fills the struct that dst points to, leaving alone the fields that
 // text does not mention. An unknown key is an error. Errors are one line,
 // "name:line: cause".
 func DecodeTOML(name string, text []byte, dst any) error {
-	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(dst)
-	if err == nil {
-		return nil
+	if start := bytes.TrimLeft(text, "[ \t\r\n"); bytes.HasPrefix(start, []byte("{")) {
+		return fmt.Errorf("%s: this is JSON, but rules, configs and weights are TOML: a line of key = value for each setting", name)
 	}
-	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		first := &strict.Errors[0]
-		line, _ := first.Position()
-		return fmt.Errorf("%s:%d: %w", name, line, unknownKey(reflect.TypeOf(dst), first.Key()))
+	all := keysOf(text)
+	if len(all) > maxKeys {
+		return fmt.Errorf("%s: has more than the limit of %d keys", name, maxKeys)
 	}
+	if err := toml.Unmarshal(text, dst); err != nil {
+		return decodeError(name, text, err)
+	}
+	// The decoder's own check of this draws the place of every unknown key, which can take minutes.
+	for _, k := range all {
+		if err := unknownKey(reflect.TypeOf(dst), k.path); err != nil {
+			return fmt.Errorf("%s:%d: %w", name, k.line, err)
+		}
+	}
+	return nil
+}
+
+func decodeError(name string, text []byte, err error) error {
 	cause := strings.TrimPrefix(err.Error(), "toml: ")
 	if m := wrongType.FindStringSubmatch(cause); m != nil {
 		cause = fmt.Sprintf("expected %s, found a TOML %s", describeType(m[2]), m[1])
@@ -70,10 +85,10 @@ func describeType(goType string) string {
 	return "another kind of value"
 }
 
-// unknownKey follows path through t to the first key that t lacks.
+// unknownKey follows path through t to the first key that t lacks, if there is one.
 func unknownKey(t reflect.Type, path []string) error {
 	for _, key := range path {
-		for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Array {
 			t = t.Elem()
 		}
 		if t.Kind() == reflect.Map {
@@ -87,9 +102,10 @@ func unknownKey(t reflect.Type, path []string) error {
 		var next reflect.Type
 		for _, f := range reflect.VisibleFields(t) {
 			tag, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
-			if tag == "" || tag == "-" {
+			if tag == "" && f.Anonymous || tag == "-" || !f.IsExported() {
 				continue
 			}
+			tag = cmp.Or(tag, f.Name)
 			valid = append(valid, tag)
 			if strings.EqualFold(tag, key) {
 				next = f.Type
@@ -100,5 +116,5 @@ func unknownKey(t reflect.Type, path []string) error {
 		}
 		t = next
 	}
-	return fmt.Errorf("unknown key %q", strings.Join(path, "."))
+	return nil
 }

@@ -2,6 +2,7 @@ package userfile
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"maps"
@@ -120,5 +121,28 @@ rate = 2`))
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("the lines are %v, want %v", got, want)
+	}
+}
+
+func TestWhatIsNoConfigIsRefusedByName(t *testing.T) {
+	many := func(format string, n int) string {
+		var b strings.Builder
+		for i := range n {
+			fmt.Fprintf(&b, format, i)
+		}
+		return b.String()
+	}
+	for text, want := range map[string]string{
+		` {"decks": 1}`:                                    "f: this is JSON, but rules, configs and weights are TOML",
+		"[\n  {\"decks\": 1}\n]":                           "f: this is JSON",
+		many("k%d = 1\n", 5000):                            `f:1: unknown key "k0"`,
+		many("k%d = 1\n", 80_000):                          "f: has more than the limit of 10000 keys",
+		many("[t%d]\n", 80_000):                            "f: has more than the limit of 10000 keys",
+		"decks = {" + many("k%d = 1, ", 80_000) + "z = 1}": "f: has more than the limit of 10000 keys",
+	} {
+		var dst struct{ Decks int }
+		if err := DecodeTOML("f", []byte(text), &dst); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%.20q: error %v, want %s", text, err, want)
+		}
 	}
 }

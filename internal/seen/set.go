@@ -1,0 +1,112 @@
+package seen
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/big"
+	"strings"
+	"sync"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/dealid"
+	"github.com/patience/patience/internal/warn"
+)
+
+// maxDealtAgain bounds the training deals of one source that are dealt again for their hashes.
+const maxDealtAgain = 250_000
+
+// A Set is the deals of a record. Goroutines may share it.
+type Set struct {
+	game   *engine.Game
+	listed map[hash]bool
+	// named are the parts whose deals their names give, and sources those deals.
+	named   []part
+	sources []deals.Source
+
+	ids   dealid.Finder
+	once  sync.Once
+	dealt map[hash]bool // of named, once a deal with no telling id needs them
+}
+
+// Open reads the record of a model for game.
+func Open(game *engine.Game, record string) (*Set, error) {
+	var parts []part
+	if err := json.Unmarshal([]byte(record), &parts); err != nil {
+		return nil, fmt.Errorf("the record of its training deals is damaged: %w", err)
+	}
+	s := &Set{game: game, listed: map[hash]bool{}}
+	for _, p := range parts {
+		if kind := deals.KindOf(p.Source); !kind.Generated() && kind != deals.KindPySol {
+			for rest := p.Hashes; len(rest) >= hashSize; rest = rest[hashSize:] {
+				s.listed[hash(rest)] = true
+			}
+			continue
+		}
+		source, err := deals.Open(game, p.Source, cmp.Or(p.Split, deals.Train), p.Seed)
+		if err != nil {
+			return nil, fmt.Errorf("its training deals: %w", err)
+		}
+		s.named, s.sources = append(s.named, p), append(s.sources, source)
+	}
+	return s, nil
+}
+
+// Has reports whether a deal is in the set. Its id is a shortcut, which is taken only if it is
+// true to the cards. Once ctx has ended the answer is of no use.
+func (s *Set) Has(ctx context.Context, id string, deal *engine.State) bool {
+	h := hashOf(deal)
+	if s.listed[h] || len(s.named) == 0 {
+		return s.listed[h]
+	}
+	if source, index, err := s.ids.Find(s.game, id); err == nil {
+		if named, err := source.Deal(index); err == nil && named == *deal {
+			id = source.ID(index) // in its one spelling
+			for i, p := range s.named {
+				if Among(id, s.sources[i], p.Count) {
+					return true
+				}
+			}
+			return false
+		}
+	}
+	s.once.Do(func() { s.dealAgain(ctx) })
+	return s.dealt[h]
+}
+
+func (s *Set) dealAgain(ctx context.Context) {
+	s.dealt = map[hash]bool{}
+	for i, p := range s.named {
+		if p.Count > maxDealtAgain {
+			warn.Printf("deals whose ids do not say where they are from were checked against only the first %d of a model's %d training deals (%s)",
+				maxDealtAgain, p.Count, p.Source)
+		}
+		for at := 0; at < min(p.Count, maxDealtAgain) && ctx.Err() == nil; at++ {
+			if deal, err := s.sources[i].Deal(at); err == nil {
+				s.dealt[hashOf(&deal)] = true
+			}
+		}
+	}
+}
+
+// Among reports whether id is that of one of the first n deals of a generated source or of a
+// range of game numbers.
+func Among(id string, source deals.Source, n int) bool {
+	_, index, err := dealid.Parse(id)
+	if err != nil {
+		offset := number(id)
+		if offset.Sub(offset, number(source.ID(0))); !offset.IsInt64() {
+			return false
+		}
+		index = int(offset.Int64())
+	}
+	return index >= 0 && index < n && source.ID(index) == id
+}
+
+// number returns the digits that end an id, or 0.
+func number(id string) *big.Int {
+	n, _ := new(big.Int).SetString("0"+id[len(strings.TrimRight(id, "0123456789")):], 10)
+	return n
+}
