@@ -65,6 +65,9 @@ type Config struct {
 	// Deals are Game's deals, played in order; a finite source is gone through
 	// again and again. The default is the train split of "shuffled", with seed 0.
 	Deals deals.Source
+	// Shuffle goes through a finite source in a random order, which the seed chooses and each
+	// pass renews. Environments with different seeds are then independent.
+	Shuffle bool
 	// Mask defaults to MaskUseful.
 	Mask Mask
 	// Reward defaults to RewardCards.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env/internal/dense"
 )
 
@@ -38,45 +37,20 @@ type Env struct {
 	encoder dense.Encoder
 }
 
-// A dealer knows which deals come next.
-type dealer struct {
-	source deals.Source
-	seed   *uint64 // nil while source is the configured one
-	next   int
-	stride int // the number of environments that share source
-}
-
-// seeded returns the dealer that starts seed's deals.
-func (d dealer) seeded(seed uint64) dealer {
-	d.source, d.seed, d.next = d.source.WithSeed(seed), &seed, 0
-	if n := d.source.Len(); n > 0 {
-		d.next = int(seed % uint64(n))
-	}
-	return d
-}
-
-func (d dealer) deal(index int) (engine.State, error) {
-	if n := d.source.Len(); n > 0 {
-		index %= n
-	}
-	return d.source.Deal(index)
-}
-
 // New returns an environment, which must be reset before its first step.
 func New(c Config) (*Env, error) {
 	c, err := c.complete()
 	if err != nil {
 		return nil, err
 	}
-	return newEnv(c, 0, 1), nil
+	return newEnv(c, newDealer(c, 1)), nil
 }
 
-// newEnv returns the environment in one slot of so many.
-func newEnv(c Config, slot, slots int) *Env {
+func newEnv(c Config, d dealer) *Env {
 	return &Env{
 		config:  c,
 		actions: NewActionSpace(c.Game),
-		dealer:  dealer{source: c.Deals, next: slot, stride: slots},
+		dealer:  d,
 		log:     make([]engine.Move, 0, min(c.MaxSteps, DefaultMaxSteps)),
 		offered: make(actionSet, NewActionSpace(c.Game).words()),
 	}
@@ -95,7 +69,8 @@ func (e *Env) DenseSpace() DenseSpace { return NewDenseSpace(e.config.Game) }
 func (e *Env) Reset() (*engine.View, error) { return e.resetFrom(e.dealer) }
 
 // ResetSeed begins an episode on the first deal of seed; [Env.Reset] goes on to
-// that seed's later deals. A finite source starts at the index seed, modulo its length.
+// that seed's later deals. A finite source starts at the index seed, modulo its length,
+// so close seeds play the same deals a few episodes apart, unless [Config.Shuffle] is set.
 func (e *Env) ResetSeed(seed uint64) (*engine.View, error) {
 	return e.resetFrom(e.dealer.seeded(seed))
 }
@@ -106,8 +81,7 @@ func (e *Env) resetFrom(d dealer) (*engine.View, error) {
 		return nil, err
 	}
 	e.given, e.index = nil, d.next
-	d.next += d.stride
-	e.dealer = d
+	e.dealer = d.advanced()
 	e.begin(&s)
 	return e.View(), nil
 }
@@ -183,6 +157,9 @@ func (e *Env) decode(action int) (m engine.Move, illegal bool, err error) {
 	}
 	if !e.config.Lenient || action < 0 || action >= e.actions.Len() {
 		err = fmt.Errorf("%w %d (%s)", ErrIllegalAction, action, e.actions.Name(action))
+		if action == ActionConcede {
+			err = fmt.Errorf("%w: it is only for a deal that offers no move; to give up, reset the environment", err)
+		}
 	}
 	return m, true, err
 }
@@ -228,6 +205,15 @@ func (e *Env) View() *engine.View { return &e.state.View }
 
 // Info describes the episode so far.
 func (e *Env) Info() Info { return e.info }
+
+// DealIndex returns the place of the episode's deal in the order of its seed's deals, from 0, or -1
+// if the deal was given. An agent may draw its randomness from it, as in an evaluation.
+func (e *Env) DealIndex() int {
+	if e.given != nil {
+		return -1
+	}
+	return e.index
+}
 
 // Moves appends the episode's moves so far to dst.
 func (e *Env) Moves(dst []engine.Move) []engine.Move {

@@ -28,10 +28,8 @@ func formatID(title string) string { return fmt.Sprintf("Patience/%s-v%d", title
 // ID returns the id of game's environment. Rules that are not built in are named
 // by their hash.
 func ID(game *engine.Game) string {
-	if i := slices.Index(engine.Games(), game.Name()); i >= 0 {
-		if builtin, err := engine.Load(game.Name()); err == nil && builtin.Hash() == game.Hash() {
-			return IDs()[i]
-		}
+	if game.BuiltIn() == game.Name() {
+		return IDs()[slices.Index(engine.Games(), game.Name())]
 	}
 	return formatID("Rules" + game.Hash())
 }

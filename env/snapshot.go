@@ -1,6 +1,7 @@
 package env
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,11 +21,14 @@ type snapshot struct {
 	Config string          `json:"config"`
 	Slots  json.RawMessage `json:"slots"` // of []savedSlot
 	CRC    uint32          `json:"crc32"` // of Slots
+	// DealsHash identifies all the deals of a file.
+	DealsHash string `json:"deals_hash,omitempty"`
 }
 
 type savedSlot struct {
-	Seed *uint64 `json:"seed,omitempty"`
-	Next int     `json:"next"`
+	Seed  *uint64 `json:"seed,omitempty"`
+	Next  int     `json:"next"`
+	Alone bool    `json:"alone,omitempty"`
 	// Deal is nil before the first reset, and Index is nil if Deal was given.
 	Deal  *savedDeal `json:"deal,omitempty"`
 	Index *int       `json:"index,omitempty"`
@@ -68,7 +72,10 @@ func (e *Env) describe() string {
 	c := &e.config
 	text := fmt.Sprintf("v%d rules=%s deals=%s mask=%s reward=%s bonus=%v gamma=%v steps=%d thoughtful=%t lenient=%t envs=%d",
 		Version, c.Game.Hash(), c.Deals.ID(0), c.Mask, c.Reward, c.WinBonus, c.Gamma, c.MaxSteps, c.Thoughtful, c.Lenient,
-		e.dealer.stride)
+		e.dealer.slots)
+	if c.Shuffle {
+		text += " shuffle"
+	}
 	if c.NextStepReset {
 		text += " reset=next-step"
 	}
@@ -79,7 +86,7 @@ func save(envs []*Env) ([]byte, error) {
 	slots := make([]savedSlot, len(envs))
 	for i, e := range envs {
 		s := &slots[i]
-		s.Seed, s.Next, s.Illegal = e.dealer.seed, e.dealer.next, e.info.Illegal
+		s.Seed, s.Next, s.Alone, s.Illegal = e.dealer.seed, e.dealer.next, e.dealer.alone, e.info.Illegal
 		if !e.started {
 			continue
 		}
@@ -99,11 +106,15 @@ func save(envs []*Env) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return json.Marshal(snapshot{snapshotVersion, envs[0].describe(), body, crc32.ChecksumIEEE(body)})
+	digest, err := envs[0].dealer.digest()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(snapshot{snapshotVersion, envs[0].describe(), body, crc32.ChecksumIEEE(body), digest})
 }
 
 func restore(envs []*Env, data []byte) error {
-	slots, err := openSnapshot(data, envs[0].describe())
+	slots, err := envs[0].openSnapshot(data)
 	if err == nil && len(slots) != len(envs) {
 		err = fmt.Errorf("it holds %d environments, not %d", len(slots), len(envs))
 	}
@@ -112,20 +123,22 @@ func restore(envs []*Env, data []byte) error {
 	}
 	restored := slices.Clone(envs)
 	for i, e := range envs {
-		restored[i] = newEnv(e.config, i, e.dealer.stride)
+		d := e.dealer
+		d.source, d.seed = e.config.Deals, nil
+		restored[i] = newEnv(e.config, d)
 		if err := restored[i].replay(&slots[i]); err != nil {
 			return fmt.Errorf("saved environment %d: %w", i, err)
 		}
 	}
 	for i, e := range envs {
-		restored[i].offered = append(e.offered[:0], restored[i].offered...) // a vector shares it
-		*e = *restored[i]
+		e.become(restored[i])
 	}
 	return nil
 }
 
-func openSnapshot(data []byte, config string) ([]savedSlot, error) {
+func (e *Env) openSnapshot(data []byte) ([]savedSlot, error) {
 	var s snapshot
+	config := e.describe()
 	switch err := json.Unmarshal(data, &s); {
 	case err != nil:
 		return nil, err
@@ -135,6 +148,9 @@ func openSnapshot(data []byte, config string) ([]savedSlot, error) {
 		return nil, errors.New("its checksum is wrong")
 	case s.Config != config:
 		return nil, fmt.Errorf("it is of %.300q, but this one is %q", s.Config, config)
+	}
+	if digest, err := e.dealer.digest(); err != nil || s.DealsHash != "" && s.DealsHash != digest {
+		return nil, cmp.Or(err, fmt.Errorf("the deals of %s have changed since it was saved", e.config.Deals.Name()))
 	}
 	var slots []savedSlot
 	err := json.Unmarshal(s.Slots, &slots)
@@ -149,7 +165,7 @@ func (e *Env) replay(s *savedSlot) error {
 	if s.Seed != nil {
 		e.dealer = e.dealer.seeded(*s.Seed)
 	}
-	e.dealer.next = s.Next
+	e.dealer.next, e.dealer.alone = s.Next, s.Alone
 	if s.Deal == nil {
 		return nil
 	}

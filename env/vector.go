@@ -40,6 +40,7 @@ type Vector struct {
 	slots      []slot
 	denseLen   int
 	numActions int
+	workers    int
 	team       *team.Team
 	// These are of the call in progress.
 	actions []int
@@ -68,16 +69,36 @@ func NewVector(c Config, n, workers int) (*Vector, error) {
 	case workers == 0:
 		workers = limit.DefaultWorkers()
 	}
-	v := &Vector{slots: make([]slot, n), denseLen: NewDenseSpace(c.Game).Len(), numActions: NewActionSpace(c.Game).Len()}
+	return newVector(c, n, workers), nil
+}
+
+func newVector(c Config, n, workers int) *Vector {
+	v := &Vector{workers: workers, slots: make([]slot, n), denseLen: NewDenseSpace(c.Game).Len(), numActions: NewActionSpace(c.Game).Len()}
 	words := NewActionSpace(c.Game).words()
 	sets := make(actionSet, n*words)
+	first := newDealer(c, n)
 	for i := range v.slots {
-		e := newEnv(c, i, n)
+		e := newEnv(c, first.skip(i))
 		e.offered = sets[i*words:][:words]
 		v.slots[i] = slot{Env: e, allowed: e.offered}
 	}
 	v.team = team.New(workers, n, v.step)
-	return v, nil
+	return v
+}
+
+// Clone returns an independent copy, as [Env.Clone] does of each slot.
+func (v *Vector) Clone() *Vector {
+	c := newVector(v.Env(0).config, v.Len(), v.workers)
+	for i, s := range c.slots {
+		s.become(v.Env(i).Clone())
+	}
+	return c
+}
+
+// become makes e the other environment, but keeps the memory that it shares with its vector.
+func (e *Env) become(other *Env) {
+	other.offered = append(e.offered[:0], other.offered...)
+	*e = *other
 }
 
 // Len returns the number of environments.
@@ -132,11 +153,22 @@ func (v *Vector) Reset(out *Batch) error {
 // ResetSeed is like [Vector.Reset], but starts on the first deals of seed.
 func (v *Vector) ResetSeed(seed uint64, out *Batch) error {
 	first := v.slots[0].dealer.seeded(seed)
-	return v.reset(out, func(i int) dealer {
-		d := first
-		d.next += i
-		return d
-	})
+	return v.reset(out, first.skip)
+}
+
+// ResetSlot does to slot i alone what [Vector.ResetSeed] does to every slot.
+func (v *Vector) ResetSlot(i int, seed uint64) error {
+	_, err := v.Env(i).resetFrom(v.Env(i).dealer.seeded(seed).skip(i))
+	return err
+}
+
+// ResetAlone gives slot i a seed of its own: it then plays all of that seed's deals, as an
+// [Env] does after [Env.ResetSeed].
+func (v *Vector) ResetAlone(i int, seed uint64) error {
+	d := v.Env(i).dealer.seeded(seed)
+	d.alone = true
+	_, err := v.Env(i).resetFrom(d)
+	return err
 }
 
 func (v *Vector) reset(out *Batch, dealerOf func(slot int) dealer) error {

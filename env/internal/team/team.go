@@ -19,6 +19,9 @@ const (
 // without allocating. Each worker has its own share, so that items stay in one
 // core's cache, and helps with the others' when it is done. So a run never waits
 // for a helper to start.
+//
+// Spinning pays only while each worker has a core to itself. When they have not, as a [pacer]
+// finds, the caller works alone for a while.
 type Team struct {
 	do      func(item int)
 	items   int64
@@ -26,6 +29,12 @@ type Team struct {
 	runs    atomic.Uint64
 	pending atomic.Int64 // the items of this run that are not done
 	fault   atomic.Pointer[any]
+
+	pacer pacer
+	// lingers is set while runs follow each other closely enough to be waited for.
+	lingers atomic.Bool
+	// finished is how a helper that does the last item wakes the caller.
+	finished chan struct{}
 }
 
 type share struct {
@@ -39,7 +48,7 @@ type share struct {
 // New returns a team of at most so many workers, which calls do on the items from 0.
 func New(workers, items int, do func(item int)) *Team {
 	workers = max(1, min(workers, items/minShare, runtime.GOMAXPROCS(0)))
-	t := &Team{do: do, items: int64(items), shares: make([]share, workers)}
+	t := &Team{do: do, items: int64(items), shares: make([]share, workers), finished: make(chan struct{}, 1)}
 	for w := range workers {
 		s := &t.shares[w]
 		s.start, s.end, s.help = int64(w*items/workers), int64((w+1)*items/workers), func() { t.help(w) }
@@ -49,6 +58,19 @@ func New(workers, items int, do func(item int)) *Team {
 
 // Run returns when every item is done. A worker's panic becomes the caller's.
 func (t *Team) Run() {
+	if len(t.shares) == 1 || t.pacer.resting() {
+		t.doAll(0, t.items)
+	} else {
+		t.share()
+	}
+	if fault := t.fault.Swap(nil); fault != nil {
+		panic(*fault)
+	}
+}
+
+func (t *Team) share() {
+	began := time.Now()
+	t.lingers.Store(began.Sub(t.pacer.ended) < linger)
 	t.pending.Store(t.items)
 	for w := range t.shares {
 		t.shares[w].next.Store(t.shares[w].start)
@@ -59,21 +81,27 @@ func (t *Team) Run() {
 			go s.help()
 		}
 	}
-	t.work(0)
-	for !spin(func() bool { return t.pending.Load() == 0 }) {
-		runtime.Gosched()
+	own := t.work(0)
+	worked := time.Since(began)
+	if !spin(func() bool { return t.pending.Load() == 0 }) {
+		for t.pending.Load() != 0 {
+			<-t.finished // which may be left from an earlier run
+		}
 	}
-	if fault := t.fault.Swap(nil); fault != nil {
-		panic(*fault)
-	}
+	t.pacer.record(own > 0 && own < t.items, time.Since(began) > 2*worked+linger)
 }
 
 func (t *Team) help(worker int) {
 	defer t.shares[worker].helped.Store(false)
 	for {
 		run := t.runs.Load()
-		t.work(worker)
-		if !spin(func() bool { return t.runs.Load() != run }) {
+		if t.work(worker) > 0 && t.pending.Load() == 0 {
+			select {
+			case t.finished <- struct{}{}:
+			default:
+			}
+		}
+		if !t.lingers.Load() || !spin(func() bool { return t.runs.Load() != run }) {
 			return
 		}
 	}
@@ -90,9 +118,9 @@ func spin(done func() bool) bool {
 	return true
 }
 
-func (t *Team) work(worker int) {
+// work does items until none is left, and returns how many.
+func (t *Team) work(worker int) (done int64) {
 	const chunk = 8
-	var done int64
 	for w := range t.shares {
 		s := &t.shares[(worker+w)%len(t.shares)]
 		for s.next.Load() < s.end {
@@ -104,6 +132,7 @@ func (t *Team) work(worker int) {
 		}
 	}
 	t.pending.Add(-done)
+	return done
 }
 
 func (t *Team) doAll(from, to int64) {

@@ -1,0 +1,89 @@
+package env
+
+import (
+	"math/bits"
+	"sync"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/seed"
+	"github.com/patience/patience/internal/seen"
+)
+
+// A dealer knows which deals come next.
+type dealer struct {
+	source deals.Source
+	seed   *uint64 // nil while source is the configured one
+	next   int
+	slots  int  // the number of environments that share source, each taking its turn
+	alone  bool // set if this one takes every deal all the same
+	// shuffle is [Config.Shuffle].
+	shuffle bool
+	// digest identifies the deals of a file, and is "" for other sources, which cannot change.
+	digest func() (string, error)
+}
+
+func newDealer(c Config, slots int) dealer {
+	return dealer{source: c.Deals, slots: slots, shuffle: c.Shuffle, digest: sync.OnceValues(func() (string, error) {
+		if deals.OriginOf(c.Deals).Kind != deals.KindFile {
+			return "", nil
+		}
+		return seen.Digest(c.Game, c.Deals, c.Deals.Len())
+	})}
+}
+
+// seeded returns the dealer that starts seed's deals.
+func (d dealer) seeded(seed uint64) dealer {
+	d.source, d.seed, d.next, d.alone = d.source.WithSeed(seed), &seed, 0, false
+	if n := d.source.Len(); n > 0 && !d.shuffle {
+		d.next = int(seed % uint64(n))
+	}
+	return d
+}
+
+// skip returns the dealer that starts n deals later.
+func (d dealer) skip(n int) dealer {
+	d.next += n
+	return d
+}
+
+// advanced returns the dealer after its next deal.
+func (d dealer) advanced() dealer {
+	if d.alone {
+		return d.skip(1)
+	}
+	return d.skip(d.slots)
+}
+
+func (d dealer) deal(index int) (engine.State, error) {
+	n := d.source.Len()
+	switch {
+	case n == 0:
+		return d.source.Deal(index)
+	case !d.shuffle:
+		return d.source.Deal(index % n)
+	}
+	var key uint64
+	if d.seed != nil {
+		key = *d.seed
+	}
+	return d.source.Deal(permute(index%n, n, seed.Derive(key, uint64(index/n))))
+}
+
+// permute returns the place of i in a random order of the numbers below n, which key chooses. It
+// needs no memory: it is a Feistel cipher, applied again until the result is below n (Black and
+// Rogaway, "Ciphers with arbitrary finite domains", 2002). Its values never change.
+func permute(i, n int, key uint64) int {
+	const rounds = 8
+	half := max(2, (bits.Len(uint(n-1))+1)/2)
+	mask := uint64(1)<<half - 1
+	for x := uint64(i); ; {
+		left, right := x>>half, x&mask
+		for round := range uint64(rounds) {
+			left, right = right, (left+seed.Derive(key, round, right))&mask
+		}
+		if x = left<<half | right; x < uint64(n) {
+			return int(x)
+		}
+	}
+}
