@@ -33,6 +33,8 @@ type ModelInfo struct {
 	Deals string `json:"deals"`
 	Split string `json:"split"`
 	Seed  uint64 `json:"seed"`
+	// Seen is the model's record of those deals, if it has one.
+	Seen string `json:"-"`
 	// Teacher names the agent whose games began its training, if one did.
 	Teacher string `json:"teacher,omitempty"`
 }

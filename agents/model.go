@@ -7,6 +7,7 @@ import (
 
 	"github.com/patience/patience/agents/models"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
 )
@@ -38,15 +39,18 @@ func fromModel(game *engine.Game, m *model.Model) (Factory, error) {
 }
 
 func describe(m *model.Model) *ModelInfo {
-	return &ModelInfo{Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Teacher: m.Teacher}
+	return &ModelInfo{Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Seen: m.Seen, Teacher: m.Teacher}
 }
 
 // readModel returns the model that a file or a run's folder holds, and the path of its file.
 func readModel(game *engine.Game, path string) (m *model.Model, file string, err error) {
-	if file, err = trainrun.LocateModel(path, game.Name()); err == nil {
-		m, err = model.ReadFile(file)
+	if file, err = trainrun.LocateModel(path, game.Name()); err != nil {
+		return nil, "", err
 	}
-	return m, file, err
+	if m, err = model.ReadFile(file); err != nil {
+		return nil, file, userfile.UnusableError{Err: err}
+	}
+	return m, file, nil
 }
 
 // modelOrShipped returns the model of the options, or else the one that is shipped for

@@ -1,6 +1,8 @@
 package agents
 
 import (
+	"context"
+
 	"github.com/patience/patience/agents/internal/planner"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
@@ -18,6 +20,8 @@ func (a *planning) Reset(seed uint64) {
 	a.search.Reset(seed)
 	a.line.clear()
 }
+
+func (a *planning) SetContext(ctx context.Context) { a.search.Context = ctx }
 
 func (a *planning) Act(t *Turn) engine.Move {
 	if a.last = a.line.next(&t.View); a.last == engine.NoMove {

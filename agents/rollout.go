@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 
@@ -18,6 +19,7 @@ const (
 type rollout struct {
 	policy  greedy
 	samples int
+	ctx     context.Context
 
 	rng    *rand.Rand
 	moves  []engine.Move
@@ -26,10 +28,14 @@ type rollout struct {
 
 func openRollout(game *engine.Game, opts *Options) (Factory, error) {
 	order, samples := bestOrder(game.Rules()), opts.Int("samples", defaultSamples, 1, maxSamples)
-	return Factory{New: func() Agent { return &rollout{policy: greedy{order: order}, samples: samples} }}, nil
+	return Factory{New: func() Agent {
+		return &rollout{policy: greedy{order: order}, samples: samples, ctx: context.Background()}
+	}}, nil
 }
 
 func (a *rollout) Reset(seed uint64) { a.rng = rand.New(rand.NewPCG(seed, 0)) }
+
+func (a *rollout) SetContext(ctx context.Context) { a.ctx = ctx }
 
 func (a *rollout) Act(t *Turn) engine.Move {
 	best := a.policy.Act(t)
@@ -52,7 +58,7 @@ func (a *rollout) Act(t *Turn) engine.Move {
 // cardsLeft returns the cards that are not home after m and greedy's play, summed over
 // the samples. It stops once the sum reaches limit, for then m cannot be the best.
 func (a *rollout) cardsLeft(t *Turn, m engine.Move, limit int) (left int) {
-	for i := 0; i < len(a.worlds) && left < limit; i++ {
+	for i := 0; i < len(a.worlds) && left < limit && a.ctx.Err() == nil; i++ {
 		s, history := a.worlds[i], t.History
 		for next, steps := m, t.StepsLeft; next != GiveUp && steps > 0; steps-- {
 			history.Record(&s.View, next)

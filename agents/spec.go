@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/suggest"
+	"github.com/patience/patience/model"
 )
 
 // Open returns the agent that spec names, for game: a name of [Names], the path of
@@ -58,9 +60,10 @@ func OpenWith(game *engine.Game, spec string, modelFile []byte) (Factory, error)
 // open returns the agent of a registered name, or else of a model's path.
 func open(game *engine.Game, name string, opts *Options) (Factory, error) {
 	if agent, ok := openers.Get(strings.ToLower(name)); ok {
+		userfile.WarnOfNamesake(name, "agent", true)
 		f, err := agent.open(game, opts)
 		if f.Version = agent.version; opts.model != nil {
-			f.Model, err = describe(opts.model), inFile(opts.modelPath, err)
+			f.Model, err = describe(opts.model), inFile(opts.modelPath, opts.model, game, err)
 		}
 		return f, err
 	}
@@ -72,13 +75,16 @@ func open(game *engine.Game, name string, opts *Options) (Factory, error) {
 		return Factory{}, err
 	}
 	f, err := fromModel(game, m)
-	return f, inFile(path, err)
+	return f, inFile(path, m, game, err)
 }
 
-// inFile puts the path, if there is one, before the error, if there is one.
-func inFile(path string, err error) error {
+// inFile puts a model's path, if it has one, before the error of playing game with it.
+func inFile(path string, m *model.Model, game *engine.Game, err error) error {
 	if path == "" || err == nil {
 		return err
+	}
+	if m.CheckGame(game) == nil {
+		err = userfile.UnusableError{Err: err}
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }

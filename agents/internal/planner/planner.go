@@ -28,6 +28,9 @@ const (
 
 // A Planner plans one game at a time, in one goroutine.
 type Planner struct {
+	// Context, once it ends, is as if the budget were spent.
+	Context context.Context
+
 	budget int
 	solver bool
 
@@ -42,7 +45,9 @@ type Planner struct {
 // New returns a planner that may value budget positions in a game, and goes over that
 // only by what play without search takes. With useSolver it gives some to the solver.
 func New(net *value.Net, budget int, useSolver bool) *Planner {
-	p := &Planner{judge: value.Judge{Net: net}, sampler: value.Judge{Net: net}, budget: budget, solver: useSolver}
+	p := &Planner{
+		Context: context.Background(), judge: value.Judge{Net: net}, sampler: value.Judge{Net: net}, budget: budget, solver: useSolver,
+	}
 	p.search.Judge, p.judge.Shortlist, p.sampler.Shortlist = &p.judge, macro.Few, macro.Few
 	return p
 }
@@ -53,6 +58,9 @@ func (p *Planner) Reset(seed uint64) {
 }
 
 func (p *Planner) spent() int { return p.judge.Calls + p.sampler.Calls + p.solved }
+
+// within reports whether the search may go on, up to limit positions.
+func (p *Planner) within(limit int) bool { return p.spent() < limit && p.Context.Err() == nil }
 
 // Plan returns moves from v that end the game or draw an unseen card, and their value.
 // It looks for a win of at most maxMoves. The moves are valid until the next call.
@@ -77,7 +85,7 @@ func (p *Planner) begin(v *engine.View, keep int, winsOnly bool) {
 
 // widen carries the search on until it is done, or limit positions are spent.
 func (p *Planner) widen(limit int) {
-	for !p.search.Done() && p.spent() < limit && p.search.Bytes() < maxBytes {
+	for !p.search.Done() && p.within(limit) && p.search.Bytes() < maxBytes {
 		p.search.Expand()
 	}
 }
@@ -112,14 +120,14 @@ func (p *Planner) planGame(v *engine.View, maxMoves int) value.Value {
 	p.begin(v, 1, false)
 	p.widen(p.spent() + (p.budget-p.spent())/32)
 	best := p.follow(p.search.Ends()[0])
-	if best.Win == 1 && len(p.moves) <= maxMoves || p.spent() >= p.budget || deadlock.Dead(v) {
+	if best.Win == 1 && len(p.moves) <= maxMoves || !p.within(p.budget) || deadlock.Dead(v) {
 		return best
 	}
 	var win []engine.Move
 	if p.solver {
 		// With nothing unseen, the only sample is the position itself.
 		options := solver.Options{Nodes: nodesPerCall * (p.budget - p.spent()), FavourWins: true}
-		r := solver.Solve(context.Background(), v.Sample(p.rng), options)
+		r := solver.Solve(p.Context, v.Sample(p.rng), options)
 		p.solved, win = p.solved+r.Nodes/nodesPerCall, r.Line
 	} else {
 		win = p.seekWin(v)

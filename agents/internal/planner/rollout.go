@@ -47,7 +47,7 @@ func (p *Planner) compare(root *engine.View, ends []beam.End, limit int) beam.En
 	}
 	var dice rand.PCG
 	shuffler := rand.New(&dice)
-	for n := 0; n < maxSamples && p.spent() < limit; n++ {
+	for n := 0; n < maxSamples && p.within(limit); n++ {
 		sample := p.rng.Uint64()
 		for i := range finalists {
 			dice.Seed(sample, 0)
