@@ -13,6 +13,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/configs"
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 // Overrides replace the settings of an evaluation config, as the flags of
@@ -56,7 +57,7 @@ func LoadConfig(nameOrPath string, o Overrides) (suites []Suite, maxSteps int, e
 	var unfit error
 	for _, e := range entries {
 		more, err := openEntry(config, e)
-		if err != nil && chosen {
+		if _, unusable := errors.AsType[userfile.UnusableError](err); unusable || err != nil && chosen {
 			return nil, maxSteps, err
 		}
 		suites, unfit = append(suites, more...), cmp.Or(unfit, err)
@@ -92,9 +93,11 @@ func openEntry(config *configs.Config, e configs.Entry) (suites []Suite, err err
 		e.Deals = []string{"shuffled"}
 	}
 	for _, suite.Deals = range e.Deals {
-		if _, err := suite.open(); err != nil {
+		source, err := suite.open()
+		if err != nil {
 			return nil, config.Place(suite.Deals, err)
 		}
+		suite.opened = &openedDeals{suite.dealsKey(), source}
 		suites = append(suites, suite)
 	}
 	return suites, nil
@@ -113,6 +116,7 @@ func addAgent(suite *Suite, spec string, thoughtful bool) (name string, err erro
 		suite.Agents = append(suite.Agents, f)
 		return f.Name, err
 	}
+	userfile.WarnOfNamesake(name, "agent", true)
 	if suite.Solver != nil {
 		return "", errors.New("the solver is named twice")
 	}

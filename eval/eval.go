@@ -15,6 +15,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/limit"
+	"github.com/patience/patience/internal/progress"
 )
 
 // DefaultEpisodes is the number of generated deals played unless another is given.
@@ -51,6 +52,9 @@ type Suite struct {
 	// and another name for it in tables.
 	EpisodesFor map[string]int
 	Labels      map[string]string
+
+	// opened spares a run from reading again what [LoadConfig] has read, which a pipe would not allow.
+	opened *openedDeals
 }
 
 // Options are the settings that a run's suites share. The zero value is usable.
@@ -112,7 +116,10 @@ func Read(ctx context.Context, dir string) (*Result, error) {
 		return nil, err
 	}
 	t := newTotals(&run.Manifest)
+	next, end := progress.Counter(ctx, "episodes replayed", run.Len())
+	defer end()
 	for e, err := range run.Episodes() {
+		next()
 		if err = cmp.Or(err, ctx.Err()); err == nil {
 			err = t.add(e)
 		}

@@ -347,7 +347,7 @@ func TestNotes(t *testing.T) {
 	built.Agents[0].Model = &agents.ModelInfo{Deals: "winnable:easy", Split: "test", Teacher: "heuristic"}
 	result := must(eval.Run(t.Context(), []eval.Suite{shuffled, built, suite("thieves-of-egypt", 1, "greedy")}, eval.Options{}))
 	wantError(t, errors.New(strings.Join(result.Notes, "\n")),
-		"^.*near zero.*\n.*not the game's win rate.\n.*began with the games of heuristic.\nWarning: greedy was trained on these deals.*$")
+		"^.*near zero.*\n.*not the game's win rate.\n.*began with the games of heuristic.\nWarning: greedy may have been trained on 1 of these 1 deals.*$")
 }
 
 func TestBadArguments(t *testing.T) {
@@ -389,5 +389,19 @@ func BenchmarkRun(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestAGameThatWasCutShortIsNotKept(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	s, moves := suite("thieves-of-egypt", 1), 0
+	s.Agents = []agents.Factory{own("slow", func(turn *agents.Turn) engine.Move {
+		moves++
+		cancel()
+		return turn.Moves(nil)[0]
+	})}
+	if r, err := eval.Run(ctx, []eval.Suite{s}, eval.Options{}); !errors.Is(err, context.Canceled) || len(r.Rows) != 0 || moves != 1 {
+		t.Errorf("after %d moves: %+v, %v", moves, r, err)
 	}
 }

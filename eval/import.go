@@ -56,7 +56,7 @@ func (im *Import) Add(index int, moves []engine.Move, elapsed time.Duration) err
 	case elapsed < 0:
 		return fmt.Errorf("deal %d took a negative time", index)
 	}
-	e, err := im.sink.deal(runs.Slot{Deal: index})
+	e, err := im.sink.deal(context.Background(), runs.Slot{Deal: index})
 	if err != nil {
 		return err
 	}

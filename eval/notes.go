@@ -23,8 +23,9 @@ func (r *Result) notes(done int) []string {
 	}
 	for _, row := range r.Rows {
 		s := &m.Suites[row.SuiteIndex]
-		caveats.AddDeals(s)
-		caveats.AddModel(row.Agent, s.Agents[row.AgentIndex].Model, s)
+		caveats.AddDeals(s, row.Census)
+		caveats.AddRepeats(s, row.Census, notes.WiderIntervals)
+		caveats.AddModel(row.Agent, s.Agents[row.AgentIndex].Model, s, row.Census)
 	}
 	for _, row := range r.Rows {
 		if !row.Solver {

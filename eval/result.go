@@ -28,7 +28,8 @@ type Row struct {
 	SuiteIndex, AgentIndex int
 
 	Episodes, Wins int
-	// WinRate is from 0 to 1, and CILow to CIHigh is Wilson's 95% interval.
+	// WinRate is from 0 to 1, and CILow to CIHigh is Wilson's 95% interval, which deals that
+	// repeat do not narrow.
 	WinRate, CILow, CIHigh float64
 	// MeanCards counts the cards on the foundations at the end.
 	MeanCards, MeanSteps, MsPerEpisode float64
@@ -50,7 +51,12 @@ type Row struct {
 	Winnable, WinnableWon int
 	// Unwinnable counts, in the solver's row, the deals that it proved lost.
 	Unwinnable int
+	// Census says what the notes say of the deals, in numbers.
+	Census runs.Census
 }
+
+// rate returns the share that k of the episodes make.
+func (r *Row) rate(k int) stats.Rate { return notes.Rate(k, r.Episodes, r.Census) }
 
 // Write writes the rows and notes as "table", "markdown", "csv", "json" or "latex".
 func (r *Result) Write(w io.Writer, format string) error {
@@ -113,7 +119,7 @@ func (r *Result) table() *table.Table {
 		}
 		cells = append(cells, table.Cell{Value: row.Thoughtful})
 		if screened {
-			cells = append(cells, screening.OfSuite(suite).Cells(stats.RateOf(row.Wins, row.Episodes))...)
+			cells = append(cells, screening.OfSuite(suite).Cells(row.rate(row.Wins))...)
 		}
 		t.Rows = append(t.Rows, cells)
 	}
@@ -176,7 +182,7 @@ func (r *Row) bounds() bounds {
 	return bounds{
 		unknown: r.Episodes - r.Wins - r.Unwinnable,
 		decided: float64(r.Wins+r.Unwinnable) / float64(r.Episodes),
-		lower:   stats.RateOf(r.Winnable, r.Episodes),
-		upper:   stats.RateOf(r.Episodes-r.Unwinnable, r.Episodes),
+		lower:   r.rate(r.Winnable),
+		upper:   r.rate(r.Episodes - r.Unwinnable),
 	}
 }

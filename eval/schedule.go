@@ -2,8 +2,7 @@ package eval
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -20,6 +19,7 @@ import (
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/build"
 	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/internal/suggest"
 )
 
@@ -28,10 +28,12 @@ type schedule struct {
 	manifest *runs.Manifest
 	suites   []Suite
 	sources  []deals.Source
+	// trained holds, by suite and agent, the training deals of those whose models record them.
+	trained map[[2]int]*seen.Set
 }
 
 func newSchedule(suites []Suite, opts Options) (*schedule, error) {
-	p := &schedule{suites: suites, manifest: &runs.Manifest{
+	p := &schedule{suites: suites, trained: map[[2]int]*seen.Set{}, manifest: &runs.Manifest{
 		Version:    runs.Version,
 		EnvVersion: env.Version,
 		Build:      build.Version(),
@@ -39,7 +41,7 @@ func newSchedule(suites []Suite, opts Options) (*schedule, error) {
 		MaxSteps:   cmp.Or(opts.MaxSteps, env.DefaultMaxSteps),
 		Shard:      opts.Shard,
 	}}
-	for _, s := range suites {
+	for i, s := range suites {
 		if s.Game == nil {
 			return nil, errors.New("a suite has no game")
 		}
@@ -52,13 +54,38 @@ func newSchedule(suites []Suite, opts Options) (*schedule, error) {
 			return nil, err
 		}
 		p.sources, p.manifest.Suites = append(p.sources, source), append(p.manifest.Suites, described)
+		for j, f := range s.Agents {
+			if f.Model == nil || f.Model.Seen == "" {
+				continue
+			}
+			if p.trained[[2]int{i, j}], err = seen.Open(s.Game, f.Model.Seen); err != nil {
+				return nil, fmt.Errorf("agent %q: %w", f.Name, err)
+			}
+		}
 	}
 	return p, p.manifest.Check()
 }
 
+// openedDeals are the deals that a suite named when they were opened.
+type openedDeals struct {
+	dealsKey
+	source deals.Source
+}
+
+type dealsKey struct {
+	game  *engine.Game
+	spec  string
+	split deals.Split
+	seed  uint64
+}
+
+func (s *Suite) dealsKey() dealsKey { return dealsKey{s.Game, s.Deals, s.Split, s.Seed} }
+
 // open returns the suite's source.
 func (s *Suite) open() (deals.Source, error) {
 	switch {
+	case s.Source == nil && s.opened != nil && s.opened.dealsKey == s.dealsKey():
+		return s.opened.source, nil
 	case s.Source == nil:
 		return deals.Open(s.Game, s.Deals, cmp.Or(s.Split, deals.Test), s.Seed)
 	case s.Deals != "" || s.Split != "" || s.Seed != 0:
@@ -66,8 +93,8 @@ func (s *Suite) open() (deals.Source, error) {
 	case s.Source.Name() == "":
 		return nil, errors.New("the suite's source has no name")
 	}
-	// A source of the deals package is of one game throughout; hashDeals checks any other's deals.
-	_, err := hashDeals(s.Game, s.Source, 1)
+	// A source of the deals package is of one game throughout; its digest checks any other's deals.
+	_, err := seen.Digest(s.Game, s.Source, 1)
 	return s.Source, err
 }
 
@@ -80,7 +107,9 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 	for _, f := range s.Agents {
 		a := runs.Agent{Spec: f.Name, PlayVersion: cmp.Or(f.Version, 1), Seed: f.Seed, Thoughtful: f.Thoughtful, Options: f.Options}
 		if m := f.Model; m != nil {
-			a.Model = &runs.Model{Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Teacher: m.Teacher}
+			a.Model = &runs.Model{
+				Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Teacher: m.Teacher, RecordsDeals: m.Seen != "",
+			}
 		}
 		d.Agents = append(d.Agents, a)
 	}
@@ -118,24 +147,8 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 		return d, fmt.Errorf("%d episodes were asked for, over the limit of %d", most, runs.MaxEpisodes)
 	}
 	var err error
-	d.DealsHash, err = hashDeals(s.Game, source, most)
+	d.DealsHash, err = seen.Digest(s.Game, source, most)
 	return d, err
-}
-
-// hashDeals identifies the first n deals of source, and checks that they are deals of game.
-func hashDeals(game *engine.Game, source deals.Source, n int) (string, error) {
-	sum := sha256.New()
-	for i := range n {
-		deal, err := source.Deal(i)
-		if err != nil {
-			return "", err
-		}
-		if !game.IsDeal(&deal) {
-			return "", fmt.Errorf("deal %s is not one of %s before its first move", source.ID(i), game.Name())
-		}
-		sum.Write([]byte(deal.DealHash()))
-	}
-	return hex.EncodeToString(sum.Sum(nil)[:8]), nil
 }
 
 // slotsAfter yields the run's slots but for the first n.
@@ -151,10 +164,17 @@ func (p *schedule) slotsAfter(n int) iter.Seq[runs.Slot] {
 }
 
 // deal returns the episode of a slot, before its first move.
-func (p *schedule) deal(slot runs.Slot) (*runs.Episode, error) {
+func (p *schedule) deal(ctx context.Context, slot runs.Slot) (*runs.Episode, error) {
 	source := p.sources[slot.Suite]
 	start, err := source.Deal(slot.Deal)
-	return &runs.Episode{Slot: slot, ID: source.ID(slot.Deal), Start: start}, err
+	if err != nil {
+		return nil, err
+	}
+	e := &runs.Episode{Slot: slot, ID: source.ID(slot.Deal), Start: start, Origin: deals.Selection(source, slot.Deal)}
+	if set := p.trained[[2]int{slot.Suite, slot.Agent}]; set != nil {
+		e.TrainedOn = set.Has(ctx, e.ID, &e.Start)
+	}
+	return e, nil
 }
 
 // fault says in whose episode, and on which deal, err arose.
@@ -166,7 +186,7 @@ func (p *schedule) fault(e *runs.Episode, err error) error {
 // record returns an episode as a game file has it.
 func (p *schedule) record(e *runs.Episode) *gamefile.Record {
 	return &gamefile.Record{
-		Game: p.suites[e.Suite].Game, ID: e.ID, Agent: p.manifest.Suites[e.Suite].Agents[e.Agent].Name,
+		Game: p.suites[e.Suite].Game, ID: e.ID, Origin: string(e.Origin), Agent: p.manifest.Suites[e.Suite].Agents[e.Agent].Name,
 		Start: e.Start, Moves: e.Moves, Cards: &e.Cards, Won: new(e.End == runs.Won),
 	}
 }

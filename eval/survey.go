@@ -59,7 +59,7 @@ func (s Survey) Solve(ctx context.Context, games []*engine.Game, w io.Writer, fo
 	}
 	out, done, total := gamefile.NewWriter(record), 0, p.manifest.Len()
 	if err := p.play(ctx, 0, s.Workers, func(o outcome) error {
-		summary.Add(&p.manifest.Suites[o.Suite], o.ID, o.solved)
+		summary.Add(&p.manifest.Suites[o.Suite], o.Episode, o.solved)
 		done++
 		if s.Progress(done, total); record == nil {
 			return nil
@@ -89,6 +89,9 @@ func (s Survey) Mine(ctx context.Context, game *engine.Game, w io.Writer, count 
 	out, found := gamefile.NewWriter(w), 0
 	err = p.play(ctx, 0, s.Workers, func(o outcome) error {
 		if tried++; o.End == runs.Won && len(o.Moves) <= s.MaxSteps {
+			if o.Origin != deals.KindWinnable { // built deals are further still from a shuffle
+				o.Origin = deals.KindMined
+			}
 			if err := out.Write(p.record(o.Episode)); err != nil {
 				return err
 			}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
-	"github.com/patience/patience/eval/internal/stats"
 	"github.com/patience/patience/eval/runs"
 )
 
@@ -13,7 +13,8 @@ import (
 // and resumed runs give the same figures to the last bit.
 type totals struct {
 	manifest *runs.Manifest
-	sums     [][]sums // by suite and agent
+	sums     [][]sums         // by suite and agent
+	census   []*notes.Counter // by suite
 	// ends holds, by agent, how the episodes on the present deal have ended.
 	suite, deal int
 	ends        map[int]runs.End
@@ -29,8 +30,8 @@ type sums struct {
 
 func newTotals(m *runs.Manifest) *totals {
 	t := &totals{manifest: m, ends: map[int]runs.End{}}
-	for _, s := range m.Suites {
-		t.sums = append(t.sums, make([]sums, len(s.Agents)))
+	for i := range m.Suites {
+		t.sums, t.census = append(t.sums, make([]sums, len(m.Suites[i].Agents))), append(t.census, notes.NewCounter(&m.Suites[i]))
 	}
 	return t
 }
@@ -45,6 +46,7 @@ func (t *totals) add(e *runs.Episode) error {
 		return fmt.Errorf("deal %s of %s was both won and proved unwinnable, which is a fault in the solver",
 			e.ID, t.manifest.Suites[e.Suite].Rules.Name)
 	}
+	t.census[e.Suite].Add(e)
 	s := &t.sums[e.Suite][e.Agent]
 	s.episodes++
 	s.cards += int64(e.Cards)
@@ -100,11 +102,12 @@ func (t *totals) result() *Result {
 				MeanCards: float64(s.cards) / n, MeanSteps: float64(s.steps) / n,
 				MsPerEpisode: float64(s.elapsed) / float64(time.Millisecond) / n,
 				Thoughtful:   agent.Thoughtful, Bound: agent.Thoughtful, Solver: agent.Solver,
-				Winnable: s.winnable, WinnableWon: s.winnableWon, Unwinnable: s.unwinnable,
+				Winnable: s.winnable, WinnableWon: s.winnableWon, Unwinnable: s.unwinnable, Census: t.census[i].Census(j),
 			}
-			row.CILow, row.CIHigh = stats.Wilson(s.wins, s.episodes)
+			rate := row.rate(s.wins)
+			row.CILow, row.CIHigh = rate.Low, rate.High
 			if share := screening.OfSuite(&suite); share != nil {
-				game := share.Times(stats.RateOf(s.wins, s.episodes))
+				game := share.Times(rate)
 				row.PassShare, row.GameWinRate, row.GameCILow, row.GameCIHigh = share.Value, game.Value, game.Low, game.High
 			}
 			r.Rows, done = append(r.Rows, row), done+s.episodes

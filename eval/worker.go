@@ -42,7 +42,7 @@ type worker struct {
 }
 
 func (w *worker) do(ctx context.Context, slot runs.Slot) (o outcome, err error) {
-	e, err := w.deal(slot)
+	e, err := w.deal(ctx, slot)
 	if err != nil {
 		return o, err
 	}
@@ -50,12 +50,13 @@ func (w *worker) do(ctx context.Context, slot runs.Slot) (o outcome, err error) 
 		w.suite, w.agents = slot.Suite, map[int]agents.Agent{}
 	}
 	if w.manifest.Suites[e.Suite].Agents[e.Agent].Solver {
-		// An interrupted search says "unknown", which must not be kept as its verdict.
-		if o.solved = w.solve(ctx, e); ctx.Err() != nil {
-			return o, ctx.Err()
-		}
-	} else if err := w.act(e); err != nil {
+		o.solved = w.solve(ctx, e)
+	} else if err := w.act(ctx, e); err != nil {
 		return o, w.fault(e, err)
+	}
+	// A game or a search that was cut short must not be kept as a loss.
+	if ctx.Err() != nil {
+		return o, ctx.Err()
 	}
 	if err := w.manifest.Settle(e); err != nil {
 		return o, w.fault(e, err)
@@ -77,7 +78,7 @@ func (w *worker) solve(ctx context.Context, e *runs.Episode) solver.Result {
 	return r
 }
 
-func (w *worker) act(e *runs.Episode) (err error) {
+func (w *worker) act(ctx context.Context, e *runs.Episode) (err error) {
 	spec := &w.manifest.Suites[e.Suite].Agents[e.Agent]
 	game := agents.Episode{State: e.Start, StepsLeft: w.manifest.MaxSteps}
 	if spec.Thoughtful {
@@ -93,7 +94,7 @@ func (w *worker) act(e *runs.Episode) (err error) {
 	}()
 	agent, ok := w.agents[e.Agent]
 	if !ok {
-		agent = w.suites[e.Suite].Agents[e.Agent].New()
+		agent = agents.WithContext(ctx, w.suites[e.Suite].Agents[e.Agent].New())
 		w.agents[e.Agent] = agent
 	}
 	began := time.Now()

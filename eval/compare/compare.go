@@ -4,12 +4,3 @@
 //
 // [Policies] and [Methods] return a [Comparison], which holds the figures as values and writes the tables.
 package compare
-
-import (
-	"math/rand/v2"
-)
-
-const resamples = 10_000
-
-// newRNG returns the same numbers each time, so that a comparison repeats.
-func newRNG() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }

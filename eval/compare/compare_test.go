@@ -234,6 +234,23 @@ func TestTheValuesAreThoseOfTheTables(t *testing.T) {
 	}
 }
 
+func TestSuitesOfOneRunOnTheSameDealsMeet(t *testing.T) {
+	game, dir := must(engine.Load("thieves-of-egypt")), t.TempDir()
+	var suites []eval.Suite
+	for _, spec := range []string{"greedy", "random", "greedy"} {
+		suites = append(suites, eval.Suite{Game: game, Episodes: 3, Agents: []agents.Factory{must(agents.Open(game, spec))}})
+	}
+	must(eval.Run(t.Context(), suites, eval.Options{Out: dir}))
+	if c := must(Policies(t.Context(), []string{dir}, 0)); len(c.AgentPairs) != 3 || c.Agents[2].Name != "greedy (3)" {
+		t.Errorf("the agents are %+v", c.Agents)
+	}
+}
+
+func TestACSVOfBuiltDealsIsNoted(t *testing.T) {
+	const row = ",thirty-nine-steps,winnable:easy/test/0/0,1\n"
+	wantAmong(t, must(Policies(t.Context(), []string{write(t, "agent,game,deal,won\na"+row+"b"+row)}, 0)).Notes, "built backwards")
+}
+
 func TestSuitesOfOneRunStayApartAndRepeatedDealsCountOnce(t *testing.T) {
 	game := must(engine.Load("thieves-of-egypt"))
 	var twice bytes.Buffer

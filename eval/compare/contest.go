@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,7 +43,7 @@ func gather(ctx context.Context, paths []string, caveats *notes.List) ([]*contes
 		if i < 0 {
 			i, contests = len(contests), append(contests, &contest{sheet: s})
 		}
-		if err := contests[i].add(s); err != nil {
+		if err := cmp.Or(ctx.Err(), contests[i].add(s)); err != nil {
 			return nil, err
 		}
 	}
@@ -87,9 +88,10 @@ func rulesDifference(a, b *sheet) string {
 	return "their hashes are " + a.game.Hash() + " and " + b.game.Hash()
 }
 
-// admits reports whether s is of another input, and shares a deal with the contest.
+// admits reports whether s shares a deal with the contest. The sources that one input tells apart stay apart.
 func (c *contest) admits(s *sheet) bool {
-	if c.game.Hash() != s.game.Hash() || slices.ContainsFunc(c.sheets, func(t *sheet) bool { return t.input == s.input }) {
+	apart := func(t *sheet) bool { return t.input == s.input && t.String() != s.String() }
+	if c.game.Hash() != s.game.Hash() || slices.ContainsFunc(c.sheets, apart) {
 		return false
 	}
 	return slices.ContainsFunc(c.sheets, func(t *sheet) bool {
@@ -108,8 +110,11 @@ func (c *contest) add(s *sheet) error {
 			if err := pairable(q, p); err != nil {
 				return refusal(q.sheet, s, err)
 			}
-			if p.name == q.name {
+			if p.name == q.name && p.input != q.input {
 				p.label, q.label = p.name+" ("+p.input+")", q.name+" ("+q.input+")"
+			}
+			if p.label == q.label { // of two suites of one run
+				p.label = fmt.Sprintf("%s (%d)", p.label, len(c.players)+1)
 			}
 		}
 		c.players = append(c.players, p)
@@ -126,7 +131,7 @@ func pairable(a, b *player) error {
 	}
 	shared := 0
 	for at, o := range a.outcomes {
-		if o.played && b.on(a.hashes[at]).played {
+		if o.played && b.onDealOf(a, at).played {
 			shared++
 		}
 	}
@@ -140,7 +145,10 @@ func pairable(a, b *player) error {
 // hasMatch reports an error if there are other inputs, and this one meets none of them.
 func hasMatch(input string, sheets []*sheet, contests []*contest) error {
 	own := func(s *sheet) bool { return s.input == input }
-	if slices.ContainsFunc(contests, func(c *contest) bool { return len(c.sheets) > 1 && slices.ContainsFunc(c.sheets, own) }) {
+	other := func(s *sheet) bool { return s.input != input }
+	if slices.ContainsFunc(contests, func(c *contest) bool {
+		return slices.ContainsFunc(c.sheets, own) && slices.ContainsFunc(c.sheets, other)
+	}) {
 		return nil
 	}
 	var err error
@@ -166,13 +174,15 @@ func (c *contest) annotate(players []*player, caveats *notes.List) {
 		if p.thoughtful {
 			caveats.AddMark(p.bound)
 		}
-		caveats.AddScreened(p.share())
 		if p.suite == nil {
+			caveats.AddKind(p.game, p.kind, p.deals)
 			caveats.Add("The outcomes in %s are taken as given: a CSV has no moves to replay, nor rules or step limit to check.", p.input)
 			continue
 		}
-		caveats.AddDeals(p.suite)
-		caveats.AddModel(p.label, p.model, p.suite)
+		census := p.census.Census(p.agent)
+		caveats.AddDeals(p.suite, census)
+		caveats.AddRepeats(p.suite, census, "Only the first game on each is counted.")
+		caveats.AddModel(p.label, p.model, p.suite, census)
 	}
 	if slices.ContainsFunc(players, func(p *player) bool { return p.played != players[0].played }) {
 		caveats.Add("Where agents played different numbers of deals, they are compared on those that they share.")

@@ -119,14 +119,25 @@ func (r *csvReader) text(column string) string {
 	return ""
 }
 
+var zeroFraction = regexp.MustCompile(`^(\d+)[.,]0+$`)
+
+// wholeNumber undoes what a spreadsheet or a data frame does to a column of whole numbers,
+// in which 1 becomes "1.0". Other text stays as it is.
+func wholeNumber(cell string) string { return zeroFraction.ReplaceAllString(cell, "$1") }
+
+// notAValue reports whether a cell is what such programs write where there is none.
+func notAValue(cell string) bool {
+	return slices.Contains([]string{"nan", "#n/a", "<na>"}, strings.ToLower(cell))
+}
+
 // A spreadsheet writes true and false in the user's language.
 var (
-	yes = strings.Fields("true t yes y 1 1.0 1,0 won win wahr vrai verdadero verdadeiro vero waar")
-	no  = strings.Fields("false f no n 0 0.0 0,0 lost loss falsch faux falso onwaar")
+	yes = strings.Fields("true t yes y 1 won win wahr vrai verdadero verdadeiro vero waar")
+	no  = strings.Fields("false f no n 0 lost loss falsch faux falso onwaar")
 )
 
 func (r *csvReader) truth(column string) (bool, error) {
-	word := strings.ToLower(r.text(column))
+	word := wholeNumber(strings.ToLower(r.text(column)))
 	if isYes := slices.Contains(yes, word); isYes || slices.Contains(no, word) {
 		return isYes, nil
 	}

@@ -84,7 +84,7 @@ type AgentPair struct {
 	DealsNeeded float64
 }
 
-// A MethodScore is how a method's seeds did. The intervals resample both seeds and deals.
+// A MethodScore is how a method's seeds did. The intervals allow for the choice of both seeds and deals.
 type MethodScore struct {
 	Task
 	Side
@@ -94,7 +94,8 @@ type MethodScore struct {
 	Mean, IQM Estimate
 }
 
-// A MethodPair compares two methods. The win rate is the mean over seeds, and the test is Welch's.
+// A MethodPair compares two methods. The win rate is the mean over seeds, and the test is Welch's,
+// with what the choice of deals adds to its variance.
 type MethodPair struct {
 	Difference
 	IQM Estimate
@@ -109,9 +110,4 @@ func newDifference(task Task, a, b Side, winRate Estimate, p, pHolm float64) Dif
 		d.Verdict = Worse
 	}
 	return d
-}
-
-func bootstrapped(e stats.Estimate) Estimate {
-	low, high := e.Interval()
-	return Estimate{e.Value, low, high}
 }

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/dealid"
 	"github.com/patience/patience/internal/suggest"
 )
 
@@ -21,8 +21,7 @@ type index struct {
 	games map[string]*engine.Game
 	// labelled holds the runs' deals by id and by hash, once a CSV needs them.
 	labelled map[label]deal
-	// generated holds the open sources by rules, name and split, since opening one may take time.
-	generated map[label]deals.Source
+	finder   dealid.Finder
 }
 
 // pysolDeals names a CSV's game numbers, which need not be a range.
@@ -37,7 +36,7 @@ type deal struct {
 }
 
 func newIndex(sheets []*sheet) *index {
-	x := &index{sheets: sheets, games: map[string]*engine.Game{}, generated: map[label]deals.Source{}}
+	x := &index{sheets: sheets, games: map[string]*engine.Game{}}
 	for _, s := range sheets {
 		x.games[strings.ToLower(s.game.Name())] = s.game
 	}
@@ -71,40 +70,21 @@ func (x *index) game(name string) (*engine.Game, error) {
 	return x.games[key], nil
 }
 
-var (
-	generatedID = regexp.MustCompile(`^(shuffled|screened|winnable:\w+)/(\w+)/(\d+)/(\d{1,9})$`)
-	dealHash    = regexp.MustCompile(`^[0-9a-f]{16}$`)
-)
+var dealHash = regexp.MustCompile(`^[0-9a-f]{16}$`)
 
 // deal returns the deal of game that id names.
 func (x *index) deal(game *engine.Game, id string) (deal, error) {
 	text := strings.ToLower(id)
-	if deals.KindOf(text) == deals.KindPySol {
-		source, err := deals.Open(game, text, deals.Test, 0)
-		if err != nil {
-			return deal{}, err
-		}
-		if source.Len() != 1 {
-			return deal{}, fmt.Errorf("%.40q is a range, not one deal", id)
-		}
-		return dealAt(source, 0, pysolDeals, "")
+	if source, at, err := x.finder.Find(game, text); err == nil {
+		return dealAt(source, at)
+	} else if !errors.Is(err, dealid.ErrLabel) {
+		return deal{}, err
 	}
-	if parts := generatedID.FindStringSubmatch(text); parts != nil {
-		seed, err := strconv.ParseUint(parts[3], 10, 64)
-		if err != nil {
-			return deal{}, fmt.Errorf("the seed of %.60q is too large", id)
-		}
-		key := label{game.Hash(), parts[1] + "/" + parts[2]}
-		if x.generated[key] == nil {
-			if x.generated[key], err = deals.Open(game, parts[1], deals.Split(parts[2]), 0); err != nil {
-				return deal{}, err
-			}
-		}
-		source := x.generated[key].WithSeed(seed)
-		at, _ := strconv.Atoi(parts[4])
-		return dealAt(source, at, source.Name(), stream(parts[2], seed))
+	d, ok := x.labels()[label{game.Hash(), text}]
+	if !ok {
+		d, ok = x.labels()[label{game.Hash(), wholeNumber(text)}]
 	}
-	switch d, ok := x.labels()[label{game.Hash(), text}]; {
+	switch {
 	case ok && d.hash == "":
 		return d, fmt.Errorf("the runs have more than one deal with the id %.40q; write its hash", id)
 	case ok:
@@ -115,9 +95,14 @@ func (x *index) deal(game *engine.Game, id string) (deal, error) {
 	return deal{}, fmt.Errorf("unknown deal %.40q; write pysol:32001, shuffled/test/0/17, or an id or hash from a run beside this file", id)
 }
 
-func dealAt(source deals.Source, at int, name, stream string) (deal, error) {
+func dealAt(source deals.Source, at int) (deal, error) {
 	state, err := source.Deal(at)
-	return deal{state.DealHash(), source.ID(at), name, stream, deals.OriginOf(source).Kind}, err
+	origin := deals.OriginOf(source)
+	d := deal{hash: state.DealHash(), id: source.ID(at), source: pysolDeals, kind: origin.Kind}
+	if origin.Kind.Generated() {
+		d.source, d.stream = source.Name(), stream(string(origin.Split), origin.Seed)
+	}
+	return d, err
 }
 
 func (x *index) labels() map[label]deal {

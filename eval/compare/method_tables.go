@@ -67,8 +67,8 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 	}
 	columns = slices.Concat(columns, []table.Column{{Key: "thoughtful", Flag: true}}, ifScreened(c, screening.Columns()))
 	t := c.newTable("methods", "Win rates of methods, over training seeds", columns...)
-	c.notes().Add("IQM is the mean of the middle half of the seeds' win rates. The 95%% intervals are from %d resamples of "+
-		"each task's seeds and deals.", resamples)
+	c.notes().Add("IQM is the mean of the middle half of the seeds' win rates. The 95%% intervals allow for the " +
+		"choice of both seeds and deals.")
 	for _, g := range groups {
 		episodes := 0
 		for _, task := range g.tasks {
@@ -76,10 +76,10 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 		}
 		for m, scores := range g.scores {
 			side, least, most := g.describe(m, methods)
-			f := MethodScore{g.task(), side, least, episodes, bootstrapped(scores.Mean), bootstrapped(scores.IQM)}
+			f := MethodScore{g.task(), side, least, episodes, Estimate(scores.Mean.Rate()), Estimate(scores.IQM.Rate())}
 			c.Methods = append(c.Methods, f)
 			if least < fewSeeds {
-				c.notes().Add("Warning: %s has fewer than %d training seeds, so its intervals are too narrow.", f.Name, fewSeeds)
+				c.notes().Add("Warning: %s has fewer than %d training seeds, which say little of how far another might differ.", f.Name, fewSeeds)
 			}
 			if least < most {
 				c.notes().Add("%s has more seeds on some tasks than on others, and those weigh more in its overall IQM.", f.Name)
@@ -104,8 +104,9 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 	for i, g := range groups {
 		for a, x := range g.scores {
 			for b := a + 1; b < len(methods); b++ {
-				mean, iqm := x.Mean.Minus(g.scores[b].Mean), x.IQM.Minus(g.scores[b].IQM)
-				pairs, ps = append(pairs, methodPair{i, a, b, bootstrapped(mean), bootstrapped(iqm)}), append(ps, stats.Differ(x, g.scores[b]))
+				mean, p := x.Mean.Minus(g.scores[b].Mean)
+				iqm, _ := x.IQM.Minus(g.scores[b].IQM)
+				pairs, ps = append(pairs, methodPair{i, a, b, Estimate(mean), Estimate(iqm)}), append(ps, p)
 			}
 		}
 	}
@@ -114,8 +115,8 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 		differenceColumns("mean", "difference"), differenceColumns("IQM", "iqm_difference"),
 		[]table.Column{{Key: "p"}, {Title: "p, Holm", Key: "p_holm", Right: true}, {Title: "verdict", Key: "verdict"}},
 		[]table.Column{{Key: "a_thoughtful", Flag: true}, {Key: "b_thoughtful", Flag: true}}, ifScreened(c, gameDifferenceColumns()))...)
-	c.notes().Add("The verdict is by Welch's test of the means at 5%%, with Holm's correction over %s. With few seeds it is "+
-		"stricter than the intervals.", plural(len(ps), "pair"))
+	c.notes().Add("The verdict is by Welch's test of the means at 5%%, with the variance that the deals add, and with "+
+		"Holm's correction over %s.", plural(len(ps), "pair"))
 	for i, adjusted := range stats.Holm(ps) {
 		p := pairs[i]
 		g := groups[p.group]

@@ -44,7 +44,7 @@ type trial struct {
 	shared *player
 }
 
-// Methods compares training methods, resampling their seeds as well as the deals.
+// Methods compares training methods, taking their seeds as a sample, as well as the deals.
 func Methods(ctx context.Context, paths []string, methods []Method) (*Comparison, error) {
 	if len(methods) < 2 || slices.ContainsFunc(methods, func(m Method) bool { return m.matches == nil }) {
 		return nil, errors.New("a comparison of methods needs two or more, each from ParseMethod")
@@ -61,10 +61,13 @@ func Methods(ctx context.Context, paths []string, methods []Method) (*Comparison
 	c.screened = anyScreened(contests)
 	wins := make([]stats.Task, len(tasks))
 	for i, t := range tasks {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		wins[i] = t.wins()
 		t.annotate(slices.Concat(t.seeds...), c.notes())
 	}
-	byTask, overall := stats.Methods(wins, resamples, newRNG())
+	byTask, overall := stats.Methods(wins)
 
 	var groups []group
 	for i := range tasks {
@@ -146,7 +149,7 @@ func (t *trial) wins() stats.Task {
 			var won []bool
 			for at, o := range t.shared.outcomes {
 				if o.played {
-					won = append(won, p.on(t.shared.hashes[at]).won)
+					won = append(won, p.onDealOf(t.shared, at).won)
 				}
 			}
 			wins[m] = append(wins[m], won)

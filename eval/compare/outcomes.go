@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -27,7 +28,7 @@ type playerKey struct {
 	source, stream, name string
 }
 
-func parseCSV(path string, text []byte, known *index) ([]*sheet, error) {
+func parseCSV(ctx context.Context, path string, text []byte, known *index) ([]*sheet, error) {
 	rows, err := newCSVReader(text, "deal", "won")
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -38,7 +39,7 @@ func parseCSV(path string, text []byte, known *index) ([]*sheet, error) {
 		}
 	}
 	r := &outcomeReader{csvReader: rows, path: path, known: known, players: map[playerKey]*player{}}
-	if err := r.each(r.addRow); err != nil {
+	if err := r.each(func() error { return cmp.Or(ctx.Err(), r.addRow()) }); err != nil {
 		return nil, fmt.Errorf("%s:%d: %w", path, r.line, err)
 	}
 	if len(r.sheets) == 0 {
@@ -51,6 +52,9 @@ func (r *outcomeReader) addRow() error {
 	for _, column := range []string{"deal", "agent", "seed", "game"} {
 		if r.has(column) && r.text(column) == "" {
 			return fmt.Errorf("%s: the cell is empty", column)
+		}
+		if notAValue(r.text(column)) {
+			return fmt.Errorf("%s: the cell is %q, which stands for a missing value", column, r.text(column))
 		}
 	}
 	game, err := r.known.game(r.text("game"))
@@ -94,7 +98,7 @@ func (r *outcomeReader) addRow() error {
 func (r *outcomeReader) player(game *engine.Game, d deal) (*player, error) {
 	name := cmp.Or(r.text("agent"), strings.TrimSuffix(filepath.Base(r.path), filepath.Ext(r.path)))
 	if r.has("seed") {
-		name += "/" + r.text("seed")
+		name += "/" + wholeNumber(r.text("seed"))
 	}
 	key := playerKey{game, d.source, d.stream, strings.ToLower(name)}
 	if p := r.players[key]; p != nil {

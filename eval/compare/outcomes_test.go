@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -12,7 +13,7 @@ café,thieves-of-egypt,pysol:32002,false,39,175
 `
 
 func summary(text string) (string, error) {
-	sheets, err := parseCSV("o.csv", []byte(text), newIndex(nil))
+	sheets, err := parseCSV(context.Background(), "o.csv", []byte(text), newIndex(nil))
 	var b strings.Builder
 	for _, s := range sheets {
 		for _, p := range s.players {
@@ -38,6 +39,7 @@ func TestCSVsAsSpreadsheetsSaveThem(t *testing.T) {
 		"letter case":  {"won", "Won", "true", "TRUE", "pysol", "PySol", "thieves-of-egypt", "Thieves of Egypt", "1242\ncafé", "1242\nCAFÉ"},
 		"German":       {",", ";", "true", "WAHR", "false", "FALSCH", "1242", "1.242", "104", "104,00"},
 		"digits":       {"true", "1", "false", "0", "1242", `"1,242"`, "39", "39.0", "104", "1.04E+02"},
+		"data frame":   {"true", "1.00", "false", "0.000", "1242", "1242.0"},
 		"joined files": {"1242\n", "1242\n\ufeffagent,game,deal,won,cards,steps\n"},
 		"comment":      {"175\n", "175\n# checked\n"},
 	} {
@@ -52,6 +54,9 @@ func TestCSVFaultsNameTheirLine(t *testing.T) {
 		{"won,", "result,", "o.csv: neither a run's folder nor a CSV of outcomes: no line is a header with the columns deal and won"},
 		{"cards", "won", "o.csv:1: two columns are named won"},
 		{"false", "maybe", `o.csv:3: won: expected true or false, found "maybe"`},
+		{"false", "NaN", `o.csv:3: won: expected true or false, found "NaN"`},
+		{"175", "NaN", `o.csv:3: steps: expected a whole number, found "NaN"`},
+		{"café", "NaN", `o.csv:2: agent: the cell is "NaN", which stands for a missing value`},
 		{"false", "true", "o.csv:3: won is true, but 39 of the 104 cards are home"},
 		{"39", "139", "o.csv:3: cards: 139, but thieves-of-egypt has 104"},
 		{"39", "3.9", `o.csv:3: cards: expected a whole number, found "3.9"`},
@@ -69,6 +74,16 @@ func TestCSVFaultsNameTheirLine(t *testing.T) {
 		if _, err := summary(strings.Replace(clean, c[0], c[1], 1)); err == nil || !strings.HasPrefix(err.Error(), c[2]) {
 			t.Errorf("with %q: error %v, want %s", c[1], err, c[2])
 		}
+	}
+}
+
+func TestASeedOfOnePointZeroIsOne(t *testing.T) {
+	const header = "game,deal,won,seed\nthieves-of-egypt,pysol:1,1,1\nthieves-of-egypt,pysol:2,0,"
+	if got, err := summary(header + "1.0"); err != nil || strings.Count(got, " o/1 ") != 1 || strings.Count(got, "\n") != 1 {
+		t.Errorf("read %q, error %v", got, err)
+	}
+	if _, err := summary(header + "nan"); err == nil || !strings.HasPrefix(err.Error(), "o.csv:3: seed: ") {
+		t.Errorf("error %v", err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/patience/patience/eval/internal/stats"
+	"github.com/patience/patience/internal/progress"
 )
 
 // maxPlayers bounds a contest, whose pairs grow with its square.
@@ -33,10 +34,16 @@ func Policies(ctx context.Context, paths []string, listed int) (*Comparison, err
 	c.screened = anyScreened(contests)
 	pairs := make([][]*pair, len(contests))
 	var ps []float64
-	for i, contest := range contests {
-		if len(contest.players) > maxPlayers {
-			return nil, fmt.Errorf("%d agents played %v, over the limit of %d", len(contest.players), contest, maxPlayers)
+	total := 0
+	for _, contest := range contests {
+		n := len(contest.players)
+		if total += n * (n - 1) / 2; n > maxPlayers {
+			return nil, fmt.Errorf("%d agents played %v, over the limit of %d", n, contest, maxPlayers)
 		}
+	}
+	next, end := progress.Counter(ctx, "pairs compared", total)
+	defer end()
+	for i, contest := range contests {
 		for j, a := range contest.players {
 			for _, b := range contest.players[j+1:] {
 				if err := ctx.Err(); err != nil {
@@ -44,6 +51,7 @@ func Policies(ctx context.Context, paths []string, listed int) (*Comparison, err
 				}
 				p := newPair(a, b)
 				pairs[i], ps = append(pairs[i], p), append(ps, p.p)
+				next()
 			}
 		}
 	}
@@ -73,14 +81,15 @@ func Policies(ctx context.Context, paths []string, listed int) (*Comparison, err
 
 func newPair(a, b *player) *pair {
 	p := &pair{a: a, b: b}
-	moreCards := map[int]int{}
+	most := a.game.NumCards()
+	moreCards := make([]int, 2*most+1) // from -most
 	for at, x := range a.outcomes {
-		y := b.on(a.hashes[at])
+		y := b.onDealOf(a, at)
 		if !x.played || !y.played {
 			continue
 		}
 		p.wins.N++
-		moreCards[int(x.cards)-int(y.cards)]++
+		moreCards[most+int(x.cards)-int(y.cards)]++
 		if x.won && !y.won {
 			p.onlyA = append(p.onlyA, a.ids[at])
 		} else if y.won && !x.won {
@@ -91,7 +100,7 @@ func newPair(a, b *player) *pair {
 	p.p = p.wins.McNemar()
 	// One deal has no spread to resample.
 	if !a.noCards && !b.noCards && p.wins.N > 1 {
-		p.cards = new(bootstrapped(stats.BootstrapMean(moreCards, resamples, newRNG())))
+		p.cards = new(Estimate(stats.BootstrapMean(-most, moreCards)))
 	}
 	return p
 }

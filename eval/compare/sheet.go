@@ -14,6 +14,7 @@ import (
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/progress"
 )
 
 // A sheet is the outcomes that one input holds for one game and deal source.
@@ -23,9 +24,10 @@ type sheet struct {
 	// deals names the source, and stream the split and seed of a generated one.
 	deals, stream string
 	kind          deals.Kind
-	// run and suite are nil for a CSV.
-	run   *runs.Manifest
-	suite *runs.Suite
+	// run, suite and census are nil for a CSV.
+	run    *runs.Manifest
+	suite  *runs.Suite
+	census *notes.Counter
 
 	// A deal's position is its index in these two lists and in a player's outcomes.
 	hashes, ids []string
@@ -38,6 +40,7 @@ type player struct {
 	// name is as the input has it; label also tells it from others of that name.
 	name, label string
 	sight
+	agent    int // its index in a run's suite
 	model    *runs.Model
 	outcomes []outcome
 	played   int
@@ -99,6 +102,15 @@ func (p *player) on(hash string) outcome {
 	return outcome{}
 }
 
+// onDealOf returns the outcome on the deal that another player has at a position.
+func (p *player) onDealOf(other *player, at int) outcome {
+	// Most inputs have their deals in the same order.
+	if at < len(p.outcomes) && p.hashes[at] == other.hashes[at] {
+		return p.outcomes[at]
+	}
+	return p.on(other.hashes[at])
+}
+
 func (p *player) side() Side { return Side{p.label, p.thoughtful, p.bound} }
 
 // load returns the sheets of run folders and CSV files, in the order of paths.
@@ -129,7 +141,7 @@ func load(ctx context.Context, paths []string, caveats *notes.List) ([]*sheet, e
 		if err != nil {
 			return nil, err
 		}
-		if byPath[i], err = parseCSV(path, text, known); err != nil {
+		if byPath[i], err = parseCSV(ctx, path, text, known); err != nil {
 			return nil, err
 		}
 	}
@@ -146,24 +158,27 @@ func loadRun(ctx context.Context, dir string, caveats *notes.List) ([]*sheet, er
 		suite := &run.Suites[i]
 		s := &sheet{
 			input: dir, game: run.Game(i), deals: suite.Deals, kind: suite.SourceKind(),
-			run: &run.Manifest, suite: suite, positions: map[string]int{},
+			run: &run.Manifest, suite: suite, census: notes.NewCounter(suite), positions: map[string]int{},
 		}
 		if suite.Split != "" {
 			s.stream = stream(suite.Split, suite.Seed)
 		}
-		for _, a := range suite.Agents {
+		for j, a := range suite.Agents {
 			p := s.newPlayer(a.Name)
-			p.sight, p.model, p.noCards = sight{a.Thoughtful, a.Solver}, a.Model, a.Solver
+			p.agent, p.sight, p.model, p.noCards = j, sight{a.Thoughtful, a.Solver}, a.Model, a.Solver
 		}
 		sheets[i] = s
 	}
+	next, end := progress.Counter(ctx, "episodes of "+dir+" replayed", run.Len())
+	defer end()
 	for e, err := range run.Episodes() {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		if s := sheets[e.Suite]; !s.players[e.Agent].add(e.Start.DealHash(), e.ID, e.End == runs.Won, e.Cards) {
-			caveats.Add("%s holds some deals more than once; only the first game on each is counted.", s.deals)
-		}
+		s := sheets[e.Suite]
+		s.census.Add(e)
+		s.players[e.Agent].add(e.Start.DealHash(), e.ID, e.End == runs.Won, e.Cards)
+		next()
 	}
 	if run.Shard.Count > 1 {
 		caveats.Add("%s is only shard %v of its run.", dir, run.Shard)

@@ -36,7 +36,7 @@ func (c *Comparison) Write(w io.Writer, formatName string) error {
 	case table.JSON:
 		return c.writeJSON(w)
 	case table.CSV:
-		var pairs table.Table
+		pairs := table.Table{Notes: c.Notes}
 		for _, p := range c.parts {
 			if p.list == pairsList {
 				pairs.Columns, pairs.Rows = p.Columns, append(pairs.Rows, p.Rows...)

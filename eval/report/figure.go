@@ -20,7 +20,7 @@ import (
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"github.com/patience/patience/internal/files/atomicfile"
+	"github.com/patience/patience/internal/files/output"
 )
 
 // A figure is small enough for a phone, and for one column of a paper.
@@ -84,12 +84,12 @@ func (f *figure) save(dir string) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.WriteFile(path+".svg", svg); err != nil {
+	if err := output.WriteFile(path+".svg", svg); err != nil {
 		return err
 	}
 	c := vgimg.NewWith(vgimg.UseWH(figureWidth, f.height), vgimg.UseDPI(pngDPI))
 	f.draw(c)
-	return atomicfile.Write(path+".png", func(w io.Writer) error {
+	return output.Write(path+".png", func(w io.Writer) error {
 		_, err := vgimg.PngCanvas{Canvas: c}.WriteTo(w)
 		return err
 	})

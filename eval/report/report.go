@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/patience/patience/internal/files/atomicfile"
+	"github.com/patience/patience/internal/files/output"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/table"
 )
@@ -40,6 +41,9 @@ func Write(ctx context.Context, path string, dirs []string, opts Options) error 
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("%s: is a folder or a device, and the report needs a file's name", path)
 	}
+	if err := output.Check(path); err != nil {
+		return err
+	}
 	p, err := gather(ctx, dirs, max(opts.Samples, 1))
 	if err != nil {
 		return err
@@ -50,7 +54,7 @@ func Write(ctx context.Context, path string, dirs []string, opts Options) error 
 		return err
 	}
 	plots := PlotsDir(path)
-	if err := os.MkdirAll(plots, 0o755); err != nil {
+	if err := os.MkdirAll(plots, 0o777); err != nil {
 		return userfile.PathError(plots, err)
 	}
 	for _, f := range p.figures() {

@@ -11,6 +11,7 @@ import (
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/progress"
 )
 
 // An evaluation is a run as the page's last part describes it.
@@ -105,7 +106,10 @@ func (p *page) addEvaluation(ctx context.Context, dir string, samples int) error
 		added.Colour = p.colours.of(added.Agent)
 		s.Players, players[[2]int{row.SuiteIndex, row.AgentIndex}] = append(s.Players, added), added
 	}
+	next, end := progress.Counter(ctx, "episodes of "+dir+" sorted", run.Len())
+	defer end()
 	for e, err := range run.Episodes() {
+		next()
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}

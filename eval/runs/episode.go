@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
 )
 
 // An End says how an episode ended.
@@ -27,6 +28,11 @@ type Episode struct {
 	// ID is the deal's label in its source.
 	ID    string
 	Start engine.State
+	// Origin is the deal's [deals.Selection].
+	Origin deals.Kind
+	// TrainedOn is set if the record of the agent's model has the deal; see [Model.RecordsDeals].
+	TrainedOn bool
+
 	Moves []engine.Move
 	End   End
 	// Cards is the number on the foundations at the end.

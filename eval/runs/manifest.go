@@ -89,6 +89,9 @@ type Model struct {
 	Split   string `json:"split"`
 	Seed    uint64 `json:"seed"`
 	Teacher string `json:"teacher,omitempty"`
+	// RecordsDeals is set if the model has a record of its training deals, which each episode's
+	// deal was looked up in. Of an older model, only the names above are known.
+	RecordsDeals bool `json:"records_deals,omitempty"`
 }
 
 // Check reports the first value that no run can have.
@@ -240,10 +243,13 @@ func (m *Manifest) settings() []setting {
 			add("the seed"+of, a.Seed)
 			add("the thoughtful option"+of, a.Thoughtful)
 			add("the set of options"+of, fmt.Sprint(a.Options)[len("map"):])
-			if a.Model == nil {
-				add("the model"+of, "none")
-			} else {
+			switch {
+			case a.Model != nil:
 				add("the model"+of, a.Model.Hash+" on the "+m.Kernels+" kernels")
+			case a.Solver:
+				add("the model"+of, "the shipped one on the "+m.Kernels+" kernels")
+			default:
+				add("the model"+of, "none")
 			}
 		}
 		add("the hash of the deals in "+s.Deals, s.DealsHash)

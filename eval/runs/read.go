@@ -13,12 +13,13 @@ import (
 	"path/filepath"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/files/output"
 	"github.com/patience/patience/internal/files/userfile"
 )
 
 const (
-	manifestFile = "manifest.json"
-	episodesFile = "episodes.jsonl"
+	manifestFile = output.EvalManifest
+	episodesFile = output.EvalEpisodes
 
 	maxManifestBytes = 16 << 20
 	maxRowBytes      = 16 << 20
@@ -80,14 +81,14 @@ func (r *Run) Game(suite int) *engine.Game { return r.games[suite] }
 // replay, and ends after the first error. The caller may keep them.
 func (r *Run) Episodes() iter.Seq2[*Episode, error] {
 	return func(yield func(*Episode, error) bool) {
-		if _, err := r.scan(func(e *Episode) bool { return yield(e, nil) }); err != nil {
+		if _, err := r.scan(func(e *Episode, _ int64) bool { return yield(e, nil) }); err != nil {
 			yield(nil, err)
 		}
 	}
 }
 
-// scan visits the episodes, and returns the size in bytes of their rows.
-func (r *Run) scan(visit func(*Episode) bool) (size int64, err error) {
+// scan visits each episode with the offset at which its row ends, and returns the last such.
+func (r *Run) scan(visit func(e *Episode, end int64) bool) (size int64, err error) {
 	path := filepath.Join(r.Dir, episodesFile)
 	var text io.Reader = &bytes.Reader{}
 	// A run that was killed as it began has only its manifest.
@@ -119,7 +120,7 @@ func (r *Run) scan(visit func(*Episode) bool) (size int64, err error) {
 			return size, fmt.Errorf("%s:%d: %w", path, n, err)
 		}
 		size += int64(len(lines.Bytes())) + 1
-		if last = new(*e); !visit(e) {
+		if last = new(*e); !visit(e, size) {
 			return size, nil
 		}
 	}

@@ -10,16 +10,21 @@ import (
 	"time"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
 )
 
 // A row is an episode as it is stored. The deal and the moves are each one text,
 // which is half the size of a game file's lists and several times as fast to read.
 type row struct {
-	Suite int     `json:"suite"`
-	Agent string  `json:"agent"`
-	Index int     `json:"index"`
-	ID    string  `json:"id"`
-	Hash  string  `json:"hash"`
+	Suite int    `json:"suite"`
+	Agent string `json:"agent"`
+	Index int    `json:"index"`
+	ID    string `json:"id"`
+	Hash  string `json:"hash"`
+
+	Origin    deals.Kind `json:"origin,omitempty"`
+	TrainedOn bool       `json:"trained_on,omitempty"`
+
 	End   End     `json:"end"`
 	Cards int     `json:"cards"`
 	Steps int     `json:"steps"`
@@ -71,7 +76,8 @@ func (c *codec) encode(e *Episode) ([]byte, error) {
 	}
 	line, err := json.Marshal(row{
 		Suite: e.Suite, Agent: c.manifest.Suites[e.Suite].Agents[e.Agent].Name, Index: e.Deal,
-		ID: e.ID, Hash: e.Start.DealHash(), End: e.End, Cards: e.Cards, Steps: len(e.Moves),
+		ID: e.ID, Hash: e.Start.DealHash(), Origin: e.Origin, TrainedOn: e.TrainedOn,
+		End: e.End, Cards: e.Cards, Steps: len(e.Moves),
 		Ms: float64(e.Elapsed) / float64(time.Millisecond), Deal: dealText(e.Start.Layout()), Moves: moves.String(),
 	})
 	if err == nil && len(line) >= maxRowBytes {
@@ -106,7 +112,10 @@ func (c *codec) decode(line []byte, slot Slot) (*Episode, error) {
 	if r.Ms < 0 || r.Ms > maxMs {
 		return nil, fmt.Errorf("ms: %g is out of range", r.Ms)
 	}
-	e := &Episode{Slot: slot, ID: r.ID, End: r.End, Elapsed: time.Duration(math.Round(r.Ms * float64(time.Millisecond)))}
+	e := &Episode{
+		Slot: slot, ID: r.ID, Origin: r.Origin, TrainedOn: r.TrainedOn,
+		End: r.End, Elapsed: time.Duration(math.Round(r.Ms * float64(time.Millisecond))),
+	}
 	var err error
 	if e.Start, err = c.deal(r.Deal, c.games[slot.Suite]); err != nil {
 		return nil, fmt.Errorf("deal: %w", err)

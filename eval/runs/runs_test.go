@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // fixture is a run of format version 1, which every later release must open.
@@ -145,9 +146,12 @@ func TestMergeRefusesWhatIsNotOneRun(t *testing.T) {
 func TestAFailedWriteNamesTheFileAndTheRunResumes(t *testing.T) {
 	m, episodes, dir := &must(Open(fixture)).Manifest, must(readAll(fixture)), t.TempDir()
 	w := must(Create(dir, m))
-	if err := errors.Join(w.Write(episodes[0]), w.file.Close()); err != nil {
-		t.Fatal(err)
+	must(0, w.Write(episodes[0]))
+	// A row reaches the file though no other follows it.
+	for must(w.file.Stat()).Size() == 0 {
+		time.Sleep(flushEvery / 4)
 	}
+	must(0, w.file.Close())
 	_ = w.Write(episodes[1]) // it fails here or in Close, as the buffer is flushed
 	wantError(t, w.Close(), `^writing .*episodes.jsonl: file already closed$`)
 

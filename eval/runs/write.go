@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/patience/patience/internal/files/atomicfile"
@@ -22,11 +23,13 @@ const flushEvery = 100 * time.Millisecond
 // A Writer appends episodes to a run's folder, which it holds locked. Whenever
 // the process dies, the folder is a run that [Resume] can continue.
 type Writer struct {
-	codec   *codec
-	file    *os.File
-	buf     *bufio.Writer
-	flushed time.Time
-	unlock  func()
+	codec  *codec
+	file   *os.File
+	unlock func()
+
+	mu    sync.Mutex
+	buf   *bufio.Writer // remembers a failed flush
+	flush *time.Timer   // nil while buf is empty
 }
 
 // Create begins a run in dir, which must be new or empty.
@@ -52,7 +55,7 @@ func Resume(dir string, m *Manifest, visit func(*Episode) error) (*Writer, error
 			return 0, fmt.Errorf("%s: cannot resume with other settings: in that run %w", dir, err)
 		}
 		var stopped error
-		size, err := r.scan(func(e *Episode) bool {
+		size, err := r.scan(func(e *Episode, _ int64) bool {
 			stopped = visit(e)
 			return stopped == nil
 		})
@@ -85,7 +88,7 @@ func newWriter(dir string, m *Manifest, prepare func() (keep int64, err error)) 
 	if err := os.Truncate(path, keep); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return nil, userfile.PathError(path, err)
 	}
-	if w.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644); err != nil {
+	if w.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
 		return nil, userfile.PathError(path, err)
 	}
 	w.buf = bufio.NewWriterSize(w.file, 64<<10)
@@ -94,10 +97,12 @@ func newWriter(dir string, m *Manifest, prepare func() (keep int64, err error)) 
 
 // lock leaves no lock file in a folder that holds other things than a run.
 func lock(dir string) (unlock func(), err error) {
-	if _, err := os.Stat(filepath.Join(dir, manifestFile)); err != nil {
-		if err := vacant(dir); err != nil {
-			return nil, err
-		}
+	_, err = Open(dir)
+	if errors.Is(err, ErrNoRun) {
+		err = vacant(dir)
+	}
+	if err != nil {
+		return nil, err
 	}
 	return dirlock.Lock(dir)
 }
@@ -141,16 +146,30 @@ func (w *Writer) Write(e *Episode) error {
 	if err != nil {
 		return err
 	}
-	if _, err = w.buf.Write(line); err == nil && time.Since(w.flushed) > flushEvery {
-		w.flushed, err = time.Now(), w.buf.Flush()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.flush == nil {
+		w.flush = time.AfterFunc(flushEvery, func() { _ = w.save() })
 	}
+	_, err = w.buf.Write(line)
 	return w.failure(err)
+}
+
+// save writes out the rows so far.
+func (w *Writer) save() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.flush != nil {
+		w.flush.Stop()
+		w.flush = nil
+	}
+	return w.buf.Flush()
 }
 
 // Close saves what was written, and frees the folder.
 func (w *Writer) Close() error {
 	defer w.unlock()
-	return w.failure(cmp.Or(w.buf.Flush(), w.file.Sync(), w.file.Close()))
+	return w.failure(cmp.Or(w.save(), w.file.Sync(), w.file.Close()))
 }
 
 func (w *Writer) failure(err error) error {

@@ -4,16 +4,12 @@ package notes
 
 import (
 	"fmt"
-	"math/big"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/runs"
-	"github.com/patience/patience/internal/dealmix"
 )
 
 // Mark follows the name of an agent that saw the stock's order.
@@ -38,71 +34,70 @@ func (n *List) AddMark(solver bool) {
 	}
 }
 
-// AddScreened adds what is to be said of screened deals, unless share is nil.
-func (n *List) AddScreened(share *screening.Share) {
-	if share != nil {
-		n.Add("%s", share.Note())
+// AddKind adds what is to be said of a game's deals of a kind, whose source has the given name.
+func (n *List) AddKind(game *engine.Game, kind deals.Kind, name string) {
+	switch kind {
+	case deals.KindScreened:
+		n.Add("%s", screening.Of(game, kind).Note())
+	case deals.KindCustom:
+		n.Add("The deals of %s come from a program's own source, so a rate on them need not be the game's win rate.", name)
+	case deals.KindWinnable, deals.KindMined:
+		n.Add("The %s deals are %s, so a rate on them is not the game's win rate.", kind, selections[kind])
+	case deals.KindShuffled, deals.KindPySol:
+		if game.BuiltIn() == "thirty-nine-steps" {
+			n.Add("Shuffled thirty-nine-steps is near zero for any player: about 91%% of its shuffles are lost at the " +
+				"deal, because a King can leave its pile only for a foundation. --deals screened leaves those out.")
+		}
 	}
 }
 
-// AddDeals adds what is to be said of a suite's deals.
-func (n *List) AddDeals(s *runs.Suite) {
-	n.AddScreened(screening.OfSuite(s))
-	switch s.SourceKind() {
-	case deals.KindCustom:
-		n.Add("The deals of %s come from a program's own source, so a rate on them need not be the game's win rate.", s.Deals)
-	case deals.KindWinnable:
-		n.Add("The winnable deals are built backwards from a won game, so a rate on them is not the game's win rate.")
-	case deals.KindMined:
-		n.Add("The mined deals are shuffles that the solver won, so a rate on them is not the game's win rate.")
-	case deals.KindShuffled, deals.KindPySol:
-		if game, err := engine.NewGame(s.Rules); err != nil || game.BuiltIn() != "thirty-nine-steps" {
-			return
+// selections word how the deals of each kind differ from plain shuffles.
+var selections = map[deals.Kind]string{
+	deals.KindScreened: "shuffles that the deadlock test does not prove lost",
+	deals.KindWinnable: "built backwards from a won game",
+	deals.KindMined:    "shuffles that the solver won",
+}
+
+// AddDeals adds what is to be said of a suite's deals, of which an agent played those of a census.
+func (n *List) AddDeals(s *runs.Suite, c runs.Census) {
+	game, _ := engine.NewGame(s.Rules)
+	n.AddKind(game, s.SourceKind(), s.Deals)
+	selected := func(count int, kind deals.Kind) {
+		if count > 0 {
+			n.Add("Warning: %d of the %d deals of %s in %s are %s deals, %s, so a rate on them is not the game's win rate.",
+				count, c.Episodes, s.Rules.Name, s.Deals, kind, selections[kind])
 		}
-		n.Add("Shuffled thirty-nine-steps is near zero for any player: about 91%% of its shuffles are lost at the " +
-			"deal, because a King can leave its pile only for a foundation. --deals screened leaves those out.")
+	}
+	selected(c.Screened, deals.KindScreened)
+	selected(c.Winnable, deals.KindWinnable)
+	selected(c.Mined, deals.KindMined)
+}
+
+// AddRepeats adds that deals repeat, if they do, and what was done about it.
+func (n *List) AddRepeats(s *runs.Suite, c runs.Census, remedy string) {
+	if c.Distinct < c.Episodes {
+		n.Add("Warning: %s holds some deals more than once: its %d deals of %s repeat %d distinct ones. %s",
+			s.Deals, c.Episodes, s.Rules.Name, c.Distinct, remedy)
 	}
 }
+
+// WiderIntervals is the remedy for repeats of a table whose rates are from [Rate].
+const WiderIntervals = "Every game counts in a rate, but the repeats do not narrow its interval."
 
 // AddModel adds what is to be said of the model, if any, that played a suite.
-func (n *List) AddModel(agent string, m *runs.Model, s *runs.Suite) {
+func (n *List) AddModel(agent string, m *runs.Model, s *runs.Suite, c runs.Census) {
 	if m == nil {
 		return
 	}
 	if m.Teacher != "" {
 		n.Add("On %s, the training of %s began with the games of %s.", s.Rules.Name, agent, m.Teacher)
 	}
-	if trainedOn(m, s) {
-		n.Add("Warning: %s was trained on these deals of %s (%s), so its rate is no held-out result.", agent, s.Rules.Name, m.Deals)
+	switch {
+	case c.TrainedOn > 0 && m.RecordsDeals:
+		n.Add("Warning: %s was trained on %d of these %d deals of %s (%s), so its rate is no held-out result.",
+			agent, c.TrainedOn, c.Episodes, s.Rules.Name, m.Deals)
+	case c.TrainedOn > 0:
+		n.Add("Warning: %s may have been trained on %d of these %d deals of %s, and then its rate is no held-out result. "+
+			"Its model records only the name of its training deals (%s).", agent, c.TrainedOn, c.Episodes, s.Rules.Name, m.Deals)
 	}
-}
-
-// trainedOn reports whether the model's training may have met the suite's deals.
-func trainedOn(m *runs.Model, s *runs.Suite) bool {
-	mix, _ := dealmix.Parse(m.Deals) // one source is no mix, and has no parts
-	return overlaps(m.Deals, m, s) || slices.ContainsFunc(mix, func(p dealmix.Part) bool { return overlaps(p.Source, m, s) })
-}
-
-// overlaps reports whether one source, on the model's split and seed, may hold the suite's deals.
-func overlaps(source string, m *runs.Model, s *runs.Suite) bool {
-	if s.Split != "" {
-		return source == s.Deals && m.Split == s.Split && m.Seed == s.Seed
-	}
-	if a, b, ok := pysolRange(source); ok {
-		c, d, ok := pysolRange(s.Deals)
-		return ok && a.Cmp(d) <= 0 && c.Cmp(b) <= 0
-	}
-	// A file is known by its last name, since the two commands may run in different folders.
-	return path.Base(source) == path.Base(s.Deals)
-}
-
-func pysolRange(source string) (first, last *big.Int, ok bool) {
-	numbers, ok := strings.CutPrefix(source, "pysol:")
-	from, to, isRange := strings.Cut(numbers, "-")
-	if !isRange {
-		to = from
-	}
-	first, okFirst := new(big.Int).SetString(from, 10)
-	last, okLast := new(big.Int).SetString(to, 10)
-	return first, last, ok && okFirst && okLast
 }

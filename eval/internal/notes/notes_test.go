@@ -4,39 +4,48 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/runs"
 )
 
-func TestTrainingOnTheEvaluatedDealsIsFlagged(t *testing.T) {
-	generated := runs.Suite{Deals: "shuffled", Split: "train", Seed: 3}
+func suiteOf(t *testing.T, s runs.Suite) *runs.Suite {
+	game, err := engine.Load("thieves-of-egypt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Rules = game.Rules()
+	return &s
+}
+
+func TestAnOldModelIsJudgedByTheNamesOfItsDeals(t *testing.T) {
+	const generated = "shuffled/train/3/7"
 	for _, c := range []struct {
-		model runs.Model
-		suite runs.Suite
-		want  bool
+		model    runs.Model
+		from, id string
+		want     bool
 	}{
-		{runs.Model{Deals: "shuffled", Split: "train", Seed: 3}, generated, true},
-		{runs.Model{Deals: "shuffled", Split: "train", Seed: 4}, generated, false},
-		{runs.Model{Deals: "shuffled", Split: "test", Seed: 3}, generated, false},
-		{runs.Model{Deals: "winnable:easy", Split: "train", Seed: 3}, generated, false},
-		{runs.Model{Deals: "pysol:1-100"}, runs.Suite{Deals: "pysol:100-200"}, true},
-		{runs.Model{Deals: "screened=3,shuffled=1", Split: "train", Seed: 3}, generated, true},
-		{runs.Model{Deals: "screened=3,shuffled=1", Split: "train", Seed: 4}, generated, false},
-		{runs.Model{Deals: "screened=3,winnable:easy=1", Split: "train", Seed: 3}, generated, false},
-		{runs.Model{Deals: "screened=3,pysol:1-100=1"}, runs.Suite{Deals: "pysol:100-200"}, true},
-		{runs.Model{Deals: "data/a.jsonl=3,screened=1"}, runs.Suite{Deals: "a.jsonl"}, true},
-		{runs.Model{Deals: "seed=1/a.jsonl"}, runs.Suite{Deals: "a.jsonl"}, true},
-		{runs.Model{Deals: "pysol:150"}, runs.Suite{Deals: "pysol:100-200"}, true},
-		{runs.Model{Deals: "pysol:1-99"}, runs.Suite{Deals: "pysol:100-200"}, false},
-		{runs.Model{Deals: "pysol:1-99"}, runs.Suite{Deals: "mined"}, false},
-		{runs.Model{Deals: "mined", Split: "train"}, runs.Suite{Deals: "mined"}, true},
-		{runs.Model{Deals: "data/a.jsonl"}, runs.Suite{Deals: "../data/a.jsonl"}, true},
-		{runs.Model{Deals: "data/a.jsonl"}, runs.Suite{Deals: "data/b.jsonl"}, false},
+		{runs.Model{Deals: "shuffled", Split: "train", Seed: 3}, "saved.jsonl", generated, true},
+		{runs.Model{Deals: "shuffled", Split: "train", Seed: 4}, "saved.jsonl", generated, false},
+		{runs.Model{Deals: "shuffled", Split: "test", Seed: 3}, "saved.jsonl", generated, false},
+		{runs.Model{Deals: "screened=3,shuffled=1", Split: "train", Seed: 3}, "saved.jsonl", generated, true},
+		{runs.Model{Deals: "screened=3,pysol:1-9=1", Split: "train", Seed: 3}, "saved.jsonl", generated, false},
+		{runs.Model{Deals: "screened=3,pysol:1-100=1"}, "pysol:100-200", "pysol:100", true},
+		{runs.Model{Deals: "pysol:1-100"}, "pysol:100-200", "pysol:101", false},
+		{runs.Model{Deals: "pysol:40000"}, "pysol:ms40000", "pysol:ms40000", false},
+		{runs.Model{Deals: "seed=1/a.jsonl"}, "../a.jsonl", "x", true},
+		{runs.Model{Deals: "data/a.jsonl=3,screened=1"}, "a.jsonl", "x", true},
+		{runs.Model{Deals: "data/a.jsonl"}, "data/b.jsonl", "x", false},
+		{runs.Model{Deals: "mined", Split: "train"}, "mined", "x", true},
+		{runs.Model{Deals: "a.jsonl", RecordsDeals: true}, "a.jsonl", "x", false},
 	} {
+		s := suiteOf(t, runs.Suite{Deals: c.from, Agents: []runs.Agent{{Model: &c.model}}})
+		counter := NewCounter(s)
+		counter.Add(&runs.Episode{ID: c.id})
 		var notes List
-		notes.AddModel("m", &c.model, &c.suite)
-		if got := strings.Contains(strings.Join(notes, ""), "m was trained on these deals"); got != c.want {
-			t.Errorf("trained on %+v and evaluated on %s: notes %q", c.model, c.suite.Deals, notes)
+		notes.AddModel("m", &c.model, s, counter.Census(0))
+		if got := strings.Contains(strings.Join(notes, ""), "m may have been trained on 1 of these 1 deals"); got != c.want {
+			t.Errorf("trained on %+v and evaluated on %s: notes %q", c.model, c.id, notes)
 		}
 	}
 }
@@ -53,7 +62,7 @@ func TestDealsAreNotedByTheirKind(t *testing.T) {
 		{runs.Suite{Deals: "mined", Kind: deals.KindFile}, ""},
 	} {
 		var notes List
-		if notes.AddDeals(&c.suite); (c.want == "") != (notes == nil) || !strings.Contains(strings.Join(notes, ""), c.want) {
+		if notes.AddDeals(suiteOf(t, c.suite), runs.Census{}); (c.want == "") != (notes == nil) || !strings.Contains(strings.Join(notes, ""), c.want) {
 			t.Errorf("%+v has the notes %q", c.suite, notes)
 		}
 	}

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -10,7 +11,7 @@ import (
 
 // wantShare simulates an experiment, and checks how often it succeeds. The shares
 // that docs/comparing.md gives are those logged here.
-func wantShare(t *testing.T, name string, rounds int, least, most float64, experiment func(*rand.Rand) bool) {
+func wantShare(t *testing.T, name string, rounds int, least, most float64, experiment func(*rand.Rand) bool) float64 {
 	t.Helper()
 	rng, hits := seeded(), 0
 	for range rounds {
@@ -23,6 +24,7 @@ func wantShare(t *testing.T, name string, rounds int, least, most float64, exper
 	if share < least || share > most {
 		t.Errorf("%s: %.3f, want %v to %v", name, share, least, most)
 	}
+	return share
 }
 
 func drawPaired(rng *rand.Rand, n int, onlyA, onlyB float64) Paired {
@@ -89,49 +91,102 @@ func TestBootstrapCoverage(t *testing.T) {
 	// Differences in cards are lumpy: mostly none, else a win against a loss.
 	wantShare(t, "500 deals", 500, 0.925, 0.975, func(rng *rand.Rand) bool {
 		p := drawPaired(rng, 500, 0.2, 0.1)
-		times := map[int]int{60: p.OnlyA, -50: p.OnlyB, 0: p.N - p.OnlyA - p.OnlyB}
-		low, high := BootstrapMean(times, 400, rng).Interval()
-		return low <= 7 && 7 <= high
+		counts := make([]int, 111)
+		counts[0], counts[50], counts[110] = p.OnlyB, p.N-p.OnlyA-p.OnlyB, p.OnlyA
+		e := BootstrapMean(-50, counts)
+		return e.Low <= 7 && 7 <= e.High
 	})
 }
 
-// drawMethods simulates two methods of the given mean win rates on 200 deals. A
-// seed's skill is within 15 points of its method's, and it wins the deals easier than that.
-func drawMethods(rng *rand.Rand, seeds int, means ...float64) (a, b Scores) {
-	hardness := make([]float64, 200)
-	for i := range hardness {
-		hardness[i] = rng.Float64()
+// A world says how outcomes come about. A seed's chance on a deal is its method's rate plus three
+// uniform effects of these widths: of the seed, of the deal, and of the deal for that method alone.
+type world struct {
+	name                string
+	seed, deal, ownDeal float64
+}
+
+var worlds = []world{
+	{"seeds differ", 0.2, 0.4, 0}, {"only luck", 0, 0.4, 0}, {"each method has its own hard deals", 0.03, 0, 0.6},
+}
+
+// draw simulates two methods of the given mean win rates on each of some tasks of 200 deals.
+func (w world) draw(rng *rand.Rand, tasks, seeds int, means ...float64) []Task {
+	effects := func(width float64) []float64 {
+		x := make([]float64, 200)
+		for i := range x {
+			x[i] = width * (rng.Float64() - 0.5)
+		}
+		return x
 	}
-	task := make(Task, 2)
-	for m, mean := range means {
-		for range seeds {
-			skill, won := mean+0.3*(rng.Float64()-0.5), make([]bool, len(hardness))
-			for i, h := range hardness {
-				won[i] = h < skill
+	all := make([]Task, tasks)
+	for t := range all {
+		all[t] = make(Task, len(means))
+		shared := effects(w.deal)
+		for m, mean := range means {
+			own := effects(w.ownDeal)
+			for range seeds {
+				skill, won := mean+w.seed*(rng.Float64()-0.5), make([]bool, len(shared))
+				for i := range won {
+					won[i] = rng.Float64() < skill+shared[i]+own[i]
+				}
+				all[t][m] = append(all[t][m], won)
 			}
-			task[m] = append(task[m], won)
 		}
 	}
-	_, scores := Methods([]Task{task}, 100, rng)
-	return scores[0], scores[1]
+	return all
 }
 
-// The percentile interval is known to be too narrow with few seeds. The test must
-// hold its level from five, below which compare warns.
+func covers(r Rate, truth float64) bool { return r.Low <= truth && truth <= r.High }
+
 func TestMethodsCoverage(t *testing.T) {
-	for _, c := range []struct {
-		seeds       int
-		least, most float64
-	}{{2, 0.6, 0.85}, {5, 0.85, 0.95}} {
-		wantShare(t, fmt.Sprint(c.seeds, " seeds, covered"), 500, c.least, c.most, func(rng *rand.Rand) bool {
-			a, b := drawMethods(rng, c.seeds, 0.7, 0.6)
-			low, high := a.Mean.Minus(b.Mean).Interval()
-			return low <= 0.1 && 0.1 <= high
+	for _, w := range worlds {
+		for _, c := range []struct{ tasks, seeds int }{{1, 2}, {1, 5}, {1, 10}, {3, 5}} {
+			for name, covered := range map[string]func(a, b Scores) bool{
+				"mean":           func(a, _ Scores) bool { return covers(a.Mean.Rate(), 0.6) },
+				"IQM":            func(a, _ Scores) bool { return covers(a.IQM.Rate(), 0.6) },
+				"difference":     func(a, b Scores) bool { d, _ := a.Mean.Minus(b.Mean); return covers(d, 0.1) },
+				"IQM difference": func(a, b Scores) bool { d, _ := a.IQM.Minus(b.IQM); return covers(d, 0.1) },
+			} {
+				wantShare(t, fmt.Sprint(w.name, c, name), 1000, 0.92, 0.985, func(rng *rand.Rand) bool {
+					_, s := Methods(w.draw(rng, c.tasks, c.seeds, 0.6, 0.5))
+					return covered(s[0], s[1])
+				})
+			}
+		}
+	}
+}
+
+func separated(tasks []Task) bool {
+	_, s := Methods(tasks)
+	_, p := s[0].Mean.Minus(s[1].Mean)
+	return p < Alpha
+}
+
+// separatedByWelch is the test of the seeds' rates alone, which takes the deals as fixed.
+func separatedByWelch(tasks []Task) bool {
+	_, s := Methods(tasks)
+	a, b := s[0].Mean.seeds[0], s[1].Mean.seeds[0]
+	v := a.variance + b.variance
+	t := distuv.StudentsT{Sigma: math.Sqrt(v), Nu: v * v / (a.variance*a.variance/a.freedom + b.variance*b.variance/b.freedom)}
+	return 2*t.Survival(math.Abs(s[0].Mean.Value-s[1].Mean.Value)) < Alpha
+}
+
+func TestMethodsFalseAlarmsAndPower(t *testing.T) {
+	simulate := func(name string, w world, difference, least, most float64, test func([]Task) bool) float64 {
+		return wantShare(t, w.name+": "+name, 2000, least, most, func(rng *rand.Rand) bool {
+			return test(w.draw(rng, 1, 5, 0.5+difference, 0.5))
 		})
 	}
-	wantShare(t, "5 seeds, equal methods separated", 500, Alpha-0.02, Alpha+0.02, func(rng *rand.Rand) bool {
-		return Differ(drawMethods(rng, 5, 0.7, 0.7)) < Alpha
-	})
+	for _, w := range worlds {
+		simulate("equal methods separated", w, 0, 0.025, Alpha+0.015, separated)
+		difference := 0.06 + w.seed/5
+		if w.ownDeal > 0 {
+			simulate("equal methods separated by Welch", w, 0, 1.4*Alpha, 1, separatedByWelch)
+			continue
+		}
+		welch := simulate("a difference found by Welch", w, difference, 0.4, 0.8, separatedByWelch)
+		simulate("a difference found", w, difference, welch-0.05, 1, separated)
+	}
 }
 
 func TestProductCoverage(t *testing.T) {

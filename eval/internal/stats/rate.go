@@ -16,15 +16,14 @@ var z = distuv.UnitNormal.Quantile(1 - Alpha/2)
 // Wilson returns the score interval of a rate of k in n (Wilson, "Probable
 // inference, the law of succession, and statistical inference", 1927).
 func Wilson(k, n int) (low, high float64) {
-	return wilsonLow(k, n), 1 - wilsonLow(n-k, n)
+	return wilsonLow(float64(k), float64(n)), 1 - wilsonLow(float64(n-k), float64(n))
 }
 
-func wilsonLow(k, n int) float64 {
-	if k == 0 {
+func wilsonLow(k, n float64) float64 {
+	if k <= 0 {
 		return 0
 	}
-	x, m := float64(k), float64(n)
-	return (x + z*z/2 - z*math.Sqrt(x*(m-x)/m+z*z/4)) / (m + z*z)
+	return (k + z*z/2 - z*math.Sqrt(k*(n-k)/n+z*z/4)) / (n + z*z)
 }
 
 // A Rate is an estimate of a rate, or of a difference of two, with its interval.
@@ -34,6 +33,11 @@ type Rate struct{ Value, Low, High float64 }
 func RateOf(k, n int) Rate {
 	low, high := Wilson(k, n)
 	return Rate{float64(k) / float64(n), low, high}
+}
+
+// RateOfSample returns a rate that is as uncertain as one of n independent trials, with Wilson's interval.
+func RateOfSample(rate, n float64) Rate {
+	return Rate{rate, wilsonLow(rate*n, n), 1 - wilsonLow((1-rate)*n, n)}
 }
 
 // Times returns the product of the rate r and an independent estimate. Each end of

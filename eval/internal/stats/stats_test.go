@@ -78,18 +78,11 @@ func TestHolm(t *testing.T) {
 
 // scipy.stats.trim_mean(x, 0.25), which is rliable's aggregate_iqm.
 func TestIQM(t *testing.T) {
-	for _, c := range []struct {
-		x    []float64
-		want float64
-	}{
-		{[]float64{0.4}, 0.4},
-		{[]float64{0.1, 0.9, 0.2}, 0.4},
-		{[]float64{0.7, 0.1, 0.9, 0.3}, 0.5},
-		{[]float64{0.81, 0.2, 0.79, 0.85, 0.83}, 0.81},
-		{[]float64{5, 1, 9, 3, 7, 2, 8, 100, 4, 6, 0}, 5},
+	for want, wins := range map[float64][]int{
+		0.4: {10, 90, 20}, 0.5: {70, 10, 90, 30}, 0.81: {81, 20, 79, 85, 83}, 0.05: {5, 1, 9, 3, 7, 2, 8, 100, 4, 6, 0},
 	} {
-		if got := IQM(c.x); !near(got, c.want, 1e-12) {
-			t.Errorf("IQM(%v) = %v, want %v", c.x, got, c.want)
+		if _, scores := Methods([]Task{taskOf(1, wins)}); !near(scores[0].IQM.Value, want, 1e-12) {
+			t.Errorf("the IQM of %v is %v, want %v", wins, scores[0].IQM.Value, want)
 		}
 	}
 }
@@ -102,11 +95,20 @@ func TestBootstrapMean(t *testing.T) {
 		copies               int
 		low, high, tolerance float64
 	}{{1, 1.27, 13.05, 0.3}, {40, 6.112, 7.979, 0.06}} {
-		times := map[int]int{-60: 6 * c.copies, -3: 9 * c.copies, 0: 50 * c.copies, 2: 20 * c.copies, 70: 15 * c.copies}
-		e := BootstrapMean(times, 10_000, seeded())
-		if low, high := e.Interval(); !near(e.Value, 7.03, 1e-12) || !near(low, c.low, c.tolerance) || !near(high, c.high, c.tolerance) {
-			t.Errorf("%d copies: %v in %v to %v; want 7.03 in %v to %v", c.copies, e.Value, low, high, c.low, c.high)
+		counts := make([]int, 131)
+		for value, times := range map[int]int{-60: 6, -3: 9, 0: 50, 2: 20, 70: 15} {
+			counts[value+60] = times * c.copies
 		}
+		if e := BootstrapMean(-60, counts); !near(e.Value, 7.03, 1e-12) || !near(e.Low, c.low, c.tolerance) || !near(e.High, c.high, c.tolerance) {
+			t.Errorf("%d copies: %+v; want 7.03 in %v to %v", c.copies, e, c.low, c.high)
+		}
+	}
+	// The sum of a resample of zeros and ones is binomial: scipy.stats.binom(1e6, 0.3).ppf([.025, .975]).
+	if e := BootstrapMean(0, []int{700_000, 300_000}); e != (Rate{0.3, 0.299102, 0.300898}) {
+		t.Errorf("a million: %+v", e)
+	}
+	if e := BootstrapMean(-2, []int{0, 0, 0, 9, 0}); e != (Rate{1, 1, 1}) {
+		t.Errorf("equal values: %+v", e)
 	}
 }
 
@@ -123,7 +125,7 @@ func TestMethodsAggregateAsRliableDoes(t *testing.T) {
 	byTask, overall := Methods([]Task{
 		{{passes(10), passes(20), passes(30), passes(100)}},
 		{{passes(0), passes(50), passes(60), passes(70)}},
-	}, 10, seeded())
+	})
 	for name, c := range map[string][2]float64{
 		"first mean":   {byTask[0][0].Mean.Value, 0.40},
 		"first IQM":    {byTask[0][0].IQM.Value, 0.25},
@@ -137,29 +139,45 @@ func TestMethodsAggregateAsRliableDoes(t *testing.T) {
 	}
 }
 
-func TestMethodsShareTheirResampledTrials(t *testing.T) {
-	_, scores := Methods([]Task{{{passes(50)}, {passes(50)}}}, 1000, seeded())
-	if low, high := scores[0].Mean.Interval(); !near(low, 0.4, 0.02) || !near(high, 0.6, 0.02) {
-		t.Errorf("one seed's interval is %v to %v, want that of 50 in 100", low, high)
+// taskOf returns a task of 100 trials, repeated, of which each seed of each method passes the first so many.
+func taskOf(repeats int, methods ...[]int) Task {
+	task := make(Task, len(methods))
+	for m, wins := range methods {
+		for _, n := range wins {
+			task[m] = append(task[m], slices.Repeat(passes(n), repeats))
+		}
 	}
-	if low, high := scores[0].Mean.Minus(scores[1].Mean).Interval(); low != 0 || high != 0 || Differ(scores[0], scores[1]) != 1 {
-		t.Errorf("equal methods differ by %v to %v", low, high)
+	return task
+}
+
+func TestSingleSeedsAreComparedOnTheirTrials(t *testing.T) {
+	_, s := Methods([]Task{taskOf(1, []int{50}, []int{50}, []int{54}, []int{0})})
+	if r, want := s[0].Mean.Rate(), RateOf(50, 100); !near(r.Low, want.Low, 0.003) || !near(r.High, want.High, 0.003) {
+		t.Errorf("one seed has %+v, want about %+v", r, want)
+	}
+	if r := s[3].Mean.Rate(); r != RateOf(0, 100) {
+		t.Errorf("no wins give %+v", r)
+	}
+	if d, p := s[0].Mean.Minus(s[1].Mean); d.Value != 0 || !near(d.High, RateOf(0, 100).High, 1e-12) || p != 1 {
+		t.Errorf("equal methods differ by %+v, p = %v", d, p)
+	}
+	if _, p := s[2].Mean.Minus(s[0].Mean); !near(p, Paired{100, 4, 0}.McNemar(), 1e-12) {
+		t.Errorf("four trials give p = %v", p)
+	}
+	_, s = Methods([]Task{{{{true}}, {{false}}}})
+	if _, p := s[0].Mean.Minus(s[1].Mean); p != 1 {
+		t.Errorf("one trial gives p = %v", p)
 	}
 }
 
-func TestDiffer(t *testing.T) {
-	// With so many trials only the seeds matter, and it is Welch's test:
-	// scipy.stats.ttest_ind([.5, .6, .9, .7], [.3, .5, .45], equal_var=False).
-	task := make(Task, 2)
-	for m, rates := range [][]int{{50, 60, 90, 70}, {30, 50, 45}} {
-		for _, n := range rates {
-			task[m] = append(task[m], slices.Repeat(passes(n), 200))
-		}
+// With so many trials only the seeds matter. The values are those of scipy.stats.ttest_ind with
+// equal_var=False, and for the IQM with trim=0.25.
+func TestWithManyTrialsTheTestsAreWelchsAndYuens(t *testing.T) {
+	_, s := Methods([]Task{taskOf(500, []int{50, 60, 90, 70, 64}, []int{30, 50, 45, 41, 10, 52})})
+	if d, p := s[0].Mean.Minus(s[1].Mean); !near(p, 0.012835, 1e-4) || !near(d.Low, 0.07783, 1e-3) {
+		t.Errorf("the means differ by %+v, p = %v", d, p)
 	}
-	if _, scores := Methods([]Task{task}, 10_000, seeded()); !near(Differ(scores[0], scores[1]), 0.0572, 0.004) {
-		t.Errorf("p = %v", Differ(scores[0], scores[1]))
-	}
-	if _, scores := Methods([]Task{{{{true}}, {{false}}}}, 100, seeded()); Differ(scores[0], scores[1]) != 1 {
-		t.Errorf("one trial gives p = %v", Differ(scores[0], scores[1]))
+	if d, p := s[0].IQM.Minus(s[1].IQM); !near(p, 0.024298, 1e-4) || !near(d.Low, 0.04532, 1e-3) {
+		t.Errorf("the IQMs differ by %+v, p = %v", d, p)
 	}
 }

@@ -31,6 +31,7 @@ type Summary struct {
 
 type row struct {
 	*runs.Suite
+	census   *notes.Counter
 	episodes int
 	verdicts map[solver.Verdict]int
 	methods  map[string]int
@@ -47,11 +48,12 @@ type deal struct {
 }
 
 // Add counts what the solver found of a suite's deal. A suite's deals must come together.
-func (s *Summary) Add(suite *runs.Suite, id string, found solver.Result) {
+func (s *Summary) Add(suite *runs.Suite, e *runs.Episode, found solver.Result) {
 	if len(s.rows) == 0 || s.rows[len(s.rows)-1].Suite != suite {
-		s.rows = append(s.rows, &row{Suite: suite, verdicts: map[solver.Verdict]int{}, methods: map[string]int{}})
+		s.rows = append(s.rows, &row{Suite: suite, census: notes.NewCounter(suite), verdicts: map[solver.Verdict]int{}, methods: map[string]int{}})
 	}
 	r := s.rows[len(s.rows)-1]
+	r.census.Add(e)
 	r.episodes++
 	r.verdicts[found.Verdict]++
 	r.methods[found.Method]++
@@ -59,7 +61,7 @@ func (s *Summary) Add(suite *runs.Suite, id string, found solver.Result) {
 		r.overlong++
 	}
 	if s.Format == table.JSON {
-		s.deals = append(s.deals, deal{suite.Rules.Name, id, found.Verdict, found.Method, found.Nodes, len(found.Line)})
+		s.deals = append(s.deals, deal{suite.Rules.Name, e.ID, found.Verdict, found.Method, found.Nodes, len(found.Line)})
 	}
 }
 
@@ -116,7 +118,8 @@ func (s *Summary) table() *table.Table {
 			split.Value, seed.Value = r.Split, r.Seed
 			stream = fmt.Sprintf(" (%s split, seed %d)", r.Split, r.Seed)
 		}
-		caveats.AddDeals(r.Suite)
+		caveats.AddDeals(r.Suite, r.census.Census(0))
+		caveats.AddRepeats(r.Suite, r.census.Census(0), notes.WiderIntervals)
 		if r.overlong > 0 {
 			caveats.Add("%s: %d of the winning lines are longer than %d steps.", r.Rules.Name, r.overlong, s.MaxSteps)
 		}
@@ -140,8 +143,8 @@ func (r *row) cells() []table.Cell {
 
 // bounds returns the shares of the row's deals that were won, and not proved lost.
 func (r *row) bounds() (lower, upper stats.Rate) {
-	n := r.episodes
-	return stats.RateOf(r.verdicts[solver.Winnable], n), stats.RateOf(n-r.verdicts[solver.Unwinnable], n)
+	n, census := r.episodes, r.census.Census(0)
+	return notes.Rate(r.verdicts[solver.Winnable], n, census), notes.Rate(n-r.verdicts[solver.Unwinnable], n, census)
 }
 
 func (r *row) share() *screening.Share { return screening.OfSuite(r.Suite) }

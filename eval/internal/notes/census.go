@@ -1,0 +1,113 @@
+package notes
+
+import (
+	"cmp"
+	"math"
+	"path"
+	"slices"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/eval/internal/stats"
+	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/dealid"
+	"github.com/patience/patience/internal/dealmix"
+	"github.com/patience/patience/internal/seen"
+)
+
+// A Counter takes the census of each agent of one suite.
+type Counter struct {
+	agents []agentCounter
+	// times counts the deals by their hash. It is nil for a source that cannot repeat one, so
+	// that memory does not grow with a run on it.
+	times map[string]int32
+	// deal is the index of the present deal, and repeats how often it has come before.
+	deal, repeats int
+}
+
+type agentCounter struct {
+	runs.Census
+	// squares sums, over the distinct deals, the square of how often each was played.
+	squares int64
+	// mayKnow stands in for the record of training deals that an old model lacks.
+	mayKnow func(id string) bool
+}
+
+// NewCounter returns the counter for a suite of a checked manifest.
+func NewCounter(s *runs.Suite) *Counter {
+	c := &Counter{agents: make([]agentCounter, len(s.Agents)), deal: -1}
+	if kind := s.SourceKind(); kind == deals.KindFile || kind == deals.KindCustom {
+		c.times = map[string]int32{}
+	}
+	for i, a := range s.Agents {
+		if a.Model != nil && !a.Model.RecordsDeals {
+			c.agents[i].mayKnow = namedDeals(a.Model, s)
+		}
+	}
+	return c
+}
+
+// Add counts an episode. They must come in a run's order.
+func (c *Counter) Add(e *runs.Episode) {
+	a := &c.agents[e.Agent]
+	if c.times != nil {
+		if e.Deal != c.deal {
+			hash := e.Start.DealHash()
+			c.deal, c.repeats = e.Deal, int(c.times[hash])
+			c.times[hash]++
+		}
+		stream, _, _ := dealid.Parse(e.ID) // the first release's rows have no origin
+		switch cmp.Or(e.Origin, deals.KindOf(stream.Source)) {
+		case deals.KindScreened:
+			a.Screened++
+		case deals.KindWinnable:
+			a.Winnable++
+		case deals.KindMined:
+			a.Mined++
+		}
+	}
+	a.Episodes++
+	if a.squares += 2*int64(c.repeats) + 1; c.repeats == 0 {
+		a.Distinct++
+	}
+	if e.TrainedOn || a.mayKnow != nil && a.mayKnow(e.ID) {
+		a.TrainedOn++
+	}
+}
+
+// Census returns an agent's census so far.
+func (c *Counter) Census(agent int) runs.Census {
+	a := &c.agents[agent]
+	a.Effective = float64(a.Episodes) / float64(max(a.squares, 1)) * float64(a.Episodes)
+	return a.Census
+}
+
+// Rate returns the rate of k in n episodes, with an interval that the census's repeats do not narrow.
+func Rate(k, n int, c runs.Census) stats.Rate {
+	if c.Distinct == c.Episodes {
+		return stats.RateOf(k, n)
+	}
+	return stats.RateOfSample(float64(k)/float64(n), c.Effective)
+}
+
+// namedDeals returns a function that reports whether a deal of the suite is one of those that
+// the model's metadata names. How many of them training reached is not known.
+func namedDeals(m *runs.Model, s *runs.Suite) func(id string) bool {
+	game, _ := engine.NewGame(s.Rules)
+	mix, _ := dealmix.Parse(m.Deals) // one source is no mix, and has no parts
+	var sources []deals.Source
+	for _, p := range append(mix, dealmix.Part{Source: m.Deals}) {
+		switch kind := deals.KindOf(p.Source); {
+		case kind.Generated() || kind == deals.KindPySol:
+			if source, err := deals.Open(game, p.Source, cmp.Or(deals.Split(m.Split), deals.Train), m.Seed); err == nil {
+				sources = append(sources, source)
+			}
+		// A file is known by its last name, since the two commands may run in different folders.
+		case s.Split == "" && path.Base(p.Source) == path.Base(s.Deals):
+			return func(string) bool { return true }
+		}
+	}
+	return func(id string) bool {
+		return slices.ContainsFunc(sources, func(source deals.Source) bool { return seen.Among(id, source, cmp.Or(source.Len(), math.MaxInt)) })
+	}
+}
