@@ -67,6 +67,6 @@ func defaultTables() map[string]learn.Config {
 
 func (j *job) newLearner() (learn.Learner, error) {
 	a, _ := algorithms.Get(j.Algo)
-	setup := learn.Setup{Game: j.game, Deals: j.deals, Seed: j.Seed, Workers: j.Workers, MaxSteps: j.MaxSteps}
+	setup := learn.Setup{Game: j.game, Deals: j.dealt, Seed: j.Seed, Workers: j.Workers, MaxSteps: j.MaxSteps}
 	return a.newLearner(setup, j.tables[j.Algo])
 }

@@ -12,7 +12,7 @@ import (
 func sampleCheckpoint(t testing.TB) (*checkpoint, []byte) {
 	rounds := span{totals{3, 1, 200}, 2, []float64{0.1}}
 	c := &checkpoint{
-		history: history{[]string{"seed = 0"}, 20, 6, []string{"loss"}, []row{{Steps: 10, Training: rounds, Validation: totals{5, 4, 500}}}, rounds},
+		history: history{[]string{"seed = 0"}, 20, 6, 8, []string{"loss"}, []row{{Steps: 10, Training: rounds, Validation: totals{5, 4, 500}}}, rounds},
 		best:    []byte("model"), learner: []byte("state"),
 	}
 	var file bytes.Buffer

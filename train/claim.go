@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/files/dirlock"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
@@ -20,12 +21,12 @@ func newDir(config string, first *job) (string, error) {
 	if config != "" {
 		name = strings.TrimSuffix(filepath.Base(config), filepath.Ext(config))
 	}
-	if err := os.MkdirAll("runs", 0o755); err != nil {
+	if err := os.MkdirAll("runs", 0o777); err != nil {
 		return "", userfile.PathError("runs", err)
 	}
 	for n := 1; ; n++ {
 		dir := filepath.Join("runs", fmt.Sprintf("%s-%d", trainrun.GameFolder(name), n))
-		if err := os.Mkdir(dir, 0o755); err == nil {
+		if err := os.Mkdir(dir, 0o777); err == nil {
 			return dir, nil
 		} else if !errors.Is(err, fs.ErrExist) {
 			return "", userfile.PathError(dir, err)
@@ -44,13 +45,11 @@ func claim(dir string, resume bool) (unlock func(), err error) {
 	if unlock, err = dirlock.Lock(dir); err != nil {
 		return nil, err
 	}
-	if err = vacant(dir, resume); err == nil {
-		err = removeFiles(dir, temporary)
-	}
-	if err != nil {
+	if err := vacant(dir, resume); err != nil {
 		unlock()
 		return nil, err
 	}
+	atomicfile.Sweep(dir, trainrun.HasFile)
 	return unlock, nil
 }
 
@@ -59,20 +58,37 @@ func vacant(dir string, resume bool) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return userfile.PathError(dir, err)
 	}
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == dirlock.Name || temporary(e.Name()) })
-	isRun := slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == trainrun.ConfigFile })
-	switch {
-	case isRun && !resume:
-		return fmt.Errorf("%s: already holds a run; continue it with --resume, or choose another folder", dir)
-	case !isRun && len(entries) > 0:
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return trainrun.HasFile(atomicfile.TargetOf(e.Name())) })
+	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() != dirlock.Name }) {
+		return nil
+	}
+	switch ours, err := holdsRun(dir, entries); {
+	case err != nil:
+		return err
+	case !ours:
 		return fmt.Errorf("%s: is not empty, and holds no training run; choose another folder", dir)
+	case !resume:
+		return fmt.Errorf("%s: already holds a run; continue it with --resume, or choose another folder", dir)
 	}
 	return nil
 }
 
-// temporary reports whether name is what a kill leaves of a file of ours being replaced.
-func temporary(name string) bool {
-	return strings.HasSuffix(name, ".tmp") && slices.ContainsFunc(replacedFiles, func(file string) bool {
-		return strings.HasPrefix(name, "."+file+".")
-	})
+// holdsRun reports whether training made dir. The names of its files do not tell: other tools'
+// runs have a config.toml and a metrics.csv too.
+func holdsRun(dir string, entries []fs.DirEntry) (bool, error) {
+	if m, err := trainrun.ReadManifest(dir); !errors.Is(err, fs.ErrNotExist) {
+		return m.RulesHash != "", err
+	}
+	// A run on several games has none, but its games' folders do.
+	if _, err := os.Stat(filepath.Join(dir, trainrun.ConfigFile)); err == nil && trainrun.Holds(dir) {
+		return true, nil
+	}
+	// One that was killed as it began has only its lock, its config and perhaps a game's folder.
+	var files []string
+	for _, e := range entries {
+		if !e.IsDir() {
+			files = append(files, e.Name())
+		}
+	}
+	return slices.Equal(files, []string{dirlock.Name, trainrun.ConfigFile}), nil
 }

@@ -25,7 +25,7 @@ func TestAFolderHasOneRun(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new", "run")
 	unlock, err := claim(dir, false)
 	must(t, err)
-	for _, name := range []string{trainrun.ConfigFile, ".checkpoint.bin.123.tmp", ".notes.tmp"} {
+	for _, name := range []string{trainrun.ConfigFile, ".checkpoint.bin.123.tmp"} {
 		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o644))
 	}
 	for _, resume := range []bool{false, true} {
@@ -39,18 +39,28 @@ func TestAFolderHasOneRun(t *testing.T) {
 	unlock, err = claim(dir, true)
 	must(t, err)
 	unlock()
-	if diff := cmp.Diff([]string{".lock", ".notes.tmp", trainrun.ConfigFile}, names(t, dir)); diff != "" {
+	if diff := cmp.Diff([]string{".lock", trainrun.ConfigFile}, names(t, dir)); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestAnotherFolderIsLeftAsItWas(t *testing.T) {
-	for _, file := range []string{"thesis.tex", trainrun.ConfigFile} {
+	for _, files := range [][]string{
+		{"thesis.tex"},
+		{trainrun.ConfigFile},
+		{".lock", trainrun.ConfigFile, "notes.txt"},
+		{trainrun.ConfigFile, "events.out.tfevents.1.host", trainrun.MetricsFile, trainrun.ModelFile},
+		{trainrun.CheckpointFile, trainrun.ConfigFile, trainrun.ManifestFile},
+	} {
 		dir := t.TempDir()
-		must(t, os.WriteFile(filepath.Join(dir, file), nil, 0o644))
-		_, err := claim(dir, file != trainrun.ConfigFile)
-		wantError(t, err, "choose another folder")
-		if diff := cmp.Diff([]string{file}, names(t, dir)); diff != "" {
+		for _, file := range files {
+			must(t, os.WriteFile(filepath.Join(dir, file), []byte(`{"version": 1}`), 0o644))
+		}
+		for _, resume := range []bool{false, true} {
+			_, err := claim(dir, resume)
+			wantError(t, err, "holds no training run; choose another folder")
+		}
+		if diff := cmp.Diff(files, names(t, dir)); diff != "" {
 			t.Error(diff)
 		}
 	}

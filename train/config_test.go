@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/patience/patience/configs"
+	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/train/internal/td"
 	"github.com/patience/patience/train/learn"
@@ -126,8 +127,8 @@ func TestAListIsNotValidatedOnItself(t *testing.T) {
 	} {
 		jobs, err := prepare(Options{Overrides: map[string]any{"game": c.game, "deals": c.deals, "pool": c.pool}})
 		must(t, err)
-		if j := jobs[0]; j.validationDeals != c.heldOut || !cmp.Equal(j.testDeals, []string{c.heldOut}) || j.deals.Len() != c.size {
-			t.Errorf("%s: validation on %s, test on %s, training on %d deals", c.deals, j.validationDeals, j.testDeals, j.deals.Len())
+		if j := jobs[0]; j.validationDeals.Name() != c.heldOut || !cmp.Equal(sourceNames(j.testDeals), []string{c.heldOut}) || j.deals.Len() != c.size {
+			t.Errorf("%s: validation on %s, test on %s, training on %d deals", c.deals, j.validationDeals.Name(), sourceNames(j.testDeals), j.deals.Len())
 		}
 	}
 }
@@ -195,4 +196,11 @@ func FuzzConfig(f *testing.F) {
 			t.Errorf("stored as %q, then as %q, %v", stored, storedAgain, err)
 		}
 	})
+}
+
+func sourceNames(sources []deals.Source) (names []string) {
+	for _, s := range sources {
+		names = append(names, s.Name())
+	}
+	return names
 }

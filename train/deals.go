@@ -1,7 +1,6 @@
 package train
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -98,18 +97,4 @@ func heldOutSources(members []deals.Source) []string {
 		shuffles = []string{"shuffled"}
 	}
 	return append(shuffles, built...)
-}
-
-// hashDeals describes the deals of a finite source, so that a changed file shows.
-func hashDeals(source deals.Source) (string, error) {
-	const mostDeals = 1000 // spread over a longer list
-	n, h := source.Len(), sha256.New()
-	for i := 0; i < n; i += 1 + n/mostDeals {
-		deal, err := source.Deal(i)
-		if err != nil {
-			return "", err
-		}
-		h.Write([]byte(deal.DealHash()))
-	}
-	return fmt.Sprintf("%d deals of hash %.8x", n, h.Sum(nil)), nil
 }

@@ -79,8 +79,8 @@ func TestHeldOutDealsOfAMix(t *testing.T) {
 		"a.jsonl=1,winnable=3":       "shuffled [shuffled winnable:easy]",
 		"seed=1.jsonl":               "shuffled [shuffled]",
 	} {
-		if j := jobOn(t, source, 0); fmt.Sprint(j.validationDeals, " ", j.testDeals) != want {
-			t.Errorf("%s: validates on %s and tests on %s, want %s", source, j.validationDeals, j.testDeals, want)
+		if j := jobOn(t, source, 0); fmt.Sprint(j.validationDeals.Name(), " ", sourceNames(j.testDeals)) != want {
+			t.Errorf("%s: validates on %s and tests on %s, want %s", source, j.validationDeals.Name(), sourceNames(j.testDeals), want)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/patience/patience/agents"
-	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/model"
 )
@@ -20,7 +19,7 @@ func (j *job) validate(ctx context.Context, m *model.Model) (totals, error) {
 		return totals{}, err
 	}
 	result, err := eval.Run(ctx, []eval.Suite{{
-		Game: j.game, Deals: j.validationDeals, Split: deals.Validation,
+		Game: j.game, Source: j.validationDeals,
 		Episodes: j.Validation.Episodes, Agents: []agents.Factory{agent},
 	}}, eval.Options{MaxSteps: j.MaxSteps, Workers: j.Workers})
 	if err != nil {
@@ -68,7 +67,7 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 		if err != nil {
 			return nil, err
 		}
-		suite := eval.Suite{Game: j.game, Split: deals.Test, Episodes: j.Test.Episodes, Agents: append(slices.Clip(j.baselines), agent)}
+		suite := eval.Suite{Game: j.game, Episodes: j.Test.Episodes, Agents: append(slices.Clip(j.baselines), agent)}
 		if j.testsPlanner() {
 			planner, err := j.planner(m)
 			if err != nil {
@@ -77,7 +76,7 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 			suite.Agents = append(suite.Agents, planner)
 			suite.EpisodesFor = map[string]int{planner.Name: min(j.Test.PlannerEpisodes, j.Test.Episodes)}
 		}
-		for _, suite.Deals = range j.testDeals {
+		for _, suite.Source = range j.testDeals {
 			suites = append(suites, suite)
 		}
 		options.Workers, options.MaxSteps = max(options.Workers, j.Workers), max(options.MaxSteps, j.MaxSteps)

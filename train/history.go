@@ -17,7 +17,8 @@ type history struct {
 	Identity []string `json:"identity"`
 	Steps    int64    `json:"steps"`
 	Episodes int64    `json:"episodes"`
-	Names    []string `json:"names"` // of the algorithm's metrics
+	Dealt    int      `json:"dealt,omitempty"` // how far into its deals the learner has got
+	Names    []string `json:"names"`           // of the algorithm's metrics
 	Rows     []row    `json:"rows"`
 	Since    span     `json:"since"` // the last row
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/dealmix"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/seen"
 )
 
 // A job is a config with all that it names opened, so that a fault in the last
@@ -21,10 +23,13 @@ type job struct {
 	game      *engine.Game
 	deals     deals.Source
 	members   []deals.Source // of a mix, or the one source; before any pool
+	mix       *dealmix.Mix   // nil if there is one source
+	dealt     *seen.Counter  // deals, as the learner is given them
+	recorder  seen.Recorder
 	baselines []agents.Factory
-	// The sources of the deals that are held out, with defaults filled in.
-	validationDeals string
-	testDeals       []string
+	// The deals that are held out.
+	validationDeals deals.Source
+	testDeals       []deals.Source
 	// screened is set if the validation deals are the screened ones.
 	screened bool
 }
@@ -41,29 +46,31 @@ func openJob(c config) (*job, error) {
 	if j.deals, j.members, err = openDeals(j.game, c.Deals.(string), c.Split, c.Seed); err != nil {
 		return nil, userfile.InKey("deals", err)
 	}
+	j.mix, _ = j.deals.(*dealmix.Mix)
 	if c.Pool > 0 {
 		if j.deals, err = deals.Pool(j.deals, c.Pool); err != nil {
 			return nil, userfile.InKey("pool", err)
 		}
 	}
+	j.dealt = &seen.Counter{Source: j.deals}
 
 	heldOut := heldOutSources(j.members)
-	j.validationDeals, j.testDeals = cmp.Or(c.Validation.Deals, heldOut[0]), c.Test.Deals
-	if len(j.testDeals) == 0 {
-		j.testDeals = heldOut
-	}
-	validation, err := j.openHeldOut(j.validationDeals, c.Validation.Episodes)
-	if err != nil {
+	if j.validationDeals, err = j.openHeldOut(cmp.Or(c.Validation.Deals, heldOut[0]), deals.Validation, c.Validation.Episodes); err != nil {
 		return nil, userfile.InKey("validation.deals", err)
 	}
-	j.screened = c.Validation.Episodes > 0 && deals.OriginOf(validation).Kind == deals.KindScreened
+	j.screened = c.Validation.Episodes > 0 && deals.OriginOf(j.validationDeals).Kind == deals.KindScreened
 	if c.Test.Episodes == 0 {
 		return j, nil
 	}
-	for _, spec := range j.testDeals {
-		if _, err := j.openHeldOut(spec, c.Test.Episodes); err != nil {
+	if len(c.Test.Deals) > 0 {
+		heldOut = c.Test.Deals
+	}
+	for _, spec := range heldOut {
+		source, err := j.openHeldOut(spec, deals.Test, c.Test.Episodes)
+		if err != nil {
 			return nil, userfile.InKey("test.deals", err)
 		}
+		j.testDeals = append(j.testDeals, source)
 	}
 	for _, spec := range c.Test.Agents {
 		baseline, err := agents.Open(j.game, spec)
@@ -100,8 +107,8 @@ func (j *job) checkPlanner() error {
 	return err
 }
 
-func (j *job) openHeldOut(spec string, episodes int) (deals.Source, error) {
-	source, err := deals.Open(j.game, spec, deals.Validation, 0)
+func (j *job) openHeldOut(spec string, split deals.Split, episodes int) (deals.Source, error) {
+	source, err := deals.Open(j.game, spec, split, 0)
 	if err == nil {
 		_, err = deals.Count(source, episodes, 0)
 	}
@@ -117,27 +124,11 @@ func (j *job) passShare() float64 {
 	return float64(passed) / float64(shuffles)
 }
 
-// fingerprint returns the config's identity, and hashes of the rules and deals that
-// it names, which may be files that have changed.
-func (j *job) fingerprint() ([]string, error) {
-	settings, err := j.identity()
-	if err != nil {
-		return nil, err
+// seen returns a model's record of the deals that training has reached.
+func (j *job) seen() (string, error) {
+	counts := []int{j.dealt.Count()}
+	if j.mix != nil {
+		counts = j.mix.Counts(counts[0])
 	}
-	settings = append(settings, "rules of hash "+j.game.Hash())
-	sources := []deals.Source{j.deals}
-	if len(j.members) > 1 {
-		sources = append(sources, j.members...)
-	}
-	for _, source := range sources {
-		if source.Len() == 0 {
-			continue
-		}
-		hash, err := hashDeals(source)
-		if err != nil {
-			return nil, err
-		}
-		settings = append(settings, hash)
-	}
-	return settings, nil
+	return j.recorder.Record(j.members, counts)
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/patience/patience/internal/shutdown"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
 	"github.com/patience/patience/train/learn"
@@ -20,6 +21,8 @@ const (
 	checkpointPeriod = 30 * time.Second
 	// maxIdleRounds bounds the rounds in a row that spend nothing of a step budget.
 	maxIdleRounds = 1000
+	// roundGrace is how long an interrupted run waits for the round in progress.
+	roundGrace = 400 * time.Millisecond
 )
 
 // A trainer trains on one game. What it does next follows from its checkpoint and
@@ -38,7 +41,7 @@ type trainer struct {
 func (t *trainer) run(ctx context.Context) (err error) {
 	defer func() {
 		t.meter.Clear()
-		err = cmp.Or(err, t.folder.close())
+		err = cmp.Or(err, t.folder.events.close())
 	}()
 	if err := t.restore(); err != nil {
 		return err
@@ -67,7 +70,7 @@ func (t *trainer) train(ctx context.Context) error {
 	for !t.finished() {
 		switch {
 		case ctx.Err() != nil:
-			if err := t.save(true); err != nil {
+			if err := t.save(false); err != nil {
 				return err
 			}
 			return fmt.Errorf("%w after %d steps of %s", errInterrupted, t.Steps, t.game.Name())
@@ -94,7 +97,10 @@ func (t *trainer) train(ctx context.Context) error {
 			saved = time.Now()
 
 		default:
-			round, err := t.learner.Round(t.spent())
+			round, err := t.round(ctx)
+			if errors.Is(err, errInterrupted) {
+				return fmt.Errorf("%w in a long round of %s, so its checkpoint is from step %d", err, t.game.Name(), t.folder.manifest.Steps)
+			}
 			if err == nil {
 				err = t.add(round)
 			}
@@ -117,6 +123,29 @@ func (t *trainer) train(ctx context.Context) error {
 }
 
 var errInterrupted = errors.New("interrupted")
+
+// round trains one round. A learner cannot be stopped or saved within one, so if ctx ends and
+// the round does not soon after, it is left to finish unheeded.
+func (t *trainer) round(ctx context.Context) (learn.Stats, error) {
+	var stats learn.Stats
+	done, progress := make(chan error, 1), t.spent()
+	go func() {
+		var err error
+		stats, err = t.learner.Round(progress)
+		done <- err
+	}()
+	stop := ctx.Done()
+	for late := (<-chan time.Time)(nil); ; {
+		select {
+		case err := <-done:
+			return stats, err
+		case <-stop:
+			stop, late = nil, time.After(roundGrace)
+		case <-late:
+			return learn.Stats{}, errInterrupted
+		}
+	}
+}
 
 func (t *trainer) spent() float64 { return t.progress(t.Steps, t.seconds) }
 
@@ -165,12 +194,18 @@ func (t *trainer) snapshot() (*model.Model, []byte, error) {
 	}
 	m.Game, m.RulesHash, m.Algo = t.game.Name(), t.game.Hash(), t.Algo
 	m.Deals, m.Split, m.Seed, m.Steps = t.deals.Name(), string(t.Split), t.Seed, t.Steps
+	var err error
+	if m.Seen, err = t.seen(); err != nil {
+		return nil, nil, err
+	}
 	file, err := m.Encode()
 	return m, file, err
 }
 
 // save brings the folder up to date, with the picture if asked.
 func (t *trainer) save(picture bool) error {
+	defer shutdown.Delay()()
+	t.Dealt = t.dealt.Count()
 	_, latest, err := t.snapshot()
 	if err != nil {
 		return t.failure(err)
@@ -181,8 +216,13 @@ func (t *trainer) save(picture bool) error {
 	if t.checkpoint.learner, err = t.learner.MarshalBinary(); err != nil {
 		return t.failure(err)
 	}
-	if err := t.folder.save(t.job, &t.checkpoint, t.seconds, picture); err != nil {
+	switch stale, err := t.folder.save(t.job, &t.checkpoint, t.seconds, picture); {
+	case err != nil:
 		return fmt.Errorf("%w; the last checkpoint is whole", err)
+	case stale != nil && t.finished():
+		return fmt.Errorf("%w; training is finished and saved, and --resume writes that file", stale)
+	case stale != nil:
+		t.meter.Note(fmt.Sprintf("%v; the checkpoint is saved, and training goes on", stale))
 	}
 	return nil
 }
@@ -208,6 +248,8 @@ func (t *trainer) restore() error {
 		return t.save(false)
 	}
 	t.checkpoint, t.seconds = *c, t.folder.manifest.Seconds
+	t.Identity = identity
+	t.dealt.Reach(c.Dealt)
 	if err := t.learner.UnmarshalBinary(c.learner); err != nil {
 		return fmt.Errorf("%s: %w", t.folder.path(trainrun.CheckpointFile), err)
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/patience/patience/internal/seed"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
-	"github.com/patience/patience/train/internal/tfevents"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -104,15 +103,10 @@ func outcome(t *testing.T, dir string) map[string]any {
 	for line := range strings.Lines(string(read(t, dir, trainrun.MetricsFile))) {
 		rows = append(rows, strings.Join(slices.Delete(strings.Split(line, ","), 1, 2), ","))
 	}
-	events, err := filepath.Glob(filepath.Join(dir, tfevents.Prefix+"*"))
-	if err != nil || len(events) != 1 {
-		t.Fatalf("event files %q, %v", events, err)
-	}
 	return map[string]any{
 		"model":      read(t, dir, trainrun.ModelFile),
 		"checkpoint": read(t, dir, trainrun.CheckpointFile),
 		"metrics":    rows,
-		"events":     len(read(t, events[0])),
 	}
 }
 
@@ -126,6 +120,7 @@ func TestRunKeepsTheBestModelAndItsMetrics(t *testing.T) {
 		m, err := model.ReadFile(filepath.Join(dir, trainrun.ModelFile))
 		must(t, err)
 		want := model.Info{Game: "thieves-of-egypt", RulesHash: tr.game.Hash(), Algo: "td", Deals: "shuffled", Split: "train", Steps: wantSteps}
+		want.Seen = `[{"source":"shuffled","split":"train","count":0}]`
 		if m.Info != want {
 			t.Errorf("by %s the model is %+v, want %+v", by, m.Info, want)
 		}

@@ -22,6 +22,10 @@ func newManifest(j *job) trainrun.Manifest {
 func recordProgress(m *trainrun.Manifest, j *job, h *history, seconds float64) {
 	last := h.lastRow()
 	m.Steps, m.Seconds, m.Finished, m.Best = h.Steps, seconds, j.progress(last.Steps, last.Seconds) >= 1, nil
+	m.RowSeconds = nil
+	for _, r := range h.Rows {
+		m.RowSeconds = append(m.RowSeconds, r.Seconds)
+	}
 	if r := h.bestRow(j.Validation.By); r.Validation.Episodes > 0 {
 		m.Best = &trainrun.Best{
 			Steps: r.Steps, Episodes: r.Validation.Episodes, WinRate: r.Validation.winRate(), MeanCards: r.Validation.meanCards(),

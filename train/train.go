@@ -47,8 +47,8 @@ type Result struct {
 	jobs []*job
 }
 
-// Run trains on each game of the config in turn. If ctx ends first, it saves a
-// checkpoint and returns an error.
+// Run trains on each game of the config in turn. If ctx ends first, it returns an error within a
+// second, having saved a checkpoint unless the learner was in a longer round.
 func Run(ctx context.Context, o Options) (*Result, error) {
 	if o.Progress == nil {
 		o.Progress = io.Discard

@@ -17,7 +17,8 @@ import (
 type Setup struct {
 	Game *engine.Game
 	// Deals are the training deals. If they have an end, they are gone through
-	// again and again.
+	// again and again. The model records those up to the highest index that was dealt, and
+	// none that are had through WithSeed.
 	Deals deals.Source
 	// Seed is the source of all of the learner's randomness.
 	Seed uint64

@@ -12,19 +12,21 @@ import (
 	"google.golang.org/protobuf/encoding/protowire"
 )
 
-// Prefix begins the name of an event file.
-const Prefix = "events.out.tfevents."
-
 // The numbers of the fields in event.proto and summary.proto.
 const (
 	eventWallTime    = 1
 	eventStep        = 2
 	eventFileVersion = 3
 	eventSummary     = 5
+	eventSessionLog  = 7
+	sessionStatus    = 1
 	summaryValue     = 1
 	valueTag         = 1
 	valueSimpleValue = 2
 )
+
+// statusStart is SessionLog.START.
+const statusStart = 1
 
 // A Scalar is one point of the curve that its tag names.
 type Scalar struct {
@@ -37,6 +39,14 @@ func AppendHeader(dst []byte, at time.Time) []byte {
 	return appendRecord(dst, appendField(newEvent(at), eventFileVersion, []byte("brain.Event:2")))
 }
 
+// AppendRestart appends what makes TensorBoard drop the points that it has from step on.
+func AppendRestart(dst []byte, at time.Time, step int64) []byte {
+	status := protowire.AppendVarint(protowire.AppendTag(nil, sessionStatus, protowire.VarintType), statusStart)
+	event := appendField(newStepEvent(at, step), eventSessionLog, status)
+	// Its server takes the first START that it meets for the run's beginning, and drops nothing.
+	return appendRecord(appendRecord(dst, event), event)
+}
+
 // AppendScalars appends a record of the scalars at one step.
 func AppendScalars(dst []byte, at time.Time, step int64, scalars []Scalar) []byte {
 	var summary []byte
@@ -46,9 +56,11 @@ func AppendScalars(dst []byte, at time.Time, step int64, scalars []Scalar) []byt
 		value = protowire.AppendFixed32(value, math.Float32bits(s.Value))
 		summary = appendField(summary, summaryValue, value)
 	}
-	event := protowire.AppendTag(newEvent(at), eventStep, protowire.VarintType)
-	event = protowire.AppendVarint(event, uint64(step))
-	return appendRecord(dst, appendField(event, eventSummary, summary))
+	return appendRecord(dst, appendField(newStepEvent(at, step), eventSummary, summary))
+}
+
+func newStepEvent(at time.Time, step int64) []byte {
+	return protowire.AppendVarint(protowire.AppendTag(newEvent(at), eventStep, protowire.VarintType), uint64(step))
 }
 
 func newEvent(at time.Time) []byte {

@@ -13,7 +13,7 @@ func TestBytesAreThoseThatTensorBoardReads(t *testing.T) {
 	got := AppendHeader(nil, at)
 	got = AppendScalars(got, at, 300, []Scalar{{"loss", 0.5}, {"val_win_rate", 0.25}})
 	got = AppendScalars(got, at.Add(time.Second), 1<<40, []Scalar{{"loss", -2}})
-	want, err := os.ReadFile("testdata/" + Prefix + "1700000000.patience")
+	want, err := os.ReadFile("testdata/events.out.tfevents.1700000000.patience")
 	if err != nil {
 		t.Fatal(err)
 	}
