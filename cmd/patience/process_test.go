@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -146,6 +147,46 @@ func TestAClosedPipeEndsQuietly(t *testing.T) {
 		_ = cmd.Run()
 		if cmd.ProcessState.Sys().(syscall.WaitStatus).Signal() != syscall.SIGPIPE || stderr.Len() > 0 {
 			t.Errorf("%v: %v, after %q", args, cmd.ProcessState, &stderr)
+		}
+	}
+}
+
+// Each of these would take minutes, or wait for ever.
+func TestCtrlCStopsWhateverIsGoingOn(t *testing.T) {
+	dir := t.TempDir()
+	pipe := filepath.Join(dir, "pipe")
+	if err := syscall.Mkfifo(pipe, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	deal := succeed(t, "deal", "--game=thirty-nine-steps", "--deals=screened", "--split=validation")
+	for _, c := range []struct{ command, input string }{
+		{"replay " + pipe, ""},
+		{"compare " + pipe, ""},
+		{"solve --game=thirty-nine-steps --record=record --deals=" + pipe, ""},
+		{"tune --game=thirty-nine-steps --generations=10000 --deals=" + pipe, deal},
+		{"eval --agent=planner:budget=1000000,solver=false --record=record --deals=" + pipe, deal},
+	} {
+		var stderr strings.Builder
+		cmd := patience(t, strings.Fields(c.command)...)
+		cmd.Dir, cmd.Stderr = dir, &stderr
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		// Opening the pipe waits until the command has begun to read it.
+		w, err := os.OpenFile(pipe, os.O_WRONLY, 0)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if c.input != "" {
+			_, _ = w.WriteString(c.input)
+			w.Close()
+			time.Sleep(100 * time.Millisecond)
+		}
+		_ = cmd.Process.Signal(os.Interrupt)
+		_ = cmd.Wait()
+		w.Close()
+		if left, _ := os.ReadDir(dir); cmd.ProcessState.ExitCode() != 1 || stderr.String() != "patience: interrupted\n" || len(left) != 1 {
+			t.Errorf("%s: %v, after %q, and left %v", c.command, cmd.ProcessState, &stderr, left)
 		}
 	}
 }

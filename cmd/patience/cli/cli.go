@@ -9,11 +9,13 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/patience/patience/internal/build"
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 // Main runs the command that the program's arguments give, and exits.
@@ -25,21 +27,22 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
+	userfile.Remember()
 
 	// Whatever fails before a command starts is a fault in the command line.
-	started := false
+	var started atomic.Bool
 	root := newRoot()
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
 		err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-		started = err == nil
+		started.Store(err == nil)
 		return err
 	}
-	err := root.ExecuteContext(ctx)
+	err := execute(ctx, root)
 	if err == nil {
 		return 0
 	}
 	fmt.Fprintln(os.Stderr, "patience:", err)
-	if _, usage := errors.AsType[usageError](err); usage || !started {
+	if _, usage := errors.AsType[usageError](err); usage || ctx.Err() == nil && !started.Load() {
 		return 2
 	}
 	return 1
@@ -75,14 +78,7 @@ func newRoot() *cobra.Command {
 		newMine(),
 
 		newPlay(),
+		newKernels(),
 	)
 	return root
-}
-
-// interrupted words the error of a command that a signal stopped.
-func interrupted(err error) error {
-	if errors.Is(err, context.Canceled) {
-		return errors.New("interrupted")
-	}
-	return err
 }

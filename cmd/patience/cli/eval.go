@@ -11,6 +11,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/progress"
 	"github.com/patience/patience/internal/table"
 )
@@ -73,6 +74,11 @@ func (f evalFlags) run(cmd *cobra.Command, args []string) error {
 			return usagef("%s is a folder, and only --format goes with a run's folder", args[0])
 		}
 		return printRun(cmd, args[0], *f.format)
+	}
+
+	if len(args) == 1 && isFolder(args[0]) {
+		_, err := runs.Open(args[0])
+		userfile.WarnOfNamesake(args[0], "config", err == nil)
 	}
 
 	opts := eval.Options{MaxSteps: *f.maxSteps, Workers: *f.workers, Shard: *f.shard, Out: *f.out, Resume: *f.resume}
@@ -158,7 +164,7 @@ func evaluate(ctx context.Context, suites []eval.Suite, opts eval.Options, recor
 	display := progress.New(os.Stderr, "")
 	defer display.Clear()
 	opts.Progress = display.Count("episodes")
-	err = interrupted(recording(record, func(w io.Writer) (err error) {
+	err = interrupted(ctx, recordingBeside(opts.Out, record, func(w io.Writer) (err error) {
 		opts.Record = w
 		result, err = eval.Run(ctx, suites, opts)
 		return err

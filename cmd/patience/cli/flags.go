@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval/runs"
-	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/table"
 )
@@ -116,13 +114,4 @@ func loadGames(names []string) (games []*engine.Game, err error) {
 		}
 	}
 	return games, nil
-}
-
-// recording calls run with the file of a --record flag, which is kept only if run succeeds, or
-// with nil if the flag is empty.
-func recording(path string, run func(io.Writer) error) error {
-	if path == "" {
-		return run(nil)
-	}
-	return atomicfile.Write(path, run)
 }

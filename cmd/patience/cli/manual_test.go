@@ -16,6 +16,9 @@ func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, cmd := range newRoot().Commands() {
+		if cmd.Hidden {
+			continue
+		}
 		_, section, found := strings.Cut(strings.ReplaceAll(string(page), "\r", ""), "\n## "+cmd.Name()+"\n")
 		if !found {
 			t.Errorf("docs/cli.md has no section on %s", cmd.Name())

@@ -51,7 +51,7 @@ this solver finds easy. With --deals, it tries the deals of another source.`,
 		if display.Clear(); err == nil {
 			fmt.Fprintf(cmd.ErrOrStderr(), "found %d in %d %s\n", *count, tried, what)
 		}
-		return interrupted(err)
+		return err
 	}
 	return cmd
 }

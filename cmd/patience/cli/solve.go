@@ -50,7 +50,7 @@ otherwise unknown. For a run that can be resumed or merged, use eval --agent sol
 		var table bytes.Buffer
 		err = recording(*record, func(w io.Writer) error { return survey.Solve(cmd.Context(), games, &table, string(*format), w) })
 		if display.Clear(); err != nil {
-			return interrupted(err)
+			return err
 		}
 		_, err = table.WriteTo(cmd.OutOrStdout())
 		return err

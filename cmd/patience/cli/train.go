@@ -86,7 +86,7 @@ func newTrain() *cobra.Command {
 		table, err := result.Test(cmd.Context(), display.Count("test episodes"))
 		display.Clear()
 		if err != nil && cmd.Context().Err() != nil {
-			return fmt.Errorf("interrupted after training; for the table: patience train --out %s --resume", result.Dir)
+			return fmt.Errorf("%w after training; for the table: patience train --out %s --resume", errInterrupted, result.Dir)
 		}
 		if err != nil || table == nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/files/atomicfile"
+	"github.com/patience/patience/internal/files/output"
 )
 
 func newTune() *cobra.Command {
@@ -38,6 +39,11 @@ Play them with --agent heuristic:weights=FILE.`,
 		source, err := deals.Open(game, *spec, *split, *seed)
 		if err != nil {
 			return err
+		}
+		if *out != "" {
+			if err := output.Check(*out); err != nil {
+				return err
+			}
 		}
 		text, err := agents.Tune(cmd.Context(), agents.Tuning{
 			Deals: source, Generations: *generations, Population: *population, Episodes: *episodes,

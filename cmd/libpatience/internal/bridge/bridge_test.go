@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"context"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -19,8 +20,8 @@ func region[T any](n int) Region {
 	return Region{unsafe.Pointer(&s[0]), uintptr(n) * unsafe.Sizeof(s[0])}
 }
 
-// opened returns a library whose handle 1 is an environment that has been reset.
-func opened(t testing.TB) (*Library, Memory) {
+// resetOne returns a library whose handle 1 is an environment that has been reset.
+func resetOne(t testing.TB) (*Library, Memory) {
 	game, err := engine.Load("thieves-of-egypt")
 	if err != nil {
 		t.Fatal(err)
@@ -38,10 +39,10 @@ func opened(t testing.TB) (*Library, Memory) {
 
 type panicker struct{ object }
 
-func (panicker) call(*request, *Memory) (any, error) { panic("fault") }
+func (panicker) call(context.Context, *request, *Memory) (any, error) { panic("fault") }
 
 func TestFaultsBecomeAnswers(t *testing.T) {
-	l, m := opened(t)
+	l, m := resetOne(t)
 	short, odd := m, m
 	short.Dense.Size--
 	odd.Actions.Data = unsafe.Add(region[int](2).Data, 1)
@@ -67,7 +68,7 @@ func TestFaultsBecomeAnswers(t *testing.T) {
 }
 
 func TestStepDoesNotAllocate(t *testing.T) {
-	l, m := opened(t)
+	l, m := resetOne(t)
 	if n := testing.AllocsPerRun(40, func() {
 		if failure := l.Step(1, &m); failure != nil { // a draw
 			t.Fatal(string(failure))
@@ -82,7 +83,7 @@ func FuzzCall(f *testing.F) {
 	f.Add(`{"op": "restore", "state": "{\"version\": 1}"}`)
 	f.Add(`{"op": "text", "slot": 0}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		l, m := opened(t)
+		l, m := resetOne(t)
 		var a answer
 		if err := json.Unmarshal(l.Call(1, []byte(text), &m), &a); err != nil || a.Kind == "panic" {
 			t.Fatal(err, a.Error)

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -45,7 +46,7 @@ func newEvaluation(r *request) (object, env.Config, error) {
 	}
 	policy := agents.Factory{Name: r.Name, Version: r.PlayVersion, Thoughtful: r.Thoughtful, Options: map[string]string{"mask": string(e.config.Mask)}}
 	e.run, err = eval.NewImport(
-		eval.Suite{Game: e.config.Game, Deals: r.Deals, Split: r.Split, Seed: seed, Episodes: r.Episodes, Agents: []agents.Factory{policy}},
+		eval.Suite{Game: e.config.Game, Source: e.config.Deals, Episodes: r.Episodes, Agents: []agents.Factory{policy}},
 		eval.Options{MaxSteps: e.config.MaxSteps, Out: r.Out, Resume: r.Resume})
 	if err != nil {
 		return nil, env.Config{}, err
@@ -57,7 +58,7 @@ func newEvaluation(r *request) (object, env.Config, error) {
 // close keeps what an unfinished run has stored. The caller knows why it is unfinished.
 func (e *evaluation) close() { _, _ = e.run.Close() }
 
-func (e *evaluation) call(r *request, m *Memory) (any, error) {
+func (e *evaluation) call(_ context.Context, r *request, m *Memory) (any, error) {
 	switch r.Op {
 	case "advance":
 		b, err := e.shape.of(m)

@@ -5,9 +5,12 @@ package bridge
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,13 +24,15 @@ var (
 
 // A Library holds the open objects. The zero value is ready, and threads may share it.
 type Library struct {
-	mu      sync.Mutex
-	last    int64 // handles are never reused, and 0 is the library's own
-	objects map[int64]*entry
+	mu       sync.Mutex
+	last     int64 // handles are never reused, and 0 is the library's own
+	objects  map[int64]*entry
+	jobs     map[int64]*job // by ticket
+	warnings []string       // for the next answer
 }
 
 type object interface {
-	call(r *request, m *Memory) (any, error)
+	call(ctx context.Context, r *request, m *Memory) (any, error)
 	close()
 }
 
@@ -40,19 +45,29 @@ type entry struct {
 // A request names an operation and holds the arguments that it takes.
 type request struct {
 	Op string `json:"op"`
+	// Ticket, unless it is 0, makes the operation a job; see [Library.start].
+	Ticket int64 `json:"ticket"`
 	settings
-	Seed  *uint64         `json:"seed"`
+	Seed *uint64 `json:"seed"`
+	// Seeds and Slots give each slot a seed of its own, and say which slots to reset.
+	Seeds []*uint64       `json:"seeds"`
+	Slots []bool          `json:"slots"`
 	Deal  json.RawMessage `json:"deal"`
 	Slot  int             `json:"slot"`
 	State string          `json:"state"`
-	Agent string          `json:"agent"`
+	// Agent is a spec, and Player the caller's number for the object that holds it. Players, if
+	// given, lists all such objects that still exist.
+	Agent   string `json:"agent"`
+	Player  int    `json:"player"`
+	Players []int  `json:"players"`
 }
 
 // An answer holds a value, or an error and its kind.
 type answer struct {
-	Value any    `json:"value"`
-	Error string `json:"error,omitempty"`
-	Kind  string `json:"kind,omitempty"`
+	Value    any      `json:"value"`
+	Error    string   `json:"error,omitempty"`
+	Kind     string   `json:"kind,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Call answers a request to the object of a handle. Handle 0 opens objects.
@@ -68,23 +83,47 @@ func (l *Library) Call(handle int64, text []byte, m *Memory) []byte {
 			}
 			return err
 		}
-		if m == nil {
-			m = new(Memory)
-		}
 		switch {
-		case handle == 0:
-			value, err = l.open(&r)
-		case r.Op == "close":
-			l.close(handle)
+		case r.Op == "wait":
+			value, err = l.wait(r.Ticket)
+		case r.Op == "cancel":
+			l.cancel(r.Ticket)
+		case r.Ticket != 0:
+			l.start(handle, &r)
+			value, err = l.wait(r.Ticket)
 		default:
-			err = l.with(handle, func(o object) error {
-				value, err = o.call(&r, m)
-				return err
-			})
+			value, err = l.do(context.Background(), handle, &r, cmp.Or(m, new(Memory)))
 		}
 		return err
 	})
-	return encode(value, err)
+	return l.encode(value, err)
+}
+
+func (l *Library) do(ctx context.Context, handle int64, r *request, m *Memory) (value any, err error) {
+	switch {
+	case handle == 0:
+		return l.open(r)
+	case r.Op == "close":
+		l.close(handle)
+		return nil, nil
+	}
+	err = l.with(handle, func(o object) error {
+		value, err = o.call(ctx, r, m)
+		return err
+	})
+	if made, ok := value.(object); ok {
+		return opened{"handle": l.add(made)}, err
+	}
+	return value, err
+}
+
+// Warn adds a warning to the next answer.
+func (l *Library) Warn(text string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !slices.Contains(l.warnings, text) {
+		l.warnings = append(l.warnings, text)
+	}
 }
 
 // Step steps the environments of a handle. It returns nil, or a failed answer.
@@ -95,7 +134,7 @@ func (l *Library) Step(handle int64, m *Memory) []byte {
 	if err == nil {
 		return nil
 	}
-	return encode(nil, err)
+	return l.encode(nil, err)
 }
 
 func (l *Library) open(r *request) (any, error) {
@@ -115,6 +154,13 @@ func (l *Library) open(r *request) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	return describe(l.add(o), config), nil
+}
+
+// opened is the answer that gives a new object's "handle".
+type opened map[string]any
+
+func (l *Library) add(o object) (handle int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.objects == nil {
@@ -122,7 +168,7 @@ func (l *Library) open(r *request) (any, error) {
 	}
 	l.last++
 	l.objects[l.last] = &entry{object: o}
-	return describe(l.last, config), nil
+	return l.last
 }
 
 func (l *Library) with(handle int64, use func(object) error) error {
@@ -163,14 +209,17 @@ func guard(f func() error) (err error) {
 	return f()
 }
 
-func encode(value any, err error) []byte {
+func (l *Library) encode(value any, err error) []byte {
 	a := answer{Value: value}
 	if err != nil {
 		a = answer{Error: err.Error(), Kind: kindOf(err)}
 	}
+	l.mu.Lock()
+	a.Warnings, l.warnings = l.warnings, nil
+	l.mu.Unlock()
 	text, err := json.Marshal(a)
 	if err != nil {
-		return encode(nil, fmt.Errorf("%w: %w", errPanic, err))
+		return l.encode(nil, fmt.Errorf("%w: %w", errPanic, err))
 	}
 	return text
 }
@@ -183,6 +232,8 @@ func kindOf(err error) string {
 		return "reset"
 	case errors.Is(err, errClosed):
 		return "closed"
+	case errors.Is(err, errPending):
+		return "pending"
 	case errors.Is(err, errPanic):
 		return "panic"
 	}

@@ -12,6 +12,7 @@ type settings struct {
 	Deals      string      `json:"deals"`
 	Split      deals.Split `json:"split"`
 	Pool       int         `json:"pool"`
+	Shuffle    bool        `json:"shuffle"`
 	Mask       env.Mask    `json:"mask"`
 	Reward     env.Reward  `json:"reward"`
 	WinBonus   float64     `json:"win_bonus"`
@@ -21,7 +22,7 @@ type settings struct {
 	Lenient    bool        `json:"lenient"`
 	NumEnvs    int         `json:"num_envs"`
 	Workers    int         `json:"workers"`
-	// Autoreset is "SameStep", "NextStep", or empty for none.
+	// Autoreset is "SameStep", "NextStep", "Disabled", or empty for a single environment.
 	Autoreset string `json:"autoreset"`
 
 	// These are for an evaluation.
@@ -35,7 +36,7 @@ type settings struct {
 // vector returns the environments that s describes, on the deals of seed.
 func (s *settings) vector(seed uint64) (*env.Vector, shape, error) {
 	c := env.Config{
-		Mask: s.Mask, Reward: s.Reward, WinBonus: s.WinBonus, Gamma: s.Gamma, MaxSteps: s.MaxSteps,
+		Shuffle: s.Shuffle, Mask: s.Mask, Reward: s.Reward, WinBonus: s.WinBonus, Gamma: s.Gamma, MaxSteps: s.MaxSteps,
 		Thoughtful: s.Thoughtful, Lenient: s.Lenient, NextStepReset: s.Autoreset != "SameStep",
 	}
 	var err error
@@ -53,7 +54,7 @@ func (s *settings) vector(seed uint64) (*env.Vector, shape, error) {
 }
 
 // describe answers the request that opened an object.
-func describe(handle int64, c env.Config) map[string]any {
+func describe(handle int64, c env.Config) opened {
 	dense, actions := env.NewDenseSpace(c.Game), env.NewActionSpace(c.Game)
 	var (
 		names, ends []string
@@ -67,9 +68,9 @@ func describe(handle int64, c env.Config) map[string]any {
 		ends = append(ends, end.String())
 	}
 	size := pictureSize(c.Game)
-	return map[string]any{
+	return opened{
 		"handle": handle, "id": env.ID(c.Game), "ends": ends, "picture": []int{size.Y, size.X, 3},
 		"shape": []int{dense.Rows(), env.DenseWidth}, "pile_planes": dense.PilePlanes(), "global_planes": dense.GlobalPlanes(),
-		"action_names": names, "action_rows": rows,
+		"max_steps": c.MaxSteps, "deals": c.Deals.Len(), "action_names": names, "action_rows": rows,
 	}
 }

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -9,14 +10,15 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/internal/files/atomicfile"
+	"github.com/patience/patience/internal/files/output"
 )
 
 // A game is a line of play and a point in it: the moves after that point are
 // those that were undone.
 type game struct {
-	rules *engine.Game
-	id    string
-	moves []engine.Move
+	rules      *engine.Game
+	id, origin string
+	moves      []engine.Move
 	// past holds the position before each move played, and then the present one.
 	past []agents.Episode
 	// saved and savedTo are the moves that a file holds, and that file if it was
@@ -29,7 +31,7 @@ func newGame(r *gamefile.Record) (*game, error) {
 	if _, err := r.Replay(nil); err != nil {
 		return nil, fmt.Errorf("the game on line %d: %w", r.Line, err)
 	}
-	g := &game{rules: r.Game, id: r.ID, moves: slices.Clone(r.Moves), saved: r.Moves, past: []agents.Episode{{State: r.Start}}}
+	g := &game{rules: r.Game, id: r.ID, origin: r.Origin, moves: slices.Clone(r.Moves), saved: r.Moves, past: []agents.Episode{{State: r.Start}}}
 	g.seek(len(g.moves))
 	return g, nil
 }
@@ -70,9 +72,25 @@ func (g *game) save(path string) error {
 	if err != nil {
 		return err
 	}
+	r.Origin = g.origin
+	// A game that was saved alone may be saved again in its place.
+	if err := output.Check(path); err != nil && (!errors.Is(err, output.ErrInput) || !holdsOnly(path, r.Start)) {
+		return err
+	}
 	if err := atomicfile.Write(path, func(w io.Writer) error { return gamefile.NewWriter(w).Write(r) }); err != nil {
 		return err
 	}
 	g.saved, g.savedTo = r.Moves, path
 	return nil
+}
+
+// holdsOnly reports whether the file at path is one game, on the given deal.
+func holdsOnly(path string, deal engine.State) bool {
+	games := 0
+	for r, err := range gamefile.ReadFile(path) {
+		if games++; err != nil || games > 1 || r.Start != deal {
+			return false
+		}
+	}
+	return true
 }
