@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -33,13 +34,19 @@ class GoBuildHook(BuildHookInterface):  # type: ignore[type-arg]
                 build_data["force_include"][str(folder / name)] = f"patience_gym/{name}"
         # ctypes loads the library, so the wheel suits any Python on this platform.
         build_data["pure_python"] = False
-        build_data["tag"] = "py3-none-" + _platform_tag()
+        build_data["tag"] = "py3-none-" + _platform_tag(folder / "libpatience.so")
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()
 
 
-def _platform_tag() -> str:
+def _platform_tag(library: Path) -> str:
     if sys.platform == "darwin":  # Python may be a universal build, but ours is not.
         return f"macosx_12_0_{platform.machine()}"
-    return sysconfig.get_platform().replace("-", "_").replace(".", "_")
+    tag = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+    # The library names the versions of glibc whose symbols it needs. With the newest in its tag
+    # (PEP 600), pip refuses the wheel on a system where it would not load.
+    if minors := re.findall(rb"(?<=\0)GLIBC_2\.(\d+)[.\d]*\0", library.read_bytes()):
+        oldest_tag = 17  # pip knows no older one on most processors
+        return tag.replace("linux", f"manylinux_2_{max(oldest_tag, *map(int, minors))}")
+    return tag

@@ -53,7 +53,8 @@ mv "$work/c++.new" "$work/c++"
 export CGO_ENABLED=1 CXX="'$work/c++'" GOTCH_CACHE=$work
 export CGO_CXXFLAGS="-isystem '$libtorch/include' -isystem '$libtorch/include/torch/csrc/api/include'"
 # Nothing names a symbol of libtorch.so itself, but it is what brings in CUDA's kernels.
-export CGO_LDFLAGS="'-L$work' '-L$libtorch/lib' '-Wl,-rpath,$libtorch/lib' -Wl,--no-as-needed -ltorch"
+export CGO_LDFLAGS="'-L$work' '-L$libtorch/lib' '-Wl,-rpath,$libtorch/lib'"
+CGO_LDFLAGS+=" -Wl,--push-state,--no-as-needed -ltorch -Wl,--pop-state"
 if ! grep -qa __cxx11 "$libtorch/lib/libc10.so"; then
   CGO_CXXFLAGS+=" -D_GLIBCXX_USE_CXX11_ABI=0"
 fi

@@ -2,8 +2,8 @@
 
 import gymnasium
 
-from patience_gym._agent import CONCEDE, Agent
-from patience_gym._core import Layout
+from patience_gym._agent import Agent
+from patience_gym._core import CONCEDE, Layout
 from patience_gym._env import PatienceEnv
 from patience_gym._evaluate import Evaluation, evaluate
 from patience_gym._library import ClosedError, IllegalActionError

@@ -11,14 +11,12 @@ from patience_gym._core import StrPath
 from patience_gym._env import PatienceEnv
 from patience_gym._vector import PatienceVectorEnv
 
-CONCEDE = 2
-"""The action that gives up. An environment takes it only for a deal with no move at all."""
-
 
 class Agent:
     """A built-in agent, named as on the command line: "greedy", "planner:budget=500" or a path.
 
     It sees only the player's view, and may be asked at any step, whoever played the last.
+    It reads its files when it is first asked in an environment.
     """
 
     def __init__(self, spec: StrPath) -> None:
@@ -38,5 +36,5 @@ class Agent:
         bare = env.unwrapped
         if not isinstance(bare, PatienceEnv | PatienceVectorEnv):
             raise TypeError(f"{bare} is not one of Patience's own environments")
-        actions = bare._core.handle.call("act", agent=self.spec)
+        actions = bare._core.act(self, self.spec)
         return int(actions[0]) if isinstance(bare, PatienceEnv) else np.array(actions, np.int64)

@@ -1,21 +1,26 @@
 """The single environment."""
 
+import dataclasses
 import operator
 from typing import Any, SupportsIndex, Unpack
 
 import gymnasium
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
 from patience_gym._core import RENDER_METADATA, Environments, Options
+from patience_gym._limit import MOST_STEPS, asked_of_make, limited
+from patience_gym._seeding import Seeded
 
 
-class PatienceEnv(gymnasium.Env[Any, Any]):
+class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
     """One game of patience after another. docs/python.md describes the options."""
 
     metadata = RENDER_METADATA
 
     def __init__(self, **options: Unpack[Options]) -> None:
+        options = limited(options, asked_of_make(self))
         self._core = Environments(options, num_envs=1, workers=1, autoreset="")
         self.layout = self._core.layout
         self.render_mode = options.get("render_mode")
@@ -23,12 +28,27 @@ class PatienceEnv(gymnasium.Env[Any, Any]):
         # Gymnasium's vector environments write their autoreset mode into this.
         self.metadata = dict(self.metadata)
 
+    @property
+    def spec(self) -> EnvSpec | None:
+        """How it was made, with the step limit that wrappers such as TimeAwareObservation need."""
+        return vars(self).get("spec")
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        steps = self._core.handle.description["max_steps"]
+        if spec is not None and steps == MOST_STEPS:
+            spec = dataclasses.replace(spec, kwargs=spec.kwargs | {"max_steps": steps})
+        elif spec is not None:
+            spec = dataclasses.replace(spec, max_episode_steps=steps)
+        vars(self)["spec"] = spec
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         """Begins the next deal, the first of `seed`, or `options["deal"]`, a game file's record."""
+        self._core.reset(self._deal_seed(seed), options)
         super().reset(seed=seed)
-        self._core.reset(seed, options, self.np_random)
+        self._core.warn_of_close_seeds([seed])
         return self._observe(0.0, 0, 0, 0, False)
 
     def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -36,7 +56,10 @@ class PatienceEnv(gymnasium.Env[Any, Any]):
         core = self._core
         core.actions[0] = operator.index(action)
         core.handle.step(core.memory)
-        reward, total, steps, cards, end, terminated, truncated, illegal = core.outcomes.item()
+        outcome: Any = core.outcomes.item()
+        reward, total, steps, cards, end, terminated, truncated, illegal = outcome
+        if illegal:
+            core.warn_of_conceding()
         observation, info = self._observe(total, steps, cards, end, illegal)
         return observation, reward, terminated, truncated, info
 
@@ -52,6 +75,7 @@ class PatienceEnv(gymnasium.Env[Any, Any]):
             "cards": cards,
             "end": core.ends[end],
             "illegal": illegal,
+            "is_success": core.ends[end] == "won",
         }
 
     def action_masks(self) -> NDArray[np.bool_]:

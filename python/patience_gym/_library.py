@@ -1,9 +1,13 @@
 """The binding to the Go library, cmd/libpatience."""
 
 import ctypes
-import functools
+import itertools
 import json
 import os
+import shutil
+import sys
+import tempfile
+import warnings
 import weakref
 from pathlib import Path
 from typing import Any, Self
@@ -28,6 +32,17 @@ _ERRORS: dict[str, type[Exception]] = {
     "panic": RuntimeError,
     "invalid": ValueError,
 }
+
+
+def warn(text: str) -> None:
+    """Gives a warning at the line that called into this package or Gymnasium."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_OURS):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(text, stacklevel=level)
+
+
+_OURS = ("patience_gym", "gymnasium")
 
 
 class _Region(ctypes.Structure):
@@ -66,11 +81,8 @@ OUTCOME = np.dtype(
 
 
 class _Library:
-    def __init__(self) -> None:
-        path = Path(__file__).with_name("libpatience.so")
-        if not path.exists():
-            raise ImportError(f"{path} is missing: install patience-gym with pip, which builds it")
-        dll = ctypes.CDLL(str(path))
+    def __init__(self, path: str) -> None:
+        dll = ctypes.CDLL(path)
         self.call, self.step, self.free = dll.patience_call, dll.patience_step, dll.patience_free
         self.call.argtypes = (ctypes.c_int64, ctypes.c_char_p, ctypes.POINTER(Memory))
         self.step.argtypes = (ctypes.c_int64, ctypes.POINTER(Memory))
@@ -78,6 +90,7 @@ class _Library:
         self.call.restype = self.step.restype = ctypes.c_void_p
         self.free.restype = None
         self.forked = False
+        self._tickets = itertools.count(1)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=lambda: setattr(self, "forked", True))
 
@@ -85,28 +98,47 @@ class _Library:
         # A forked child has none of the Go runtime's threads, and would hang.
         if self.forked:
             raise RuntimeError(
-                "patience_gym cannot run in a fork of a process that has used it: "
-                'use the native vector environment, or the "spawn" start method'
+                "this cannot run in a fork of the process that loaded patience_gym: "
+                'make the environment in the child, on Linux, or use the "spawn" start method'
             )
 
-    def read(self, address: int) -> Any:
-        """Frees an answer, and returns its value or raises its error."""
+    def read(self, address: int) -> dict[str, Any]:
+        """Frees an answer and returns it, or raises its error."""
         try:
-            answer = json.loads(ctypes.string_at(address))
+            answer: dict[str, Any] = json.loads(ctypes.string_at(address))
         finally:
             self.free(address)
-        if "error" in answer:
+        for text in answer.get("warnings", ()):
+            warn(text)
+        if answer.get("kind") in _ERRORS:
             raise _ERRORS[answer["kind"]](answer["error"])
-        return answer["value"]
+        return answer
 
-    def ask(self, handle: int, request: dict[str, Any], memory: Memory | None = None) -> Any:
+    def _send(
+        self, handle: int, request: dict[str, Any], memory: Memory | None = None
+    ) -> dict[str, Any]:
         self.check()
         text = json.dumps(request, default=_plain, allow_nan=False)
         return self.read(self.call(handle, text.encode(), memory))
 
+    def ask(self, handle: int, request: dict[str, Any], memory: Memory | None = None) -> Any:
+        """Returns the answer to a request. One with memory is brief; Ctrl-C stops any other."""
+        if memory is not None:
+            return self._send(handle, request, memory)["value"]
+        self.check()
+        ticket = {"ticket": next(self._tickets)}
+        try:
+            answer = self._send(handle, request | ticket)
+            while answer.get("kind") == "pending":
+                answer = self._send(0, {"op": "wait"} | ticket)
+        except BaseException:
+            self._send(0, {"op": "cancel"} | ticket)
+            raise
+        return answer["value"]
+
     def close(self, handle: int) -> None:
         if not self.forked:
-            self.ask(handle, {"op": "close"})
+            self._send(handle, {"op": "close"})
 
 
 def _plain(value: object) -> object:
@@ -117,17 +149,38 @@ def _plain(value: object) -> object:
     raise TypeError(f"{value!r} is not a number, a string or a path")
 
 
-_load = functools.cache(_Library)
+_loaded: list[_Library] = []
+
+
+def _load() -> _Library:
+    path = Path(__file__).with_name("libpatience.so")
+    if not _loaded:
+        if not path.exists():
+            raise ImportError(f"{path} is missing: install patience-gym with pip, which builds it")
+        _loaded.append(_Library(str(path)))
+    elif _loaded[-1].forked and sys.platform == "linux":
+        # The Go runtime is dead in a forked child, which is what Gymnasium's async vector makes
+        # by default. Only under another name does the library load again, and start a new one.
+        with tempfile.TemporaryDirectory(prefix="patience-") as folder:
+            _loaded.append(_Library(str(shutil.copy(path, folder))))
+    return _loaded[-1]
 
 
 class Handle:
     """An object in the library. It is closed at the latest when it is collected."""
 
-    def __init__(self, kind: str, settings: dict[str, Any]) -> None:
-        self._library = _load()
-        self.description: dict[str, Any] = self._library.ask(0, {"op": kind, **settings})
-        self._number: int = self.description["handle"]
-        self.close = weakref.finalize(self, self._library.close, self._number)
+    def __init__(self, library: _Library, description: dict[str, Any]) -> None:
+        self._library, self.description = library, description
+        self._number: int = description["handle"]
+        self.close = weakref.finalize(self, library.close, self._number)
+
+    @classmethod
+    def open(cls, kind: str, settings: dict[str, Any]) -> Self:
+        library = _load()
+        return cls(library, library.ask(0, {"op": kind, **settings}))
+
+    def clone(self) -> Self:
+        return type(self)(self._library, self.description | self.call("clone"))
 
     def call(self, op: str, memory: Memory | None = None, **arguments: object) -> Any:
         return self._library.ask(self._number, {"op": op, **arguments}, memory)

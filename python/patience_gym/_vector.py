@@ -1,5 +1,6 @@
 """The native vector environment."""
 
+from collections.abc import Sequence
 from typing import Any, Unpack
 
 import numpy as np
@@ -8,14 +9,19 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from patience_gym._core import RENDER_METADATA, Environments, Options
+from patience_gym._limit import limited
+from patience_gym._seeding import Seeded
 
 
-class PatienceVectorEnv(VectorEnv[Any, Any, Any]):
+class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
     """Many games, stepped on all cores by one call. Use it from one thread at a time.
 
     With `copy=False`, each step overwrites the observations and masks of the last.
     `workers=0` uses every core; results do not depend on it.
     """
+
+    _own_seeds: tuple[int | None, ...] = ()
+    """By slot, the seed that it was given in a list."""
 
     def __init__(
         self,
@@ -28,10 +34,7 @@ class PatienceVectorEnv(VectorEnv[Any, Any, Any]):
         **options: Unpack[Options],
     ) -> None:
         mode = AutoresetMode(autoreset_mode)
-        if mode is AutoresetMode.DISABLED:
-            raise ValueError("autoreset_mode must be NextStep or SameStep")
-        if max_episode_steps is not None:
-            options["max_steps"] = max_episode_steps
+        options = limited(options, max_episode_steps)
         self._core = Environments(options, num_envs, workers, mode.value)
         self._copy = copy
         self._same_step = mode is AutoresetMode.SAME_STEP
@@ -45,13 +48,35 @@ class PatienceVectorEnv(VectorEnv[Any, Any, Any]):
         self.action_space = batch_space(self.single_action_space, num_envs)
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[Any, dict[str, Any]]:
-        """Begins the next deals, or the first of `seed`, which is one number for all slots."""
-        super().reset(seed=seed)
+        """Begins the next deals in every slot, or in those of `options["reset_mask"]`.
+
+        The slots share out the deals of one `seed`. Given a list, each plays as a single
+        environment does with its own.
+        """
+        options = dict(options or {})
+        slots = np.array(options.pop("reset_mask", np.ones(self.num_envs, np.bool_)))
+        if slots.dtype != np.bool_ or slots.shape != (self.num_envs,):
+            raise ValueError(
+                f"reset_mask must be {self.num_envs} bools, not {slots.shape} of {slots.dtype}"
+            )
+        common, listed = (None, list(seed)) if isinstance(seed, Sequence) else (seed, None)
         self._renew()
-        self._core.reset(seed, options, self.np_random)
-        return self._observe(np.zeros_like(self._core.outcomes))
+        self._core.reset(self._deal_seed(common), options, listed, slots)
+        super().reset(seed=common)
+        if seed is not None:
+            before = self._own_seeds or (None,) * self.num_envs
+            now = zip(slots, listed or (None,) * self.num_envs, before, strict=True)
+            self._own_seeds = tuple(
+                new if chosen and (new is not None or listed is None) else old
+                for chosen, new, old in now
+            )
+        self._core.warn_of_close_seeds(listed or ())
+        return self._observe(np.zeros_like(self._core.outcomes), slots)
 
     def step(
         self, actions: ArrayLike
@@ -64,11 +89,13 @@ class PatienceVectorEnv(VectorEnv[Any, Any, Any]):
         outcomes = core.outcomes
         rewards = outcomes["reward"].copy()
         terminated, truncated = outcomes["terminated"].copy(), outcomes["truncated"].copy()
+        if outcomes["illegal"].any():
+            core.warn_of_conceding()
         final = {}
         if self._same_step and (ended := terminated | truncated).any():
             final = self._final(ended)
             outcomes[ended] = 0
-        observations, infos = self._observe(outcomes)
+        observations, infos = self._observe(outcomes, np.ones(self.num_envs, np.bool_))
         return observations, rewards, terminated, truncated, infos | final
 
     def _renew(self) -> None:
@@ -79,9 +106,11 @@ class PatienceVectorEnv(VectorEnv[Any, Any, Any]):
             core.memory.lend(dense=dense)
             core.dense = dense
 
-    def _observe(self, outcomes: NDArray[Any]) -> tuple[Any, dict[str, Any]]:
+    def _observe(
+        self, outcomes: NDArray[Any], present: NDArray[np.bool_]
+    ) -> tuple[Any, dict[str, Any]]:
         masks = self._core.masks.copy() if self._copy else self._core.masks
-        infos = self._infos(masks, outcomes, np.ones(self.num_envs, np.bool_))
+        infos = self._infos(masks, outcomes, present)
         return self._core.observation(self._core.dense, masks), infos
 
     def _infos(
@@ -89,6 +118,7 @@ class PatienceVectorEnv(VectorEnv[Any, Any, Any]):
     ) -> dict[str, Any]:
         infos = {key: outcomes[key].copy() for key in ("return", "steps", "cards", "illegal")}
         infos["action_mask"], infos["end"] = masks, self._ends[outcomes["end"]]
+        infos["is_success"] = outcomes["end"] == self._core.ends.index("won")
         return infos | {"_" + key: present for key in infos}
 
     def _final(self, ended: NDArray[np.bool_]) -> dict[str, Any]:
@@ -114,6 +144,29 @@ class PatienceVectorEnv(VectorEnv[Any, Any, Any]):
         if self.render_mode is None:
             return None
         return tuple(self._core.render(slot) for slot in range(self.num_envs))
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Returns each slot's result of a method, or its attribute, as Gymnasium's vectors do."""
+        core, slots = self._core, range(self.num_envs)
+        if name == "action_masks":
+            return tuple(self.action_masks(*args, **kwargs))
+        if name == "render":
+            return tuple(core.render(slot, *args, **kwargs) for slot in slots)
+        if name == "np_random_seed":
+            own = self._own_seeds or (None,) * self.num_envs
+            return tuple(self.np_random_seed if seed is None else seed for seed in own)
+        if name in ("observation_space", "action_space"):
+            return (getattr(self, f"single_{name}"),) * self.num_envs
+        if name in ("layout", "metadata", "np_random", "render_mode", "spec"):
+            return (getattr(self, name),) * self.num_envs
+        raise AttributeError(
+            f"a slot of the native vector has no {name!r}; for whole environments, "
+            'use vectorization_mode="sync"'
+        )
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        """Returns each slot's attribute; see `call`."""
+        return self.call(name)
 
     def close_extras(self, **_: Any) -> None:
         """Frees the environments."""

@@ -77,6 +77,29 @@ def test_copy_in_mid_episode(clone):
     assert data_equivalence(play(env, 100), play(twin, 100), exact=True)
 
 
+def test_a_copy_reads_no_file_and_a_pickle_checks_every_deal(patience):
+    lines = patience("deal", "--game=thieves-of-egypt", "--episodes=6").splitlines(keepends=True)
+    Path("deals.jsonl").write_text("".join(lines[:5]))
+    env = gymnasium.make(THIEVES, deals="deals.jsonl", max_steps=5)
+    env.reset(seed=0)
+    saved = pickle.dumps(env)
+    Path("deals.jsonl").write_text("".join(lines[:4] + lines[5:]))
+    with pytest.raises(ValueError, match="have changed since it was saved"):
+        pickle.loads(saved)
+    Path("deals.jsonl").unlink()
+    twin = copy.deepcopy(env)
+    want = play(env, 40)
+    env.close()
+    assert data_equivalence(play(twin, 40), want, exact=True)
+
+
+def test_a_pipe_is_read_once(patience):
+    deals = patience("deal", "--game=thieves-of-egypt", "--episodes=3")
+    script = """import patience_gym
+print(patience_gym.evaluate(lambda _, masks: masks.argmax(1), deals="/dev/stdin").episodes)"""
+    assert subprocess.check_output([sys.executable, "-c", script], input=deals, text=True) == "3\n"
+
+
 def test_pickle_opens_in_another_process():
     env = gymnasium.make(THIEVES, render_mode="ansi")
     env.reset()
@@ -122,10 +145,13 @@ def test_refused_calls_change_nothing():
         env.step(2**32)
     with pytest.raises(TypeError):
         env.step(0.0)
-    with pytest.raises(ValueError, match="seed must be"):
-        env.reset(seed=2**64)
+    with pytest.raises(gymnasium.error.Error, match="Seed must be"):
+        env.reset(seed=-1)
+    with pytest.raises(patience_gym.IllegalActionError, match="to give up, reset"):
+        env.step(patience_gym.CONCEDE)
     with pytest.raises(ValueError, match="unknown reset option 'dael'"):
-        env.reset(options={"dael": {}})
+        env.reset(seed=5, options={"dael": {}})
+    assert env.np_random_seed == 0
     assert env.step(DRAW)[4]["steps"] == 1
     env.close()
     for call in (env.reset, lambda: env.step(DRAW), lambda: pickle.dumps(env)):
@@ -176,7 +202,7 @@ def test_pictures_show_each_move_at_one_size():
     assert not np.array_equal(before, env.render())
 
 
-def test_a_fork_is_refused_instead_of_hanging():
+def test_an_environment_from_before_a_fork_is_refused_instead_of_hanging():
     env = gymnasium.make(THIEVES)
 
     def child():

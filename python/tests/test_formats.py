@@ -2,11 +2,13 @@
 
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from safetensors import safe_open
+from tensorboard.backend.event_processing import plugin_event_accumulator
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 SHIPPED = sorted((Path(__file__).parents[2] / "agents").rglob("*.safetensors"))
@@ -48,3 +50,24 @@ def test_tensorboard_reads_the_metrics(run):
     assert [event.value for event in events.Scalars(tag)] == pytest.approx(
         [float(row["val_cards"]) for row in rows]
     )
+
+
+def test_a_board_that_is_open_follows_a_resumed_run(patience):
+    Path("config.toml").write_text(
+        "workers = 1\ntd.round_steps = 300\nvalidation.episodes = 0\ntest.episodes = 0\n"
+    )
+    train = ["train", "config.toml", "--out=run", "--resume"]
+    patience(*train, "--steps=3000")
+    board = plugin_event_accumulator.EventAccumulator("run").Reload()  # the server's reader
+    # Going back to this checkpoint is what a kill does: rows were logged after it.
+    shutil.copytree("run", "early", ignore=shutil.ignore_patterns("events.*"))
+    patience(*train, "--steps=30000")
+    board.Reload()
+    shutil.copytree("early", "run", dirs_exist_ok=True)
+    patience(*train, "--steps=9000")
+
+    with Path("run/metrics.csv").open() as file:
+        steps = [int(row["steps"]) for row in csv.DictReader(file)]
+    assert steps[-1] >= 9000
+    assert [event.step for event in board.Reload().Tensors("rate")] == steps
+    assert [event.step for event in EventAccumulator("run").Reload().Scalars("rate")] == steps

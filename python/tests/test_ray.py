@@ -1,6 +1,8 @@
 import json
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -28,8 +30,14 @@ def cluster():
             cluster.shutdown()
 
 
-def run(*arguments):
-    return subprocess.run([COMMAND, *arguments], capture_output=True, text=True, timeout=200)
+def run(*arguments, **environment):
+    return subprocess.run(
+        [COMMAND, *arguments],
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+        timeout=200,
+    )
 
 
 def untimed(text):
@@ -55,16 +63,25 @@ def catch_job(node, driver):
 
 
 # This comes before the cluster starts, so as to inherit none of its settings.
-def test_solving_on_a_local_ray(patience):
+@pytest.mark.parametrize("cpus", [2, 0])
+def test_solving_on_a_local_ray_even_with_under_one_cpu(patience, cpus):
     arguments = ["--game=thirty-nine-steps-mini", "--episodes=20", "--format=json"]
-    done = run("solve", *arguments, "--nodes=2000", "--shards=2", "--out=run")
+    done = run(
+        "solve",
+        *arguments,
+        "--nodes=2000",
+        "--shards=2",
+        "--out=run",
+        RAY_OVERRIDE_RESOURCES=json.dumps({"CPU": cpus}),
+    )
     assert done.returncode == 0, done.stderr
     assert untimed(done.stdout) == untimed(
         patience("eval", *arguments, "--agent=solver:nodes=2000")
     )
 
 
-def test_two_nodes_and_a_killed_worker_give_the_single_process_table(cluster, patience):
+@pytest.mark.parametrize("loss", ["worker killed", "job terminated", "both terminated"])
+def test_two_nodes_and_a_lost_job_give_the_single_process_table(cluster, patience, loss):
     # The deals are in a file that the nodes can have only by being sent it.
     Path("deals.jsonl").write_text(patience("deal", "--game=thieves-of-egypt", "--episodes=800"))
     arguments = ["eval", "--deals=deals.jsonl", "--agent=random", "--agent=heuristic"]
@@ -77,7 +94,15 @@ def test_two_nodes_and_a_killed_worker_give_the_single_process_table(cluster, pa
             # While the first node's job is held, the second must take the others.
             held = catch_job(cluster.head_node, driver)
             lost = catch_job(second_node, driver)
-            lost.parent().kill()
+            scratch = Path(lost.exe()).parent
+            if loss == "worker killed":
+                lost.parent().kill()
+            else:
+                lost.resume()
+                while lost.cpu_times().user < 0.05:  # until it catches the signal
+                    time.sleep(0.005)
+                for process in [lost, lost.parent()] if loss == "both terminated" else [lost]:
+                    process.terminate()
             held.resume()
             table, errors = driver.communicate(timeout=200)
         finally:
@@ -87,6 +112,8 @@ def test_two_nodes_and_a_killed_worker_give_the_single_process_table(cluster, pa
     assert untimed(table) == untimed(patience(*arguments))
     assert patience("eval", "run", "--format=json") == table
     assert not Path("run.shards").exists()
+    assert scratch.parent == Path(tempfile.gettempdir()).resolve()
+    assert not scratch.exists()
 
 
 def test_training_over_configs_and_seeds(cluster, patience):
@@ -103,6 +130,29 @@ def test_training_over_configs_and_seeds(cluster, patience):
     models = {str(path.parent): path.read_bytes() for path in Path().rglob("model.safetensors")}
     assert models["alone"] == models["runs/b/seed-2"]
     assert len(set(models.values())) == 4
+
+
+def test_the_cluster_of_ray_address_takes_the_kernels_that_all_its_nodes_have(cluster, patience):
+    if patience("kernels") == "portable\n":
+        pytest.skip("this machine has only one kernel path")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PATIENCE_KERNEL", "portable")
+        old = cluster.add_node(num_cpus=1, resources={"TPU": 0})
+    arguments = ["eval", "--game=thirty-nine-steps-mini", "--agent=value", "--episodes=12"]
+    try:
+        done = run(*arguments, "--shards=6", "--out=run", RAY_ADDRESS=cluster.address)
+    finally:
+        cluster.remove_node(old)
+    assert done.returncode == 0, done.stderr
+    assert "every shard takes those" in done.stderr
+    assert json.loads(Path("run/manifest.json").read_text())["kernels"] == "portable"
+
+
+def test_a_users_file_is_not_taken_for_our_note():
+    Path("runs").mkdir()
+    Path("runs/command.json").write_text("{}")
+    assert "holds the work of other" in run("train", "--out=runs", "--resume").stderr
+    assert Path("runs/command.json").read_text() == "{}"
 
 
 def test_a_failed_job_gives_one_line(cluster):

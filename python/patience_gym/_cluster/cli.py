@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import hashlib
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -12,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from patience_gym._cluster.inputs import Inputs
-from patience_gym._cluster.spread import Job, JobError, spread
+from patience_gym._cluster.spread import ANY_ONE, Job, JobError, spread
 from patience_gym._command import EXECUTABLE
 
 MAX_JOBS = 10_000
@@ -58,7 +59,11 @@ def _parser() -> argparse.ArgumentParser:
         )
         add = command.add_argument
         add("--out", type=Path, required=True, metavar="DIR", help="the new folder for the results")
-        add("--address", help="of the cluster, as HOST:PORT or auto (default: start a local Ray)")
+        add(
+            "--address",
+            default=os.environ.get("RAY_ADDRESS"),
+            help="of the cluster: HOST:PORT, auto or local (default: $RAY_ADDRESS, or else local)",
+        )
         add("--cpus", type=_number(1, 1024), default=1, help="cores for each job (default 1)")
         add("--retries", type=_number(0, 100), default=3, help="of a lost job (default 3)")
         add("--resume", action="store_true", help="keep the jobs that an earlier try finished")
@@ -78,7 +83,7 @@ def _claim(folder: Path, arguments: list[str], inputs: Inputs, resume: bool) -> 
     files = {name: hashlib.sha256(data).hexdigest() for name, data in inputs.files.items()}
     command = json.dumps({"version": 1, "arguments": arguments, "inputs": files}, sort_keys=True)
     note = folder / "command.json"
-    others = [path for path in folder.glob("*") if path != note]
+    others = [path for path in folder.glob("*") if not _is_note(path, note)]
     if others and not resume:
         raise JobError(f"{folder} is not empty; --resume continues the work in it")
     if others and (not note.exists() or note.read_text() != command):
@@ -88,10 +93,29 @@ def _claim(folder: Path, arguments: list[str], inputs: Inputs, resume: bool) -> 
         note.write_text(command)
 
 
+def _is_note(path: Path, note: Path) -> bool:
+    """Tells our note, which a kill may have cut short, from a user's file of its name."""
+    begins = b'{"arguments": ['
+    return path == note and begins.startswith(path.read_bytes()[: len(begins)])
+
+
+def _kernels(jobs: list[Job], options: argparse.Namespace) -> str | None:
+    """Returns the kernel path for the jobs: shards can be merged only if they took the same."""
+    if options.command != "train" and (done := next((j for j in jobs if j.folder.exists()), None)):
+        return str(json.loads((done.folder / "manifest.json").read_bytes())["kernels"])
+    if os.environ.get("PATIENCE_KERNEL") == "portable":
+        return "portable"
+    return None if options.command == "train" else ANY_ONE
+
+
 def _run(jobs: list[Job], inputs: Inputs, options: argparse.Namespace) -> None:
-    jobs = [job for job in jobs if not job.folder.exists()]
     results = spread(
-        jobs, inputs.files, address=options.address, cpus=options.cpus, retries=options.retries
+        [job for job in jobs if not job.folder.exists()],
+        inputs.files,
+        address=None if options.address == "local" else options.address,
+        cpus=options.cpus,
+        retries=options.retries,
+        kernels=_kernels(jobs, options),
     )
     # Ray prints its news, as of a lost worker, to standard output.
     stdout = sys.stdout

@@ -13,6 +13,10 @@ from pathlib import Path
 from patience_gym._cluster import task
 from patience_gym._command import EXECUTABLE
 
+ANY_ONE = "any one"
+_MACHINE = "machine"
+"""A resource of which a local Ray has one."""
+
 
 @dataclass(frozen=True)
 class Job:
@@ -61,12 +65,13 @@ def _connected(address: str | None) -> Iterator[None]:
         except ImportError as error:
             raise JobError('Ray is not installed: pip install "patience-gym[ray]"') from error
         # Describing a TPU would ask a metadata address.
-        local = {} if address else {"include_dashboard": False, "resources": {"TPU": 0}}
+        resources = {"TPU": 0, _MACHINE: 1}
+        local = {} if address else {"include_dashboard": False, "resources": resources}
         try:
             ray.init(address or "local", logging_level=logging.ERROR, log_to_driver=False, **local)
         except Exception as error:  # Ray raises the base class too.
             raise JobError(
-                f"Ray at {address or 'this machine'}: {_last_line(str(error))}"
+                f"Ray at {address or 'this machine'}: {task.last_line(str(error))}"
             ) from error
         try:
             yield
@@ -75,36 +80,53 @@ def _connected(address: str | None) -> Iterator[None]:
 
 
 def spread(
-    jobs: list[Job], inputs: task.Files, *, address: str | None, cpus: int, retries: int
+    jobs: list[Job],
+    inputs: task.Files,
+    *,
+    address: str | None,
+    cpus: int,
+    retries: int,
+    kernels: str | None,
 ) -> Generator[tuple[Job, str], None, None]:
-    """Yields each job, and what it printed, once its folder is written."""
+    """Yields each job, and what it printed, once its folder is written.
+
+    All take the path that `kernels` names; for ANY_ONE, the fastest that every node has; and for
+    None, each its node's own.
+    """
     if not jobs:
         return
     with _connected(address):
         import ray
         from ray import cloudpickle
 
-        # An autoscaling cluster may yet grow, but a local Ray would wait for ever.
-        if not address and cpus > (have := ray.cluster_resources()["CPU"]):
-            raise JobError(f"--cpus is {cpus}, but this machine has {have:.0f}", 2)
         cloudpickle.register_pickle_by_value(task)
+        needs = _needs(cpus, local=not address)
+        executable, files = ray.put(EXECUTABLE.read_bytes()), ray.put(inputs)
+        if kernels == ANY_ONE:
+            kernels = _common_kernels(executable, cpus) if address else None
         remote = ray.remote(task.run).options(
-            num_cpus=cpus,
             max_retries=retries,
             retry_exceptions=[ChildProcessError],
             scheduling_strategy="SPREAD",
+            **needs,
         )
-        shared = ray.put(EXECUTABLE.read_bytes()), ray.put(inputs)
-        pending = {remote.remote(*shared, job.arguments, cpus): job for job in jobs}
+        pending = {
+            remote.remote(executable, files, job.arguments, cpus, kernels): job for job in jobs
+        }
+        warned: set[str] = set()
         while pending:
             (ready,), _ = ray.wait(list(pending))
             job = pending.pop(ready)
             try:
                 outcome: task.Outcome = ray.get(ready)
             except ray.exceptions.RayError as error:
-                raise JobError(f"{job.label} was lost: {_last_line(str(error))}") from error
+                raise JobError(f"{job.label} was lost: {task.last_line(str(error))}") from error
+            for line in outcome.stderr.splitlines():
+                if line.startswith("patience: warning: ") and line not in warned:
+                    warned.add(line)
+                    print(line, file=sys.stderr)
             if outcome.status:
-                cause = _last_line(outcome.stderr).removeprefix("patience: ")
+                cause = task.last_line(outcome.stderr).removeprefix("patience: ")
                 raise JobError(f"{job.label}: {cause}", outcome.status)
             _keep(job.folder, outcome.run)
             done = f"{len(jobs) - len(pending)}/{len(jobs)}"
@@ -112,8 +134,49 @@ def spread(
             yield job, outcome.stdout
 
 
-def _last_line(text: str) -> str:
-    return text.strip().rpartition("\n")[2]
+def _needs(cpus: int, *, local: bool) -> dict[str, object]:
+    """Returns the resources that a job reserves."""
+    import ray
+
+    most = max(node["Resources"].get("CPU", 0) for node in ray.nodes() if node["Alive"])
+    if cpus <= most:
+        return {"num_cpus": cpus}
+    if not local:  # An autoscaling cluster may yet grow.
+        print(f"waiting for a node with {cpus} CPUs; the largest has {most:g}", file=sys.stderr)
+        return {"num_cpus": cpus}
+    if cpus > 1:
+        raise JobError(f"--cpus is {cpus}, but this machine has {max(most, 1):.0f}", 2)
+    # Ray rounds a container's share of less than one CPU down to none.
+    return {"num_cpus": 0, "resources": {_MACHINE: 1}}
+
+
+def _common_kernels(executable: object, cpus: int) -> str:
+    """Asks the nodes that can take a job for their kernel paths, and returns one that all have."""
+    import ray
+    from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
+
+    ask = ray.remote(task.kernels)
+    questions = [
+        ask.options(
+            num_cpus=0, scheduling_strategy=NodeAffinitySchedulingStrategy(node["NodeID"], False)
+        ).remote(executable)
+        for node in ray.nodes()
+        if node["Alive"] and node["Resources"].get("CPU", 0) >= cpus
+    ]
+    hosts = {}
+    for question in questions:
+        with contextlib.suppress(ray.exceptions.RayError):  # The node has gone.
+            host, path = ray.get(question)
+            hosts[path] = host
+    if len(hosts) > 1:
+        print(
+            f"{hosts['portable']} has only the portable kernels, so every shard takes those, "
+            "which are slower",
+            file=sys.stderr,
+        )
+        return "portable"
+    # With no node yet, they are likeliest to be like this machine.
+    return next(iter(hosts), None) or task.kernels(EXECUTABLE.read_bytes())[1]
 
 
 def _keep(folder: Path, files: task.Files) -> None:

@@ -1,12 +1,16 @@
 """What runs on a node. It is sent with each task, so it imports only the standard library."""
 
+import contextlib
 import ctypes
+import fcntl
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +28,10 @@ class Outcome(NamedTuple):
     run: Files
 
 
+def last_line(text: str) -> str:
+    return text.strip().rpartition("\n")[2]
+
+
 def read_tree(folder: Path) -> Files:
     files = (path for path in folder.rglob("*") if path.is_file())
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
@@ -36,15 +44,63 @@ def write_tree(folder: Path, files: Files) -> None:
         path.write_bytes(contents)
 
 
-def run(executable: bytes, inputs: Files, arguments: list[str], cpus: int) -> Outcome:
-    """Runs a `patience` command among its input files, and returns the run folder it wrote.
+def kernels(executable: bytes) -> tuple[str, str]:
+    """Returns this machine's name, and the kernel path that `patience` takes on it."""
+    with _scratch(executable) as program:
+        return socket.gethostname(), _kernels(program)
 
-    Raises ChildProcessError if the command was killed, which is worth another try.
-    """
-    with tempfile.TemporaryDirectory(prefix="patience-") as scratch:
-        program, out = Path(scratch, "patience"), Path(scratch, "out")
+
+def _kernels(program: Path) -> str:
+    probe = program.with_name("probe")  # so that no list of processes shows it as a job
+    probe.symlink_to(program)
+    done = subprocess.run([probe, "kernels"], capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise ChildProcessError(f"patience did not start: {last_line(done.stderr)}")
+    return done.stdout.strip()
+
+
+@contextlib.contextmanager
+def _scratch(executable: bytes) -> Iterator[Path]:
+    """Yields the program, in a new folder. It first removes those of workers that were killed."""
+    for program in Path(tempfile.gettempdir()).glob("patience-job-*/patience"):
+        with contextlib.suppress(OSError), _locked(program.parent):
+            shutil.rmtree(program.parent)
+    with tempfile.TemporaryDirectory(prefix="patience-job-") as folder, _locked(Path(folder)):
+        program = Path(folder, "patience")
         program.write_bytes(executable)
         program.chmod(0o700)
+        yield program
+
+
+@contextlib.contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def run(
+    executable: bytes, inputs: Files, arguments: list[str], cpus: int, path: str | None
+) -> Outcome:
+    """Runs a `patience` command among its input files, and returns the run folder it wrote.
+
+    It takes the kernel `path`, if one is given. Raises ChildProcessError if the command was
+    stopped by a signal, which is worth another try.
+    """
+    host, environment = socket.gethostname(), os.environ | {"GOMAXPROCS": str(cpus)}
+    with _scratch(executable) as program:
+        if path == "portable":
+            environment["PATIENCE_KERNEL"] = path
+        elif path and _kernels(program) != path:
+            cause = (
+                f"{host} lacks the {path} kernels that other shards were played on; "
+                "begin again with PATIENCE_KERNEL=portable"
+            )
+            return Outcome(host, 1, "", cause, {})
+        scratch, out = program.parent, program.with_name("out")
         # The working folder lies deep enough for paths that begin with "..".
         depth = max((Path(name).parts.count("..") for name in inputs), default=0)
         cwd = Path(scratch, *["_"] * (depth + 1))
@@ -53,7 +109,7 @@ def run(executable: bytes, inputs: Files, arguments: list[str], cpus: int) -> Ou
         done = subprocess.run(
             [program, *arguments, "--out", out],
             cwd=cwd,
-            env=os.environ | {"GOMAXPROCS": str(cpus)},
+            env=environment,
             capture_output=True,
             encoding="utf-8",
             errors="replace",
@@ -62,8 +118,11 @@ def run(executable: bytes, inputs: Files, arguments: list[str], cpus: int) -> Ou
         )
         if done.returncode < 0:
             raise ChildProcessError(f"patience was killed by signal {-done.returncode}")
+        # On SIGTERM, which a node gets when it is preempted, the command stops by itself.
+        if done.returncode and last_line(done.stderr).startswith("patience: interrupted"):
+            raise ChildProcessError("patience was stopped by a signal")
         files = read_tree(out) if done.returncode == 0 else {}
-        return Outcome(socket.gethostname(), done.returncode, done.stdout, done.stderr, files)
+        return Outcome(host, done.returncode, done.stdout, done.stderr, files)
 
 
 def _die_with_worker() -> None:
