@@ -89,7 +89,7 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         outcomes = core.outcomes
         rewards = outcomes["reward"].copy()
         terminated, truncated = outcomes["terminated"].copy(), outcomes["truncated"].copy()
-        if outcomes["illegal"].any():
+        if np.count_nonzero(outcomes["illegal"]):
             core.warn_of_conceding()
         final = {}
         if self._same_step and (ended := terminated | truncated).any():

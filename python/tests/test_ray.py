@@ -1,5 +1,7 @@
+import contextlib
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -78,6 +80,22 @@ def test_solving_on_a_local_ray_even_with_under_one_cpu(patience, cpus):
     assert untimed(done.stdout) == untimed(
         patience("eval", *arguments, "--agent=solver:nodes=2000")
     )
+
+
+def test_ctrl_c_leaves_no_process_of_a_local_ray():
+    command = [COMMAND, "eval", "--agent=planner", "--split=validation", "--out=run"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as driver:
+        names = []
+        while driver.poll() is None and "patience" not in names:
+            time.sleep(0.2)
+            family = psutil.Process(driver.pid).children(recursive=True)
+            with contextlib.suppress(psutil.NoSuchProcess):
+                names = [child.name() for child in family]
+        driver.send_signal(signal.SIGINT)
+        assert "interrupted; --resume" in driver.stderr.readline()
+    assert driver.returncode == 1
+    _, alive = psutil.wait_procs(family, timeout=2)
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
 
 
 @pytest.mark.parametrize("loss", ["worker killed", "job terminated", "both terminated"])

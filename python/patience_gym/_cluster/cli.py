@@ -181,4 +181,5 @@ def main() -> int:
         return error.status if isinstance(error, JobError) else 1
     except KeyboardInterrupt:
         print("patience-ray: interrupted; --resume keeps the finished jobs", file=sys.stderr)
-        return 1
+        sys.stdout.flush()
+        os._exit(1)  # Ray's handlers would take seconds.

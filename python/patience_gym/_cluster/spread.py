@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from patience_gym._cluster import task
 from patience_gym._command import EXECUTABLE
@@ -73,10 +74,23 @@ def _connected(address: str | None) -> Iterator[None]:
             raise JobError(
                 f"Ray at {address or 'this machine'}: {task.last_line(str(error))}"
             ) from error
+        leave = ray.shutdown
         try:
             yield
+        except KeyboardInterrupt:
+            leave = _kill_local_ray  # Shutting down takes seconds.
+            raise
         finally:
-            ray.shutdown()
+            leave()
+
+
+def _kill_local_ray() -> None:
+    """Kills the processes that this one started, which must then exit without Ray's handlers."""
+    import psutil  # It comes with Ray.
+
+    for child in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            child.kill()
 
 
 def spread(
@@ -113,25 +127,42 @@ def spread(
         pending = {
             remote.remote(executable, files, job.arguments, cpus, kernels): job for job in jobs
         }
-        warned: set[str] = set()
-        while pending:
-            (ready,), _ = ray.wait(list(pending))
-            job = pending.pop(ready)
-            try:
-                outcome: task.Outcome = ray.get(ready)
-            except ray.exceptions.RayError as error:
-                raise JobError(f"{job.label} was lost: {task.last_line(str(error))}") from error
-            for line in outcome.stderr.splitlines():
-                if line.startswith("patience: warning: ") and line not in warned:
-                    warned.add(line)
-                    print(line, file=sys.stderr)
-            if outcome.status:
-                cause = task.last_line(outcome.stderr).removeprefix("patience: ")
-                raise JobError(f"{job.label}: {cause}", outcome.status)
-            _keep(job.folder, outcome.run)
-            done = f"{len(jobs) - len(pending)}/{len(jobs)}"
-            print(f"{done} done: {job.label}, on {outcome.host}", file=sys.stderr)
-            yield job, outcome.stdout
+        try:
+            yield from _gather(pending)
+        finally:
+            # A job that is cancelled removes its files, which one that is killed cannot.
+            for result in pending:
+                ray.cancel(result)
+            if pending:
+                ray.wait(list(pending), num_returns=len(pending), timeout=0.4)
+
+
+def _gather(pending: dict[Any, Job]) -> Iterator[tuple[Job, str]]:
+    """Takes each job out of `pending` as its result comes."""
+    import ray
+
+    total, warned = len(pending), set()
+    while pending:
+        finished, _ = ray.wait(list(pending), timeout=0.1)  # It is slow to notice Ctrl-C.
+        if not finished:
+            continue
+        (ready,) = finished
+        job = pending.pop(ready)
+        try:
+            outcome: task.Outcome = ray.get(ready)
+        except ray.exceptions.RayError as error:
+            raise JobError(f"{job.label} was lost: {task.last_line(str(error))}") from error
+        for line in outcome.stderr.splitlines():
+            if line.startswith("patience: warning: ") and line not in warned:
+                warned.add(line)
+                print(line, file=sys.stderr)
+        if outcome.status:
+            cause = task.last_line(outcome.stderr).removeprefix("patience: ")
+            raise JobError(f"{job.label}: {cause}", outcome.status)
+        _keep(job.folder, outcome.run)
+        done = f"{total - len(pending)}/{total}"
+        print(f"{done} done: {job.label}, on {outcome.host}", file=sys.stderr)
+        yield job, outcome.stdout
 
 
 def _needs(cpus: int, *, local: bool) -> dict[str, object]:

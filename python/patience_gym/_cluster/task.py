@@ -106,16 +106,7 @@ def run(
         cwd = Path(scratch, *["_"] * (depth + 1))
         cwd.mkdir(parents=True)
         write_tree(cwd, inputs)
-        done = subprocess.run(
-            [program, *arguments, "--out", out],
-            cwd=cwd,
-            env=environment,
-            capture_output=True,
-            encoding="utf-8",
-            errors="replace",
-            preexec_fn=_die_with_worker if sys.platform == "linux" else None,
-            check=False,
-        )
+        done = _execute([program, *arguments, "--out", out], cwd, environment)
         if done.returncode < 0:
             raise ChildProcessError(f"patience was killed by signal {-done.returncode}")
         # On SIGTERM, which a node gets when it is preempted, the command stops by itself.
@@ -123,6 +114,31 @@ def run(
             raise ChildProcessError("patience was stopped by a signal")
         files = read_tree(out) if done.returncode == 0 else {}
         return Outcome(host, done.returncode, done.stdout, done.stderr, files)
+
+
+def _execute(
+    command: list[str | Path], cwd: Path, environment: dict[str, str]
+) -> subprocess.CompletedProcess[str]:
+    with subprocess.Popen(
+        command,
+        cwd=cwd,
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        encoding="utf-8",
+        errors="replace",
+        preexec_fn=_die_with_worker if sys.platform == "linux" else None,
+    ) as child:
+        try:
+            # Ray can cancel a task only between its waits.
+            while True:
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    stdout, stderr = child.communicate(timeout=0.1)
+                    return subprocess.CompletedProcess(command, child.returncode, stdout, stderr)
+        except BaseException:
+            child.kill()
+            child.wait()
+            raise
 
 
 def _die_with_worker() -> None:
