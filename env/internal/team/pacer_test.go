@@ -26,3 +26,15 @@ func TestRestsGrowWhileHelpersFailAndShrinkWhenTheyHelp(t *testing.T) {
 		t.Errorf("after two good trials, the rest is %v", p.rest)
 	}
 }
+
+func TestHelpersLingerOnlyWhileRunsFollowClosely(t *testing.T) {
+	var p pacer
+	for i := 1; i <= mostVainWaits; i++ {
+		if got := p.worthLingering(p.ended.Add(2 * linger)); got != (i < mostVainWaits) {
+			t.Errorf("after %d long gaps: %t", i, got)
+		}
+	}
+	if !p.worthLingering(p.ended.Add(linger / 2)) {
+		t.Error("a short gap changed nothing")
+	}
+}

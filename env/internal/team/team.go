@@ -70,7 +70,7 @@ func (t *Team) Run() {
 
 func (t *Team) share() {
 	began := time.Now()
-	t.lingers.Store(began.Sub(t.pacer.ended) < linger)
+	t.lingers.Store(t.pacer.worthLingering(began))
 	t.pending.Store(t.items)
 	for w := range t.shares {
 		t.shares[w].next.Store(t.shares[w].start)
