@@ -70,7 +70,7 @@ func (t *trainer) train(ctx context.Context) error {
 	for !t.finished() {
 		switch {
 		case ctx.Err() != nil:
-			if err := t.save(false); err != nil {
+			if err := t.save(true); err != nil {
 				return err
 			}
 			return fmt.Errorf("%w after %d steps of %s", errInterrupted, t.Steps, t.game.Name())

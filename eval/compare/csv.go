@@ -132,16 +132,24 @@ func notAValue(cell string) bool {
 
 // A spreadsheet writes true and false in the user's language.
 var (
-	yes = strings.Fields("true t yes y 1 won win wahr vrai verdadero verdadeiro vero waar")
-	no  = strings.Fields("false f no n 0 lost loss falsch faux falso onwaar")
+	yes = strings.Fields("true t yes y won win wahr vrai verdadero verdadeiro vero waar")
+	no  = strings.Fields("false f no n lost loss falsch faux falso onwaar")
 )
 
 func (r *csvReader) truth(column string) (bool, error) {
-	word := wholeNumber(strings.ToLower(r.text(column)))
+	word := strings.ToLower(r.text(column))
+	if x, err := parseNumber(word); err == nil && (x == 0 || x == 1) {
+		return x == 1, nil
+	}
 	if isYes := slices.Contains(yes, word); isYes || slices.Contains(no, word) {
 		return isYes, nil
 	}
 	return false, fmt.Errorf("%s: expected true or false, found %.20q", column, r.text(column))
+}
+
+// parseNumber takes a point or a comma before the decimals.
+func parseNumber(text string) (float64, error) {
+	return strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 }
 
 var thousands = regexp.MustCompile(`^([1-9]\d{0,2})[.,' \x{202f}](\d{3})(?:[.,]0+)?$`)
@@ -159,7 +167,7 @@ func (r *csvReader) count(column string) (int, error) {
 		}
 		return strconv.Atoi(parts[1] + parts[2])
 	}
-	n, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	n, err := parseNumber(text)
 	if err == nil && n >= 0 && n <= math.MaxInt32 && n == math.Trunc(n) {
 		return int(n), nil
 	}

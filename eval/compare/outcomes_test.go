@@ -39,7 +39,7 @@ func TestCSVsAsSpreadsheetsSaveThem(t *testing.T) {
 		"letter case":  {"won", "Won", "true", "TRUE", "pysol", "PySol", "thieves-of-egypt", "Thieves of Egypt", "1242\ncafé", "1242\nCAFÉ"},
 		"German":       {",", ";", "true", "WAHR", "false", "FALSCH", "1242", "1.242", "104", "104,00"},
 		"digits":       {"true", "1", "false", "0", "1242", `"1,242"`, "39", "39.0", "104", "1.04E+02"},
-		"data frame":   {"true", "1.00", "false", "0.000", "1242", "1242.0"},
+		"data frame":   {"true", "1.00", "false", "0E+00", "1242", "1242.0"},
 		"joined files": {"1242\n", "1242\n\ufeffagent,game,deal,won,cards,steps\n"},
 		"comment":      {"175\n", "175\n# checked\n"},
 	} {

@@ -143,9 +143,10 @@ func (a *asker) ask(spec *runs.Agent, e *runs.Episode) ([]opinion, string) {
 	agent.Reset(spec.EpisodeSeed(e.Deal))
 	var opinions []opinion
 	var turn agents.Turn
+	stoppable := agents.WithContext(a.ctx, agent)
 	measure := ""
 	for _, m := range e.Moves {
-		if a.ctx.Err() != nil || agent.Act(game.Turn(&turn)) != m || game.Apply(m) != nil {
+		if stoppable.Act(game.Turn(&turn)) != m || game.Apply(m) != nil {
 			return nil, "No scores: asked again, the agent played differently."
 		}
 		o := newOpinion(agent.Explain(), m)

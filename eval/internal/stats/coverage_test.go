@@ -89,7 +89,7 @@ func TestNeededTrialsGiveThePower(t *testing.T) {
 
 func TestBootstrapCoverage(t *testing.T) {
 	// Differences in cards are lumpy: mostly none, else a win against a loss.
-	wantShare(t, "500 deals", 500, 0.925, 0.975, func(rng *rand.Rand) bool {
+	wantShare(t, "500 deals", 2000, 0.925, 0.975, func(rng *rand.Rand) bool {
 		p := drawPaired(rng, 500, 0.2, 0.1)
 		counts := make([]int, 111)
 		counts[0], counts[50], counts[110] = p.OnlyB, p.N-p.OnlyA-p.OnlyB, p.OnlyA
