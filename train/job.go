@@ -124,9 +124,13 @@ func (j *job) passShare() float64 {
 	return float64(passed) / float64(shuffles)
 }
 
-// seen returns a model's record of the deals that training has reached.
+// seen returns a model's record of the deals that training has reached. There is none if no deal
+// has been counted, as when a checkpoint of the first release has just been read.
 func (j *job) seen() (string, error) {
 	counts := []int{j.dealt.Count()}
+	if counts[0] == 0 {
+		return "", nil
+	}
 	if j.mix != nil {
 		counts = j.mix.Counts(counts[0])
 	}

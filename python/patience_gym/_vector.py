@@ -1,6 +1,7 @@
 """The native vector environment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, Unpack
 
 import numpy as np
@@ -20,7 +21,7 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
     `workers=0` uses every core; results do not depend on it.
     """
 
-    _own_seeds: tuple[int | None, ...] = ()
+    _own_seeds: Mapping[int, int] = MappingProxyType({})
     """By slot, the seed that it was given in a list."""
 
     def __init__(
@@ -68,13 +69,10 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         self._renew()
         self._core.reset(self._deal_seed(common), options, listed, slots)
         super().reset(seed=common)
-        if seed is not None:
-            before = self._own_seeds or (None,) * self.num_envs
-            now = zip(slots, listed or (None,) * self.num_envs, before, strict=True)
-            self._own_seeds = tuple(
-                new if chosen and (new is not None or listed is None) else old
-                for chosen, new, old in now
-            )
+        if common is not None:
+            self._own_seeds = {i: own for i, own in self._own_seeds.items() if not slots[i]}
+        given = {i: own for i, own in enumerate(listed or ()) if slots[i] and own is not None}
+        self._own_seeds = {**self._own_seeds, **given}
         self._core.warn_of_close_seeds(listed or ())
         return self._observe(np.zeros_like(self._core.outcomes), slots)
 
@@ -153,8 +151,7 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         if name == "render":
             return tuple(core.render(slot, *args, **kwargs) for slot in slots)
         if name == "np_random_seed":
-            own = self._own_seeds or (None,) * self.num_envs
-            return tuple(self.np_random_seed if seed is None else seed for seed in own)
+            return tuple(self._own_seeds.get(slot, self.np_random_seed) for slot in slots)
         if name in ("observation_space", "action_space"):
             return (getattr(self, f"single_{name}"),) * self.num_envs
         if name in ("layout", "metadata", "np_random", "render_mode", "spec"):

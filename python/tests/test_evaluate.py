@@ -86,6 +86,7 @@ def test_resume_after_the_policy_fails():
 
 
 @pytest.mark.parametrize("name", ["greedy", "heuristic"])
+@pytest.mark.filterwarnings("ignore:step.CONCEDE")
 def test_agent_plays_as_on_the_command_line(patience, name):
     patience("eval", "--game=thieves-of-egypt", f"--agent={name}", "--episodes=4", "--record=games")
     agent, envs = Agent(name), gymnasium.make_vec(THIEVES, 4, split="test", mask="legal")

@@ -61,15 +61,19 @@ func WriteFile(path string, data []byte) error {
 // Check reports why path may not be written. Call it once the inputs have been read.
 func Check(path string) error {
 	target, _ := atomicfile.Resolve(path)
-	dir, name := filepath.Dir(target), filepath.Base(target)
-	_, noManifest := os.Stat(filepath.Join(dir, EvalManifest))
-	if IsOfEvaluation(name) && noManifest == nil || isOfTraining(name) && trainrun.Holds(dir) {
+	if inRun(target) || inRun(path) { // a run's file may itself be a link
 		return PartOfRun(path)
 	}
 	if info, err := os.Stat(path); err == nil && userfile.WasRead(info) {
 		return fmt.Errorf("%s: %w; write to another file", path, ErrInput)
 	}
 	return nil
+}
+
+func inRun(path string) bool {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	_, noManifest := os.Stat(filepath.Join(dir, EvalManifest))
+	return IsOfEvaluation(name) && noManifest == nil || isOfTraining(name) && trainrun.Holds(dir)
 }
 
 // PartOfRun returns the error for an output that would replace a file of a run.
