@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -73,14 +74,17 @@ func vacant(dir string, resume bool) error {
 	return nil
 }
 
+var severalGames = regexp.MustCompile(`^\[\[games\]\]\s+version = `)
+
 // holdsRun reports whether training made dir. The names of its files do not tell: other tools'
 // runs have a config.toml and a metrics.csv too.
 func holdsRun(dir string, entries []fs.DirEntry) (bool, error) {
 	if m, err := trainrun.ReadManifest(dir); !errors.Is(err, fs.ErrNotExist) {
 		return m.RulesHash != "", err
 	}
-	// A run on several games has none, but its games' folders do.
-	if _, err := os.Stat(filepath.Join(dir, trainrun.ConfigFile)); err == nil && trainrun.Holds(dir) {
+	// A run on several games has none, but its games' folders do. A user may name a run after its
+	// game too, so the config must begin as ours do.
+	if text, _ := userfile.Read(filepath.Join(dir, trainrun.ConfigFile), userfile.MaxConfig); severalGames.Match(text) && trainrun.Holds(dir) {
 		return true, nil
 	}
 	// One that was killed as it began has only its lock, its config and perhaps a game's folder.
