@@ -13,9 +13,9 @@ import (
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/eval/internal/stored"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/limit"
-	"github.com/patience/patience/internal/progress"
 )
 
 // DefaultEpisodes is the number of generated deals played unless another is given.
@@ -116,16 +116,8 @@ func Read(ctx context.Context, dir string) (*Result, error) {
 		return nil, err
 	}
 	t := newTotals(&run.Manifest)
-	next, end := progress.Counter(ctx, "episodes replayed", run.Len())
-	defer end()
-	for e, err := range run.Episodes() {
-		next()
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = t.add(e)
-		}
-		if err != nil {
-			return nil, err
-		}
+	if err := stored.Each(ctx, run, "episodes replayed", t.add); err != nil {
+		return nil, err
 	}
 	return t.result(), nil
 }

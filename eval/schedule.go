@@ -18,6 +18,7 @@ import (
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/build"
+	"github.com/patience/patience/internal/dealid"
 	"github.com/patience/patience/internal/nn/simd"
 	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/internal/suggest"
@@ -139,8 +140,7 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 		}
 	}
 
-	// The name of generated deals or of a range says what they are, however many. Others can change.
-	if origin.Kind.Generated() || origin.Kind == deals.KindPySol {
+	if dealid.Fixes(origin.Kind) {
 		return d, nil
 	}
 	if most > runs.MaxEpisodes {

@@ -25,27 +25,16 @@ type eventLog struct {
 func (l *eventLog) resume(rows int) { l.logged = rows }
 
 // log appends the rows that are new.
-func (l *eventLog) log(dir string, started time.Time, h *history) (err error) {
-	var records []byte
+func (l *eventLog) log(dir string, started time.Time, h *history) error {
 	if l.file == nil {
-		last := lastEventFile(dir)
-		if last == 0 {
-			l.logged = 0
-		} else if l.logged == len(h.Rows) {
-			return nil
+		if err := l.begin(dir, started, h); err != nil {
+			return err
 		}
-		path := filepath.Join(dir, fmt.Sprintf(eventsName, max(time.Now().Unix(), last+1)))
-		if l.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
-			return userfile.PathError(path, err)
-		}
-		if records = tfevents.AppendHeader(nil, started); last != 0 {
-			// A killed run may have logged rows after its checkpoint.
-			kept := history{Rows: h.Rows[:l.logged]}
-			records = tfevents.AppendRestart(records, time.Now(), kept.lastRow().Steps+1)
-		}
-	} else if l.logged == len(h.Rows) {
+	}
+	if l.logged == len(h.Rows) {
 		return nil
 	}
+	var records []byte
 	table := h.table(l.logged)
 	for i, r := range h.Rows[l.logged:] {
 		var scalars []tfevents.Scalar
@@ -57,6 +46,29 @@ func (l *eventLog) log(dir string, started time.Time, h *history) (err error) {
 		records = tfevents.AppendScalars(records, started.Add(time.Duration(r.Seconds*float64(time.Second))), r.Steps, scalars)
 	}
 	l.logged = len(h.Rows)
+	return l.write(records)
+}
+
+// begin makes a new file, unless those in dir have every row.
+func (l *eventLog) begin(dir string, started time.Time, h *history) (err error) {
+	last, records := lastEventFile(dir), tfevents.AppendHeader(nil, started)
+	switch {
+	case last == 0:
+		l.logged = 0
+	case l.logged == len(h.Rows):
+		return nil
+	default: // A killed run may have logged rows after its checkpoint.
+		kept := history{Rows: h.Rows[:l.logged]}
+		records = tfevents.AppendRestart(records, time.Now(), kept.lastRow().Steps+1)
+	}
+	path := filepath.Join(dir, fmt.Sprintf(eventsName, max(time.Now().Unix(), last+1)))
+	if l.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+		return userfile.PathError(path, err)
+	}
+	return l.write(records)
+}
+
+func (l *eventLog) write(records []byte) error {
 	if _, err := l.file.Write(records); err != nil {
 		return userfile.PathError(l.file.Name(), err)
 	}

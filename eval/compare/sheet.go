@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -12,9 +11,9 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
+	"github.com/patience/patience/eval/internal/stored"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/files/userfile"
-	"github.com/patience/patience/internal/progress"
 )
 
 // A sheet is the outcomes that one input holds for one game and deal source.
@@ -169,16 +168,13 @@ func loadRun(ctx context.Context, dir string, caveats *notes.List) ([]*sheet, er
 		}
 		sheets[i] = s
 	}
-	next, end := progress.Counter(ctx, "episodes of "+dir+" replayed", run.Len())
-	defer end()
-	for e, err := range run.Episodes() {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
+	if err := stored.Each(ctx, run, "episodes of "+dir+" replayed", func(e *runs.Episode) error {
 		s := sheets[e.Suite]
 		s.census.Add(e)
 		s.players[e.Agent].add(e.Start.DealHash(), e.ID, e.End == runs.Won, e.Cards)
-		next()
+		return nil
+	}); err != nil {
+		return nil, err
 	}
 	if run.Shard.Count > 1 {
 		caveats.Add("%s is only shard %v of its run.", dir, run.Shard)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -10,8 +9,8 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/eval/internal/notes"
+	"github.com/patience/patience/eval/internal/stored"
 	"github.com/patience/patience/eval/runs"
-	"github.com/patience/patience/internal/progress"
 )
 
 // An evaluation is a run as the page's last part describes it.
@@ -106,18 +105,12 @@ func (p *page) addEvaluation(ctx context.Context, dir string, samples int) error
 		added.Colour = p.colours.of(added.Agent)
 		s.Players, players[[2]int{row.SuiteIndex, row.AgentIndex}] = append(s.Players, added), added
 	}
-	next, end := progress.Counter(ctx, "episodes of "+dir+" sorted", run.Len())
-	defer end()
-	for e, err := range run.Episodes() {
-		next()
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
+	return stored.Each(ctx, run, "episodes of "+dir+" sorted", func(e *runs.Episode) error {
 		if player := players[[2]int{e.Suite, e.Agent}]; player != nil {
 			player.add(e, samples)
 		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // section returns the section that a suite belongs to, which it may begin.

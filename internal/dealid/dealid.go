@@ -21,6 +21,10 @@ type Stream struct {
 	Seed   uint64      `json:"seed,omitempty"`
 }
 
+// Fixes reports whether the name of a source of this kind says what its deals are, however many, so
+// that they need no hashes to be known again. Other sources can change.
+func Fixes(kind deals.Kind) bool { return kind.Generated() || kind == deals.KindPySol }
+
 var generated = regexp.MustCompile(`^(shuffled|screened|winnable:(?:easy|medium|hard))/(\w+)/(\d+)/(\d{1,18})$`)
 
 // ErrLabel is the error for an id that is only a label.

@@ -70,7 +70,7 @@ func (r *Recorder) Record(sources []deals.Source, counts []int) (string, error) 
 		if n := source.Len(); n > 0 {
 			p.Count = min(p.Count, n)
 		}
-		if !origin.Kind.Generated() && origin.Kind != deals.KindPySol {
+		if !dealid.Fixes(origin.Kind) {
 			for at := len(r.hashes[i]) / hashSize; at < p.Count; at++ {
 				deal, err := source.Deal(at)
 				if err != nil {

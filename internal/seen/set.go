@@ -39,7 +39,7 @@ func Open(game *engine.Game, record string) (*Set, error) {
 	}
 	s := &Set{game: game, listed: map[hash]bool{}}
 	for _, p := range parts {
-		if kind := deals.KindOf(p.Source); !kind.Generated() && kind != deals.KindPySol {
+		if !dealid.Fixes(deals.KindOf(p.Source)) {
 			for rest := p.Hashes; len(rest) >= hashSize; rest = rest[hashSize:] {
 				s.listed[hash(rest)] = true
 			}

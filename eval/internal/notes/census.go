@@ -56,8 +56,7 @@ func (c *Counter) Add(e *runs.Episode) {
 			c.deal, c.repeats = e.Deal, int(c.times[hash])
 			c.times[hash]++
 		}
-		stream, _, _ := dealid.Parse(e.ID) // the first release's rows have no origin
-		switch cmp.Or(e.Origin, deals.KindOf(stream.Source)) {
+		switch originOf(e) {
 		case deals.KindScreened:
 			a.Screened++
 		case deals.KindWinnable:
@@ -73,6 +72,15 @@ func (c *Counter) Add(e *runs.Episode) {
 	if e.TrainedOn || a.mayKnow != nil && a.mayKnow(e.ID) {
 		a.TrainedOn++
 	}
+}
+
+// originOf goes by the id where a row has no origin, as the first release's have not.
+func originOf(e *runs.Episode) deals.Kind {
+	if e.Origin != "" {
+		return e.Origin
+	}
+	stream, _, _ := dealid.Parse(e.ID)
+	return deals.KindOf(stream.Source)
 }
 
 // Census returns an agent's census so far.
@@ -97,8 +105,8 @@ func namedDeals(m *runs.Model, s *runs.Suite) func(id string) bool {
 	mix, _ := dealmix.Parse(m.Deals) // one source is no mix, and has no parts
 	var sources []deals.Source
 	for _, p := range append(mix, dealmix.Part{Source: m.Deals}) {
-		switch kind := deals.KindOf(p.Source); {
-		case kind.Generated() || kind == deals.KindPySol:
+		switch {
+		case dealid.Fixes(deals.KindOf(p.Source)):
 			if source, err := deals.Open(game, p.Source, cmp.Or(deals.Split(m.Split), deals.Train), m.Seed); err == nil {
 				sources = append(sources, source)
 			}

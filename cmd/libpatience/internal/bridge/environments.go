@@ -137,18 +137,23 @@ func (e *environments) observe(m *Memory) error {
 	return err
 }
 
-// over reports whether a slot's episode has ended, and waits for the caller to reset it.
-func (e *environments) over(slot int) bool {
-	return (e.autoreset == "" || e.autoreset == "Disabled") && e.vector.Env(slot).Info().End != env.Playing
+// over yields the slots whose episodes have ended, and wait for the caller to reset them.
+func (e *environments) over(yield func(slot int) bool) {
+	if e.autoreset != "" && e.autoreset != "Disabled" {
+		return
+	}
+	for i := range e.vector.Len() {
+		if e.vector.Env(i).Info().End != env.Playing && !yield(i) {
+			return
+		}
+	}
 }
 
 // hideResets clears the masks of the slots that are over. The vector would offer them an action
 // that resets them, which must be neither shown nor taken.
 func (e *environments) hideResets(masks []bool) {
-	for i := range e.vector.Len() {
-		if e.over(i) {
-			clear(masks[i*e.shape.actions:][:e.shape.actions])
-		}
+	for i := range e.over {
+		clear(masks[i*e.shape.actions:][:e.shape.actions])
 	}
 }
 
@@ -170,10 +175,8 @@ func (e *environments) step(m *Memory) error {
 			return err
 		}
 	}
-	for i := range e.vector.Len() {
-		if e.over(i) {
-			return env.ErrNeedsReset
-		}
+	for range e.over {
+		return env.ErrNeedsReset
 	}
 	if err := e.vector.Step(b.actions, batch); err != nil {
 		if cause := errors.Unwrap(err); cause != nil && e.autoreset == "" {
