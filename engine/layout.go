@@ -17,29 +17,42 @@ type Layout struct {
 // Start returns the position that l describes. It must hold exactly the game's
 // cards, in piles of the sizes that the rules deal.
 func (g *Game) Start(l Layout) (State, error) {
-	if len(l.Tableau) != g.NumPiles() {
-		return State{}, fmt.Errorf("the tableau has %d piles, but %s has %d", len(l.Tableau), g.Name(), g.NumPiles())
-	}
-	if l.RedealsLeft < 0 || l.RedealsLeft > g.rules.Redeals {
-		return State{}, fmt.Errorf("redeals left must be from 0 to %d, not %d", g.rules.Redeals, l.RedealsLeft)
-	}
-	var count cardCount
-	for _, pile := range l.Tableau {
-		count.add(pile)
-	}
-	count.add(l.Stock)
-	count.add(l.Waste)
-	if err := count.check(&g.play); err != nil {
+	if err := g.checkCards(l.Tableau, l.RedealsLeft, l.Stock, l.Waste); err != nil {
 		return State{}, err
 	}
-
-	s := State{View: View{play: g.play, redeals: uint8(l.RedealsLeft)}}
-	s.needed = s.suits & Aces
-	s.empty = 1<<s.piles - 1
 	for i, pile := range l.Tableau {
 		if len(pile) != g.Dealt(i) {
 			return State{}, fmt.Errorf("pile %d has %d cards, but %s deals it %d", i+1, len(pile), g.Name(), g.Dealt(i))
 		}
+	}
+	return g.lay(l), nil
+}
+
+// checkCards reports piles or redeals that are not the game's, or that the tableau and the
+// other cards are not its pack.
+func (g *Game) checkCards(tableau [][]Card, redeals int, others ...[]Card) error {
+	if len(tableau) != g.NumPiles() {
+		return fmt.Errorf("the tableau has %d piles, but %s has %d", len(tableau), g.Name(), g.NumPiles())
+	}
+	if redeals < 0 || redeals > g.rules.Redeals {
+		return fmt.Errorf("redeals left must be from 0 to %d, not %d", g.rules.Redeals, redeals)
+	}
+	var count cardCount
+	for _, pile := range tableau {
+		count.add(pile)
+	}
+	for _, cards := range others {
+		count.add(cards)
+	}
+	return count.check(&g.play)
+}
+
+// lay returns the position of a layout that has been checked, with empty foundations.
+func (g *Game) lay(l Layout) State {
+	s := State{View: View{play: g.play, redeals: uint8(l.RedealsLeft)}}
+	s.needed = s.suits & Aces
+	s.empty = 1<<s.piles - 1
+	for i, pile := range l.Tableau {
 		for _, c := range pile {
 			s.put(Place(i), c)
 		}
@@ -49,7 +62,7 @@ func (g *Game) Start(l Layout) (State, error) {
 	for i, c := range l.Stock {
 		s.hide(len(l.Stock)-1-i, c)
 	}
-	return s, nil
+	return s
 }
 
 // Deal lays out a pack of the game's cards pile by pile, each from the bottom

@@ -21,17 +21,24 @@ func (c *chooser) choose(e *env.Env) int {
 }
 
 // benchmarkStep times random play, with the choice of actions and the resets.
-func benchmarkStep(b *testing.B, mask env.Mask, dense bool) {
+func benchmarkStep(b *testing.B, mask env.Mask, observation string) {
 	for _, name := range engine.Games() {
 		b.Run(name, func(b *testing.B) {
 			e := started(env.Config{Game: load(name), Mask: mask}, 0)
 			allowed, tensor := make([]bool, e.ActionSpace().Len()), make([]float32, e.DenseSpace().Len())
+			cards := make([]uint8, e.CardsSpace().Len())
+			var features []uint16
 			var c chooser
 			b.ReportAllocs()
 			for b.Loop() {
 				e.Mask(allowed)
-				if dense {
+				switch observation {
+				case "dense":
 					e.Dense(tensor)
+				case "cards":
+					e.Cards(cards)
+				case "sparse":
+					features = e.Features(features[:0])
 				}
 				if r, err := e.Step(c.choose(e)); err != nil {
 					b.Fatal(err)
@@ -43,9 +50,11 @@ func benchmarkStep(b *testing.B, mask env.Mask, dense bool) {
 	}
 }
 
-func BenchmarkStepLegal(b *testing.B)  { benchmarkStep(b, env.MaskLegal, false) }
-func BenchmarkStepUseful(b *testing.B) { benchmarkStep(b, env.MaskUseful, false) }
-func BenchmarkStepDense(b *testing.B)  { benchmarkStep(b, env.MaskLegal, true) }
+func BenchmarkStepLegal(b *testing.B)  { benchmarkStep(b, env.MaskLegal, "") }
+func BenchmarkStepUseful(b *testing.B) { benchmarkStep(b, env.MaskUseful, "") }
+func BenchmarkStepDense(b *testing.B)  { benchmarkStep(b, env.MaskLegal, "dense") }
+func BenchmarkStepCards(b *testing.B)  { benchmarkStep(b, env.MaskLegal, "cards") }
+func BenchmarkStepSparse(b *testing.B) { benchmarkStep(b, env.MaskLegal, "sparse") }
 
 // BenchmarkVector times steps with tensors and masks, but not the choice of actions,
 // which are recorded first.

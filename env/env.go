@@ -3,6 +3,7 @@ package env
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/patience/patience/engine"
@@ -21,6 +22,7 @@ var (
 type Env struct {
 	config  Config
 	actions ActionSpace
+	cards   CardsSpace
 	dealer  dealer
 
 	// The episode began from given or, if that is nil, from the deal at index.
@@ -50,6 +52,7 @@ func newEnv(c Config, d dealer) *Env {
 	return &Env{
 		config:  c,
 		actions: NewActionSpace(c.Game),
+		cards:   NewCardsSpace(c.Game),
 		dealer:  d,
 		log:     make([]engine.Move, 0, min(c.MaxSteps, DefaultMaxSteps)),
 		offered: make(actionSet, NewActionSpace(c.Game).words()),
@@ -64,6 +67,9 @@ func (e *Env) ActionSpace() ActionSpace { return e.actions }
 
 // DenseSpace describes the tensor that [Env.Dense] writes.
 func (e *Env) DenseSpace() DenseSpace { return NewDenseSpace(e.config.Game) }
+
+// CardsSpace describes the observation that [Env.Cards] writes.
+func (e *Env) CardsSpace() CardsSpace { return e.cards }
 
 // Reset begins an episode on the next deal.
 func (e *Env) Reset() (*engine.View, error) { return e.resetFrom(e.dealer) }
@@ -106,9 +112,13 @@ func (e *Env) begin(s *engine.State) {
 	e.offer()
 }
 
-// deal returns the position that the episode began from.
-func (e *Env) deal() (engine.State, error) {
-	if e.given != nil {
+// Deal returns the position that the episode began from. It holds the order of the unseen cards,
+// so it is for a record or a solver, and not for a player.
+func (e *Env) Deal() (engine.State, error) {
+	switch {
+	case !e.started:
+		return engine.State{}, ErrNeedsReset
+	case e.given != nil:
 		return *e.given, nil
 	}
 	return e.dealer.deal(e.index)
@@ -228,11 +238,11 @@ func (e *Env) Moves(dst []engine.Move) []engine.Move {
 // History returns what the useful mask remembers, for an agent's turn. Under
 // [MaskLegal] none is kept, so it replays the episode.
 func (e *Env) History() (History, error) {
-	if e.config.Mask != MaskLegal {
+	if e.config.Mask != MaskLegal || !e.started {
 		return e.history, nil
 	}
 	var h History
-	s, err := e.deal()
+	s, err := e.Deal()
 	if err != nil {
 		return h, err
 	}
@@ -245,6 +255,9 @@ func (e *Env) History() (History, error) {
 
 // Dense writes the dense tensor into dst, which must hold [DenseSpace.Len] values.
 func (e *Env) Dense(dst []float32) { e.encoder.Write(dst, e.View()) }
+
+// Cards writes the cards observation into dst, which must hold [CardsSpace.Len] values.
+func (e *Env) Cards(dst []uint8) { e.cards.Write(dst, e.View()) }
 
 // Features appends the sparse features to dst; see the function [Features].
 func (e *Env) Features(dst []uint16) []uint16 { return Features(dst, e.View()) }
@@ -287,10 +300,33 @@ func (e *Env) Render() string { return e.state.String() }
 
 // Clone returns an independent copy, which will also be dealt the same later deals.
 // A clone knows the true order of the unseen cards: to plan fairly, use
-// [engine.View.Sample].
+// [Env.Resample] or [engine.View.Sample].
 func (e *Env) Clone() *Env {
 	c := *e
 	c.log = append(slices.Grow([]engine.Move(nil), cap(e.log)), e.log...)
 	c.offered = slices.Clone(e.offered)
 	return &c
 }
+
+// Resample returns a copy that knows no more than the player does. Its unseen cards are in a
+// new order, which depends on seed and the view alone, and its later deals are those of seed.
+func (e *Env) Resample(seed uint64) (*Env, error) {
+	start, err := e.Deal()
+	if err != nil {
+		return nil, err
+	}
+	c := e.Clone()
+	c.state, c.dealer = e.View().Sample(rand.New(rand.NewPCG(seed, resampleStream))), e.dealer.seeded(seed)
+	// The copy's deal is the one that its moves would have led here from: the cards that are
+	// still unseen are the last of the stock.
+	deal, hidden := start.Layout(), e.View().Hidden()
+	copy(deal.Stock[len(deal.Stock)-hidden:], c.state.Layout().Stock)
+	if start, err = e.config.Game.Start(deal); err != nil {
+		return nil, err
+	}
+	c.given, c.index = &start, 0
+	return c, nil
+}
+
+// resampleStream keeps the orders of [Env.Resample] apart from other uses of a seed.
+const resampleStream = 0x7265_7361_6d70_6c65

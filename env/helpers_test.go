@@ -83,6 +83,7 @@ func walk(e *env.Env, steps int, visit func()) {
 type sight struct {
 	View        engine.View
 	Dense       []float32
+	Cards       []uint8
 	Features    []uint16
 	Mask, Legal []bool
 	Text        string
@@ -91,8 +92,12 @@ type sight struct {
 
 func look(e *env.Env) sight {
 	n := e.ActionSpace().Len()
-	s := sight{*e.View(), make([]float32, e.DenseSpace().Len()), e.Features(nil), make([]bool, n), make([]bool, n), e.Render(), e.Info()}
+	s := sight{
+		*e.View(), make([]float32, e.DenseSpace().Len()), make([]uint8, e.CardsSpace().Len()),
+		e.Features(nil), make([]bool, n), make([]bool, n), e.Render(), e.Info(),
+	}
 	e.Dense(s.Dense)
+	e.Cards(s.Cards)
 	e.Mask(s.Mask)
 	e.LegalMask(s.Legal)
 	return s
@@ -100,7 +105,7 @@ func look(e *env.Env) sight {
 
 func (s sight) equal(o sight) bool {
 	return s.View == o.View && s.Text == o.Text && s.Info == o.Info && slices.Equal(s.Features, o.Features) &&
-		slices.Equal(s.Dense, o.Dense) && slices.Equal(s.Mask, o.Mask) && slices.Equal(s.Legal, o.Legal)
+		slices.Equal(s.Dense, o.Dense) && slices.Equal(s.Cards, o.Cards) && slices.Equal(s.Mask, o.Mask) && slices.Equal(s.Legal, o.Legal)
 }
 
 // playAlike gives both environments the same random actions and resets.

@@ -90,7 +90,7 @@ func save(envs []*Env) ([]byte, error) {
 		if !e.started {
 			continue
 		}
-		start, err := e.deal()
+		start, err := e.Deal()
 		if err != nil {
 			return nil, err
 		}

@@ -16,8 +16,8 @@ const (
 // A Batch holds the caller's buffers for a [Vector]'s results, slot after slot.
 // A buffer that is nil is not computed.
 //
-// In the step that ends a slot's episode, the slot is reset: Dense, Views and Masks
-// then show the new episode, and the rest tell of the one that ended. See
+// In the step that ends a slot's episode, the slot is reset: Dense, Cards, Views and
+// Masks then show the new episode, and the rest tell of the one that ended. See
 // [Config.NextStepReset] for the other way.
 type Batch struct {
 	Dense []float32
@@ -31,6 +31,9 @@ type Batch struct {
 	// The final observations are written only for the slots whose episodes end.
 	FinalDense []float32
 	FinalViews []engine.View
+
+	// Cards and FinalCards are like Dense and FinalDense, for the observation of [CardsSpace].
+	Cards, FinalCards []uint8
 }
 
 // A Vector steps many environments at once. Of n slots, slot i plays the source's
@@ -39,6 +42,7 @@ type Batch struct {
 type Vector struct {
 	slots      []slot
 	denseLen   int
+	cardsLen   int
 	numActions int
 	workers    int
 	team       *team.Team
@@ -73,7 +77,10 @@ func NewVector(c Config, n, workers int) (*Vector, error) {
 }
 
 func newVector(c Config, n, workers int) *Vector {
-	v := &Vector{workers: workers, slots: make([]slot, n), denseLen: NewDenseSpace(c.Game).Len(), numActions: NewActionSpace(c.Game).Len()}
+	v := &Vector{
+		workers: workers, slots: make([]slot, n),
+		denseLen: NewDenseSpace(c.Game).Len(), cardsLen: NewCardsSpace(c.Game).Len(), numActions: NewActionSpace(c.Game).Len(),
+	}
 	words := NewActionSpace(c.Game).words()
 	sets := make(actionSet, n*words)
 	first := newDealer(c, n)
@@ -108,17 +115,28 @@ func (v *Vector) Len() int { return len(v.slots) }
 // stepped or reset by itself.
 func (v *Vector) Env(i int) *Env { return v.slots[i].Env }
 
-// NewBatch returns a batch with every buffer but Views and FinalViews.
+// NewBatch returns a batch with every buffer but those of views and of the cards observation.
 func (v *Vector) NewBatch() *Batch {
+	b := v.newBatch()
+	b.Dense, b.FinalDense = make([]float32, v.Len()*v.denseLen), make([]float32, v.Len()*v.denseLen)
+	return b
+}
+
+// NewCardsBatch is like [Vector.NewBatch], with the cards observation in place of the dense one.
+func (v *Vector) NewCardsBatch() *Batch {
+	b := v.newBatch()
+	b.Cards, b.FinalCards = make([]uint8, v.Len()*v.cardsLen), make([]uint8, v.Len()*v.cardsLen)
+	return b
+}
+
+func (v *Vector) newBatch() *Batch {
 	n := v.Len()
 	return &Batch{
-		Dense:      make([]float32, n*v.denseLen),
 		Masks:      make([]bool, n*v.numActions),
 		Rewards:    make([]float64, n),
 		Terminated: make([]bool, n),
 		Truncated:  make([]bool, n),
 		Infos:      make([]Info, n),
-		FinalDense: make([]float32, n*v.denseLen),
 	}
 }
 
@@ -137,6 +155,8 @@ func (v *Vector) check(b *Batch) error {
 		{"Infos", len(b.Infos), n},
 		{"FinalDense", len(b.FinalDense), n * v.denseLen},
 		{"FinalViews", len(b.FinalViews), n},
+		{"Cards", len(b.Cards), n * v.cardsLen},
+		{"FinalCards", len(b.FinalCards), n * v.cardsLen},
 	} {
 		if buffer.have != 0 && buffer.have != buffer.want {
 			return fmt.Errorf("the batch's %s holds %d values, not %d", buffer.name, buffer.have, buffer.want)
@@ -171,6 +191,15 @@ func (v *Vector) ResetAlone(i int, seed uint64) error {
 	return err
 }
 
+// ResampleSlot replaces slot i by its [Env.Resample].
+func (v *Vector) ResampleSlot(i int, seed uint64) error {
+	twin, err := v.Env(i).Resample(seed)
+	if err == nil {
+		v.Env(i).become(twin)
+	}
+	return err
+}
+
 func (v *Vector) reset(out *Batch, dealerOf func(slot int) dealer) error {
 	if err := v.check(out); err != nil {
 		return err
@@ -183,7 +212,7 @@ func (v *Vector) reset(out *Batch, dealerOf func(slot int) dealer) error {
 	return v.Observe(out)
 }
 
-// Observe writes the present Dense, Views and Masks.
+// Observe writes the present Dense, Cards, Views and Masks.
 func (v *Vector) Observe(out *Batch) error {
 	if err := v.check(out); err != nil {
 		return err
@@ -198,6 +227,9 @@ func (v *Vector) observe(i int, out *Batch) {
 	e := v.slots[i].Env
 	if len(out.Dense) > 0 {
 		e.Dense(out.Dense[i*v.denseLen:])
+	}
+	if len(out.Cards) > 0 {
+		e.Cards(out.Cards[i*v.cardsLen:])
 	}
 	if len(out.Views) > 0 {
 		out.Views[i] = *e.View()
@@ -255,6 +287,9 @@ func (v *Vector) step(i int) {
 	if !s.playing() {
 		if len(out.FinalDense) > 0 {
 			s.Dense(out.FinalDense[i*v.denseLen:])
+		}
+		if len(out.FinalCards) > 0 {
+			s.Cards(out.FinalCards[i*v.cardsLen:])
 		}
 		put(out.FinalViews, i, *s.View())
 		if !s.config.NextStepReset {

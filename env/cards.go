@@ -1,0 +1,139 @@
+package env
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/patience/patience/engine"
+)
+
+// A CardsSpace describes a game's cards observation, which holds all that the player knows
+// and nothing else. It is a row of small integers, in sections of fixed length:
+//
+//	pile 1 | pile 2 | … | waste | known stock | unseen | foundations | redeals left
+//
+// Every value but the last is an [engine.Card], or 0 for none, so all are below
+// [engine.CardLimit]. A pile, the waste and the stock begin with the card that would be taken
+// next, and are padded with zeros. The unseen cards are in ascending order. Each of the
+// foundations of [engine.Position] shows its top card.
+type CardsSpace struct {
+	game                              *engine.Game
+	piles, height, talon, foundations int
+}
+
+// NewCardsSpace describes the cards observation of game.
+func NewCardsSpace(game *engine.Game) CardsSpace {
+	// The highest pile is a whole run on the last card that was dealt.
+	height := max(slices.Max(game.Rules().Piles), 1) + engine.King - 1
+	return CardsSpace{game, game.NumPiles(), height, game.StockSize(), game.NumCards() / engine.King}
+}
+
+// Len returns the number of values.
+func (s CardsSpace) Len() int { return s.piles*s.height + 3*s.talon + s.foundations + 1 }
+
+// Section returns where the cards of a place lie: from start up to end. For [engine.Stock]
+// they are its known cards.
+func (s CardsSpace) Section(p engine.Place) (start, end int) {
+	waste := s.piles * s.height
+	switch p {
+	case engine.Waste:
+		return waste, waste + s.talon
+	case engine.Stock:
+		return waste + s.talon, waste + 2*s.talon
+	case engine.Foundation:
+		return waste + 3*s.talon, waste + 3*s.talon + s.foundations
+	}
+	return int(p) * s.height, (int(p) + 1) * s.height
+}
+
+// UnseenSection returns where the unseen cards lie.
+func (s CardsSpace) UnseenSection() (start, end int) {
+	_, start = s.Section(engine.Stock)
+	return start, start + s.talon
+}
+
+// Write writes the observation of v into dst, which must hold [CardsSpace.Len] values. It
+// allocates nothing.
+func (s CardsSpace) Write(dst []uint8, v *engine.View) {
+	dst = dst[:s.Len()]
+	clear(dst)
+	for i := range s.piles {
+		writeTopFirst(dst, v.Pile(i))
+		dst = dst[s.height:]
+	}
+	writeTopFirst(dst, v.Waste())
+	dst = dst[s.talon:]
+	for i, c := range v.KnownStock() {
+		dst[i] = uint8(c)
+	}
+	dst = dst[s.talon:]
+	// Each card is written twice, to spare a branch. The foundations follow, so there is room.
+	unseen, at := v.UnseenCopies(), 0
+	for c := range unseen[0].All() {
+		dst[at], dst[at+1] = uint8(c), uint8(c)
+		at += 1 + int(unseen[1]>>c&1)
+	}
+	dst[at] = 0
+	dst = dst[s.talon:]
+	for ace := range (v.Cards() & engine.Aces).All() {
+		high, low := v.Foundations(ace.Suit())
+		dst[0], dst[v.Decks()-1] = topOf(ace, high), topOf(ace, low)
+		dst = dst[v.Decks():]
+	}
+	dst[0] = uint8(v.RedealsLeft())
+}
+
+func writeTopFirst(dst []uint8, cards []engine.Card) {
+	dst = dst[:len(cards)]
+	for i, c := range cards {
+		dst[len(dst)-1-i] = uint8(c)
+	}
+}
+
+// topOf returns the top card of the foundation that begins with ace.
+func topOf(ace engine.Card, height int) uint8 {
+	if height == 0 {
+		return 0
+	}
+	return uint8(engine.NewCard(height, ace.Suit()))
+}
+
+// Decode returns the view whose observation is given.
+func (s CardsSpace) Decode(observation []uint8) (engine.View, error) {
+	if len(observation) != s.Len() {
+		return engine.View{}, fmt.Errorf("the observation has %d values, not %d", len(observation), s.Len())
+	}
+	cards := func(start, end int) (list []engine.Card) {
+		for _, c := range observation[start:end] {
+			if c != 0 {
+				list = append(list, engine.Card(c))
+			}
+		}
+		return list
+	}
+	bottomFirst := func(p engine.Place) []engine.Card {
+		list := cards(s.Section(p))
+		slices.Reverse(list)
+		return list
+	}
+	p := engine.Position{
+		Waste: bottomFirst(engine.Waste), Stock: cards(s.Section(engine.Stock)), Unseen: cards(s.UnseenSection()),
+		RedealsLeft: int(observation[s.Len()-1]),
+	}
+	for i := range s.piles {
+		p.Tableau = append(p.Tableau, bottomFirst(engine.Place(i)))
+	}
+	for _, top := range cards(s.Section(engine.Foundation)) {
+		p.Foundations = append(p.Foundations, slices.Collect(top.Suit().UpTo(top.Rank()).All()))
+	}
+	v, err := s.game.View(p)
+	if err != nil {
+		return v, err
+	}
+	again := make([]uint8, s.Len())
+	if s.Write(again, &v); !slices.Equal(again, observation) {
+		return engine.View{}, errors.New("the observation has gaps between its cards, or cards out of order")
+	}
+	return v, nil
+}
