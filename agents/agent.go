@@ -33,6 +33,14 @@ type Turn struct {
 // Useful appends to dst the moves that the useful mask allows.
 func (t *Turn) Useful(dst []engine.Move) []engine.Move { return t.History.Useful(dst, &t.View) }
 
+// under appends to dst the moves that a mask allows. With none, that is every legal move.
+func (t *Turn) under(mask env.Mask, dst []engine.Move) []engine.Move {
+	if mask == env.MaskUseful {
+		return t.Useful(dst)
+	}
+	return t.Moves(dst)
+}
+
 // An Explainer is an agent that can say why it chose its last move.
 type Explainer interface {
 	Agent

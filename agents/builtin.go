@@ -23,7 +23,7 @@ func init() {
 
 		RegisterModel(value.AlgoSearch, valueVersion, playValue),
 		RegisterModel(value.AlgoTD, valueVersion, playValue),
-		RegisterModel(policynet.Algo, ppoVersion, playPPO),
+		modelOpeners.Add(policynet.Algo, versioned[modelPlayer]{ppoVersion, playPPO}),
 	); err != nil {
 		panic(err)
 	}

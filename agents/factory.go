@@ -1,5 +1,7 @@
 package agents
 
+import "github.com/patience/patience/env"
+
 // A Factory makes agents of one kind for one game, one for each worker, and says
 // what they are. To evaluate your own agent, fill in Name and New; to have it
 // known by name, [Register] it.
@@ -21,6 +23,8 @@ type Factory struct {
 	Options map[string]string
 	// Model describes the agent's network, if it has one.
 	Model *ModelInfo
+	// Mask, unless it is empty, is the mask that the agent chooses its moves under. Tables say so.
+	Mask env.Mask
 }
 
 // ModelInfo says which network an agent plays with, and where it came from.
@@ -37,4 +41,6 @@ type ModelInfo struct {
 	Seen string `json:"-"`
 	// Teacher names the agent whose games began its training, if one did.
 	Teacher string `json:"teacher,omitempty"`
+	// Mask names the mask that a policy was trained under, if that is known.
+	Mask string `json:"mask,omitempty"`
 }

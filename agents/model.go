@@ -7,8 +7,6 @@ import (
 
 	"github.com/patience/patience/agents/models"
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/files/userfile"
-	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
 )
 
@@ -19,10 +17,10 @@ func FromModel(game *engine.Game, file []byte) (Factory, error) {
 	if err != nil {
 		return Factory{}, err
 	}
-	return fromModel(game, m)
+	return fromModel(game, m, newOptions())
 }
 
-func fromModel(game *engine.Game, m *model.Model) (Factory, error) {
+func fromModel(game *engine.Game, m *model.Model, opts *Options) (Factory, error) {
 	player, ok := modelOpeners.Get(m.Algo)
 	if !ok {
 		return Factory{}, fmt.Errorf("no agent plays a model of algorithm %q; use the program that trained it", m.Algo)
@@ -30,7 +28,7 @@ func fromModel(game *engine.Game, m *model.Model) (Factory, error) {
 	if err := m.CheckGame(game); err != nil {
 		return Factory{}, err
 	}
-	f, err := player.open(game, m)
+	f, err := player.open(game, m, opts)
 	if err != nil {
 		return Factory{}, err
 	}
@@ -39,18 +37,7 @@ func fromModel(game *engine.Game, m *model.Model) (Factory, error) {
 }
 
 func describe(m *model.Model) *ModelInfo {
-	return &ModelInfo{Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Seen: m.Seen, Teacher: m.Teacher}
-}
-
-// readModel returns the model that a file or a run's folder holds, and the path of its file.
-func readModel(game *engine.Game, path string) (m *model.Model, file string, err error) {
-	if file, err = trainrun.LocateModel(path, game.Name()); err != nil {
-		return nil, "", err
-	}
-	if m, err = model.ReadFile(file); err != nil {
-		return nil, file, userfile.UnusableError{Err: err}
-	}
-	return m, file, nil
+	return &ModelInfo{Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Seen: m.Seen, Teacher: m.Teacher, Mask: m.Mask}
 }
 
 // modelOrShipped returns the model of the options, or else the one that is shipped for

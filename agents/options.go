@@ -7,7 +7,9 @@ import (
 	"strconv"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/suggest"
+	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
 )
 
@@ -25,6 +27,8 @@ type Options struct {
 	model     *model.Model
 	modelPath string
 }
+
+func newOptions() *Options { return &Options{given: map[string]string{}, used: map[string]string{}} }
 
 // Text returns an option's value, or "" if it was not given.
 func (o *Options) Text(key string) string {
@@ -77,6 +81,21 @@ func (o *Options) parseBool(key string, standard bool) bool {
 	return standard
 }
 
+// mask returns the option "mask".
+func (o *Options) mask(standard env.Mask) env.Mask {
+	text := o.Text("mask")
+	if text == "" {
+		return standard
+	}
+	mask, err := env.ParseMask(text)
+	if err != nil {
+		o.fail("%w", err)
+		return standard
+	}
+	o.used["mask"] = string(mask)
+	return mask
+}
+
 // Model returns the model that the option "model" names, by its file or its run's folder; or
 // else the one given to [OpenWith]; or else that of the bytes in standard; or else nil. The
 // model is checked to be for game's rules, and becomes [Factory.Model].
@@ -85,7 +104,7 @@ func (o *Options) Model(game *engine.Game, standard []byte) (m *model.Model, err
 		standard = o.modelFile
 	}
 	if path := o.Text("model"); path != "" {
-		m, o.modelPath, err = readModel(game, path)
+		m, o.modelPath, err = trainrun.ReadModel(path, game.Name())
 	} else if standard != nil {
 		m, err = model.Decode(standard)
 	}

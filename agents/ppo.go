@@ -1,7 +1,9 @@
 package agents
 
 import (
+	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/patience/patience/engine"
@@ -11,15 +13,20 @@ import (
 )
 
 // ppo plays the move that a policy network thinks likeliest among those that its
-// mask allows.
+// mask allows. The legal mask lets it come back to a position, where that would go round for
+// ever: there it draws a move by the probabilities instead.
 type ppo struct {
 	net     *policynet.Net
 	network *policynet.Backend // runs net
 	actions env.ActionSpace
+	mask    env.Mask
 
-	input  [1]policynet.Input
-	moves  []engine.Move
-	logits []float32
+	rng  *rand.Rand
+	seen map[uint64]bool // the hashes of the episode's positions, under the legal mask
+
+	input    [1]policynet.Input
+	moves    []engine.Move
+	logProbs []float32
 }
 
 func openPPO(game *engine.Game, opts *Options) (Factory, error) {
@@ -27,51 +34,72 @@ func openPPO(game *engine.Game, opts *Options) (Factory, error) {
 	if err != nil {
 		return Factory{}, err
 	}
-	return playPPO(game, m)
+	return playPPO(game, m, opts)
 }
 
-func playPPO(game *engine.Game, m *model.Model) (Factory, error) {
-	dense, actions := env.NewDenseSpace(game), env.NewActionSpace(game)
-	net, err := policynet.Load(policynet.Spaces{Dense: dense, Version: env.DenseVersion, Actions: actions}, m)
-	return Factory{New: func() Agent { return &ppo{net: net, network: policynet.NewBackend(net, 1), actions: actions} }}, err
+func playPPO(game *engine.Game, m *model.Model, opts *Options) (Factory, error) {
+	trained, err := env.ParseMask(cmp.Or(m.Mask, string(env.MaskUseful)))
+	if err != nil {
+		return Factory{}, err
+	}
+	actions, mask := env.NewActionSpace(game), opts.mask(trained)
+	net, err := policynet.Load(policynet.Spaces{
+		Game: game, Dense: env.NewDenseSpace(game), Version: env.DenseVersion, Cards: env.NewCardsSpace(game), Actions: actions,
+	}, m)
+	f := Factory{Mask: mask, New: func() Agent {
+		a := &ppo{net: net, network: policynet.NewBackend(net, 1), actions: actions, mask: mask, seen: map[uint64]bool{}}
+		a.Reset(0)
+		return a
+	}}
+	if mask != env.MaskUseful {
+		// The first release played every model under useful, and its runs must not go on under another.
+		f.Options = map[string]string{"mask": string(mask)}
+	}
+	return f, err
 }
 
-func (a *ppo) Reset(uint64) {}
+func (a *ppo) Reset(seed uint64) {
+	a.rng = rand.New(rand.NewPCG(seed, 0))
+	clear(a.seen)
+}
 
 func (a *ppo) Act(t *Turn) engine.Move {
-	a.moves, a.logits = t.Useful(a.moves[:0]), a.logits[:0]
+	a.moves, a.logProbs = t.under(a.mask, a.moves[:0]), a.logProbs[:0]
 	switch len(a.moves) {
 	case 0:
 		return GiveUp
 	case 1:
-		a.logits = append(a.logits, 0)
+		a.logProbs = append(a.logProbs, 0)
 		return a.moves[0]
 	}
 	in := &a.input[0]
-	a.net.Observe(in, &t.View, func(dst []float32) { env.Dense(dst, &t.View) })
 	in.Actions = in.Actions[:0]
 	for _, m := range a.moves {
 		in.Actions = append(in.Actions, a.actions.Action(&t.View, m))
 	}
+	a.net.Observe(in, &t.View, func(dst []float32) { env.Dense(dst, &t.View) })
 	// The Go back end has no errors.
-	_ = a.network.Forward(a.input[:], func(_ int, out policynet.Output) { a.logits = append(a.logits, out.Logits...) })
+	_ = a.network.Forward(a.input[:], func(_ int, out policynet.Output) { a.logProbs = append(a.logProbs, out.Logits...) })
 	best := 0
-	for i, logit := range a.logits {
-		if logit > a.logits[best] {
+	for i, logit := range a.logProbs {
+		if logit > a.logProbs[best] {
 			best = i
 		}
+	}
+	policynet.LogSoftmax(a.logProbs)
+	if a.mask == env.MaskLegal {
+		position := t.Hash()
+		if a.seen[position] {
+			best = policynet.Sample(a.logProbs, a.rng.Float64())
+		}
+		a.seen[position] = true
 	}
 	return a.moves[best]
 }
 
 func (a *ppo) Explain() Explanation {
 	e := Explanation{Measure: "move probability", Moves: slices.Clone(a.moves)}
-	if len(a.moves) == 0 {
-		return e
-	}
-	logs := slices.Clone(a.logits)
-	policynet.LogSoftmax(logs)
-	for _, l := range logs {
+	for _, l := range a.logProbs {
 		e.Scores = append(e.Scores, math.Exp(float64(l)))
 	}
 	return e

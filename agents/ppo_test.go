@@ -10,6 +10,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/nn/policynet"
+	"github.com/patience/patience/model"
 )
 
 func ok(t *testing.T, err error) {
@@ -19,20 +20,27 @@ func ok(t *testing.T, err error) {
 	}
 }
 
+func untrained(t *testing.T, game *engine.Game, arch, observation string) *model.Model {
+	t.Helper()
+	net, err := policynet.New(policynet.Spaces{
+		Game: game, Observation: observation,
+		Dense: env.NewDenseSpace(game), Version: env.DenseVersion, Cards: env.NewCardsSpace(game), Actions: env.NewActionSpace(game),
+	}, arch, 16)
+	ok(t, err)
+	net.Randomize(rand.New(rand.NewPCG(1, 2)))
+	m := net.Model()
+	m.RulesHash = game.Hash()
+	return m
+}
+
 // Random weights like masked moves as well as any, so only the mask keeps them out.
 func TestPPOPlaysItsLikeliestMoveUnderTheMask(t *testing.T) {
 	game, err := engine.Load("thieves-of-egypt")
 	ok(t, err)
 	source, err := deals.Open(game, "shuffled", deals.Validation, 0)
 	ok(t, err)
-	for i, arch := range []string{"piles", "flat"} {
-		spaces := policynet.Spaces{Dense: env.NewDenseSpace(game), Version: env.DenseVersion, Actions: env.NewActionSpace(game)}
-		net, err := policynet.New(spaces, arch, 16)
-		ok(t, err)
-		net.Randomize(rand.New(rand.NewPCG(1, 2)))
-		m := net.Model()
-		m.RulesHash = game.Hash()
-		f, err := playPPO(game, m)
+	for i, arch := range [][2]string{{"piles", "dense"}, {"flat", "dense"}, {"piles", "cards"}} {
+		f, err := playPPO(game, untrained(t, game, arch[0], arch[1]), newOptions())
 		ok(t, err)
 		state, err := source.Deal(i)
 		ok(t, err)

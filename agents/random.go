@@ -4,10 +4,12 @@ import (
 	"math/rand/v2"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
 )
 
-// random plays uniformly among the legal moves.
+// random plays uniformly among the moves that its mask allows.
 type random struct {
+	mask  env.Mask
 	rng   *rand.Rand
 	moves []engine.Move
 }
@@ -15,10 +17,13 @@ type random struct {
 func (a *random) Reset(seed uint64) { a.rng = rand.New(rand.NewPCG(seed, 0)) }
 
 func (a *random) Act(t *Turn) engine.Move {
-	a.moves = t.Moves(a.moves[:0])
+	if a.moves = t.under(a.mask, a.moves[:0]); len(a.moves) == 0 {
+		return GiveUp
+	}
 	return a.moves[a.rng.IntN(len(a.moves))]
 }
 
-func openRandom(*engine.Game, *Options) (Factory, error) {
-	return Factory{New: func() Agent { return &random{} }}, nil
+func openRandom(_ *engine.Game, opts *Options) (Factory, error) {
+	mask := opts.mask("")
+	return Factory{Mask: mask, New: func() Agent { return &random{mask: mask} }}, nil
 }

@@ -16,6 +16,9 @@ type Opener func(game *engine.Game, opts *Options) (Factory, error)
 // trained for those rules. It need fill in only [Factory.New], and must not change the model.
 type ModelOpener func(game *engine.Game, m *model.Model) (Factory, error)
 
+// A modelPlayer is a [ModelOpener] that may also read options.
+type modelPlayer func(game *engine.Game, m *model.Model, opts *Options) (Factory, error)
+
 type versioned[T any] struct {
 	version int
 	open    T
@@ -24,7 +27,7 @@ type versioned[T any] struct {
 var (
 	// Evaluations list the solver among the agents.
 	openers      = registry.Registry[versioned[Opener]]{Kind: "agent", Reserved: []string{"solver"}}
-	modelOpeners = registry.Registry[versioned[ModelOpener]]{Kind: "the agent of algorithm"}
+	modelOpeners = registry.Registry[versioned[modelPlayer]]{Kind: "the agent of algorithm"}
 )
 
 // Register makes an agent known by name to [Open], and so to every config and command of
@@ -44,7 +47,9 @@ func RegisterModel(algo string, version int, open ModelOpener) error {
 	if version < 1 || open == nil {
 		return fmt.Errorf("the agent of algorithm %q needs a version from 1, and an opener", algo)
 	}
-	return modelOpeners.Add(algo, versioned[ModelOpener]{version, open})
+	return modelOpeners.Add(algo, versioned[modelPlayer]{version, func(game *engine.Game, m *model.Model, _ *Options) (Factory, error) {
+		return open(game, m)
+	}})
 }
 
 // Names returns the names of the built-in agents, in the order that tables use, and then

@@ -13,6 +13,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/suggest"
+	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
 )
 
@@ -23,6 +24,7 @@ import (
 //	seed=N           every agent: its own seed
 //	thoughtful=true  every agent: show it the stock's order
 //	samples=N        rollout: the samples of the unseen cards on which a move is played out
+//	mask=NAME        random, ppo and its models: play under "useful" or "legal"
 //	model=PATH       value, ppo, planner: a model in place of the shipped one
 //	weights=PATH     heuristic: a weights file in place of the shipped one
 //	budget=N         planner: the thousands of positions that it may value in a game
@@ -70,11 +72,11 @@ func open(game *engine.Game, name string, opts *Options) (Factory, error) {
 	if _, err := os.Stat(name); name == "" || errors.Is(err, os.ErrNotExist) && !strings.ContainsAny(name, `./\`) {
 		return Factory{}, suggest.Unknown("agent", name, Names())
 	}
-	m, path, err := readModel(game, name)
+	m, path, err := trainrun.ReadModel(name, game.Name())
 	if err != nil {
 		return Factory{}, err
 	}
-	f, err := fromModel(game, m)
+	f, err := fromModel(game, m, opts)
 	return f, inFile(path, m, game, err)
 }
 
@@ -90,7 +92,7 @@ func inFile(path string, m *model.Model, game *engine.Game, err error) error {
 }
 
 func parseSpec(spec string) (name string, opts *Options, err error) {
-	opts = &Options{given: map[string]string{}, used: map[string]string{}}
+	opts = newOptions()
 	colon := optionsBegin(spec)
 	if colon < 0 {
 		return spec, opts, nil

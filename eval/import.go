@@ -48,6 +48,12 @@ func (im *Import) Remaining() (first, end int) { return im.next, im.end }
 // Add takes the moves played on the deal at index, and replays them for the
 // outcome. Games may come in any order; each is held until all before it have come.
 func (im *Import) Add(index int, moves []engine.Move, elapsed time.Duration) error {
+	return im.AddLenient(index, moves, 0, elapsed)
+}
+
+// AddLenient is [Import.Add] for a game in which so many illegal actions were ignored. They
+// count towards the step limit, and the tables say how many there were.
+func (im *Import) AddLenient(index int, moves []engine.Move, illegal int, elapsed time.Duration) error {
 	switch {
 	case im.err != nil:
 		return im.err
@@ -60,7 +66,7 @@ func (im *Import) Add(index int, moves []engine.Move, elapsed time.Duration) err
 	if err != nil {
 		return err
 	}
-	e.Moves, e.Elapsed = slices.Clone(moves), elapsed
+	e.Moves, e.Illegal, e.Elapsed = slices.Clone(moves), illegal, elapsed
 	if err := im.sink.manifest.Settle(e); err != nil {
 		return im.sink.fault(e, err)
 	}

@@ -25,7 +25,7 @@ func (r *Result) notes(done int) []string {
 		s := &m.Suites[row.SuiteIndex]
 		caveats.AddDeals(s, row.Census)
 		caveats.AddRepeats(s, row.Census, notes.WiderIntervals)
-		caveats.AddModel(row.Agent, s.Agents[row.AgentIndex].Model, s, row.Census)
+		caveats.AddAgent(row.Agent, &s.Agents[row.AgentIndex], s, row.Census)
 	}
 	for _, row := range r.Rows {
 		if !row.Solver {

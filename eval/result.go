@@ -99,6 +99,11 @@ func (r *Result) table() *table.Table {
 	if screened {
 		t.Columns = append(t.Columns, screening.Columns()...)
 	}
+	maskOf := func(row Row) string { return r.Manifest.Suites[row.SuiteIndex].Agents[row.AgentIndex].Mask }
+	masked := slices.ContainsFunc(r.Rows, func(row Row) bool { return maskOf(row) != "" })
+	if masked {
+		t.Columns = append(t.Columns, table.Column{Key: "mask"})
+	}
 
 	// The split and seed go in the title, unless they differ from row to row.
 	var streams []string
@@ -120,6 +125,12 @@ func (r *Result) table() *table.Table {
 		cells = append(cells, table.Cell{Value: row.Thoughtful})
 		if screened {
 			cells = append(cells, screening.OfSuite(suite).Cells(row.rate(row.Wins))...)
+		}
+		if masked {
+			cells = append(cells, table.Cell{})
+			if mask := maskOf(row); mask != "" {
+				cells[len(cells)-1].Value = mask
+			}
 		}
 		t.Rows = append(t.Rows, cells)
 	}

@@ -106,10 +106,11 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 		Kind: origin.Kind, Split: string(origin.Split), Seed: origin.Seed,
 	}
 	for _, f := range s.Agents {
-		a := runs.Agent{Spec: f.Name, PlayVersion: cmp.Or(f.Version, 1), Seed: f.Seed, Thoughtful: f.Thoughtful, Options: f.Options}
+		a := runs.Agent{Spec: f.Name, PlayVersion: cmp.Or(f.Version, 1), Seed: f.Seed, Thoughtful: f.Thoughtful, Options: f.Options, Mask: string(f.Mask)}
 		if m := f.Model; m != nil {
 			a.Model = &runs.Model{
-				Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Teacher: m.Teacher, RecordsDeals: m.Seen != "",
+				Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Teacher: m.Teacher, Mask: m.Mask,
+				RecordsDeals: m.Seen != "",
 			}
 		}
 		d.Agents = append(d.Agents, a)

@@ -37,6 +37,8 @@ type Info struct {
 	Seen string
 	// Teacher names the agent whose games began its training, if one did.
 	Teacher string
+	// Mask names the mask that a policy was trained under. The first release's models do not say.
+	Mask string
 }
 
 // A Tensor is a named array in row-major order.

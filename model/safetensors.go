@@ -51,6 +51,7 @@ type metadata struct {
 	Steps     int64  `json:"steps,string"`
 	Seen      string `json:"seen,omitempty"`
 	Teacher   string `json:"teacher,omitempty"`
+	Mask      string `json:"mask,omitempty"`
 }
 
 // An entry is the header's description of one tensor.
@@ -68,7 +69,7 @@ func (m *Model) Encode() ([]byte, error) {
 	header := map[string]any{metadataKey: metadata{
 		Version: strconv.Itoa(formatVersion), Sum: blankSum,
 		Game: m.Game, RulesHash: m.RulesHash, Algo: m.Algo, Arch: m.Arch, Features: m.Features,
-		Deals: m.Deals, Split: m.Split, Seed: m.Seed, Steps: m.Steps, Seen: m.Seen, Teacher: m.Teacher,
+		Deals: m.Deals, Split: m.Split, Seed: m.Seed, Steps: m.Steps, Seen: m.Seen, Teacher: m.Teacher, Mask: m.Mask,
 	}}
 	var end int64
 	for _, t := range m.Tensors {
@@ -147,7 +148,7 @@ func Decode(file []byte) (*Model, error) {
 	hash := sha256.Sum256(file)
 	m := &Model{Tensors: tensors, Hash: hex.EncodeToString(hash[:]), Info: Info{
 		Game: meta.Game, RulesHash: meta.RulesHash, Algo: meta.Algo, Arch: meta.Arch, Features: meta.Features,
-		Deals: meta.Deals, Split: meta.Split, Seed: meta.Seed, Steps: meta.Steps, Seen: meta.Seen, Teacher: meta.Teacher,
+		Deals: meta.Deals, Split: meta.Split, Seed: meta.Seed, Steps: meta.Steps, Seen: meta.Seen, Teacher: meta.Teacher, Mask: meta.Mask,
 	}}
 	if err := m.checkFinite(); err != nil {
 		return nil, err

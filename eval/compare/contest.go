@@ -182,7 +182,7 @@ func (c *contest) annotate(players []*player, caveats *notes.List) {
 		census := p.census.Census(p.agent)
 		caveats.AddDeals(p.suite, census)
 		caveats.AddRepeats(p.suite, census, "Only the first game on each is counted.")
-		caveats.AddModel(p.label, p.model, p.suite, census)
+		caveats.AddAgent(p.label, &p.suite.Agents[p.agent], p.suite, census)
 	}
 	if slices.ContainsFunc(players, func(p *player) bool { return p.played != players[0].played }) {
 		caveats.Add("Where agents played different numbers of deals, they are compared on those that they share.")

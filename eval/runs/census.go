@@ -1,6 +1,7 @@
 package runs
 
-// A Census counts what keeps an agent's deals from being a fresh sample of the game's.
+// A Census counts what keeps an agent's deals from being a fresh sample of the game's, and its
+// illegal actions.
 type Census struct {
 	// Episodes is the number of deals played, and Distinct the number that differ.
 	Episodes, Distinct int
@@ -12,4 +13,6 @@ type Census struct {
 	// TrainedOn counts the episodes on deals that the agent's model was trained on or, unless
 	// [Model.RecordsDeals], may have been.
 	TrainedOn int
+	// Illegal sums [Episode.Illegal].
+	Illegal int
 }

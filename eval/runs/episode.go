@@ -34,7 +34,9 @@ type Episode struct {
 	TrainedOn bool
 
 	Moves []engine.Move
-	End   End
+	// Illegal counts the actions that were refused, each of which took a step and moved nothing.
+	Illegal int
+	End     End
 	// Cards is the number on the foundations at the end.
 	Cards   int
 	Elapsed time.Duration
@@ -45,8 +47,12 @@ type Episode struct {
 // [Unwinnable] stands unless the moves win.
 func (m *Manifest) Settle(e *Episode) error {
 	solver := m.Suites[e.Suite].Agents[e.Agent].Solver
-	if !solver && len(e.Moves) > m.MaxSteps {
-		return fmt.Errorf("%d moves are over the step limit of %d", len(e.Moves), m.MaxSteps)
+	steps := len(e.Moves) + e.Illegal
+	switch {
+	case e.Illegal < 0 || e.Illegal > m.MaxSteps:
+		return fmt.Errorf("the illegal actions must be from 0 to the step limit of %d, not %d", m.MaxSteps, e.Illegal)
+	case !solver && steps > m.MaxSteps:
+		return fmt.Errorf("%d moves are over the step limit of %d", steps, m.MaxSteps)
 	}
 	s := e.Start
 	for i, move := range e.Moves {
@@ -64,7 +70,7 @@ func (m *Manifest) Settle(e *Episode) error {
 		e.End = Unknown
 	case !s.CanMove():
 		e.End = Lost
-	case len(e.Moves) == m.MaxSteps:
+	case steps == m.MaxSteps:
 		e.End = StepLimit
 	default:
 		e.End = GaveUp

@@ -76,6 +76,8 @@ type Agent struct {
 	Solver     bool              `json:"solver,omitempty"`
 	Options    map[string]string `json:"options,omitempty"`
 	Model      *Model            `json:"model,omitempty"`
+	// Mask names the mask that it chose its moves under, if it says.
+	Mask string `json:"mask,omitempty"`
 }
 
 // EpisodeSeed returns the seed that the agent is reset with for the deal at index.
@@ -89,6 +91,8 @@ type Model struct {
 	Split   string `json:"split"`
 	Seed    uint64 `json:"seed"`
 	Teacher string `json:"teacher,omitempty"`
+	// Mask names the mask that a policy was trained under, if that is known.
+	Mask string `json:"mask,omitempty"`
 	// RecordsDeals is set if the model has a record of its training deals, which each episode's
 	// deal was looked up in. Of an older model, only the names above are known.
 	RecordsDeals bool `json:"records_deals,omitempty"`

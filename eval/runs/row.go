@@ -24,6 +24,7 @@ type row struct {
 
 	Origin    deals.Kind `json:"origin,omitempty"`
 	TrainedOn bool       `json:"trained_on,omitempty"`
+	Illegal   int        `json:"illegal,omitempty"`
 
 	End   End     `json:"end"`
 	Cards int     `json:"cards"`
@@ -76,7 +77,7 @@ func (c *codec) encode(e *Episode) ([]byte, error) {
 	}
 	line, err := json.Marshal(row{
 		Suite: e.Suite, Agent: c.manifest.Suites[e.Suite].Agents[e.Agent].Name, Index: e.Deal,
-		ID: e.ID, Hash: e.Start.DealHash(), Origin: e.Origin, TrainedOn: e.TrainedOn,
+		ID: e.ID, Hash: e.Start.DealHash(), Origin: e.Origin, TrainedOn: e.TrainedOn, Illegal: e.Illegal,
 		End: e.End, Cards: e.Cards, Steps: len(e.Moves),
 		Ms: float64(e.Elapsed) / float64(time.Millisecond), Deal: dealText(e.Start.Layout()), Moves: moves.String(),
 	})
@@ -113,7 +114,7 @@ func (c *codec) decode(line []byte, slot Slot) (*Episode, error) {
 		return nil, fmt.Errorf("ms: %g is out of range", r.Ms)
 	}
 	e := &Episode{
-		Slot: slot, ID: r.ID, Origin: r.Origin, TrainedOn: r.TrainedOn,
+		Slot: slot, ID: r.ID, Origin: r.Origin, TrainedOn: r.TrainedOn, Illegal: r.Illegal,
 		End: r.End, Elapsed: time.Duration(math.Round(r.Ms * float64(time.Millisecond))),
 	}
 	var err error

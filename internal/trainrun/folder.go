@@ -3,7 +3,6 @@
 package trainrun
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,23 +20,6 @@ const (
 	CurveFile      = "curve.png"
 	EventsPrefix   = "events.out.tfevents." // begins the names of TensorBoard's files
 )
-
-// LocateModel returns the model file that path stands for. A training run's folder
-// stands for its best model, that for the named game if it trained on several;
-// any other path stands for itself.
-func LocateModel(path, game string) (string, error) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return path, nil
-	}
-	own, ofGame := filepath.Join(path, ModelFile), filepath.Join(path, GameFolder(game))
-	if exists(own) {
-		return own, nil
-	}
-	if file := filepath.Join(ofGame, ModelFile); exists(file) || exists(filepath.Join(ofGame, ManifestFile)) {
-		return file, nil
-	}
-	return "", fmt.Errorf("%s: the folder holds no %s for %s", path, ModelFile, game)
-}
 
 // GameFolder returns the name of a game's folder in a run that trains on several.
 func GameFolder(game string) string {

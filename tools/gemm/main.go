@@ -1,10 +1,11 @@
-// Command gemm writes the assembly kernels of internal/gemm.
+// Command gemm writes the assembly kernels of internal/nn/gemm.
 package main
 
 import (
 	"fmt"
 
 	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/gotypes"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -31,6 +32,15 @@ func main() {
 		build.VCMPPS(operand.U8(notEqual), zero, s, s)
 		build.VANDPS(s, d, d)
 	})
+	eachBag("sumRowsFMA", "adds to each row of x the table's rows in its bag",
+		func(sum reg.VecVirtual, row operand.Mem) { build.VADDPS(row, sum, sum) },
+		func(sum reg.VecVirtual, x operand.Mem) { build.VMOVUPS(sum, x) })
+	eachBag("addToRowsFMA", "adds each row of x to the table's rows in its bag",
+		func(x reg.VecVirtual, row operand.Mem) {
+			sum := build.YMM()
+			build.VADDPS(row, x, sum)
+			build.VMOVUPS(sum, row)
+		}, func(reg.VecVirtual, operand.Mem) {})
 	build.Generate()
 }
 
@@ -117,6 +127,69 @@ func elementwise(name, does string, op func(d, s, zero reg.VecVirtual)) {
 	build.ADDQ(operand.U8(width), src.Base)
 	build.SUBQ(operand.U8(lanes), n)
 	build.JNZ(operand.LabelRef("loop"))
+	build.VZEROUPPER()
+	build.RET()
+}
+
+// panel is the number of floats of each row that the kernels on listed rows take.
+const panel = 4 * lanes
+
+// eachBag writes a kernel that goes through bags of a table's rows, each with its row of x. That row
+// is in registers, for which each does its part with every listed row, and after with x itself.
+func eachBag(name, does string, each, after func(x reg.VecVirtual, at operand.Mem)) {
+	build.TEXT(name, build.NOSPLIT, "func(x *float32, xRow int, table *float32, tableRow, tableRows int, rows []int32, ends []int) (ok bool)")
+	build.Doc(
+		fmt.Sprintf("%s %s, for %d columns and at least one bag.", name, does, panel),
+		"Strides count floats. It stops and reports false at an index that is out of range.")
+	build.Pragma("noescape")
+	load := func(c gotypes.Component) reg.Register { return build.Load(c, build.GP64()) }
+	x, xRow := operand.Mem{Base: load(build.Param("x"))}, load(build.Param("xRow"))
+	table, tableRow, tableRows := load(build.Param("table")), load(build.Param("tableRow")), load(build.Param("tableRows"))
+	rows, numRows := load(build.Param("rows").Base()), load(build.Param("rows").Len())
+	ends, bags := load(build.Param("ends").Base()), load(build.Param("ends").Len())
+	next, end, row, ok := build.GP64(), build.GP64(), build.GP64(), build.GP8()
+	build.SHLQ(operand.U8(2), xRow)
+	build.SHLQ(operand.U8(2), tableRow)
+	build.XORQ(next, next)
+	var regs [panel / lanes]reg.VecVirtual
+	forEach := func(at operand.Mem, do func(reg.VecVirtual, operand.Mem)) {
+		for i := range regs {
+			if regs[i] == nil {
+				regs[i] = build.YMM()
+			}
+			do(regs[i], at.Offset(i*width))
+		}
+	}
+
+	build.Label("bag")
+	build.MOVQ(operand.Mem{Base: ends}, end)
+	build.CMPQ(end, numRows)
+	build.JHI(operand.LabelRef("done"))
+	forEach(x, func(r reg.VecVirtual, at operand.Mem) { build.VMOVUPS(at, r) })
+	build.JMP(operand.LabelRef("test"))
+
+	build.Label("row")
+	build.MOVLQSX(operand.Mem{Base: rows, Index: next, Scale: 4}, row)
+	build.CMPQ(row, tableRows)
+	build.JCC(operand.LabelRef("done"))
+	build.IMULQ(tableRow, row)
+	build.ADDQ(table, row)
+	forEach(operand.Mem{Base: row}, each)
+	build.INCQ(next)
+	build.Label("test")
+	build.CMPQ(next, end)
+	build.JLT(operand.LabelRef("row"))
+
+	forEach(x, after)
+	build.ADDQ(xRow, x.Base)
+	build.ADDQ(operand.U8(8), ends)
+	build.DECQ(bags)
+	build.JNZ(operand.LabelRef("bag"))
+
+	build.Label("done")
+	build.TESTQ(bags, bags)
+	build.SETEQ(ok)
+	build.Store(ok, build.Return("ok"))
 	build.VZEROUPPER()
 	build.RET()
 }

@@ -66,6 +66,7 @@ func (c *Counter) Add(e *runs.Episode) {
 		}
 	}
 	a.Episodes++
+	a.Illegal += e.Illegal
 	if a.squares += 2*int64(c.repeats) + 1; c.repeats == 0 {
 		a.Distinct++
 	}

@@ -84,11 +84,23 @@ func (n *List) AddRepeats(s *runs.Suite, c runs.Census, remedy string) {
 // WiderIntervals is the remedy for repeats of a table whose rates are from [Rate].
 const WiderIntervals = "Every game counts in a rate, but the repeats do not narrow its interval."
 
-// AddModel adds what is to be said of the model, if any, that played a suite.
-func (n *List) AddModel(agent string, m *runs.Model, s *runs.Suite, c runs.Census) {
-	if m == nil {
-		return
+// AddAgent adds what is to be said of one of a suite's agents, which the table calls by name.
+func (n *List) AddAgent(name string, a *runs.Agent, s *runs.Suite, c runs.Census) {
+	switch {
+	case a.Mask != "" && a.Model != nil && a.Model.Mask != "" && a.Model.Mask != a.Mask:
+		n.Add("%s plays under the %s mask, but was trained under %s.", name, a.Mask, a.Model.Mask)
+	case a.Mask != "":
+		n.Add("%s plays under the %s mask.", name, a.Mask)
 	}
+	if c.Illegal > 0 {
+		n.Add("On %s, %s chose %d illegal actions. Each moved nothing, and counted towards the step limit.", s.Rules.Name, name, c.Illegal)
+	}
+	if a.Model != nil {
+		n.addModel(name, a.Model, s, c)
+	}
+}
+
+func (n *List) addModel(agent string, m *runs.Model, s *runs.Suite, c runs.Census) {
 	if m.Teacher != "" {
 		n.Add("On %s, the training of %s began with the games of %s.", s.Rules.Name, agent, m.Teacher)
 	}

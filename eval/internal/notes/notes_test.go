@@ -43,7 +43,7 @@ func TestAnOldModelIsJudgedByTheNamesOfItsDeals(t *testing.T) {
 		counter := NewCounter(s)
 		counter.Add(&runs.Episode{ID: c.id})
 		var notes List
-		notes.AddModel("m", &c.model, s, counter.Census(0))
+		notes.addModel("m", &c.model, s, counter.Census(0))
 		if got := strings.Contains(strings.Join(notes, ""), "m may have been trained on 1 of these 1 deals"); got != c.want {
 			t.Errorf("trained on %+v and evaluated on %s: notes %q", c.model, c.id, notes)
 		}
@@ -64,6 +64,19 @@ func TestDealsAreNotedByTheirKind(t *testing.T) {
 		var notes List
 		if notes.AddDeals(suiteOf(t, c.suite), runs.Census{}); (c.want == "") != (notes == nil) || !strings.Contains(strings.Join(notes, ""), c.want) {
 			t.Errorf("%+v has the notes %q", c.suite, notes)
+		}
+	}
+}
+
+func TestAnAgentsMaskIsNoted(t *testing.T) {
+	for want, a := range map[string]runs.Agent{
+		"":                              {},
+		"a plays under the legal mask.": {Mask: "legal", Model: &runs.Model{Mask: "legal"}},
+		"a plays under the useful mask, but was trained under legal.": {Mask: "useful", Model: &runs.Model{Mask: "legal"}},
+	} {
+		var notes List
+		if notes.AddAgent("a", &a, suiteOf(t, runs.Suite{}), runs.Census{}); strings.Join(notes, "") != want {
+			t.Errorf("got %q, want %q", notes, want)
 		}
 	}
 }

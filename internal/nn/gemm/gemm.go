@@ -26,7 +26,7 @@ type Matrix struct {
 func Of(rows, cols int, data []float32) Matrix { return Matrix{rows, cols, cols, data[:rows*cols]} }
 
 // Row returns row i.
-func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
+func (m *Matrix) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
 
 // Resize gives m the shape, keeping its memory if that is large enough. Its
 // numbers are then arbitrary.

@@ -32,6 +32,46 @@ func (o operand) at(i, j int) float64 {
 	return float64(o.Row(i)[j])
 }
 
+func TestListedRowsEqualProductsWithTheirCounts(t *testing.T) {
+	rng := rand.New(rand.NewPCG(3, 4))
+	for _, cols := range []int{5, rowPanel, 2*rowPanel + 9} {
+		var bags Bags
+		x, table, counts := random(rng, 7, cols, 3), random(rng, 4, cols, 1), Of(7, 4, make([]float32, 28))
+		for i := range x.Rows {
+			for range i { // the first is empty, and the last must repeat a row
+				row := rng.IntN(table.Rows)
+				bags.Rows = append(bags.Rows, int32(row))
+				counts.Row(i)[row]++
+			}
+			bags.Close()
+		}
+		wantX, wantTable := x, table
+		wantX.Data, wantTable.Data = slices.Clone(x.Data), slices.Clone(table.Data)
+		SumRows(x, &bags, table)
+		AddMul(wantX, counts, wantTable)
+		AddToRows(x, &bags, table)
+		AddTMul(wantTable, counts, wantX)
+		if !slices.EqualFunc(append(x.Data, table.Data...), append(wantX.Data, wantTable.Data...),
+			func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-4 }) {
+			t.Errorf("%d columns: got %v and %v, want %v and %v", cols, x, table, wantX, wantTable)
+		}
+	}
+}
+
+func TestABagOutsideTheTablePanics(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for _, bags := range []Bags{{[]int32{2}, []int{1}}, {[]int32{-1}, []int{1}}, {[]int32{0}, []int{2}}} {
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Errorf("%v is taken", bags)
+				}
+			}()
+			AddToRows(random(rng, 1, rowPanel, 0), &bags, random(rng, 2, rowPanel, 0))
+		}()
+	}
+}
+
 func TestProductsEqualTheDefinition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	// Every height of tile, part of a panel, more than a block each way, and nothing.

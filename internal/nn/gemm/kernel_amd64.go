@@ -48,3 +48,15 @@ func reluFMA(dst *float32, src *float32, n int)
 //
 //go:noescape
 func gateFMA(dst *float32, src *float32, n int)
+
+// sumRowsFMA adds to each row of x the table's rows in its bag, for 32 columns and at least one bag.
+// Strides count floats. It stops and reports false at an index that is out of range.
+//
+//go:noescape
+func sumRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int) (ok bool)
+
+// addToRowsFMA adds each row of x to the table's rows in its bag, for 32 columns and at least one bag.
+// Strides count floats. It stops and reports false at an index that is out of range.
+//
+//go:noescape
+func addToRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int) (ok bool)

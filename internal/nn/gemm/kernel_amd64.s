@@ -439,3 +439,117 @@ loop:
 	JNZ     loop
 	VZEROUPPER
 	RET
+
+// func sumRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int) (ok bool)
+// Requires: AVX
+TEXT ·sumRowsFMA(SB), NOSPLIT, $0-89
+	MOVQ x+0(FP), AX
+	MOVQ xRow+8(FP), CX
+	MOVQ table+16(FP), DX
+	MOVQ tableRow+24(FP), BX
+	MOVQ tableRows+32(FP), SI
+	MOVQ rows_base+40(FP), DI
+	MOVQ rows_len+48(FP), R8
+	MOVQ ends_base+64(FP), R9
+	MOVQ ends_len+72(FP), R10
+	SHLQ $0x02, CX
+	SHLQ $0x02, BX
+	XORQ R11, R11
+
+bag:
+	MOVQ    (R9), R12
+	CMPQ    R12, R8
+	JHI     done
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	JMP     test
+
+row:
+	MOVLQSX (DI)(R11*4), R13
+	CMPQ    R13, SI
+	JCC     done
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	VADDPS  (R13), Y0, Y0
+	VADDPS  32(R13), Y1, Y1
+	VADDPS  64(R13), Y2, Y2
+	VADDPS  96(R13), Y3, Y3
+	INCQ    R11
+
+test:
+	CMPQ    R11, R12
+	JLT     row
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
+	ADDQ    CX, AX
+	ADDQ    $0x08, R9
+	DECQ    R10
+	JNZ     bag
+
+done:
+	TESTQ R10, R10
+	SETEQ AL
+	MOVB  AL, ok+88(FP)
+	VZEROUPPER
+	RET
+
+// func addToRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int) (ok bool)
+// Requires: AVX
+TEXT ·addToRowsFMA(SB), NOSPLIT, $0-89
+	MOVQ x+0(FP), AX
+	MOVQ xRow+8(FP), CX
+	MOVQ table+16(FP), DX
+	MOVQ tableRow+24(FP), BX
+	MOVQ tableRows+32(FP), SI
+	MOVQ rows_base+40(FP), DI
+	MOVQ rows_len+48(FP), R8
+	MOVQ ends_base+64(FP), R9
+	MOVQ ends_len+72(FP), R10
+	SHLQ $0x02, CX
+	SHLQ $0x02, BX
+	XORQ R11, R11
+
+bag:
+	MOVQ    (R9), R12
+	CMPQ    R12, R8
+	JHI     done
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	JMP     test
+
+row:
+	MOVLQSX (DI)(R11*4), R13
+	CMPQ    R13, SI
+	JCC     done
+	IMULQ   BX, R13
+	ADDQ    DX, R13
+	VADDPS  (R13), Y0, Y4
+	VMOVUPS Y4, (R13)
+	VADDPS  32(R13), Y1, Y4
+	VMOVUPS Y4, 32(R13)
+	VADDPS  64(R13), Y2, Y4
+	VMOVUPS Y4, 64(R13)
+	VADDPS  96(R13), Y3, Y4
+	VMOVUPS Y4, 96(R13)
+	INCQ    R11
+
+test:
+	CMPQ R11, R12
+	JLT  row
+	ADDQ CX, AX
+	ADDQ $0x08, R9
+	DECQ R10
+	JNZ  bag
+
+done:
+	TESTQ R10, R10
+	SETEQ AL
+	MOVB  AL, ok+88(FP)
+	VZEROUPPER
+	RET

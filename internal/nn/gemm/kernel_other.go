@@ -9,3 +9,6 @@ func addProductFMA(Matrix, operand, operand) { panic(noKernel) }
 func addFMA(_, _ *float32, _ int)            { panic(noKernel) }
 func reluFMA(_, _ *float32, _ int)           { panic(noKernel) }
 func gateFMA(_, _ *float32, _ int)           { panic(noKernel) }
+
+func sumRowsFMA(*float32, int, *float32, int, int, []int32, []int) bool   { panic(noKernel) }
+func addToRowsFMA(*float32, int, *float32, int, int, []int32, []int) bool { panic(noKernel) }

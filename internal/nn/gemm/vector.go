@@ -22,6 +22,13 @@ func Add(dst, src []float32) {
 	}
 }
 
+// Scale multiplies x by a number.
+func Scale(x []float32, by float32) {
+	for i := range x {
+		x[i] *= by
+	}
+}
+
 // ReLU sets the negative numbers of x to 0. A NaN stays.
 func ReLU(x []float32) {
 	n := vectorized(len(x))

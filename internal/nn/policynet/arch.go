@@ -11,6 +11,11 @@ type Scratch struct {
 	rows, globals, kinds gemm.Matrix // a row for each place, input and action
 	waste, stock         []int64     // for each input, its place's row
 	owner, from, to      []int64     // for each action, its input and its places' rows
+
+	// These are for the cards observation.
+	cards, wholes             gemm.Bags // the tokens of each card on show, and of each input
+	members, tops             gemm.Bags // for each place, the rows of its cards and of its top card
+	moved, uncovered, covered gemm.Bags // for each action, the row of such a card, if there is one
 }
 
 // buildFlat makes a perceptron with two hidden layers that reads the tensor as one
@@ -60,6 +65,7 @@ func (n *Net) buildPiles(hidden int) {
 	)
 	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
 		n.splitPlaces(s, inputs)
+		n.listActions(s, inputs)
 		rows := g.Input(s.rows)
 		codes := g.Dense(encoder, rows)
 		row := func(places []int64) Node { return g.Gather(rows, width, places) }
@@ -70,22 +76,29 @@ func (n *Net) buildPiles(hidden int) {
 	}
 }
 
-// splitPlaces fills s for the piles network.
+// splitPlaces fills the rows of s from the dense tensors.
 func (n *Net) splitPlaces(s *Scratch, inputs []Input) {
-	places, width, actions := n.spaces.Dense.Rows()-1, n.spaces.width(), 0
+	places, width := n.spaces.Dense.Rows()-1, n.spaces.width()
+	s.rows.Resize(len(inputs)*places, width)
+	s.globals.Resize(len(inputs), width)
+	for i, in := range inputs {
+		size := places * width
+		copy(s.rows.Data[i*size:], in.Observation[:size])
+		copy(s.globals.Row(i), in.Observation[size:])
+	}
+}
+
+// listActions fills s with the places and the kind of each action.
+func (n *Net) listActions(s *Scratch, inputs []Input) {
+	places, actions := n.spaces.Dense.Rows()-1, 0
 	for _, in := range inputs {
 		actions += len(in.Actions)
 	}
-	s.rows.Resize(len(inputs)*places, width)
-	s.globals.Resize(len(inputs), width)
 	s.kinds.Resize(actions, numKinds)
 	clear(s.kinds.Data)
 	s.waste, s.stock, s.owner, s.from, s.to = s.waste[:0], s.stock[:0], s.owner[:0], s.from[:0], s.to[:0]
 
 	for i, in := range inputs {
-		size := places * width
-		copy(s.rows.Data[i*size:], in.Observation[:size])
-		copy(s.globals.Row(i), in.Observation[size:])
 		row := func(p engine.Place) int64 { return int64(i*places + n.spaces.Dense.Row(p)) }
 		s.waste, s.stock = append(s.waste, row(engine.Waste)), append(s.stock, row(engine.Stock))
 		for _, action := range in.Actions {

@@ -44,21 +44,35 @@ func (m meter) Dense(l Layer, xs ...Node) Node {
 		}
 		rest = rest[x.Cols:]
 	}
-	scale(mean, 1/float32(m.nodes[xs[0]].value.Rows))
+	m.note(l, mean, m.nodes[xs[0]].value.Rows)
+	return m.tape.Dense(l, xs...)
+}
+
+func (m meter) Embed(l Layer, bags *gemm.Bags) Node {
+	counts := make([]float32, l.In)
+	for _, row := range bags.Rows {
+		counts[row]++
+	}
+	m.note(l, counts, len(bags.Ends))
+	return m.tape.Embed(l, bags)
+}
+
+// note keeps the mean of n inputs of a layer, given their sum.
+func (m meter) note(l Layer, mean []float32, n int) {
+	gemm.Scale(mean, 1/float32(max(n, 1)))
 	m.means[l] = mean
 	if m.resetBias {
 		clear(l.bias(m.params).Data)
 		shift(l, m.params, mean, -1)
 	}
-	return m.tape.Dense(l, xs...)
 }
 
 // shift adds sign·μW to a layer's bias.
 func shift(l Layer, params, mean []float32, sign float32) {
 	bias := l.bias(params)
-	scale(bias.Data, sign)
+	gemm.Scale(bias.Data, sign)
 	gemm.AddMul(bias, gemm.Of(1, l.In, mean), l.weights(params))
-	scale(bias.Data, sign)
+	gemm.Scale(bias.Data, sign)
 }
 
 // Step rewrites the network's parameters and their gradient in terms of W and c,
@@ -69,9 +83,9 @@ func (c *Centring) Step(grad []float32, step func() error) error {
 		shift(l, params, c.means[l], 1)
 		// The derivative by W, with c held, lacks μᵀ times that by b.
 		bias := l.bias(grad)
-		scale(bias.Data, -1)
+		gemm.Scale(bias.Data, -1)
 		gemm.AddTMul(l.weights(grad), gemm.Of(1, l.In, c.means[l]), bias)
-		scale(bias.Data, -1)
+		gemm.Scale(bias.Data, -1)
 	}
 	err := step()
 	for _, l := range c.net.Layers {

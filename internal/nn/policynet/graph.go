@@ -17,6 +17,10 @@ type Graph interface {
 	Input(x gemm.Matrix) Node
 	// Dense applies a layer to the rows of xs, laid side by side.
 	Dense(l Layer, xs ...Node) Node
+	// Embed applies a layer to the counts of each bag, which lists rows of its weights.
+	Embed(l Layer, bags *gemm.Bags) Node
+	// Sum adds up the rows of x in each bag. An empty one gives zeros.
+	Sum(x Node, bags *gemm.Bags) Node
 	// Gather reads x as rows of cols numbers, and returns those at the indices.
 	Gather(x Node, cols int, indices []int64) Node
 	// Pool sums each n rows of x in turn, and divides by √n.
@@ -82,13 +86,34 @@ func (t *tape) Dense(l Layer, xs ...Node) Node {
 			weights += t.nodes[id].value.Cols * l.Out
 		}
 	}
-	id, y := t.push(t.nodes[xs[0]].value.Rows, l.Out)
-	for i := range y.value.Rows {
+	return t.layer(l, t.nodes[xs[0]].value.Rows, func(y gemm.Matrix) {
+		parts(func(x *node, weights int) {
+			gemm.AddMul(y, x.value, gemm.Of(x.value.Cols, l.Out, t.params[weights:]))
+		})
+	}, func(dy gemm.Matrix) {
+		parts(func(x *node, weights int) {
+			gemm.AddTMul(gemm.Of(x.value.Cols, l.Out, t.grad[weights:]), x.value, dy)
+			if x.back != nil {
+				gemm.AddMulT(x.grad, dy, gemm.Of(x.value.Cols, l.Out, t.params[weights:]))
+			}
+		})
+	})
+}
+
+func (t *tape) Embed(l Layer, bags *gemm.Bags) Node {
+	return t.layer(l, len(bags.Ends),
+		func(y gemm.Matrix) { gemm.SumRows(y, bags, l.weights(t.params)) },
+		func(dy gemm.Matrix) { gemm.AddToRows(dy, bags, l.weights(t.grad)) })
+}
+
+// layer adds the node of a layer's output. It sees to the bias and the ReLU: forward must add
+// the product with the weights to y, and back undo that, given the product's gradient.
+func (t *tape) layer(l Layer, rows int, forward, back func(gemm.Matrix)) Node {
+	id, y := t.push(rows, l.Out)
+	for i := range rows {
 		copy(y.value.Row(i), t.params[l.Bias:])
 	}
-	parts(func(x *node, weights int) {
-		gemm.AddMul(y.value, x.value, gemm.Of(x.value.Cols, l.Out, t.params[weights:]))
-	})
+	forward(y.value)
 	if l.ReLU {
 		gemm.ReLU(y.value.Data)
 	}
@@ -96,15 +121,21 @@ func (t *tape) Dense(l Layer, xs ...Node) Node {
 		if l.ReLU {
 			gemm.ReLUGrad(y.grad.Data, y.value.Data)
 		}
-		for i := range y.grad.Rows {
+		for i := range rows {
 			gemm.Add(t.grad[l.Bias:][:l.Out], y.grad.Row(i))
 		}
-		parts(func(x *node, weights int) {
-			gemm.AddTMul(gemm.Of(x.value.Cols, l.Out, t.grad[weights:]), x.value, y.grad)
-			if x.back != nil {
-				gemm.AddMulT(x.grad, y.grad, gemm.Of(x.value.Cols, l.Out, t.params[weights:]))
-			}
-		})
+		back(y.grad)
+	}
+	return id
+}
+
+func (t *tape) Sum(from Node, bags *gemm.Bags) Node {
+	x := t.nodes[from]
+	id, y := t.push(len(bags.Ends), x.value.Cols)
+	clear(y.value.Data)
+	gemm.SumRows(y.value, bags, x.value)
+	if x.back != nil {
+		y.back = func() { gemm.AddToRows(y.grad, bags, x.grad) }
 	}
 	return id
 }
@@ -132,10 +163,10 @@ func (t *tape) Pool(from Node, n int) Node {
 	for i := range x.value.Rows {
 		gemm.Add(y.value.Row(i/n), x.value.Row(i))
 	}
-	scale(y.value.Data, PoolScale(n))
+	gemm.Scale(y.value.Data, PoolScale(n))
 	if x.back != nil {
 		y.back = func() {
-			scale(y.grad.Data, PoolScale(n))
+			gemm.Scale(y.grad.Data, PoolScale(n))
 			for i := range x.grad.Rows {
 				gemm.Add(x.grad.Row(i), y.grad.Row(i/n))
 			}
@@ -146,9 +177,3 @@ func (t *tape) Pool(from Node, n int) Node {
 
 // PoolScale returns what [Graph.Pool] multiplies a sum of n rows by.
 func PoolScale(n int) float32 { return float32(1 / math.Sqrt(float64(n))) }
-
-func scale(x []float32, by float32) {
-	for i := range x {
-		x[i] *= by
-	}
-}

@@ -1,9 +1,10 @@
 // Package policynet holds the networks that PPO trains: a policy and a value from
-// the dense tensor and the mask. Only the actions that the mask allows get a score,
+// an observation and the mask. Only the actions that the mask allows get a score,
 // so no policy can run without one.
 package policynet
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -38,6 +39,8 @@ type Layer struct {
 	ReLU    bool
 	// Weight and Bias are where W and b begin among the parameters.
 	Weight, Bias int
+	// fanIn is the number of inputs that can be other than 0 at once.
+	fanIn int
 }
 
 // weights and bias return the layer's part of the parameters, or of their gradient.
@@ -46,36 +49,54 @@ func (l Layer) bias(all []float32) gemm.Matrix    { return gemm.Of(1, l.Out, all
 
 var architectures = map[string]func(n *Net, hidden int){"piles": (*Net).buildPiles, "flat": (*Net).buildFlat}
 
-// Check reports why there is no network of that architecture and width.
-func Check(arch string, hidden int) error {
-	if architectures[arch] == nil {
+// Check reports why there is no network of that architecture and width for an observation.
+func Check(observation, arch string, hidden int) error {
+	switch {
+	case architectures[arch] == nil:
 		return userfile.InKey("network", suggest.Unknown("network", arch, []string{"piles", "flat"}))
+	case observation == Cards && arch != "piles":
+		return userfile.InKey("network", fmt.Errorf("%q cannot read the cards observation; use \"piles\"", arch))
 	}
 	return userfile.Within("hidden", hidden, 1, MaxHidden)
 }
 
 // New returns a network whose parameters are all 0.
 func New(spaces Spaces, arch string, hidden int) (*Net, error) {
-	if err := Check(arch, hidden); err != nil {
+	if err := Check(spaces.Observation, arch, hidden); err != nil {
 		return nil, err
 	}
 	n := &Net{arch: arch, spaces: spaces}
-	architectures[arch](n, hidden)
+	if spaces.Observation == Cards {
+		n.buildCards(hidden)
+	} else {
+		architectures[arch](n, hidden)
+	}
 	return n, nil
 }
 
+// Observation names what the network reads.
+func (n *Net) Observation() string { return n.spaces.Observation }
+
 func (n *Net) addLayer(name string, in, out int, relu bool) Layer {
-	l := Layer{name, in, out, relu, len(n.Params), len(n.Params) + in*out}
+	l := Layer{name, in, out, relu, len(n.Params), len(n.Params) + in*out, in}
 	n.Layers = append(n.Layers, l)
 	n.Params = append(n.Params, make([]float32, (in+1)*out)...)
 	return l
+}
+
+// addEmbedding adds a layer that reads bags of so many of its tokens.
+func (n *Net) addEmbedding(name string, tokens, bag, out int) Layer {
+	n.addLayer(name, tokens, out, true)
+	l := &n.Layers[len(n.Layers)-1]
+	l.fanIn = bag
+	return *l
 }
 
 // Randomize draws the weights as in He et al., "Delving deep into rectifiers"
 // (2015). Those of the outputs start small, so the first policy is near uniform.
 func (n *Net) Randomize(rng *rand.Rand) {
 	for _, l := range n.Layers {
-		spread := math.Sqrt(2 / float64(l.In))
+		spread := math.Sqrt(2 / float64(l.fanIn))
 		if !l.ReLU {
 			spread /= 100
 		}
@@ -112,9 +133,9 @@ func (n *Net) Model() *model.Model {
 }
 
 // Load returns the network in m, or the reason why it does not fit the spaces. The model
-// decides whether it reads the buried planes.
+// decides which observation it reads.
 func Load(spaces Spaces, m *model.Model) (*Net, error) {
-	spaces.Buried = m.Features == buriedVersion
+	spaces.Observation = observationOf(m.Features)
 	if err := m.CheckFeatures(spaces.features()); err != nil {
 		return nil, err
 	}

@@ -8,8 +8,10 @@ import (
 	"testing"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/buried"
+	"github.com/patience/patience/internal/nn/gemm"
 	"github.com/patience/patience/model"
 )
 
@@ -22,34 +24,51 @@ func must[T any](x T, err error) T {
 
 var thieves = must(engine.Load("thieves-of-egypt"))
 
-func spacesOf(game *engine.Game) Spaces {
-	return Spaces{Dense: env.NewDenseSpace(game), Version: env.DenseVersion, Actions: env.NewActionSpace(game)}
+// A kind of network is its architecture and its observation.
+type kind struct{ arch, observation string }
+
+var (
+	piles, flat, cards = kind{"piles", Dense}, kind{"flat", Dense}, kind{"piles", Cards}
+	kinds              = []kind{piles, flat, cards}
+)
+
+func spacesOf(game *engine.Game, observation string) Spaces {
+	return Spaces{
+		Game: game, Observation: observation,
+		Dense: env.NewDenseSpace(game), Version: env.DenseVersion, Cards: env.NewCardsSpace(game), Actions: env.NewActionSpace(game),
+	}
 }
 
-// positions returns n inputs from random play.
-func positions(rng *rand.Rand, n int) (inputs []Input) {
+func inputOf(n *Net, e *env.Env, actions []int) Input {
+	in := Input{Actions: actions}
+	n.Observe(&in, e.View(), e.Dense)
+	return in
+}
+
+// positions returns so many positions of random play, as environments and as inputs of n.
+func positions(rng *rand.Rand, n *Net, count int) (envs []*env.Env, inputs []Input) {
 	e := must(env.New(env.Config{Game: thieves, Mask: env.MaskLegal}))
-	for step := 0; len(inputs) < n; step++ {
+	for step := 0; len(inputs) < count; step++ {
 		actions := e.Actions(nil)
 		if len(actions) == 0 {
 			must(e.Reset())
 			continue
 		}
 		if step%7 == 0 {
-			inputs = append(inputs, Input{make([]float32, e.DenseSpace().Len()), actions})
-			e.Dense(inputs[len(inputs)-1].Observation)
+			envs, inputs = append(envs, e.Clone()), append(inputs, inputOf(n, e, actions))
 		}
 		must(e.Step(actions[rng.IntN(len(actions))]))
 	}
-	return inputs
+	return envs, inputs
 }
 
-// random returns a network none of whose parameters is 0 or tiny.
-func random(rng *rand.Rand, game *engine.Game, arch string) *Net {
-	n := must(New(spacesOf(game), arch, 19))
+// random returns a network none of whose parameters is 0 or tiny. Its width takes both a
+// kernel and plain Go.
+func random(rng *rand.Rand, game *engine.Game, k kind) *Net {
+	n := must(New(spacesOf(game, k.observation), k.arch, 35))
 	for _, l := range n.Layers {
 		for i := l.Weight; i < l.Bias+l.Out; i++ {
-			n.Params[i] = float32(rng.NormFloat64() / math.Sqrt(float64(l.In)))
+			n.Params[i] = float32(rng.NormFloat64() / math.Sqrt(float64(l.fanIn)))
 		}
 	}
 	return n
@@ -67,9 +86,10 @@ func nearly(a, b []float32) bool {
 }
 
 func TestGradientMatchesFiniteDifferences(t *testing.T) {
-	for arch := range architectures {
+	for _, arch := range kinds {
 		rng := rand.New(rand.NewPCG(1, 2))
-		n, inputs := random(rng, thieves, arch), positions(rng, shardSize+3)
+		n := random(rng, thieves, arch)
+		_, inputs := positions(rng, n, shardSize+3)
 		// The loss weighs every output differently.
 		weight := func(input, output int) float32 { return float32(math.Cos(float64(3*input + output))) }
 		loss := func() (sum float64) {
@@ -115,34 +135,54 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 }
 
 func TestAnOutputDependsOnNeitherTheBatchNorTheOtherActions(t *testing.T) {
-	for arch := range architectures {
+	for _, arch := range kinds {
 		rng := rand.New(rand.NewPCG(3, 4))
-		n, inputs := random(rng, thieves, arch), positions(rng, 2*shardSize+1)
+		n := random(rng, thieves, arch)
+		envs, inputs := positions(rng, n, 2*shardSize+1)
 		for i, want := range outputs(n, inputs) {
 			last := len(inputs[i].Actions) - 1
-			if got := outputs(n, []Input{{inputs[i].Observation, inputs[i].Actions[last:]}})[0]; !nearly(got, want[last:]) {
+			if got := outputs(n, []Input{inputOf(n, envs[i], inputs[i].Actions[last:])})[0]; !nearly(got, want[last:]) {
 				t.Errorf("%s, input %d: alone %v, in the batch %v", arch, i, got, want[last:])
 			}
 		}
 	}
 }
 
-func TestThePilesNetworkTreatsAllPilesAlike(t *testing.T) {
-	rng := rand.New(rand.NewPCG(5, 6))
+// sortedOutputs returns the outputs of n on a deal, in an order that owes nothing to the actions'.
+func sortedOutputs(n *Net, game *engine.Game, deal engine.Layout) []float32 {
+	e := must(env.New(env.Config{Game: game, Mask: env.MaskLegal}))
+	must(e.ResetTo(deal))
+	return slices.Sorted(slices.Values(outputs(n, []Input{inputOf(n, e, e.Actions(nil))})[0]))
+}
+
+func firstDeal(game *engine.Game) engine.Layout {
+	state := must(must(deals.Open(game, "shuffled", deals.Train, 0)).Deal(0))
+	return state.Layout()
+}
+
+func TestThePilesNetworksTreatAllPilesAlike(t *testing.T) {
 	game := must(engine.Load("thirty-nine-steps")) // its piles are dealt alike
-	n, e := random(rng, game, "piles"), must(env.New(env.Config{Game: game, Mask: env.MaskLegal}))
-	sortedOutputs := func() []float32 {
-		in := Input{make([]float32, e.DenseSpace().Len()), e.Actions(nil)}
-		e.Dense(in.Observation)
-		return slices.Sorted(slices.Values(outputs(n, []Input{in})[0]))
+	for _, k := range []kind{piles, cards} {
+		n, deal := random(rand.New(rand.NewPCG(5, 6)), game, k), firstDeal(game)
+		want := sortedOutputs(n, game, deal)
+		slices.Reverse(deal.Tableau)
+		if got := sortedOutputs(n, game, deal); !nearly(got, want) || len(slices.Compact(want)) < 4 {
+			t.Errorf("%s: with the piles reversed %v, want %v", k, got, want)
+		}
 	}
-	must(e.Reset())
-	want, state := sortedOutputs(), must(e.Config().Deals.Deal(0))
-	layout := state.Layout()
-	slices.Reverse(layout.Tableau)
-	must(e.ResetTo(layout))
-	if got := sortedOutputs(); !nearly(got, want) || len(slices.Compact(want)) < 4 {
-		t.Errorf("with the piles reversed %v, want %v", got, want)
+}
+
+func TestTheCardsNetworkTreatsAllSuitsAlike(t *testing.T) {
+	n, deal := random(rand.New(rand.NewPCG(5, 6)), thieves, cards), firstDeal(thieves)
+	want := sortedOutputs(n, thieves, deal)
+	// Each suit becomes the next, which keeps the colours alternating.
+	for _, pile := range append(deal.Tableau, deal.Stock) {
+		for i, c := range pile {
+			pile[i] = engine.NewCard(c.Rank(), (c.Suit()+1)%engine.NumSuits)
+		}
+	}
+	if got := sortedOutputs(n, thieves, deal); !nearly(got, want) || len(slices.Compact(want)) < 4 {
+		t.Errorf("with the suits changed %v, want %v", got, want)
 	}
 }
 
@@ -162,19 +202,19 @@ func TestLogSoftmaxSurvivesHugeLogitsAndASingleAction(t *testing.T) {
 }
 
 func TestLoad(t *testing.T) {
-	for arch := range architectures {
+	for _, arch := range kinds {
 		n := random(rand.New(rand.NewPCG(7, 8)), thieves, arch)
 		saved := func() *model.Model {
 			m := n.Model()
 			m.Game, m.RulesHash = thieves.Name(), thieves.Hash()
 			return must(model.Decode(must(m.Encode())))
 		}
-		if !slices.Equal(must(Load(spacesOf(thieves), saved())).Params, n.Params) {
+		if !slices.Equal(must(Load(spacesOf(thieves, ""), saved())).Params, n.Params) {
 			t.Errorf("%s: the parameters changed in the file", arch)
 		}
 		for want, damage := range map[string]func(m *model.Model){
 			"unknown network": func(m *model.Model) { m.Arch = "conv" },
-			"version":         func(m *model.Model) { m.Features = buriedVersion + 1 },
+			"version":         func(m *model.Model) { m.Features = 9 },
 			"value.bias": func(m *model.Model) {
 				m.Tensors = slices.DeleteFunc(m.Tensors, func(t model.Tensor) bool { return t.Name == "value.bias" })
 			},
@@ -182,7 +222,7 @@ func TestLoad(t *testing.T) {
 		} {
 			m := saved()
 			damage(m)
-			if _, err := Load(spacesOf(thieves), m); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := Load(spacesOf(thieves, ""), m); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v, want an error about %s", arch, err, want)
 			}
 		}
@@ -192,7 +232,8 @@ func TestLoad(t *testing.T) {
 // An input that is the mean is 0 to a centred layer, so its weights then do not matter.
 func TestCentringHidesTheWeightsFromTheMeanInput(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 10))
-	n, inputs := random(rng, thieves, "flat"), positions(rng, 1)
+	n := random(rng, thieves, flat)
+	_, inputs := positions(rng, n, 1)
 	c, grad, want := NewCentring(n), make([]float32, len(n.Params)), outputs(n, inputs)[0]
 	c.Measure(inputs, false)
 	_ = NewBackend(n, 1).Gradient(grad, inputs, func(int, Output, []float32) float32 { return 1 })
@@ -202,7 +243,7 @@ func TestCentringHidesTheWeightsFromTheMeanInput(t *testing.T) {
 			if weights := l.weights(grad).Data; !nearly(weights, make([]float32, len(weights))) || !slices.Equal(l.bias(grad).Data, l.bias(plain).Data) {
 				t.Errorf("%s: the weights have a gradient, or that of the biases changed", l.Name)
 			}
-			scale(l.weights(n.Params).Data, -0.5)
+			gemm.Scale(l.weights(n.Params).Data, -0.5)
 		}
 		return nil
 	})
@@ -217,11 +258,9 @@ func TestCentringHidesTheWeightsFromTheMeanInput(t *testing.T) {
 
 func TestBuriedPlanesFollowEachRowOfTheTensorAndTheModelRemembersThem(t *testing.T) {
 	game := must(engine.Load("thirty-nine-steps"))
-	spaces := spacesOf(game)
-	spaces.Buried = true
-	m := must(New(spaces, "piles", 4)).Model()
+	m := must(New(spacesOf(game, Buried), "piles", 4)).Model()
 	m.RulesHash = game.Hash()
-	n := must(Load(spacesOf(game), m))
+	n := must(Load(spacesOf(game, ""), m))
 
 	e := must(env.New(env.Config{Game: game}))
 	var in Input

@@ -7,9 +7,13 @@ import (
 
 // An Input is a position. It has no form without its mask.
 type Input struct {
+	// Observation is the dense tensor, or else Cards is the cards observation.
 	Observation []float32
+	Cards       []uint8
 	// Actions lists the actions that the mask allows, at least one.
 	Actions []int
+	// counts goes with Cards: the number of cards that each action takes.
+	counts []int
 }
 
 // An Output is the network's opinion of an [Input].
@@ -57,4 +61,18 @@ func LogSoftmax(logits []float32) {
 	for i := range logits {
 		logits[i] -= norm
 	}
+}
+
+// Sample returns the index at which the probabilities add up to more than chance.
+func Sample(logProbs []float32, chance float64) int {
+	likeliest := 0
+	for i, l := range logProbs {
+		if chance -= math.Exp(float64(l)); chance < 0 {
+			return i
+		}
+		if l > logProbs[likeliest] {
+			likeliest = i
+		}
+	}
+	return likeliest // rounding left a little over
 }

@@ -23,7 +23,9 @@ type part interface {
 	encoding.BinaryUnmarshaler
 }
 
-func (l *learner) arrays() [][]float32 { return [][]float32{l.net.Params, l.adam.mean, l.adam.square} }
+func (l *learner) arrays() [][]float32 {
+	return [][]float32{l.net.Params, l.optimizer.mean, l.optimizer.square}
+}
 
 func (l *learner) parts() []part {
 	parts := []part{l.source, l.rollout.envs}
@@ -34,7 +36,7 @@ func (l *learner) parts() []part {
 }
 
 func (l *learner) MarshalBinary() ([]byte, error) {
-	data, err := binary.Append(nil, binary.LittleEndian, header{stateVersion, uint32(len(l.net.Params)), l.adam.steps, l.cloned})
+	data, err := binary.Append(nil, binary.LittleEndian, header{stateVersion, uint32(len(l.net.Params)), l.optimizer.steps, l.cloned})
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +71,7 @@ func (l *learner) UnmarshalBinary(data []byte) error {
 	case int(h.Params) != len(l.net.Params):
 		return fmt.Errorf("the state is not of a %s network of width %d", l.Network, l.Hidden)
 	}
-	l.adam.steps, l.cloned = h.AdamSteps, h.Cloned
+	l.optimizer.steps, l.cloned = h.AdamSteps, h.Cloned
 	for _, array := range l.arrays() {
 		if !read(array) {
 			return errDamaged
@@ -87,6 +89,11 @@ func (l *learner) UnmarshalBinary(data []byte) error {
 	}
 	if len(data) > 0 {
 		return errDamaged
+	}
+	for i := range l.rollout.actors {
+		if err := l.rollout.actors[i].countIdle(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

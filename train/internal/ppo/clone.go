@@ -81,8 +81,8 @@ func (l *learner) watchGame(agentSeed uint64, stats *learn.Stats) error {
 		if choice := slices.Index(offered, action); choice >= 0 && len(offered) > 1 {
 			t.decisions = extend(t.decisions)
 			d = &t.decisions[len(t.decisions)-1]
-			*d = decision{Input: d.Input, choice: choice, discount: 1}
-			l.observe(&d.Input, e)
+			l.begin(d, e)
+			d.choice = choice
 		}
 		result, err := l.step(e, action)
 		if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/train/learn"
 )
@@ -25,7 +26,7 @@ type Config struct {
 	Network string `toml:"network"`
 	Hidden  int    `toml:"hidden"`
 
-	// Observation is "dense", or "buried" for that and the planes of package buried.
+	// Observation is "dense", "buried" for that and the planes of package buried, or "cards".
 	Observation string `toml:"observation"`
 	// Mask, Reward and WinBonus are as in [env.Config].
 	Mask     string  `toml:"mask"`
@@ -35,6 +36,9 @@ type Config struct {
 	// after which the game is proved lost; see [Config.step].
 	DigBonus        float64 `toml:"dig_bonus"`
 	DeadlockPenalty float64 `toml:"deadlock_penalty"`
+	// IdleLimit, unless it is 0, ends a training game as lost once it has had more reversible
+	// moves in a row. The useful mask allows no more than the default.
+	IdleLimit int `toml:"idle_limit"`
 
 	// A round's rollout is Horizon decisions in each of Envs environments. It is learned
 	// from Epochs times, in minibatches of up to Minibatch decisions.
@@ -51,9 +55,15 @@ type Config struct {
 	// Entropy and ValueWeight weigh the entropy bonus and the value's squared error in the loss.
 	Entropy     float64 `toml:"entropy"`
 	ValueWeight float64 `toml:"value_weight"`
+	// EntropyDecay is the share of Entropy that is gone, in a straight line, by the end of the budget.
+	EntropyDecay float64 `toml:"entropy_decay"`
 	// MaxGradNorm is the length to which a longer gradient is scaled.
 	MaxGradNorm float64 `toml:"max_grad_norm"`
-	// LearningRate is Adam's at the start. It falls in a line to 0 over the budget.
+	// Optimizer is "adam", or "muon" for that on the hidden layers' weights. At each step, those
+	// weights shrink by WeightDecay times the learning rate.
+	Optimizer   string  `toml:"optimizer"`
+	WeightDecay float64 `toml:"weight_decay"`
+	// LearningRate is that at the start. It falls in a line to 0 over the budget.
 	LearningRate float64 `toml:"learning_rate"`
 
 	// Teacher, unless it is empty, names an agent whose first CloneSteps moves are imitated
@@ -66,10 +76,10 @@ type Config struct {
 func Defaults() Config {
 	return Config{
 		Backend: "go", Device: "auto", Network: "piles", Hidden: 32,
-		Observation: "dense", Mask: string(env.MaskUseful), Reward: string(env.RewardCards), WinBonus: 1,
+		Observation: "dense", Mask: string(env.MaskUseful), Reward: string(env.RewardCards), WinBonus: 1, IdleLimit: 30,
 		Envs: 128, Horizon: 32, Epochs: 1, Minibatch: 256,
 		Gamma: 0.999, Lambda: 0.9, Clip: 0.2, Entropy: 0.005, ValueWeight: 4, MaxGradNorm: 1, LearningRate: 0.002,
-		CloneSteps: 200_000,
+		Optimizer: "adam", CloneSteps: 200_000,
 	}
 }
 
@@ -80,13 +90,14 @@ func (c Config) Check() error {
 	if err := cmp.Or(
 		learn.OneOf("backend", c.Backend, "go", "torch"),
 		learn.OneOf("device", c.Device, "auto", "cpu", "cuda"),
-		policynet.Check(c.Network, c.Hidden),
-		learn.OneOf("observation", c.Observation, "dense", "buried"),
+		learn.OneOf("observation", c.Observation, policynet.Dense, policynet.Buried, policynet.Cards),
+		policynet.Check(c.Observation, c.Network, c.Hidden),
 		learn.InKey("mask", badMask),
 		learn.InKey("reward", badReward),
 		learn.Within("win_bonus", c.WinBonus, 0, 100),
 		learn.Within("dig_bonus", c.DigBonus, 0, 100),
 		learn.Within("deadlock_penalty", c.DeadlockPenalty, 0, 100),
+		learn.Within("idle_limit", c.IdleLimit, 0, limit.StoredSteps),
 		learn.Within("envs", c.Envs, 1, 1<<14),
 		learn.Within("horizon", c.Horizon, 1, maxRollout/max(c.Envs, 1)),
 		learn.Within("epochs", c.Epochs, 1, 100),
@@ -95,8 +106,11 @@ func (c Config) Check() error {
 		learn.Within("lambda", c.Lambda, 0, 1),
 		learn.Within("clip", c.Clip, 0.001, 1),
 		learn.Within("entropy", c.Entropy, 0, 1),
+		learn.Within("entropy_decay", c.EntropyDecay, 0, 1),
 		learn.Within("value_weight", c.ValueWeight, 0, 100),
 		learn.Within("max_grad_norm", c.MaxGradNorm, 0.001, 1000),
+		learn.OneOf("optimizer", c.Optimizer, "adam", "muon"),
+		learn.Within("weight_decay", c.WeightDecay, 0, 1),
 		learn.Within("learning_rate", c.LearningRate, 1e-8, 1),
 		learn.Within("clone_steps", c.CloneSteps, 1, 1e12),
 	); err != nil {

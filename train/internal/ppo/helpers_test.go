@@ -47,7 +47,7 @@ func train(l learn.Learner, rounds int) (stats learn.Stats) {
 	return stats
 }
 
-// total is the loss whose derivatives [Config.loss] gives.
+// total is the loss whose derivatives [learner.loss] gives.
 func (c *Config) total(t terms) float64 {
 	return t.policy + c.ValueWeight*t.value - c.Entropy*t.entropy
 }

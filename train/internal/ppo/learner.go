@@ -12,11 +12,13 @@ import (
 
 type learner struct {
 	Config
-	net      *policynet.Net
-	network  network // runs net
-	grad     []float32
-	adam     adam
-	centring *policynet.Centring
+	net       *policynet.Net
+	network   network // runs net
+	grad      []float32
+	optimizer optimizer
+	centring  *policynet.Centring
+	// entropy is the weight of the entropy bonus in this round.
+	entropy float64
 
 	source  *rand.PCG
 	rng     *rand.Rand // draws from source
@@ -31,8 +33,8 @@ func New(setup learn.Setup, c Config) (learn.Learner, error) {
 		return nil, err
 	}
 	spaces := policynet.Spaces{
-		Dense: env.NewDenseSpace(setup.Game), Version: env.DenseVersion, Buried: c.Observation == "buried",
-		Actions: env.NewActionSpace(setup.Game),
+		Game: setup.Game, Observation: c.Observation,
+		Dense: env.NewDenseSpace(setup.Game), Version: env.DenseVersion, Cards: env.NewCardsSpace(setup.Game), Actions: env.NewActionSpace(setup.Game),
 	}
 	net, err := policynet.New(spaces, c.Network, c.Hidden)
 	if err != nil {
@@ -41,7 +43,7 @@ func New(setup learn.Setup, c Config) (learn.Learner, error) {
 	size := len(net.Params)
 	l := &learner{
 		Config: c, net: net, grad: make([]float32, size), centring: policynet.NewCentring(net),
-		adam:   adam{mean: make([]float32, size), square: make([]float32, size)},
+		optimizer: newOptimizer(net, &c), entropy: c.Entropy,
 		source: rand.NewPCG(seed.Derive(setup.Seed, 0), seed.Derive(setup.Seed, 1)),
 	}
 	l.rng = rand.New(l.source)
@@ -85,6 +87,7 @@ func (l *learner) Round(progress float64) (stats learn.Stats, err error) {
 		}
 		normalize(batch)
 	}
+	l.entropy = l.Entropy * (1 - l.EntropyDecay*min(progress, 1))
 	l.centre(batch)
 	rate := l.LearningRate * max(0, 1-progress)
 	mean, err := l.update(batch, policy, rate)
@@ -108,17 +111,17 @@ func (l *learner) centre(batch []decision) {
 		sample = append(sample, batch[i].Input)
 	}
 	if len(sample) > 0 {
-		l.centring.Measure(sample, l.adam.steps == 0)
+		l.centring.Measure(sample, l.optimizer.steps == 0)
 	}
 }
 
 // descend takes a step against l.grad, which sums n decisions.
 func (l *learner) descend(n int, rate float64) error {
-	return l.centring.Step(l.grad, func() error { return l.adam.step(l.net.Params, l.grad, n, l.MaxGradNorm, rate) })
+	return l.centring.Step(l.grad, func() error { return l.optimizer.step(l.net.Params, l.grad, n, rate) })
 }
 
 func (l *learner) Model() *model.Model {
 	m := l.net.Model()
-	m.Teacher = l.Teacher
+	m.Teacher, m.Mask = l.Teacher, string(l.rollout.envs.Env(0).Config().Mask)
 	return m
 }

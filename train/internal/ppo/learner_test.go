@@ -38,17 +38,16 @@ func TestRolloutEqualsItsReplay(t *testing.T) {
 		check(t, l.play(&stats))
 
 		valueOf := func(e *env.Env) (value float64) {
-			in := policynet.Input{}
-			l.observe(&in, e)
-			in.Actions = []int{env.ActionDraw}
+			in := policynet.Input{Actions: []int{env.ActionDraw}}
+			l.net.Observe(&in, e.View(), e.Dense)
 			check(t, l.network.Forward([]policynet.Input{in}, func(_ int, out policynet.Output) { value = float64(out.Value) }))
 			return value
 		}
 		ends := map[env.End]int{}
 		for slot, e := range twins {
 			for i, d := range l.rollout.trajectory(slot) {
-				var in policynet.Input
-				if l.observe(&in, e); !slices.Equal(in.Observation, d.Observation) || !slices.Equal(in.Actions, d.Actions) {
+				var in decision
+				if l.begin(&in, e); !slices.Equal(in.Observation, d.Observation) || !slices.Equal(in.Actions, d.Actions) {
 					t.Fatalf("slot %d, decision %d: the tensor or the mask is not the position's", slot, i)
 				}
 				if len(d.Actions) == 1 && e.Info().Steps > 0 {
@@ -81,11 +80,13 @@ func TestRolloutEqualsItsReplay(t *testing.T) {
 }
 
 func TestResumedLearnerEqualsAnUnbrokenOneOnAnyWorkers(t *testing.T) {
-	flat, taught, digging := small(), small(), small()
+	flat, taught, digging, raw := small(), small(), small(), small()
+	raw.Observation, raw.Mask, raw.IdleLimit, raw.Envs = "cards", "legal", 1, 40 // two shards
+	raw.Optimizer, raw.WeightDecay, raw.EntropyDecay = "muon", 0.1, 1
 	digging.Observation, digging.DigBonus, digging.DeadlockPenalty = "buried", 1, 0.1
 	flat.Network, flat.Reward, flat.Mask = "flat", "shaped", "legal"
 	taught.Teacher, taught.CloneSteps = "random", 1500 // two rounds of it
-	for _, c := range []Config{small(), flat, taught, digging} {
+	for _, c := range []Config{small(), flat, taught, digging, raw} {
 		setup := thieves()
 		unbroken := start(setup, c)
 		setup.Workers = 3
@@ -103,11 +104,38 @@ func TestResumedLearnerEqualsAnUnbrokenOneOnAnyWorkers(t *testing.T) {
 	}
 }
 
+func TestATrainingGameIsLostAfterTooManyReversibleMoves(t *testing.T) {
+	c := small()
+	c.Mask, c.IdleLimit, c.Envs, c.Horizon = "legal", 2, 1, 300
+	l := start(thieves(), c)
+	e, idle, cut := l.rollout.envs.Env(0).Clone(), 0, 0
+	check(t, l.play(new(learn.Stats)))
+	for i, d := range l.rollout.decisions {
+		for actions := d.Actions[d.choice:][:1]; len(actions) == 1 && idle <= c.IdleLimit; actions = e.Actions(nil) {
+			if idle++; !e.View().Reversible(e.ActionSpace().Move(e.View(), actions[0])) {
+				idle = 0
+			}
+			must(e.Step(actions[0]))
+		}
+		if lost := idle > c.IdleLimit || e.Info().End != env.Playing; d.last != lost || (d.discount == 0) != lost {
+			t.Fatalf("decision %d, after %d reversible moves: last is %t and the discount %v", i, idle, d.last, d.discount)
+		}
+		if d.last {
+			cut += min(idle, 1)
+			idle = 0
+			must(e.Reset())
+		}
+	}
+	if cut == 0 {
+		t.Error("no game was cut")
+	}
+}
+
 func TestTrainingStopsAtTheFirstNaN(t *testing.T) {
 	l := start(thieves(), small())
 	l.net.Params[0] = float32(math.NaN())
-	if _, err := l.Round(0); !errors.Is(err, errDiverged) || l.adam.steps > 0 {
-		t.Errorf("got the error %v after %d updates", err, l.adam.steps)
+	if _, err := l.Round(0); !errors.Is(err, errDiverged) || l.optimizer.steps > 0 {
+		t.Errorf("got the error %v after %d updates", err, l.optimizer.steps)
 	}
 }
 
@@ -115,8 +143,14 @@ func TestLearnsToWinBuiltDeals(t *testing.T) {
 	if testing.Short() {
 		t.Skip("trains for a second")
 	}
+	t.Run("dense", func(t *testing.T) { learnsToWinBuiltDeals(t, "dense", "adam", 16, 15) })
+	t.Run("cards", func(t *testing.T) { learnsToWinBuiltDeals(t, "cards", "muon", 32, 20) })
+}
+
+func learnsToWinBuiltDeals(t *testing.T, observation, optimizer string, hidden, rounds int) {
 	c := Defaults()
-	c.Hidden, c.Envs, c.Horizon, c.Minibatch, c.LearningRate = 16, 32, 32, 128, 0.005
+	c.Observation, c.Optimizer, c.Hidden = observation, optimizer, hidden
+	c.Envs, c.Horizon, c.Minibatch, c.LearningRate = 32, 32, 128, 0.005
 	setup := setupOf("thirty-nine-steps", "winnable:easy")
 	winRate := func(l *learner) float64 {
 		var stats learn.Stats
@@ -126,7 +160,7 @@ func TestLearnsToWinBuiltDeals(t *testing.T) {
 		return float64(stats.Wins) / float64(stats.Episodes)
 	}
 	l := start(setup, c)
-	train(l, 15)
+	train(l, rounds)
 	if before, after := winRate(start(setup, c)), winRate(l); after < 0.8 || after < before+0.2 {
 		t.Errorf("the win rate went from %.2f to %.2f", before, after)
 	}
@@ -166,6 +200,8 @@ func TestCheckNamesTheKey(t *testing.T) {
 		"hidden: must be from 1 to 512, not 0":     func(c *Config) { c.Hidden = 0 },
 		`reward: unknown reward "wins"`:            func(c *Config) { c.Reward = "wins" },
 		`observation: unknown observation "bury"`:  func(c *Config) { c.Observation = "bury" },
+		`network: "flat" cannot read the cards`:    func(c *Config) { c.Observation, c.Network = "cards", "flat" },
+		"idle_limit: must be from 0":               func(c *Config) { c.IdleLimit = -1 },
 		"dig_bonus: must be from 0":                func(c *Config) { c.DigBonus = -1 },
 		"envs: must be from 1":                     func(c *Config) { c.Envs = 0 },
 		"horizon: must be from 1 to 128, not 1000": func(c *Config) { c.Envs, c.Horizon = 1024, 1000 },
@@ -191,8 +227,8 @@ func fixture() *learner {
 func TestStateOfVersion1Opens(t *testing.T) {
 	l := fixture()
 	check(t, l.UnmarshalBinary(must(os.ReadFile("testdata/state-v1.bin"))))
-	if l.adam.steps == 0 || l.cloned == 0 || train(l, 1).Steps == 0 {
-		t.Errorf("it has %d updates and %d cloned moves", l.adam.steps, l.cloned)
+	if l.optimizer.steps == 0 || l.cloned == 0 || train(l, 1).Steps == 0 {
+		t.Errorf("it has %d updates and %d cloned moves", l.optimizer.steps, l.cloned)
 	}
 }
 

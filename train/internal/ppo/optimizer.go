@@ -3,15 +3,32 @@ package ppo
 import (
 	"errors"
 	"math"
+	"slices"
+
+	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn/policynet"
 )
 
 var errDiverged = errors.New("the gradient is NaN or infinite; try a lower learning_rate")
 
-// adam is the optimizer of Kingma and Ba, "Adam: a method for stochastic
-// optimization" (2015).
-type adam struct {
+// An optimizer is Adam, of Kingma and Ba, "Adam: a method for stochastic optimization" (2015). If
+// muon is set, the hidden layers' weights take Muon's steps instead, and have no use for square.
+type optimizer struct {
 	mean, square []float32
 	steps        int64
+
+	hidden               []policynet.Layer
+	muon                 bool
+	maxNorm, weightDecay float64
+	orthogonalizer
+}
+
+func newOptimizer(net *policynet.Net, c *Config) optimizer {
+	return optimizer{
+		mean: make([]float32, len(net.Params)), square: make([]float32, len(net.Params)),
+		hidden: slices.DeleteFunc(slices.Clone(net.Layers), func(l policynet.Layer) bool { return !l.ReLU }),
+		muon:   c.Optimizer == "muon", maxNorm: c.MaxGradNorm, weightDecay: c.WeightDecay,
+	}
 }
 
 const (
@@ -23,9 +40,9 @@ const (
 	tiny = 1e-30
 )
 
-// step moves params against sum, the total of n gradients, whose mean it first
-// shortens to maxNorm. If that is not finite, it changes nothing.
-func (a *adam) step(params, sum []float32, n int, maxNorm, rate float64) error {
+// step moves params against sum, the total of n gradients, whose mean it first shortens to
+// maxNorm. If that is not finite, it changes nothing. It uses sum as scratch.
+func (o *optimizer) step(params, sum []float32, n int, rate float64) error {
 	norm := 0.0
 	for _, g := range sum {
 		norm += float64(g) * float64(g)
@@ -34,17 +51,46 @@ func (a *adam) step(params, sum []float32, n int, maxNorm, rate float64) error {
 	if math.IsNaN(norm) || math.IsInf(norm, 0) {
 		return errDiverged
 	}
-	scale := float32(min(1, maxNorm/norm) / float64(n))
+	gemm.Scale(sum, float32(min(1, o.maxNorm/norm)/float64(n)))
 
-	a.steps++
-	t := float64(a.steps)
+	o.steps++
+	done := 0
+	for _, l := range o.hidden {
+		if o.weightDecay > 0 {
+			gemm.Scale(params[l.Weight:l.Bias], float32(max(0, 1-rate*o.weightDecay)))
+		}
+		if o.muon {
+			o.adamStep(params, sum, done, l.Weight, rate)
+			o.muonStep(params, sum, l, rate)
+			done = l.Bias
+		}
+	}
+	o.adamStep(params, sum, done, len(params), rate)
+	return nil
+}
+
+// adamStep moves the parameters from one index up to another.
+func (o *optimizer) adamStep(params, grad []float32, from, to int, rate float64) {
+	t := float64(o.steps)
 	size := float32(rate * math.Sqrt(1-math.Pow(beta2, t)) / (1 - math.Pow(beta1, t)))
-	for i, g := range sum {
-		g *= scale
-		mean := beta1*a.mean[i] + (1-beta1)*g + tiny
-		square := beta2*a.square[i] + (1-beta2)*g*g + tiny
-		a.mean[i], a.square[i] = mean, square
+	for i := from; i < to; i++ {
+		g := grad[i]
+		mean := beta1*o.mean[i] + (1-beta1)*g + tiny
+		square := beta2*o.square[i] + (1-beta2)*g*g + tiny
+		o.mean[i], o.square[i] = mean, square
 		params[i] -= size * mean / (float32(math.Sqrt(float64(square))) + epsilon)
 	}
-	return nil
+}
+
+// muonStep moves a layer's weights against their momentum, with Nesterov's look ahead, made
+// orthogonal. The step is scaled to be about as long as Adam's, so that one rate serves both.
+func (o *optimizer) muonStep(params, grad []float32, l policynet.Layer, rate float64) {
+	weights, direction, mean := params[l.Weight:l.Bias], grad[l.Weight:l.Bias], o.mean[l.Weight:l.Bias]
+	for i, g := range direction {
+		mean[i] = beta1*mean[i] + (1-beta1)*g + tiny
+		direction[i] = beta1*mean[i] + (1-beta1)*g
+	}
+	o.orthogonalize(gemm.Of(l.In, l.Out, direction))
+	gemm.Scale(direction, -float32(rate*0.2*math.Sqrt(float64(max(l.In, l.Out)))))
+	gemm.Add(weights, direction)
 }

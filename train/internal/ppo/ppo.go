@@ -85,23 +85,23 @@ func (c *Config) clipped(d *decision, logProb float64, t *terms) float64 {
 
 // loss is the negative of equation 9 for one decision. It returns the terms and,
 // as a [policynet.Loss] does, the derivatives.
-func (c *Config) loss(policy objective, d *decision, out policynet.Output, dLogits []float32) (t terms, dValue float32) {
+func (l *learner) loss(policy objective, d *decision, out policynet.Output, dLogits []float32) (t terms, dValue float32) {
 	logProbs := out.Logits
 	policynet.LogSoftmax(logProbs)
 	probs := dLogits // until each is replaced by its derivative
-	for a, l := range logProbs {
-		probs[a] = float32(math.Exp(float64(l)))
-		t.entropy -= float64(probs[a] * l)
+	for a, logProb := range logProbs {
+		probs[a] = float32(math.Exp(float64(logProb)))
+		t.entropy -= float64(probs[a] * logProb)
 	}
 	dLogProb := policy(d, float64(logProbs[d.choice]), &t)
-	for a, l := range logProbs {
-		dLogits[a] = probs[a] * float32(c.Entropy*(float64(l)+t.entropy)-dLogProb)
+	for a, logProb := range logProbs {
+		dLogits[a] = probs[a] * float32(l.entropy*(float64(logProb)+t.entropy)-dLogProb)
 	}
 	dLogits[d.choice] += float32(dLogProb)
 
 	miss := float64(out.Value) - d.target
 	t.value = miss * miss / 2
-	return t, float32(c.ValueWeight * miss)
+	return t, float32(l.ValueWeight * miss)
 }
 
 // update is the inner loop of Algorithm 1: some epochs of steps on minibatches.

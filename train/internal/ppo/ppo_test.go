@@ -66,7 +66,7 @@ func TestClippingStopsOnlyAMoveThatHasGoneFarEnough(t *testing.T) {
 }
 
 func TestLossDerivativesMatchFiniteDifferences(t *testing.T) {
-	c := Config{Clip: 0.2, Entropy: 0.3, ValueWeight: 0.7}
+	c := learner{Config: Config{Clip: 0.2, Entropy: 0.3, ValueWeight: 0.7}, entropy: 0.3}
 	point := []float32{0.2, -0.5, 1, 0.4} // three logits and a value
 	for name, policy := range map[string]objective{"clipped": c.clipped, "imitation": imitation} {
 		for _, d := range []decision{
@@ -94,7 +94,7 @@ func TestLossDerivativesMatchFiniteDifferences(t *testing.T) {
 }
 
 func TestLossSurvivesHugeLogitsAndASingleAction(t *testing.T) {
-	c := Defaults()
+	c := learner{Config: Defaults(), entropy: 0.1}
 	for _, logits := range [][]float32{{3e38}, {-3e38}, {1e30, -1e30, 0}, {3e38, -3e38}} {
 		slopes := make([]float32, len(logits))
 		parts, _ := c.loss(c.clipped, &decision{advantage: 1}, policynet.Output{Logits: slices.Clone(logits)}, slopes)
@@ -107,19 +107,8 @@ func TestLossSurvivesHugeLogitsAndASingleAction(t *testing.T) {
 func TestSampleFollowsTheProbabilities(t *testing.T) {
 	logProbs := []float32{float32(math.Log(0.25)), -1e30, float32(math.Log(0.7499)), -1e30}
 	for chance, want := range map[float64]int{0: 0, 0.24: 0, 0.26: 2, 0.99999: 2} {
-		if got := sample(logProbs, chance); got != want {
+		if got := policynet.Sample(logProbs, chance); got != want {
 			t.Errorf("the chance %v gives %d, want %d", chance, got, want)
-		}
-	}
-}
-
-func TestAdamClipsTheGradientAndCorrectsItsBias(t *testing.T) {
-	a, params := adam{mean: make([]float32, 2), square: make([]float32, 2)}, []float32{1, 1}
-	// The mean (3, −4) is shortened to (0.6, −0.8), and a first step has the rate's size.
-	check(t, a.step(params, []float32{6, -8}, 2, 1, 0.1))
-	for i, want := range []float64{0.06, -0.08, 0.9, 1.1} {
-		if got := slices.Concat(a.mean, params)[i]; !near(float64(got), want, 1e-5) {
-			t.Errorf("the means are %v and the parameters %v", a.mean, params)
 		}
 	}
 }

@@ -28,3 +28,25 @@ func (c *Config) step(e *env.Env, action int) (env.Result, error) {
 func digs(v *engine.View, m engine.Move) bool {
 	return m != engine.NoMove && m.From().IsPile() && m.Count() == v.Run(int(m.From())) && !v.Reversible(m)
 }
+
+// idleAfter returns the number of reversible moves in a row once m is played in v, where there
+// were so many before. The legal mask allows them without end. A policy that takes to them loses
+// nothing that a step limit's bootstrap would show, and then sees no more games end, so it cannot
+// recover: [Config.IdleLimit] makes that a loss.
+func idleAfter(idle int, v *engine.View, m engine.Move) int {
+	if m != engine.NoMove && v.Reversible(m) {
+		return idle + 1
+	}
+	return 0
+}
+
+// countIdle sets the actor's count from its episode, since a checkpoint does not hold it.
+func (a *actor) countIdle() error {
+	s, err := a.Deal()
+	a.idle = 0
+	for _, m := range a.Moves(nil) {
+		a.idle = idleAfter(a.idle, &s.View, m)
+		s.Do(m)
+	}
+	return err
+}

@@ -34,9 +34,9 @@ func TestBackEndsAgreeOnLossAndGradients(t *testing.T) { onEachDevice(t, backEnd
 
 func backEndsAgree(t *testing.T, device string) {
 	const tolerance = 1e-4
-	for _, arch := range []string{"piles", "flat"} {
+	for _, arch := range [][2]string{{"piles", "dense"}, {"flat", "dense"}, {"piles", "cards"}} {
 		c := Defaults()
-		c.Network, c.Envs, c.Horizon, c.Minibatch, c.LearningRate = arch, 16, 32, 64, 0.01
+		c.Network, c.Observation, c.Envs, c.Horizon, c.Minibatch, c.LearningRate = arch[0], arch[1], 16, 32, 64, 0.01
 		l := start(thieves(), c)
 		// After an update, the batch has ratios on both sides of the clip.
 		train(l, 2)

@@ -55,11 +55,47 @@ func (g *graph) Dense(l policynet.Layer, xs ...policynet.Node) policynet.Node {
 		parts[i] = g.nodes[x].tensor
 	}
 	x, weight, bias := g.concat(parts, 1), g.param(l.Weight, l.In, l.Out), g.param(l.Bias, 1, l.Out)
-	y := g.result(func(out *tensor) { libtch.AtgAddmm(out, bias, x, weight) })
+	return g.activate(l, g.result(func(out *tensor) { libtch.AtgAddmm(out, bias, x, weight) }))
+}
+
+func (g *graph) Embed(l policynet.Layer, bags *gemm.Bags) policynet.Node {
+	sums, bias := g.sum(g.param(l.Weight, l.In, l.Out), l.Out, bags), g.param(l.Bias, 1, l.Out)
+	return g.activate(l, g.result(func(out *tensor) { libtch.AtgAdd(out, sums, bias) }))
+}
+
+// activate returns the output of a layer, given xW + b.
+func (g *graph) activate(l policynet.Layer, y tensor) policynet.Node {
 	if l.ReLU {
 		g.result(func(out *tensor) { libtch.AtgRelu_(out, y) })
 	}
 	return g.push(y, l.Out)
+}
+
+func (g *graph) Sum(x policynet.Node, bags *gemm.Bags) policynet.Node {
+	cols := int(g.nodes[x].cols)
+	return g.push(g.sum(g.nodes[x].tensor, cols, bags), cols)
+}
+
+// sum adds up the table's rows in each bag.
+func (g *graph) sum(table tensor, cols int, bags *gemm.Bags) tensor {
+	if len(bags.Rows) == 0 { // which cannot be uploaded
+		return upload(g.pass, make([]float32, len(bags.Ends)*cols), int64(len(bags.Ends)), int64(cols))
+	}
+	rows, starts := make([]int64, len(bags.Rows)), make([]int64, len(bags.Ends))
+	for i, row := range bags.Rows {
+		rows[i] = int64(row)
+	}
+	for i, end := range bags.Ends[:len(starts)-1] {
+		starts[i+1] = int64(end)
+	}
+	listed, offsets := upload(g.pass, rows, int64(len(rows))), upload(g.pass, starts, int64(len(starts)))
+	// The first result is the sums, and the others are kept for the gradient.
+	var results [4]tensor
+	g.do(func() { libtch.AtgEmbeddingBag(&results[0], table, listed, offsets, 0, 0, 0, nil, 0) })
+	if g.err == nil {
+		g.tensors = append(g.tensors, results[:]...)
+	}
+	return results[0]
 }
 
 func (g *graph) Gather(x policynet.Node, cols int, indices []int64) policynet.Node {
