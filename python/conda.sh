@@ -2,7 +2,7 @@
 # Installs a Python environment from conda-forge and prints its folder.
 #
 #   python/conda.sh          gymnasium, Ray, and what the checks need
-#   python/conda.sh torch    PyTorch and Stable-Baselines3, for the examples
+#   python/conda.sh torch    PyTorch and Stable-Baselines3
 #
 # It goes under $PATIENCE_TOOLS, and is made again only when its list changes.
 set -euo pipefail

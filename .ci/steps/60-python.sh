@@ -11,7 +11,9 @@ trap 'rm -rf "$tmp"' EXIT
 
 "$tools/ruff" check --no-cache .
 "$tools/ruff" format --no-cache --check python
-"$tools/mypy" --cache-dir "$tmp/mypy" python/patience_gym python/build_hook.py python/examples
+# 65-frameworks checks the types of what is excluded here.
+"$tools/mypy" --cache-dir "$tmp/mypy" --exclude '/(pytorch/|sb3\.py|(maskable_)?ppo\.py)' \
+  python/patience_gym python/build_hook.py python/examples
 
 # Each install goes into an environment of its own, which takes its dependencies from conda's.
 offline=(--quiet --no-index --no-build-isolation)

@@ -3,23 +3,36 @@
 import gymnasium
 
 from patience_gym._agent import Agent
+from patience_gym._cards import CardsLayout, Position
 from patience_gym._core import CONCEDE, Layout
 from patience_gym._env import PatienceEnv
-from patience_gym._evaluate import Evaluation, evaluate
+from patience_gym._evaluate import Evaluation, Games, evaluate
 from patience_gym._library import ClosedError, IllegalActionError
+from patience_gym._search import Solution, Value, ValueNetwork, macro_moves, solve
+from patience_gym._transitions import Transitions, load_games
 from patience_gym._vector import PatienceVectorEnv
 
 __all__ = [
     "CONCEDE",
     "GAMES",
     "Agent",
+    "CardsLayout",
     "ClosedError",
     "Evaluation",
+    "Games",
     "IllegalActionError",
     "Layout",
     "PatienceEnv",
     "PatienceVectorEnv",
+    "Position",
+    "Solution",
+    "Transitions",
+    "Value",
+    "ValueNetwork",
     "evaluate",
+    "load_games",
+    "macro_moves",
+    "solve",
 ]
 
 # Listed here so that an import does not start the Go runtime, which cannot be forked.

@@ -11,6 +11,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
+from patience_gym._cards import CardsLayout, Position
 from patience_gym._library import OUTCOME, Handle, Memory, warn
 from patience_gym._seeding import narrow
 
@@ -20,6 +21,19 @@ RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "rende
 
 CONCEDE = 2
 """The action that gives up. An environment takes it only for a deal with no move at all."""
+
+
+Observation = Literal["tensor", "dense", "dict", "cards", "cards_dict", "buried"]
+
+_OBSERVATIONS = {
+    "tensor": ("dense", False),
+    "dense": ("dense", False),
+    "dict": ("dense", True),
+    "cards": ("cards", False),
+    "cards_dict": ("cards", True),
+    "buried": ("buried", False),
+}
+"""The library's name for each observation, and whether it comes in a dict with the mask."""
 
 
 class Options(TypedDict, total=False):
@@ -37,7 +51,7 @@ class Options(TypedDict, total=False):
     max_steps: int
     thoughtful: bool
     on_illegal: Literal["ignore", "raise"]
-    observation: Literal["tensor", "dict"]
+    observation: Observation
     render_mode: Literal["ansi", "rgb_array"] | None
 
 
@@ -64,10 +78,35 @@ class Layout:
 _player_numbers = itertools.count(1)
 
 
-def _choose(name: str, value: object, *valid: object) -> object:
+def choose(name: str, value: object, *valid: object) -> object:
     if value not in valid:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, valid))}, not {value!r}")
     return value
+
+
+def observation_kind(name: object) -> tuple[str, bool]:
+    return _OBSERVATIONS[str(choose("observation", name, *_OBSERVATIONS))]
+
+
+def with_mask(observation: NDArray[Any], mask: NDArray[np.int8], in_dict: bool) -> Any:
+    return {"observation": observation, "action_mask": mask} if in_dict else observation
+
+
+def _opening(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns the library's arguments for the options of a reset."""
+    if unknown := sorted(options.keys() - {"deal", "moves"}):
+        raise ValueError(f"unknown reset option {unknown[0]!r}; choose from 'deal', 'moves'")
+    moves = options.get("moves", False)
+    if not isinstance(moves, int | np.integer | np.bool_) or moves < 0:
+        raise ValueError(f"moves must be True, False or a number of moves, not {moves!r}")
+    if "deal" not in options:
+        if moves:
+            raise ValueError("the reset option 'moves' needs 'deal', a record that has them")
+        return {}
+    if moves and isinstance(options["deal"], str):
+        raise ValueError("an id names a deal and no moves: give 'deal' the game's record")
+    every = isinstance(moves, bool | np.bool_) and moves
+    return {"deal": options["deal"], "moves": -1 if every else int(moves)}
 
 
 class Batch:
@@ -79,11 +118,14 @@ class Batch:
     def _adopt(self, handle: Handle, n: int) -> None:
         self.handle, about = handle, handle.description
         self.actions = np.zeros(n, np.int64)
-        self.dense = np.zeros((n, *about["shape"]), np.float32)
+        self.observations = np.zeros((n, *about["shape"]), about["dtype"])
         self.masks = np.zeros((n, len(about["action_names"])), np.int8)
         self.outcomes = np.zeros(n, OUTCOME)
         self.memory = Memory().lend(
-            actions=self.actions, dense=self.dense, masks=self.masks, outcomes=self.outcomes
+            actions=self.actions,
+            observations=self.observations,
+            masks=self.masks,
+            outcomes=self.outcomes,
         )
 
     def set_actions(self, actions: ArrayLike, n: int) -> None:
@@ -107,12 +149,12 @@ class Environments(Batch):
             raise TypeError(f"unknown option {unknown[0]!r}; choose from {valid}")
 
         def take(name: str, default: object, *others: object) -> object:
-            return _choose(name, settings.pop(name, default), default, *others)
+            return choose(name, settings.pop(name, default), default, *others)
 
-        self.in_dict = take("observation", "tensor", "dict") == "dict"
+        kind, self.in_dict = observation_kind(settings.get("observation", "tensor"))
         self._render_mode = take("render_mode", None, *RENDER_METADATA["render_modes"])
         settings["lenient"] = take("on_illegal", "ignore", "raise") == "ignore"
-        settings.update(num_envs=num_envs, workers=workers, autoreset=autoreset)
+        settings.update(observation=kind, num_envs=num_envs, workers=workers, autoreset=autoreset)
         super().__init__("environments", settings)
 
         about = self.handle.description
@@ -124,20 +166,25 @@ class Environments(Batch):
             tuple(about["action_names"]),
             *zip(*about["action_rows"], strict=True),
         )
+        self.cards_layout = CardsLayout._of(about)
         self.seeded = False
 
     def _adopt(self, handle: Handle, n: int) -> None:
         super()._adopt(handle, n)
         same_step = self._arguments[3] == "SameStep"
-        self.final_dense = np.zeros(self.dense.shape if same_step else 0, np.float32)
-        self.memory.lend(final_dense=self.final_dense)
+        self.final = np.zeros_like(self.observations[: n if same_step else 0])
+        self.memory.lend(final=self.final)
         self._players: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
 
     def __deepcopy__(self, _: dict[int, Any]) -> Self:
         """Copies the episodes, and shares the rules and deals instead of reading them again."""
+        return self.derive("clone")
+
+    def derive(self, op: str, **arguments: object) -> Self:
+        """Returns the environments that an operation makes of these."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
-        twin._adopt(self.handle.clone(), len(self.actions))
+        twin._adopt(self.handle.derive(op, **arguments), len(self.actions))
         twin.handle.call("observe", twin.memory)
         return twin
 
@@ -151,14 +198,17 @@ class Environments(Batch):
 
     def spaces(self) -> tuple[spaces.Space[Any], spaces.Space[Any]]:
         """Returns one environment's observation and action spaces."""
-        n = self.masks.shape[1]
-        observations: spaces.Space[Any] = spaces.Box(0, 1, self.dense.shape[1:], np.float32)
+        n, one = self.masks.shape[1], self.observations[0]
+        highest = len(self.cards_layout.card_names) - 1 if one.dtype == np.uint8 else 1
+        observations: spaces.Space[Any] = spaces.Box(0, highest, one.shape, one.dtype.type)
         if self.in_dict:
             observations = spaces.Dict(observation=observations, action_mask=spaces.MultiBinary(n))
         return observations, spaces.Discrete(n)
 
-    def observation(self, dense: NDArray[np.float32], mask: NDArray[np.int8]) -> Any:
-        return {"observation": dense, "action_mask": mask} if self.in_dict else dense
+    def position(self, slot: int) -> Position:
+        position: Position = self.handle.call("position", self.memory, slot=slot)
+        position["unseen"].sort()
+        return position
 
     def reset(
         self,
@@ -168,15 +218,13 @@ class Environments(Batch):
         slots: NDArray[np.bool_] | None = None,
     ) -> None:
         """Resets `slots`, or all. Each takes its own of `seeds` if it has one, or else `seed`."""
-        if unknown := sorted((options or {}).keys() - {"deal"}):
-            raise ValueError(f"unknown reset option {unknown[0]!r}; the only one is 'deal'")
         self.handle.call(
             "reset",
             self.memory,
             seed=narrow(seed),
             seeds=None if seeds is None else [narrow(own) for own in seeds],
             slots=None if slots is None else slots.tolist(),
-            **(options or {}),
+            **_opening(options or {}),
         )
         self.seeded = True
 

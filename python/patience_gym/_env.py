@@ -1,17 +1,20 @@
 """The single environment."""
 
+import copy
 import dataclasses
 import operator
-from typing import Any, SupportsIndex, Unpack
+from typing import Any, Self, SupportsIndex, Unpack
 
 import gymnasium
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
+from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
-from patience_gym._core import RENDER_METADATA, Environments, Options
+from patience_gym._cards import CardsLayout, Position
+from patience_gym._core import RENDER_METADATA, Environments, Options, with_mask
 from patience_gym._limit import MOST_STEPS, asked_of_make, limited
-from patience_gym._seeding import Seeded
+from patience_gym._seeding import Seeded, narrow
 
 
 class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
@@ -45,11 +48,17 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Begins the next deal, the first of `seed`, or `options["deal"]`, a game file's record."""
+        """Begins the next deal, the first of `seed`, or `options["deal"]`.
+
+        That is a deal's id or a game file's record. `options["moves"]` plays a record's moves: all
+        if it is True, or else so many.
+        """
         self._core.reset(self._deal_seed(seed), options)
         super().reset(seed=seed)
         self._core.warn_of_close_seeds([seed])
-        return self._observe(0.0, 0, 0, 0, False)
+        outcome: Any = self._core.outcomes.item()
+        _, total, steps, cards, end, *_ = outcome
+        return self._observe(total, steps, cards, end, False)
 
     def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Plays any legal action, whether or not the mask allows it."""
@@ -68,7 +77,7 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
     ) -> tuple[Any, dict[str, Any]]:
         core = self._core
         mask = core.masks[0].copy()
-        return core.observation(core.dense[0].copy(), mask), {
+        return with_mask(core.observations[0].copy(), mask, core.in_dict), {
             "action_mask": mask,
             "return": total,
             "steps": steps,
@@ -82,6 +91,31 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
         """Returns the present mask."""
         mask: NDArray[np.bool_] = self._core.masks[0].astype(np.bool_)
         return mask
+
+    @property
+    def cards_layout(self) -> CardsLayout:
+        """What the values of the cards observation mean."""
+        return self._core.cards_layout
+
+    def position(self) -> Position:
+        """Returns all that the player knows, and nothing else."""
+        return self._core.position(0)
+
+    def resample(self, seed: int) -> Self:
+        """Returns a copy for a fair search, which a deep copy is not: that knows the stock.
+
+        The copy's unseen cards are in a new order, which depends only on `seed` and on what the
+        player knows. Its later deals are those of `seed`.
+        """
+        generator, seed = seeding.np_random(operator.index(seed))
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._core = self._core.derive("resample", seed=narrow(seed))
+        twin._core.seeded = True
+        twin._np_random, twin._np_random_seed = generator, seed
+        twin.metadata, twin.action_space = dict(self.metadata), copy.copy(self.action_space)
+        twin.action_space.seed(seed)
+        return twin
 
     def render(self) -> Any:
         """Returns the player's view as text or as a picture, as `render_mode` says."""

@@ -1,15 +1,61 @@
 """Evaluation of a Python policy, as an ordinary evaluation run."""
 
+import copy
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from patience_gym._core import Batch, StrPath
+from patience_gym._core import (
+    Batch,
+    Observation,
+    Options,
+    StrPath,
+    choose,
+    observation_kind,
+    with_mask,
+)
+from patience_gym._env import PatienceEnv
+from patience_gym._library import Handle
 
-Policy = Callable[[NDArray[np.float32], NDArray[np.bool_]], ArrayLike]
+
+class Games:
+    """Which game each row of a policy's call is of. It is valid during that call."""
+
+    index: NDArray[np.int64]
+    """The game's place among the evaluation's deals, from 0."""
+    slot: NDArray[np.int64]
+    """A number below `batch_size` that the game has to itself until it ends."""
+    begins: NDArray[np.bool_]
+    """Whether this is the game's first step."""
+
+    def __init__(self, handle: Handle, blank: Callable[[], PatienceEnv]) -> None:
+        self._handle: Handle | None = handle
+        self._blank = blank
+        self.index, self.slot, steps = np.array(handle.call("games"), np.int64).T
+        self.begins = steps == 0
+
+    def __len__(self) -> int:
+        return len(self.index)
+
+    def env(self, row: int) -> PatienceEnv:
+        """Returns a new environment at the row's position, to search in.
+
+        It is already a resample, so nothing that is done with it can show the true stock.
+        """
+        if self._handle is None:
+            raise RuntimeError("these games have moved on: use those of the present call")
+        record = self._handle.call("sample", slot=row)
+        env = copy.deepcopy(self._blank())
+        env.reset(seed=0, options={"deal": record, "moves": True})
+        return env
+
+
+Policy = Callable[[Any, NDArray[np.bool_]], ArrayLike]
+PolicyWithGames = Callable[[Any, NDArray[np.bool_], Games], ArrayLike]
 
 
 @dataclass(frozen=True)
@@ -37,13 +83,14 @@ class Evaluation:
     game_win_rate: float | None = None
     game_ci_low: float | None = None
     game_ci_high: float | None = None
+    illegal_actions: int = 0
 
     def __str__(self) -> str:
         return self.table
 
 
 def evaluate(
-    policy: Policy,
+    policy: Policy | PolicyWithGames,
     game: StrPath = "thieves-of-egypt",
     *,
     name: str = "python",
@@ -58,12 +105,18 @@ def evaluate(
     max_steps: int | None = None,
     thoughtful: bool = False,
     batch_size: int = 256,
+    observation: Observation = "tensor",
+    on_illegal: Literal["raise", "ignore"] = "raise",
+    with_games: bool = False,
 ) -> Evaluation:
     """Plays `policy` on the deals that `patience eval` plays with the same settings.
 
     `policy(observations, masks)` returns an action for each of at most `batch_size` games;
-    which game is in which row changes from call to call. It may play any legal action, or
-    give up with CONCEDE. An illegal one raises IllegalActionError.
+    which game is in which row changes from call to call. For a policy that remembers or searches,
+    `with_games=True` adds a third argument, `Games`.
+
+    It may play any legal action, or give up with CONCEDE. An illegal one raises
+    IllegalActionError or, with `on_illegal="ignore"`, takes a step, moves nothing and is counted.
 
     The run is kept in the new folder `out`, with the policy under `name`. After an
     interruption, `resume` continues it, unless it was begun under another `version`: raise that
@@ -73,10 +126,17 @@ def evaluate(
         raise ValueError(f"episodes must be at least 1, not {episodes}")
     if version < 1:
         raise ValueError(f"version must be at least 1, not {version}")
+    kind, in_dict = observation_kind(observation)
+    rules: Options = {"game": game, "mask": mask, "thoughtful": thoughtful}
+    if max_steps is not None:
+        rules["max_steps"] = max_steps
+    blank = functools.cache(
+        lambda: PatienceEnv(**rules | {"observation": observation, "on_illegal": on_illegal})
+    )
     batch = Batch(
         "evaluation",
         {
-            "game": game,
+            **rules,
             "name": name,
             "play_version": version,
             "out": out,
@@ -85,17 +145,25 @@ def evaluate(
             "deals": deals,
             "split": split,
             "seed": seed,
-            "mask": mask,
-            "max_steps": max_steps,
-            "thoughtful": thoughtful,
+            "observation": kind,
+            "lenient": choose("on_illegal", on_illegal, "raise", "ignore") == "ignore",
             "num_envs": batch_size,
         },
     )
+    act: Callable[..., ArrayLike] = policy
     try:
         while n := batch.handle.call("advance", batch.memory):
-            batch.set_actions(policy(batch.dense[:n].copy(), batch.masks[:n].astype(np.bool_)), n)
+            masks = batch.masks[:n].copy()
+            shown = with_mask(batch.observations[:n].copy(), masks, in_dict)
+            games = [Games(batch.handle, blank)] if with_games else []
+            batch.set_actions(act(shown, masks.astype(np.bool_), *games), n)
+            for stale in games:
+                stale._handle = None
         answer = batch.handle.call("finish")
     finally:
         batch.handle.close()
-    row = answer["result"]["rows"][0] | {"table": answer["table"]}
+    row = answer["result"]["rows"][0] | {
+        "table": answer["table"],
+        "illegal_actions": answer["illegal"],
+    }
     return Evaluation(**{f.name: row[f.name] for f in fields(Evaluation) if f.name in row})

@@ -54,7 +54,7 @@ class Memory(ctypes.Structure):
 
     _fields_ = tuple(
         (name, _Region)
-        for name in ("actions", "dense", "masks", "outcomes", "final_dense", "pixels")
+        for name in ("actions", "observations", "masks", "outcomes", "final", "pixels")
     )
 
     def lend(self, **arrays: NDArray[Any]) -> Self:
@@ -166,6 +166,11 @@ def _load() -> _Library:
     return _loaded[-1]
 
 
+def ask(op: str, **arguments: object) -> Any:
+    """Returns the library's answer to a request that is about none of its objects."""
+    return _load().ask(0, {"op": op, **arguments})
+
+
 class Handle:
     """An object in the library. It is closed at the latest when it is collected."""
 
@@ -179,8 +184,13 @@ class Handle:
         library = _load()
         return cls(library, library.ask(0, {"op": kind, **settings}))
 
-    def clone(self) -> Self:
-        return type(self)(self._library, self.description | self.call("clone"))
+    def derive(self, op: str, **arguments: object) -> Self:
+        """Returns the like object that an operation makes."""
+        return type(self)(self._library, self.description | self.call(op, None, **arguments))
+
+    def call_about(self, other: "Handle", op: str) -> Any:
+        other._library.check()
+        return self.call(op, of=other._number)
 
     def call(self, op: str, memory: Memory | None = None, **arguments: object) -> Any:
         return self._library.ask(self._number, {"op": op, **arguments}, memory)

@@ -9,7 +9,8 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from patience_gym._core import RENDER_METADATA, Environments, Options
+from patience_gym._cards import CardsLayout
+from patience_gym._core import RENDER_METADATA, Environments, Options, with_mask
 from patience_gym._limit import limited
 from patience_gym._seeding import Seeded
 
@@ -74,7 +75,8 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         given = {i: own for i, own in enumerate(listed or ()) if slots[i] and own is not None}
         self._own_seeds = {**self._own_seeds, **given}
         self._core.warn_of_close_seeds(listed or ())
-        return self._observe(np.zeros_like(self._core.outcomes), slots)
+        self._core.outcomes[~slots] = 0
+        return self._observe(self._core.outcomes, slots)
 
     def step(
         self, actions: ArrayLike
@@ -100,16 +102,16 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         """Has the library write its next observations into a new array, unless `copy` is off."""
         core = self._core
         if self._copy:
-            dense = np.empty_like(core.dense)
-            core.memory.lend(dense=dense)
-            core.dense = dense
+            observations = np.empty_like(core.observations)
+            core.memory.lend(observations=observations)
+            core.observations = observations
 
     def _observe(
         self, outcomes: NDArray[Any], present: NDArray[np.bool_]
     ) -> tuple[Any, dict[str, Any]]:
         masks = self._core.masks.copy() if self._copy else self._core.masks
         infos = self._infos(masks, outcomes, present)
-        return self._core.observation(self._core.dense, masks), infos
+        return with_mask(self._core.observations, masks, self._core.in_dict), infos
 
     def _infos(
         self, masks: NDArray[np.int8], outcomes: NDArray[Any], present: NDArray[np.bool_]
@@ -125,7 +127,7 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         masks = np.zeros_like(core.masks)
         observations = np.full(self.num_envs, None, dtype=object)
         for slot in np.flatnonzero(ended):
-            observations[slot] = core.observation(core.final_dense[slot].copy(), masks[slot])
+            observations[slot] = with_mask(core.final[slot].copy(), masks[slot], core.in_dict)
         return {
             "final_obs": observations,
             "_final_obs": ended,
@@ -136,6 +138,11 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
     def action_masks(self) -> NDArray[np.bool_]:
         """Returns the present masks, a row for each slot."""
         return self._core.masks.astype(np.bool_)
+
+    @property
+    def cards_layout(self) -> CardsLayout:
+        """What the values of the cards observation mean."""
+        return self._core.cards_layout
 
     def render(self) -> tuple[Any, ...] | None:
         """Returns every slot's view, as `render_mode` says."""
@@ -150,11 +157,13 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
             return tuple(self.action_masks(*args, **kwargs))
         if name == "render":
             return tuple(core.render(slot, *args, **kwargs) for slot in slots)
+        if name == "position":
+            return tuple(core.position(slot) for slot in slots)
         if name == "np_random_seed":
             return tuple(self._own_seeds.get(slot, self.np_random_seed) for slot in slots)
         if name in ("observation_space", "action_space"):
             return (getattr(self, f"single_{name}"),) * self.num_envs
-        if name in ("layout", "metadata", "np_random", "render_mode", "spec"):
+        if name in ("cards_layout", "layout", "metadata", "np_random", "render_mode", "spec"):
             return (getattr(self, name),) * self.num_envs
         raise AttributeError(
             f"a slot of the native vector has no {name!r}; for whole environments, "

@@ -1,3 +1,4 @@
+import itertools
 import json
 from pathlib import Path
 
@@ -114,3 +115,59 @@ def test_agent_errors():
         Agent("greedy:thoughtful=true")(env)
     with pytest.raises(TypeError):
         Agent("greedy")(gymnasium.make("CartPole-v1"))
+
+
+VALIDATION = {"split": "validation", "episodes": 7, "batch_size": 3}
+
+
+def test_a_policy_is_told_each_rows_game_and_when_it_begins():
+    steps, owners = {}, {}
+
+    def policy(observations, masks, games):
+        assert len(set(games.slot)) == len(games) == len(masks)
+        for index, slot, begins in zip(games.index, games.slot, games.begins, strict=True):
+            assert begins == (index not in steps)
+            if begins:
+                steps[index], owners[slot] = 0, index
+            assert owners[slot] == index
+            steps[index] += 1
+        # Game i draws i cards, and gives up.
+        return [0 if steps[index] <= index else patience_gym.CONCEDE for index in games.index]
+
+    result = patience_gym.evaluate(policy, with_games=True, **VALIDATION)
+    assert (sorted(steps), sorted(owners), result.mean_steps) == ([*range(7)], [0, 1, 2], 3)
+
+
+def test_the_environment_for_a_search_is_at_the_position_but_has_another_stock():
+    kept, guesses = [], []
+
+    def policy(observations, masks, games):
+        kept.append(games)
+        env = games.env(0)
+        assert np.array_equal(env.action_masks(), masks[0])
+        assert np.array_equal(observations["action_mask"], masks)
+        top = observations["observation"][0, env.cards_layout.waste][0]
+        assert env.position()["waste"][-1:] == ([env.cards_layout.card_names[top]] if top else [])
+        assert env.step(0)[4]["steps"] == len(kept)
+        guesses.append((env.cards_layout.card_names[top], env.position()["waste"][-1]))
+        return [0]
+
+    options = VALIDATION | {"episodes": 1, "max_steps": 30, "observation": "cards_dict"}
+    patience_gym.evaluate(policy, with_games=True, **options)
+    right = sum(guess == true for (_, guess), (true, _) in itertools.pairwise(guesses))
+    assert (len(guesses), right < 6) == (30, True)
+    with pytest.raises(RuntimeError, match="moved on"):
+        kept[0].env(0)
+
+
+def test_illegal_actions_can_be_counted(patience):
+    def policy(observations, masks):  # It draws all 49 cards, and never stops trying.
+        return np.zeros(len(masks), np.int64)
+
+    options = VALIDATION | {"max_steps": 60, "mask": "legal"}
+    result = patience_gym.evaluate(policy, on_illegal="ignore", out="run", **options)
+    assert (result.illegal_actions, result.mean_steps) == (7 * 11, 49)
+    assert "python chose 77 illegal actions" in patience("eval", "run")
+    assert "python plays under the legal mask" in str(result)
+    with pytest.raises(ValueError, match="on_illegal"):
+        patience_gym.evaluate(policy, out="run", resume=True, **options)

@@ -13,7 +13,7 @@ import (
 
 // The Python package's tests cover ordinary use. These cover what it cannot ask.
 
-const opening = `{"op": "environments", "game": "thieves-of-egypt", "split": "train", "num_envs": 1}`
+const openOne = `{"op": "environments", "game": "thieves-of-egypt", "split": "train", "num_envs": 1}`
 
 func region[T any](n int) Region {
 	s := make([]T, n)
@@ -28,9 +28,9 @@ func resetOne(t testing.TB) (*Library, Memory) {
 	}
 	l, m := new(Library), Memory{
 		Actions: region[int](1), Outcomes: region[outcome](1),
-		Dense: region[float32](env.NewDenseSpace(game).Len()), Masks: region[bool](env.NewActionSpace(game).Len()),
+		Observations: region[float32](env.NewDenseSpace(game).Len()), Masks: region[bool](env.NewActionSpace(game).Len()),
 	}
-	l.Call(0, []byte(opening), nil)
+	l.Call(0, []byte(openOne), nil)
 	if a := string(l.Call(1, []byte(`{"op": "reset"}`), &m)); a != `{"value":null}` {
 		t.Fatal(a)
 	}
@@ -44,7 +44,7 @@ func (panicker) call(context.Context, *request, *Memory) (any, error) { panic("f
 func TestFaultsBecomeAnswers(t *testing.T) {
 	l, m := resetOne(t)
 	short, odd := m, m
-	short.Dense.Size--
+	short.Observations.Size--
 	odd.Actions.Data = unsafe.Add(region[int](2).Data, 1)
 	l.objects[2] = &entry{object: panicker{}}
 	for want, got := range map[string][]byte{

@@ -1,15 +1,14 @@
 package bridge
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/dealid"
+	"github.com/patience/patience/internal/nn/policynet"
 )
 
 // environments are a vector, or a single environment as a vector of one that never
@@ -23,24 +22,29 @@ type environments struct {
 	// episodes changes, for a slot, whenever it leaves an episode.
 	episodes []int
 	players  map[int]*players // by the caller's numbers
+	finder   *dealid.Finder
 }
 
-func newEnvironments(r *request) (object, env.Config, error) {
+func newEnvironments(_ context.Context, r *request) (object, opened, error) {
 	v, shape, err := r.vector(0)
 	if err != nil {
-		return nil, env.Config{}, err
+		return nil, nil, err
 	}
 	e := environmentsOf(v, shape, r.Autoreset)
-	return e, e.config, nil
+	return e, describeEnvironment(e.config, &shape.observer), nil
 }
 
 func environmentsOf(v *env.Vector, shape shape, autoreset string) *environments {
 	n := v.Len()
-	return &environments{
+	e := &environments{
 		vector: v, config: v.Env(0).Config(), shape: shape, autoreset: autoreset,
-		batch:    env.Batch{Rewards: make([]float64, n), Terminated: make([]bool, n), Truncated: make([]bool, n), Infos: make([]env.Info, n)},
-		episodes: make([]int, n), players: map[int]*players{},
+		batch:    env.Batch{Rewards: make([]float64, n), Infos: make([]env.Info, n)},
+		episodes: make([]int, n), players: map[int]*players{}, finder: new(dealid.Finder),
 	}
+	if shape.kind == policynet.Buried && autoreset == "SameStep" {
+		e.batch.FinalViews = make([]engine.View, n)
+	}
+	return e
 }
 
 func (e *environments) close() {}
@@ -63,9 +67,7 @@ func (e *environments) call(ctx context.Context, r *request, m *Memory) (any, er
 	case "observe":
 		return nil, e.observe(m)
 	case "clone":
-		clone := environmentsOf(e.vector.Clone(), e.shape, e.autoreset)
-		copy(clone.episodes, e.episodes)
-		return clone, nil
+		return e.clone(), nil
 	case "save":
 		state, err := e.vector.MarshalBinary()
 		return string(state), err
@@ -75,66 +77,43 @@ func (e *environments) call(ctx context.Context, r *request, m *Memory) (any, er
 		return nil, drawPicture(m.Pixels, e.config.Game, e.vector.Env(r.Slot).View())
 	case "act":
 		return e.act(ctx, r)
+	case "resample":
+		return e.resample(r)
 	}
-	return nil, unknownOp(r)
+	return study(ctx, r, e.vector.Env(r.Slot))
 }
 
-// reset begins a new episode in every slot, or in those that the request names. A slot takes its own
-// seed or else the common one, and with a deal given, the seed fixes the later deals.
-func (e *environments) reset(r *request) error {
-	n := e.vector.Len()
-	switch {
-	case r.Seeds != nil && len(r.Seeds) != n:
-		return fmt.Errorf("%d seeds are given for %d environments", len(r.Seeds), n)
-	case r.Slots != nil && len(r.Slots) != n:
-		return fmt.Errorf("reset_mask has %d values for %d environments", len(r.Slots), n)
-	case r.Slots != nil && slices.Contains(r.Slots, false) && e.episodes[0] == 0:
-		return fmt.Errorf("the first reset must be of every slot: %w", env.ErrNeedsReset)
-	}
-	deal, err := e.readDeal(r.Deal)
-	for i := 0; i < n && err == nil; i++ {
-		switch {
-		case r.Slots != nil && !r.Slots[i]:
-			continue
-		case r.Seeds != nil && r.Seeds[i] != nil:
-			err = e.vector.ResetAlone(i, *r.Seeds[i])
-		case r.Seed != nil:
-			err = e.vector.ResetSlot(i, *r.Seed)
-		case deal == nil:
-			_, err = e.vector.Env(i).Reset()
-		}
-		if e.episodes[i]++; err == nil && deal != nil {
-			_, err = e.vector.Env(i).ResetTo(*deal)
-		}
-	}
-	return err
-}
-
-// readDeal returns the deal of a game file's line, or nil for no line.
-func (e *environments) readDeal(line []byte) (*engine.Layout, error) {
-	if line == nil {
-		return nil, nil
-	}
-	for record, err := range gamefile.Read("deal", bytes.NewReader(line)) {
-		if err != nil {
-			return nil, err
-		}
-		if record.Game.Hash() != e.config.Game.Hash() {
-			return nil, fmt.Errorf("the deal is of %s, not %s", record.Game.Name(), e.config.Game.Name())
-		}
-		return new(record.Start.Layout()), nil
-	}
-	return nil, errors.New("no deal is given")
-}
-
-// observe writes the observations and masks.
+// observe writes the observations and masks, and the episodes so far.
 func (e *environments) observe(m *Memory) error {
 	b, err := e.shape.of(m)
-	if err == nil {
-		err = e.vector.Observe(e.onto(b))
-		e.hideResets(b.masks)
+	if err != nil {
+		return err
 	}
+	for i := range b.outcomes {
+		b.outcomes[i] = outcomeOf(0, new(e.vector.Env(i).Info()))
+	}
+	err = e.vector.Observe(e.onto(b.masks, b.observations, observations{}))
+	e.complete(b)
 	return err
+}
+
+// resample returns a single environment as [env.Env.Resample] does.
+func (e *environments) resample(r *request) (any, error) {
+	if e.vector.Len() != 1 || r.Seed == nil {
+		return nil, errors.New("a resample is of one environment, and needs a seed")
+	}
+	twin := e.clone()
+	if err := twin.vector.ResampleSlot(0, *r.Seed); err != nil {
+		return nil, err
+	}
+	return twin, nil
+}
+
+func (e *environments) clone() *environments {
+	twin := environmentsOf(e.vector.Clone(), e.shape, e.autoreset)
+	copy(twin.episodes, e.episodes)
+	twin.finder = e.finder
+	return twin
 }
 
 // over yields the slots whose episodes have ended, and wait for the caller to reset them.
@@ -149,49 +128,57 @@ func (e *environments) over(yield func(slot int) bool) {
 	}
 }
 
-// hideResets clears the masks of the slots that are over. The vector would offer them an action
-// that resets them, which must be neither shown nor taken.
-func (e *environments) hideResets(masks []bool) {
-	for i := range e.over {
-		clear(masks[i*e.shape.actions:][:e.shape.actions])
+// onto returns the batch that has the vector write into the caller's buffers what it can.
+func (e *environments) onto(masks []bool, now, final observations) *env.Batch {
+	batch := e.batch
+	batch.Masks = masks
+	if e.shape.kind != policynet.Buried {
+		batch.Dense, batch.Cards, batch.FinalDense, batch.FinalCards = now.floats, now.cards, final.floats, final.cards
 	}
+	return &batch
 }
 
-// onto returns the batch that writes observations into the caller's buffers.
-func (e *environments) onto(b buffers) *env.Batch {
-	batch := e.batch
-	batch.Dense, batch.Masks = b.dense, b.masks
-	return &batch
+// complete writes the observations that the vector has no buffer for, and clears the masks of the
+// slots that are over. The vector offers them an action that resets them, which must be neither
+// shown nor taken.
+func (e *environments) complete(b buffers) {
+	if e.shape.kind == policynet.Buried {
+		for i := range e.vector.Len() {
+			e.shape.write(b.observations, i, e.vector.Env(i).View())
+		}
+	}
+	for i := range e.over {
+		clear(b.masks[i*e.shape.actions:][:e.shape.actions])
+	}
 }
 
 func (e *environments) step(m *Memory) error {
 	b, err := e.shape.of(m)
+	var final observations
+	if err == nil && e.autoreset == "SameStep" {
+		final, err = e.shape.buffer(m.Final, "final observations", e.shape.envs)
+	}
 	if err != nil {
 		return err
-	}
-	batch := e.onto(b)
-	if e.autoreset == "SameStep" {
-		if batch.FinalDense, err = elements[float32](m.FinalDense, "final observations", len(b.dense)); err != nil {
-			return err
-		}
 	}
 	for range e.over {
 		return env.ErrNeedsReset
 	}
+	batch := e.onto(b.masks, b.observations, final)
 	if err := e.vector.Step(b.actions, batch); err != nil {
 		if cause := errors.Unwrap(err); cause != nil && e.autoreset == "" {
 			return cause // without the slot's number
 		}
 		return err
 	}
-	e.hideResets(b.masks)
-	for i, info := range batch.Infos {
-		b.outcomes[i] = outcome{
-			batch.Rewards[i], info.Return, int64(info.Steps), int64(info.Cards),
-			uint8(info.End), batch.Terminated[i], batch.Truncated[i], info.Illegal,
+	e.complete(b)
+	for i := range batch.Infos {
+		info := &batch.Infos[i]
+		if b.outcomes[i] = outcomeOf(batch.Rewards[i], info); info.End == env.Playing {
+			continue
 		}
-		if info.End != env.Playing {
-			e.episodes[i]++
+		if e.episodes[i]++; batch.FinalViews != nil {
+			e.shape.write(final, i, &batch.FinalViews[i])
 		}
 	}
 	return nil

@@ -1,6 +1,8 @@
 package bridge
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,8 +10,11 @@ import (
 	"time"
 
 	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/internal/nn/policynet"
+	"github.com/patience/patience/internal/seed"
 )
 
 // An evaluation lets the caller's policy play a fixed list of deals, several at a
@@ -21,38 +26,45 @@ type evaluation struct {
 	shape     shape
 	next, end int // the deals not yet begun
 	games     []game
-	idle      []*env.Env
+	idle      []game
 	clock     time.Time // when the games in progress were last shown
 }
 
 type game struct {
 	*env.Env
+	slot    int // which of the environments it is
 	deal    int
 	elapsed time.Duration
 }
 
-func newEvaluation(r *request) (object, env.Config, error) {
-	var seed uint64
-	if r.Seed != nil {
-		seed = *r.Seed
-	}
-	v, shape, err := r.vector(seed)
+func newEvaluation(_ context.Context, r *request) (object, opened, error) {
+	v, shape, err := r.vector(*cmp.Or(r.Seed, new(uint64)))
 	if err != nil {
-		return nil, env.Config{}, err
+		return nil, nil, err
 	}
 	e := &evaluation{config: v.Env(0).Config(), shape: shape}
 	for i := range v.Len() {
-		e.idle = append(e.idle, v.Env(i))
+		e.idle = append(e.idle, game{Env: v.Env(v.Len() - 1 - i), slot: v.Len() - 1 - i})
 	}
-	policy := agents.Factory{Name: r.Name, Version: r.PlayVersion, Thoughtful: r.Thoughtful, Options: map[string]string{"mask": string(e.config.Mask)}}
+	policy := agents.Factory{
+		Name: r.Name, Version: r.PlayVersion, Thoughtful: r.Thoughtful, Mask: e.config.Mask,
+		Options: map[string]string{"mask": string(e.config.Mask)},
+	}
+	// What the first release could not choose is an option only where it is not as it was then.
+	if shape.kind != policynet.Dense {
+		policy.Options["observation"] = shape.kind
+	}
+	if r.Lenient {
+		policy.Options["on_illegal"] = "ignore"
+	}
 	e.run, err = eval.NewImport(
 		eval.Suite{Game: e.config.Game, Source: e.config.Deals, Episodes: r.Episodes, Agents: []agents.Factory{policy}},
 		eval.Options{MaxSteps: e.config.MaxSteps, Out: r.Out, Resume: r.Resume})
 	if err != nil {
-		return nil, env.Config{}, err
+		return nil, nil, err
 	}
 	e.next, e.end = e.run.Remaining()
-	return e, e.config, nil
+	return e, describeEnvironment(e.config, &shape.observer), nil
 }
 
 // close keeps what an unfinished run has stored. The caller knows why it is unfinished.
@@ -72,10 +84,18 @@ func (e *evaluation) call(_ context.Context, r *request, m *Memory) (any, error)
 			return nil, err
 		}
 		for i, g := range e.games {
-			g.Dense(b.dense[i*e.shape.dense:])
+			e.shape.write(b.observations, i, g.View())
 			g.Mask(b.masks[i*e.shape.actions:])
 		}
 		return len(e.games), nil
+	case "games":
+		rows := make([][3]int, len(e.games))
+		for i, g := range e.games {
+			rows[i] = [3]int{g.deal, g.slot, g.Info().Steps}
+		}
+		return rows, nil
+	case "sample":
+		return e.sample(r.Slot)
 	case "finish":
 		return e.finish()
 	}
@@ -101,10 +121,11 @@ func (e *evaluation) play(actions []int) error {
 				continue
 			}
 		}
-		if err := e.run.Add(g.deal, g.Moves(nil), g.elapsed); err != nil {
+		moves := g.Moves(nil)
+		if err := e.run.AddLenient(g.deal, moves, g.Info().Steps-len(moves), g.elapsed); err != nil {
 			return err
 		}
-		e.idle = append(e.idle, g.Env)
+		e.idle = append(e.idle, g)
 	}
 	e.games = going
 	return nil
@@ -113,7 +134,8 @@ func (e *evaluation) play(actions []int) error {
 // deal begins a game in each idle environment, while deals are left.
 func (e *evaluation) deal() error {
 	for ; len(e.idle) > 0 && e.next < e.end; e.next++ {
-		g := game{Env: e.idle[len(e.idle)-1], deal: e.next}
+		g := e.idle[len(e.idle)-1]
+		g.deal, g.elapsed = e.next, 0
 		start, err := e.config.Deals.Deal(g.deal)
 		if err == nil {
 			_, err = g.ResetTo(start.Layout())
@@ -126,6 +148,26 @@ func (e *evaluation) deal() error {
 	return nil
 }
 
+// sample returns, as a game file's line, a game that the player cannot tell from that of a row.
+// Its unseen cards owe nothing to the true ones.
+func (e *evaluation) sample(row int) (any, error) {
+	if row < 0 || row >= len(e.games) {
+		return nil, fmt.Errorf("there is no game in row %d", row)
+	}
+	g := e.games[row]
+	twin, err := g.Resample(seed.Derive(uint64(g.deal), uint64(g.Info().Steps)))
+	if err != nil {
+		return nil, err
+	}
+	start, err := twin.Deal()
+	if err != nil {
+		return nil, err
+	}
+	var line bytes.Buffer
+	err = gamefile.NewWriter(&line).Write(&gamefile.Record{Game: e.config.Game, Start: start, Moves: twin.Moves(nil)})
+	return json.RawMessage(line.Bytes()), err
+}
+
 func (e *evaluation) finish() (any, error) {
 	result, err := e.run.Close()
 	if err != nil {
@@ -136,5 +178,5 @@ func (e *evaluation) finish() (any, error) {
 		return nil, err
 	}
 	err = result.Write(&table, "table")
-	return map[string]any{"result": json.RawMessage(rows.String()), "table": table.String()}, err
+	return map[string]any{"result": json.RawMessage(rows.String()), "table": table.String(), "illegal": result.Rows[0].Census.Illegal}, err
 }

@@ -53,13 +53,23 @@ type request struct {
 	Seeds []*uint64       `json:"seeds"`
 	Slots []bool          `json:"slots"`
 	Deal  json.RawMessage `json:"deal"`
-	Slot  int             `json:"slot"`
-	State string          `json:"state"`
+	// Moves says how many of the deal's moves a reset plays: -1 for all.
+	Moves int    `json:"moves"`
+	Slot  int    `json:"slot"`
+	State string `json:"state"`
 	// Agent is a spec, and Player the caller's number for the object that holds it. Players, if
 	// given, lists all such objects that still exist.
 	Agent   string `json:"agent"`
 	Player  int    `json:"player"`
 	Players []int  `json:"players"`
+	// Nodes is the solver's budget.
+	Nodes int `json:"nodes"`
+	// First and End bound the recorded games to write.
+	First int `json:"first"`
+	End   int `json:"end"`
+	// Of is the handle of a single environment that the request is about, and of a copy of it.
+	Of int64 `json:"of"`
+	of *env.Env
 }
 
 // An answer holds a value, or an error and its kind.
@@ -102,10 +112,14 @@ func (l *Library) Call(handle int64, text []byte, m *Memory) []byte {
 func (l *Library) do(ctx context.Context, handle int64, r *request, m *Memory) (value any, err error) {
 	switch {
 	case handle == 0:
-		return l.open(r)
+		return l.serve(ctx, r)
 	case r.Op == "close":
 		l.close(handle)
 		return nil, nil
+	case r.Of != 0:
+		if err := l.with(r.Of, func(o object) error { r.of = o.(*environments).vector.Env(0).Clone(); return nil }); err != nil {
+			return nil, err
+		}
 	}
 	err = l.with(handle, func(o object) error {
 		value, err = o.call(ctx, r, m)
@@ -137,24 +151,26 @@ func (l *Library) Step(handle int64, m *Memory) []byte {
 	return l.encode(nil, err)
 }
 
-func (l *Library) open(r *request) (any, error) {
-	var (
-		o      object
-		config env.Config
-		err    error
-	)
-	switch r.Op {
-	case "environments":
-		o, config, err = newEnvironments(r)
-	case "evaluation":
-		o, config, err = newEvaluation(r)
-	default:
-		err = unknownOp(r)
+// openers make the objects of each kind, and say what the caller needs to know of them.
+var openers = map[string]func(context.Context, *request) (object, opened, error){
+	"environments": newEnvironments, "evaluation": newEvaluation, "recordings": newRecordings, "valuer": newValuer,
+}
+
+// serve answers a request to the library itself.
+func (l *Library) serve(ctx context.Context, r *request) (any, error) {
+	if r.Op == "policy" {
+		return readPolicy(r)
 	}
+	open := openers[r.Op]
+	if open == nil {
+		return nil, unknownOp(r)
+	}
+	o, about, err := open(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	return describe(l.add(o), config), nil
+	about["handle"] = l.add(o)
+	return about, nil
 }
 
 // opened is the answer that gives a new object's "handle".

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"unsafe"
+
+	"github.com/patience/patience/env"
 )
 
 // A Region is some of the caller's memory, with its size in bytes.
@@ -14,12 +16,13 @@ type Region struct {
 
 // Memory is the caller's buffers for one call. None is kept after it.
 type Memory struct {
-	Actions    Region // of int
-	Dense      Region // of float32
-	Masks      Region // of bool
-	Outcomes   Region // of outcome
-	FinalDense Region // of float32
-	Pixels     Region // of byte
+	Actions Region // of int
+	// Observations and Final are of float32, or of bytes for the cards observation.
+	Observations Region
+	Masks        Region // of bool
+	Outcomes     Region // of outcome
+	Final        Region
+	Pixels       Region // of byte
 }
 
 // An outcome is one environment's part of a step. The Python package mirrors its layout.
@@ -28,6 +31,14 @@ type outcome struct {
 	Steps, Cards                   int64
 	End                            uint8
 	Terminated, Truncated, Illegal bool
+}
+
+// outcomeOf returns the outcome of a step that paid reward and left an episode as info says.
+func outcomeOf(reward float64, info *env.Info) outcome {
+	return outcome{
+		reward, info.Return, int64(info.Steps), int64(info.Cards),
+		uint8(info.End), info.End != env.Playing && info.End != env.StepLimit, info.End == env.StepLimit, info.Illegal,
+	}
 }
 
 // elements returns a region that must hold exactly n values.
@@ -40,20 +51,23 @@ func elements[T any](r Region, name string, n int) ([]T, error) {
 }
 
 // A shape gives the sizes of a batch's buffers.
-type shape struct{ envs, dense, actions int }
+type shape struct {
+	envs, actions int
+	observer
+}
 
 // buffers are the regions that every step uses.
 type buffers struct {
-	actions  []int
-	dense    []float32
+	actions []int
+	observations
 	masks    []bool
 	outcomes []outcome
 }
 
-func (s shape) of(m *Memory) (b buffers, _ error) {
+func (s *shape) of(m *Memory) (b buffers, _ error) {
 	var errs [4]error
 	b.actions, errs[0] = elements[int](m.Actions, "actions", s.envs)
-	b.dense, errs[1] = elements[float32](m.Dense, "observations", s.envs*s.dense)
+	b.observations, errs[1] = s.buffer(m.Observations, "observations", s.envs)
 	b.masks, errs[2] = elements[bool](m.Masks, "masks", s.envs*s.actions)
 	b.outcomes, errs[3] = elements[outcome](m.Outcomes, "outcomes", s.envs)
 	return b, errors.Join(errs[:]...)

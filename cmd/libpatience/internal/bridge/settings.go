@@ -22,6 +22,8 @@ type settings struct {
 	Lenient    bool        `json:"lenient"`
 	NumEnvs    int         `json:"num_envs"`
 	Workers    int         `json:"workers"`
+	// Observation is "dense", "buried" or "cards".
+	Observation string `json:"observation"`
 	// Autoreset is "SameStep", "NextStep", "Disabled", or empty for a single environment.
 	Autoreset string `json:"autoreset"`
 
@@ -31,46 +33,47 @@ type settings struct {
 	Episodes    int    `json:"episodes"`
 	Out         string `json:"out"`
 	Resume      bool   `json:"resume"`
+
+	// Model is the path of a network's file or run, or empty for the shipped one.
+	Model string `json:"model"`
+
+	// These are for recorded games, which are at Path, or else the lines of Records.
+	Path    string `json:"path"`
+	Records string `json:"records"`
+	WonOnly bool   `json:"won_only"`
+}
+
+// config returns what s says of an environment of game, but for its deals.
+func (s *settings) config(game *engine.Game) env.Config {
+	return env.Config{
+		Game: game, Shuffle: s.Shuffle, Mask: s.Mask, Reward: s.Reward, WinBonus: s.WinBonus, Gamma: s.Gamma, MaxSteps: s.MaxSteps,
+		Thoughtful: s.Thoughtful, Lenient: s.Lenient, NextStepReset: s.Autoreset != "SameStep",
+	}
+}
+
+// shape returns the shape of a batch of n positions of game.
+func (s *settings) shape(game *engine.Game, n int) (shape, error) {
+	o, err := newObserver(game, s.Observation)
+	return shape{n, env.NewActionSpace(game).Len(), o}, err
 }
 
 // vector returns the environments that s describes, on the deals of seed.
 func (s *settings) vector(seed uint64) (*env.Vector, shape, error) {
-	c := env.Config{
-		Shuffle: s.Shuffle, Mask: s.Mask, Reward: s.Reward, WinBonus: s.WinBonus, Gamma: s.Gamma, MaxSteps: s.MaxSteps,
-		Thoughtful: s.Thoughtful, Lenient: s.Lenient, NextStepReset: s.Autoreset != "SameStep",
+	game, err := engine.Load(s.Game)
+	if err != nil {
+		return nil, shape{}, err
 	}
-	var err error
-	if c.Game, err = engine.Load(s.Game); err == nil {
-		c.Deals, err = deals.Open(c.Game, s.Deals, s.Split, seed)
-	}
-	if err == nil && s.Pool != 0 {
+	c := s.config(game)
+	if c.Deals, err = deals.Open(game, s.Deals, s.Split, seed); err == nil && s.Pool != 0 {
 		c.Deals, err = deals.Pool(c.Deals, s.Pool)
 	}
 	if err != nil {
 		return nil, shape{}, err
 	}
 	v, err := env.NewVector(c, s.NumEnvs, s.Workers)
-	return v, shape{s.NumEnvs, env.NewDenseSpace(c.Game).Len(), env.NewActionSpace(c.Game).Len()}, err
-}
-
-// describe answers the request that opened an object.
-func describe(handle int64, c env.Config) opened {
-	dense, actions := env.NewDenseSpace(c.Game), env.NewActionSpace(c.Game)
-	var (
-		names, ends []string
-		rows        [][2]int
-	)
-	for a := range actions.Len() {
-		from, to := actions.Places(a)
-		names, rows = append(names, actions.Name(a)), append(rows, [2]int{dense.Row(from), dense.Row(to)})
+	if err != nil {
+		return nil, shape{}, err
 	}
-	for end := range env.StepLimit + 1 {
-		ends = append(ends, end.String())
-	}
-	size := pictureSize(c.Game)
-	return opened{
-		"handle": handle, "id": env.ID(c.Game), "ends": ends, "picture": []int{size.Y, size.X, 3},
-		"shape": []int{dense.Rows(), env.DenseWidth}, "pile_planes": dense.PilePlanes(), "global_planes": dense.GlobalPlanes(),
-		"max_steps": c.MaxSteps, "deals": c.Deals.Len(), "action_names": names, "action_rows": rows,
-	}
+	shape, err := s.shape(game, s.NumEnvs)
+	return v, shape, err
 }

@@ -1,0 +1,139 @@
+package bridge
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/engine/gamefile"
+	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/dealid"
+)
+
+// reset begins a new episode in every slot, or in those that the request names. A slot takes its own
+// seed or else the common one, and with a deal given, the seed fixes the later deals.
+func (e *environments) reset(r *request) error {
+	n := e.vector.Len()
+	switch {
+	case r.Seeds != nil && len(r.Seeds) != n:
+		return fmt.Errorf("%d seeds are given for %d environments", len(r.Seeds), n)
+	case r.Slots != nil && len(r.Slots) != n:
+		return fmt.Errorf("reset_mask has %d values for %d environments", len(r.Slots), n)
+	case r.Slots != nil && slices.Contains(r.Slots, false) && e.episodes[0] == 0:
+		return fmt.Errorf("the first reset must be of every slot: %w", env.ErrNeedsReset)
+	}
+	deal, err := e.readOpening(r)
+	for i := 0; i < n && err == nil; i++ {
+		switch {
+		case r.Slots != nil && !r.Slots[i]:
+			continue
+		case r.Seeds != nil && r.Seeds[i] != nil:
+			err = e.vector.ResetAlone(i, *r.Seeds[i])
+		case r.Seed != nil:
+			err = e.vector.ResetSlot(i, *r.Seed)
+		case deal == nil:
+			_, err = e.vector.Env(i).Reset()
+		}
+		if e.episodes[i]++; err == nil && deal != nil {
+			err = deal.play(e.vector.Env(i))
+		}
+	}
+	return err
+}
+
+// An opening is a deal, and the moves to play on it before the caller's first.
+type opening struct {
+	deal  engine.Layout
+	moves []engine.Move
+}
+
+// play resets e to the position after the moves.
+func (o *opening) play(e *env.Env) error {
+	if _, err := e.ResetTo(o.deal); err != nil {
+		return err
+	}
+	for i, m := range o.moves {
+		switch end := e.Info().End; {
+		case !e.View().Legal(m):
+			return fmt.Errorf("move %d, %v, is illegal", i+1, m)
+		case end != env.Playing:
+			return fmt.Errorf("the episode ends after %d of the %d moves: %s", i, len(o.moves), whyCut(end))
+		}
+		if _, err := e.Step(e.ActionSpace().Action(e.View(), m)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// whyCut says what ended an episode in which a move was still legal, and what would not.
+func whyCut(end env.End) string {
+	if end == env.Stalled {
+		return `the useful mask allows no move there; use mask="legal"`
+	}
+	return "that is the step limit; raise max_steps"
+}
+
+// readOpening returns the opening that a reset asks for, if any, which can be played.
+func (e *environments) readOpening(r *request) (*opening, error) {
+	if r.Deal == nil {
+		return nil, nil
+	}
+	record, err := e.readDeal(r.Deal)
+	if err != nil {
+		return nil, err
+	}
+	o := &opening{record.Start.Layout(), record.Moves}
+	switch {
+	case r.Moves > len(o.moves):
+		return nil, fmt.Errorf("%d moves are asked for, but the deal comes with %d", r.Moves, len(o.moves))
+	case r.Moves >= 0:
+		o.moves = o.moves[:r.Moves]
+	}
+	trial := e.vector.Env(0).Clone()
+	if err = o.play(trial); err == nil && e.autoreset == "SameStep" && trial.Info().End != env.Playing {
+		err = errors.New("the moves end the episode, and under SameStep a slot must have one to play")
+	}
+	return o, err
+}
+
+// readDeal returns the record that is given as a game file's line, or as a deal's id.
+func (e *environments) readDeal(line []byte) (*gamefile.Record, error) {
+	var id string
+	if json.Unmarshal(line, &id) == nil && id != "" {
+		start, err := e.find(id)
+		return &gamefile.Record{Start: start}, err
+	}
+	for record, err := range gamefile.Read("deal", bytes.NewReader(line)) {
+		if err == nil && record.Game.Hash() != e.config.Game.Hash() {
+			err = fmt.Errorf("the deal is of %s, not %s", record.Game.Name(), e.config.Game.Name())
+		}
+		return record, err
+	}
+	return nil, errors.New("no deal is given")
+}
+
+// find returns the deal of an id: one of the environment's own list of deals, or else one that
+// the id describes.
+func (e *environments) find(id string) (engine.State, error) {
+	if own := e.config.Deals; !dealid.Fixes(deals.OriginOf(own).Kind) {
+		for i := range own.Len() {
+			if own.ID(i) == id {
+				return own.Deal(i)
+			}
+		}
+	}
+	source, index, err := e.finder.Find(e.config.Game, strings.TrimSpace(id))
+	if errors.Is(err, dealid.ErrLabel) {
+		err = fmt.Errorf(`no deal of %s has the id %.60q, and it is not one like "shuffled/test/0/17" or "pysol:17"`, e.config.Deals.Name(), id)
+	}
+	if err != nil {
+		return engine.State{}, err
+	}
+	return source.Deal(index)
+}

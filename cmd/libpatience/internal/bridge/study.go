@@ -1,0 +1,129 @@
+package bridge
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/patience/patience/agents/macro"
+	"github.com/patience/patience/agents/solver"
+	"github.com/patience/patience/agents/value"
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/warn"
+)
+
+// study answers a request about the position of e, and leaves e as it is.
+func study(ctx context.Context, r *request, e *env.Env) (any, error) {
+	deal, err := e.Deal()
+	switch {
+	case !slices.Contains([]string{"position", "macros", "solve"}, r.Op):
+		return nil, unknownOp(r)
+	case err != nil:
+		return nil, err
+	case r.Op == "position":
+		return e.View().Position(), nil
+	case r.Op == "solve":
+		return solve(ctx, e, deal, r.Nodes)
+	}
+	var tree macro.Tree
+	root := tree.Reset(e.View())
+	return macroMoves(e, &tree, &root, nil), nil
+}
+
+// A macroMove is the actions of a choice, and the value of the position after them.
+type macroMove struct {
+	Actions []int      `json:"actions"`
+	Value   *valuation `json:"value,omitempty"`
+}
+
+// macroMoves lists the choices at the root of a tree of e's position. Unless judge is nil, it
+// values each.
+func macroMoves(e *env.Env, tree *macro.Tree, root *macro.Position, judge func(*macro.Position) *valuation) []macroMove {
+	var choices []macro.Choice
+	moves := []macroMove{}
+	for choice, next := range tree.Choices(root) {
+		choices, moves = append(choices, choice), append(moves, macroMove{})
+		if judge != nil {
+			moves[len(moves)-1].Value = judge(next)
+		}
+	}
+	for i, choice := range choices {
+		moves[i].Actions = actionsOf(e, *e.View(), tree.Line(nil, choice))
+	}
+	return moves
+}
+
+// actionsOf returns the actions of e that play a line from v, which knows every card that the
+// line uses.
+func actionsOf(e *env.Env, v engine.View, line []engine.Move) []int {
+	actions := make([]int, len(line))
+	for i, m := range line {
+		actions[i] = e.ActionSpace().Action(&v, m)
+		v.Do(m)
+	}
+	return actions
+}
+
+// solve decides the position of e, whose episode began with deal.
+func solve(ctx context.Context, e *env.Env, deal engine.State, nodes int) (any, error) {
+	s := deal
+	for _, m := range e.Moves(nil) {
+		s.Do(m)
+	}
+	s.Reveal()
+	result := solver.Solve(ctx, s, solver.Options{Nodes: nodes})
+	actions, trial := actionsOf(e, s.View, result.Line), e.Clone()
+	for i, action := range actions {
+		if _, err := trial.Step(action); errors.Is(err, env.ErrNeedsReset) {
+			warn.Printf("this episode would end after %d of the line's %d actions: %s", i, len(actions), whyCut(trial.Info().End))
+			break
+		}
+	}
+	return map[string]any{"verdict": result.Verdict, "actions": actions}, ctx.Err()
+}
+
+// A valuer is a value network, which is asked about environments' positions.
+type valuer struct {
+	game  *engine.Game
+	judge value.Judge
+}
+
+type valuation struct {
+	Win   float32 `json:"win"`
+	Cards float32 `json:"cards"`
+	Score float32 `json:"score"`
+}
+
+func newValuer(_ context.Context, r *request) (object, opened, error) {
+	game, m, err := r.model("value", value.AlgoSearch, value.AlgoTD)
+	if err != nil {
+		return nil, nil, err
+	}
+	net, err := value.FromModel(m)
+	return &valuer{game, value.Judge{Net: net}}, opened{}, err
+}
+
+func (*valuer) close() {}
+
+func (v *valuer) call(_ context.Context, r *request, _ *Memory) (any, error) {
+	if r.of == nil || r.Op != "value" && r.Op != "macros" {
+		return nil, unknownOp(r)
+	}
+	if _, err := r.of.Deal(); err != nil {
+		return nil, err
+	}
+	if game := r.of.Config().Game; game.Hash() != v.game.Hash() {
+		return nil, fmt.Errorf("the network is for %s, not %s", v.game.Name(), game.Name())
+	}
+	judge := func(p *macro.Position) *valuation {
+		estimate := v.judge.Value(p)
+		return &valuation{estimate.Win, estimate.Cards, estimate.Score()}
+	}
+	root := v.judge.Reset(r.of.View())
+	if r.Op == "value" {
+		return judge(&root), nil
+	}
+	return macroMoves(r.of, &v.judge.Tree, &root, judge), nil
+}

@@ -1,0 +1,82 @@
+"""What a search is built from: the solver, the macro moves and the value network."""
+
+from typing import Any, Literal, NamedTuple
+
+import gymnasium
+
+from patience_gym._core import StrPath
+from patience_gym._env import PatienceEnv
+from patience_gym._library import Handle
+
+
+def _handle(env: gymnasium.Env[Any, Any]) -> Handle:
+    bare = getattr(env, "unwrapped", env)
+    if not isinstance(bare, PatienceEnv):
+        raise TypeError(f"{bare} is not one of Patience's own single environments")
+    return bare._core.handle
+
+
+class Solution(NamedTuple):
+    """What the solver found out about a position."""
+
+    verdict: Literal["winnable", "unwinnable", "unknown"]
+    actions: list[int]
+    """They win if the verdict is "winnable". Otherwise there are none."""
+
+
+def solve(env: gymnasium.Env[Any, Any], *, nodes: int | None = None) -> Solution:
+    """Decides the present position of `env` with all cards known, and leaves it as it is.
+
+    This sees the stock, so a fair player may ask it only about `env.resample(seed)`. `nodes` is
+    its budget of positions, by default that of `patience solve`. It warns if the environment's mask
+    or step limit would end the episode before the line does.
+    """
+    if nodes is not None and nodes < 1:
+        raise ValueError(f"nodes must be at least 1, not {nodes}")
+    return Solution(**_handle(env).call("solve", nodes=nodes))
+
+
+def macro_moves(env: gymnasium.Env[Any, Any]) -> list[list[int]]:
+    """Returns the actions of each macro move, from what the player knows.
+
+    A macro move is one move that cannot be taken back, with those that prepare it and the safe
+    cards that then go home. Play them under `mask="legal"`, where no episode stalls.
+    """
+    return [move["actions"] for move in _handle(env).call("macros")]
+
+
+class Value(NamedTuple):
+    """What a value network expects, if it plays on from a position."""
+
+    win: float
+    """The chance of a win."""
+    cards: float
+    """The share of the cards that end at home."""
+    score: float
+    """What the built-in agents rank positions by: cards count in it as well as the win."""
+
+
+class ValueNetwork:
+    """The game's shipped value network, or that of a model's file or a training run's folder.
+
+    It sees only what the player knows.
+    """
+
+    def __init__(self, game: StrPath = "thieves-of-egypt", model: StrPath | None = None) -> None:
+        self._arguments = (game, model)
+        self._handle = Handle.open("valuer", {"game": game, "model": model})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._arguments
+
+    def __call__(self, env: gymnasium.Env[Any, Any]) -> Value:
+        """Returns the value of the present position of `env`."""
+        return Value(**self._handle.call_about(_handle(env), "value"))
+
+    def macro_moves(self, env: gymnasium.Env[Any, Any]) -> list[tuple[list[int], Value]]:
+        """Returns the actions of each macro move, and the value of the position after them.
+
+        After the draw of an unseen card, that is the value before the card is turned.
+        """
+        moves = self._handle.call_about(_handle(env), "macros")
+        return [(move["actions"], Value(**move["value"])) for move in moves]

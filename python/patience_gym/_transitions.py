@@ -1,0 +1,122 @@
+"""Recorded games as arrays, for imitation and offline learning."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patience_gym._core import StrPath, observation_kind
+from patience_gym._library import OUTCOME, Handle, Memory, warn
+
+_GAMES_AT_ONCE = 100
+"""So few that Ctrl-C is soon noticed."""
+
+
+@dataclass(frozen=True, eq=False)
+class Transitions:
+    """A row for each move, game after game. The row after a move shows what it led to."""
+
+    observations: NDArray[Any]
+    masks: NDArray[np.bool_]
+    actions: NDArray[np.int64]
+    rewards: NDArray[np.float64]
+    terminated: NDArray[np.bool_]
+    """Set at a game's last move if that won it, or left no legal move."""
+    truncated: NDArray[np.bool_]
+    """Set at any other last move, as where the player gave up."""
+    games: NDArray[np.int64]
+    """The row's game, as an index into the fields below."""
+
+    final_observations: NDArray[Any]
+    """What each game's last move led to."""
+    won: NDArray[np.bool_]
+    ids: tuple[str, ...]
+    agents: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.actions)
+
+
+def load_games(
+    source: StrPath | Iterable[Mapping[str, Any]],
+    *,
+    game: StrPath | None = None,
+    agent: str | None = None,
+    won_only: bool = False,
+    episodes: int | None = None,
+    observation: Literal["tensor", "dense", "cards", "buried"] = "tensor",
+    mask: Literal["useful", "legal"] = "legal",
+    reward: Literal["cards", "win", "shaped"] = "cards",
+    win_bonus: float = 0,
+    gamma: float = 0,
+    thoughtful: bool = False,
+) -> Transitions:
+    """Replays a game file, an evaluation's folder or some records, and returns what a learner saw.
+
+    `game`, `agent` and `won_only` choose among the games, and `episodes` takes the first so many.
+    Those with no moves, such as the deals that the solver did not win, are left out. The other
+    keywords are an environment's. Whatever the mask, rewards and ends are those under "legal".
+    """
+    kind, in_dict = observation_kind(observation)
+    if in_dict:
+        raise ValueError(f"the masks come by themselves, so observation cannot be {observation!r}")
+    if episodes is not None and episodes < 1:
+        raise ValueError(f"episodes must be at least 1, not {episodes}")
+    settings = {
+        "game": game,
+        "agent": agent,
+        "won_only": won_only,
+        "episodes": episodes,
+        "observation": kind,
+        "mask": mask,
+        "reward": reward,
+        "win_bonus": win_bonus,
+        "gamma": gamma,
+        "thoughtful": thoughtful,
+    }
+    if isinstance(source, str | os.PathLike):
+        settings["path"] = source
+    else:
+        records = [source] if isinstance(source, Mapping) else source
+        settings["records"] = "\n".join(json.dumps(record) for record in records)
+    handle = Handle.open("recordings", settings)
+    try:
+        data = _write(handle)
+    finally:
+        handle.close()
+    if outside := np.count_nonzero(~data.masks[np.arange(len(data)), data.actions]):
+        warn(f'{outside} of the {len(data)} actions are outside the mask; mask="legal" has all')
+    return data
+
+
+def _write(handle: Handle) -> Transitions:
+    about = handle.description
+    lengths = about["lengths"]
+    starts = np.cumsum([0, *lengths])
+    rows = {
+        "observations": np.empty((starts[-1], *about["shape"]), about["dtype"]),
+        "masks": np.empty((starts[-1], len(about["action_names"])), np.bool_),
+        "actions": np.empty(starts[-1], np.int64),
+        "outcomes": np.empty(starts[-1], OUTCOME),
+    }
+    final = np.empty((len(lengths), *about["shape"]), about["dtype"])
+    for first in range(0, len(lengths), _GAMES_AT_ONCE):
+        end = min(first + _GAMES_AT_ONCE, len(lengths))
+        parts = {name: array[starts[first] : starts[end]] for name, array in rows.items()}
+        handle.call("write", Memory().lend(**parts, final=final[first:end]), first=first, end=end)
+    outcomes = rows.pop("outcomes")
+    return Transitions(
+        **rows,
+        rewards=outcomes["reward"].copy(),
+        terminated=outcomes["terminated"].copy(),
+        truncated=outcomes["truncated"].copy(),
+        games=np.repeat(np.arange(len(lengths)), lengths),
+        final_observations=final,
+        won=outcomes["end"][starts[1:] - 1] == about["ends"].index("won"),
+        ids=tuple(about["ids"]),
+        agents=tuple(about["agents"]),
+    )

@@ -1,0 +1,89 @@
+import copy
+import json
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import gymnasium
+import pytest
+
+import patience_gym
+from patience_gym import PatienceEnv, ValueNetwork, macro_moves, solve
+
+ROOT = Path(__file__).parents[2]
+
+
+def begin(index, **options):
+    env = PatienceEnv(**{"mask": "legal", "on_illegal": "raise"} | options)
+    env.reset(options={"deal": f"shuffled/validation/0/{index}"})
+    return env
+
+
+def test_the_solvers_actions_win_from_the_present_position():
+    env = begin(0)
+    for _ in range(3):
+        env.step(0)
+    before = env.position()
+    verdict, actions = solve(gymnasium.wrappers.RecordEpisodeStatistics(env))
+    assert (verdict, env.position()) == ("winnable", before)
+    assert [env.step(action)[4]["end"] for action in actions][-1] == "won"
+    assert solve(env) == ("winnable", [])
+
+
+def test_the_solvers_other_verdicts_are_the_commands(patience):
+    game = "thirty-nine-steps"
+    assert solve(begin(0, game=game)) == ("unwinnable", [])
+    table = patience("solve", "--game", game, "--split=validation", "--episodes=1", "--format=json")
+    assert json.loads(table)["rows"][0]["unwinnable"] == 1
+    assert solve(begin(0), nodes=1) == ("unknown", [])
+
+
+def test_the_solver_warns_of_a_line_that_the_episode_would_cut_short():
+    with pytest.warns(UserWarning, match="after 20 of the line's .* raise max_steps"):
+        solve(begin(0, max_steps=20))
+
+
+@pytest.mark.parametrize("game", ["thieves-of-egypt", "thirty-nine-steps-classic"])
+def test_the_best_scored_macro_moves_are_the_value_agents_game(game):
+    network, agent, env = (
+        pickle.loads(pickle.dumps(ValueNetwork(game))),
+        patience_gym.Agent("value"),
+        begin(0, game=game),
+    )
+    while moves := network.macro_moves(env):
+        assert [actions for actions, _ in moves] == macro_moves(env)
+        assert moves == network.macro_moves(env.resample(1))
+        for actions, _ in moves:  # Each can be played.
+            trial = copy.deepcopy(env)
+            for action in actions:
+                trial.step(action)
+        actions, value = max(moves, key=lambda move: move[1].score)
+        known = not env.position()["unseen"]
+        for action in actions:
+            assert agent(env) == action
+            env.step(action)
+        if known:
+            assert network(env) == pytest.approx(tuple(value), abs=1e-5)
+    assert network(env).win == network(env).cards == 1
+
+
+def test_what_does_not_fit_is_refused():
+    network = ValueNetwork()
+    with pytest.raises(ValueError, match="is for thieves-of-egypt, not thirty-nine-steps"):
+        network(begin(0, game="thirty-nine-steps"))
+    with pytest.raises(ValueError, match="trained by ppo"):
+        ValueNetwork(model=ROOT / "agents/models/ppo/thieves-of-egypt.safetensors")
+    for ask in (solve, macro_moves, network, network.macro_moves):
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            ask(PatienceEnv())
+        with pytest.raises(TypeError, match="single"):
+            ask(patience_gym.PatienceVectorEnv(2))
+
+
+def test_the_example_of_fair_search_wins(patience):
+    example = [sys.executable, ROOT / "python/examples/search.py"]
+    subprocess.run([*example, "--episodes=6", "--split=validation", "--out=run"], check=True)
+    (row,) = json.loads(patience("eval", "run", "--format=json"))["rows"]
+    assert row["wins"] >= 5
+    assert not row.get("thoughtful")
