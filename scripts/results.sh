@@ -51,12 +51,26 @@ make_ppo() {
   publish ppo.md eval --agent=$runs/train/ppo-{thieves-of-egypt,seed-1,seed-2,torch} --episodes 2000 --format markdown
 }
 
+# This part trains twelve models, in about an hour.
+make_ablation() {
+  local agents=(--agent=random:mask={useful,legal}) seed cell
+  for seed in 0 1 2; do
+    for cell in {dense,cards}-{useful,legal}; do
+      patience train ablation-$cell --seed $seed --episodes 0 --resume --out $runs/ablation/$cell-$seed
+    done
+  done
+  for cell in $runs/ablation/*; do
+    agents+=("--agent=$cell")
+  done
+  publish ablation.md eval --game thieves-of-egypt "${agents[@]}" --episodes 5000 --out $runs/ablation-test --resume --format markdown
+}
+
 if (($# == 0)); then
-  set -- table budget ${PATIENCE_PYSOLFC:+pysolfc} ppo
+  set -- table budget ${PATIENCE_PYSOLFC:+pysolfc} ppo ablation
 fi
 for part in "$@"; do
   if ! declare -F "make_$part" >/dev/null; then
-    echo "$0: no part is named $part: choose from table, budget, pysolfc and ppo" >&2
+    echo "$0: no part is named $part: choose from table, budget, pysolfc, ppo and ablation" >&2
     exit 2
   fi
 done
