@@ -43,7 +43,7 @@ func New(setup learn.Setup, c Config) (learn.Learner, error) {
 	size := len(net.Params)
 	l := &learner{
 		Config: c, net: net, grad: make([]float32, size), centring: policynet.NewCentring(net),
-		optimizer: newOptimizer(net, &c), entropy: c.Entropy,
+		optimizer: newOptimizer(net, &c, setup.Workers), entropy: c.Entropy,
 		source: rand.NewPCG(seed.Derive(setup.Seed, 0), seed.Derive(setup.Seed, 1)),
 	}
 	l.rng = rand.New(l.source)

@@ -3,7 +3,8 @@ package ppo
 import (
 	"errors"
 	"math"
-	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/patience/patience/internal/nn/gemm"
 	"github.com/patience/patience/internal/nn/policynet"
@@ -17,18 +18,28 @@ type optimizer struct {
 	mean, square []float32
 	steps        int64
 
-	hidden               []policynet.Layer
+	hidden               []hiddenLayer // in the order of the parameters
 	muon                 bool
 	maxNorm, weightDecay float64
+	workers              int
+}
+
+type hiddenLayer struct {
+	policynet.Layer
 	orthogonalizer
 }
 
-func newOptimizer(net *policynet.Net, c *Config) optimizer {
-	return optimizer{
+func newOptimizer(net *policynet.Net, c *Config, workers int) optimizer {
+	o := optimizer{
 		mean: make([]float32, len(net.Params)), square: make([]float32, len(net.Params)),
-		hidden: slices.DeleteFunc(slices.Clone(net.Layers), func(l policynet.Layer) bool { return !l.ReLU }),
-		muon:   c.Optimizer == "muon", maxNorm: c.MaxGradNorm, weightDecay: c.WeightDecay,
+		muon: c.Optimizer == "muon", maxNorm: c.MaxGradNorm, weightDecay: c.WeightDecay, workers: workers,
 	}
+	for _, l := range net.Layers {
+		if l.ReLU {
+			o.hidden = append(o.hidden, hiddenLayer{Layer: l})
+		}
+	}
+	return o
 }
 
 const (
@@ -54,19 +65,22 @@ func (o *optimizer) step(params, sum []float32, n int, rate float64) error {
 	gemm.Scale(sum, float32(min(1, o.maxNorm/norm)/float64(n)))
 
 	o.steps++
+	var layers errgroup.Group
+	layers.SetLimit(o.workers)
 	done := 0
-	for _, l := range o.hidden {
+	for i := range o.hidden {
+		l := &o.hidden[i]
 		if o.weightDecay > 0 {
 			gemm.Scale(params[l.Weight:l.Bias], float32(max(0, 1-rate*o.weightDecay)))
 		}
 		if o.muon {
+			layers.Go(func() error { o.muonStep(params, sum, l, rate); return nil })
 			o.adamStep(params, sum, done, l.Weight, rate)
-			o.muonStep(params, sum, l, rate)
 			done = l.Bias
 		}
 	}
 	o.adamStep(params, sum, done, len(params), rate)
-	return nil
+	return layers.Wait()
 }
 
 // adamStep moves the parameters from one index up to another.
@@ -84,13 +98,13 @@ func (o *optimizer) adamStep(params, grad []float32, from, to int, rate float64)
 
 // muonStep moves a layer's weights against their momentum, with Nesterov's look ahead, made
 // orthogonal. The step is scaled to be about as long as Adam's, so that one rate serves both.
-func (o *optimizer) muonStep(params, grad []float32, l policynet.Layer, rate float64) {
+func (o *optimizer) muonStep(params, grad []float32, l *hiddenLayer, rate float64) {
 	weights, direction, mean := params[l.Weight:l.Bias], grad[l.Weight:l.Bias], o.mean[l.Weight:l.Bias]
 	for i, g := range direction {
 		mean[i] = beta1*mean[i] + (1-beta1)*g + tiny
 		direction[i] = beta1*mean[i] + (1-beta1)*g
 	}
-	o.orthogonalize(gemm.Of(l.In, l.Out, direction))
+	l.orthogonalize(gemm.Of(l.In, l.Out, direction))
 	gemm.Scale(direction, -float32(rate*0.2*math.Sqrt(float64(max(l.In, l.Out)))))
 	gemm.Add(weights, direction)
 }

@@ -26,7 +26,7 @@ func TestMuonStepsAboutAsFarInEveryDirectionOfAGradient(t *testing.T) {
 	const rows, cols, rate = 25, 4, 0.1
 	layer := policynet.Layer{In: rows, Out: cols, ReLU: true, Bias: rows * cols}
 	net := &policynet.Net{Params: make([]float32, (rows+1)*cols), Layers: []policynet.Layer{layer}}
-	o := newOptimizer(net, &Config{Optimizer: "muon", MaxGradNorm: 1000})
+	o := newOptimizer(net, &Config{Optimizer: "muon", MaxGradNorm: 1000}, 1)
 	// The columns' lengths differ by a factor of 27.
 	rng, grad := rand.New(rand.NewPCG(1, 2)), make([]float32, len(net.Params))
 	for i := range grad {
@@ -56,7 +56,7 @@ func TestWeightDecayShrinksOnlyHiddenWeights(t *testing.T) {
 		net := &policynet.Net{Params: []float32{1, 1, 1, 1}, Layers: []policynet.Layer{
 			{In: 1, Out: 1, ReLU: true, Weight: 0, Bias: 1}, {In: 1, Out: 1, Weight: 2, Bias: 3},
 		}}
-		o := newOptimizer(net, &Config{Optimizer: name, MaxGradNorm: 1, WeightDecay: 0.5})
+		o := newOptimizer(net, &Config{Optimizer: name, MaxGradNorm: 1, WeightDecay: 0.5}, 2)
 		if check(t, o.step(net.Params, make([]float32, 4), 1, 0.5)); !slices.Equal(net.Params, []float32{0.75, 1, 1, 1}) {
 			t.Errorf("%s: with no gradient the parameters became %v", name, net.Params)
 		}
