@@ -57,7 +57,7 @@ func TestAnAgentPlaysUnderItsModelsMaskUnlessToldOtherwise(t *testing.T) {
 			t.Errorf("%s says that its mask is %q; it kept to the useful one: %t", spec, f.Mask, useful)
 		}
 	}
-	for spec, want := range map[string]string{"ppo:mask=usefull": `unknown mask "usefull"`, "value:mask=legal": `unknown option "mask"`} {
+	for spec, want := range map[string]string{"ppo:mask=usfl": `unknown mask "usfl"`, "value:mask=legal": `unknown option "mask"`} {
 		if _, err := Open(game, spec); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", spec, err)
 		}

@@ -61,7 +61,7 @@ class Search:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--episodes", type=int, default=200)
+    parser.add_argument("--episodes", type=int, default=50)
     parser.add_argument("--samples", type=int, default=4)
     parser.add_argument("--depth", type=int, default=2, choices=range(2, 6))
     parser.add_argument("--split", default="test")

@@ -12,7 +12,7 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from patience_gym._cards import CardsLayout, Position
-from patience_gym._library import OUTCOME, Handle, Memory, warn
+from patience_gym._library import BRIEF, OUTCOME, Handle, Memory, warn
 from patience_gym._seeding import narrow
 
 StrPath = str | os.PathLike[str]
@@ -206,7 +206,7 @@ class Environments(Batch):
         return observations, spaces.Discrete(n)
 
     def position(self, slot: int) -> Position:
-        position: Position = self.handle.call("position", self.memory, slot=slot)
+        position: Position = self.handle.call("position", BRIEF, slot=slot)
         position["unseen"].sort()
         return position
 

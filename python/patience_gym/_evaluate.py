@@ -19,7 +19,7 @@ from patience_gym._core import (
     with_mask,
 )
 from patience_gym._env import PatienceEnv
-from patience_gym._library import Handle
+from patience_gym._library import BRIEF, Handle
 
 
 class Games:
@@ -35,7 +35,7 @@ class Games:
     def __init__(self, handle: Handle, blank: Callable[[], PatienceEnv]) -> None:
         self._handle: Handle | None = handle
         self._blank = blank
-        self.index, self.slot, steps = np.array(handle.call("games"), np.int64).T
+        self.index, self.slot, steps = np.array(handle.call("games", BRIEF), np.int64).T
         self.begins = steps == 0
 
     def __len__(self) -> int:
@@ -48,7 +48,7 @@ class Games:
         """
         if self._handle is None:
             raise RuntimeError("these games have moved on: use those of the present call")
-        record = self._handle.call("sample", slot=row)
+        record = self._handle.call("sample", BRIEF, slot=row)
         env = copy.deepcopy(self._blank())
         env.reset(seed=0, options={"deal": record, "moves": True})
         return env

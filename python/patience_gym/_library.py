@@ -64,6 +64,9 @@ class Memory(ctypes.Structure):
         return self
 
 
+BRIEF = Memory()
+"""No arrays. It spares a call that soon returns the cost of one that Ctrl-C can stop."""
+
 # It mirrors bridge.outcome.
 OUTCOME = np.dtype(
     [
@@ -186,11 +189,11 @@ class Handle:
 
     def derive(self, op: str, **arguments: object) -> Self:
         """Returns the like object that an operation makes."""
-        return type(self)(self._library, self.description | self.call(op, None, **arguments))
+        return type(self)(self._library, self.description | self.call(op, BRIEF, **arguments))
 
     def call_about(self, other: "Handle", op: str) -> Any:
         other._library.check()
-        return self.call(op, of=other._number)
+        return self.call(op, BRIEF, of=other._number)
 
     def call(self, op: str, memory: Memory | None = None, **arguments: object) -> Any:
         return self._library.ask(self._number, {"op": op, **arguments}, memory)

@@ -6,7 +6,7 @@ import gymnasium
 
 from patience_gym._core import StrPath
 from patience_gym._env import PatienceEnv
-from patience_gym._library import Handle
+from patience_gym._library import BRIEF, Handle
 
 
 def _handle(env: gymnasium.Env[Any, Any]) -> Handle:
@@ -42,7 +42,7 @@ def macro_moves(env: gymnasium.Env[Any, Any]) -> list[list[int]]:
     A macro move is one move that cannot be taken back, with those that prepare it and the safe
     cards that then go home. Play them under `mask="legal"`, where no episode stalls.
     """
-    return [move["actions"] for move in _handle(env).call("macros")]
+    return [move["actions"] for move in _handle(env).call("macros", BRIEF)]
 
 
 class Value(NamedTuple):

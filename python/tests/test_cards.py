@@ -46,7 +46,9 @@ def test_the_observation_decodes_to_the_position(name):
 
 
 def test_the_position_is_the_deal_less_the_order_of_its_stock(patience):
-    record = json.loads(patience("deal", "--game=thieves-of-egypt", "--split=train", "--episodes=1"))
+    record = json.loads(
+        patience("deal", "--game=thieves-of-egypt", "--split=train", "--episodes=1")
+    )
     env = PatienceEnv()
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.position()
@@ -96,7 +98,9 @@ def drawn(env):
 
 
 def test_a_resample_depends_on_its_seed_and_on_what_the_player_knows(patience):
-    record = json.loads(patience("deal", "--game=thieves-of-egypt", "--split=train", "--episodes=1"))
+    record = json.loads(
+        patience("deal", "--game=thieves-of-egypt", "--split=train", "--episodes=1")
+    )
     other = record | {"stock": record["stock"][:3] + record["stock"][:2:-1]}
     envs = [PatienceEnv(mask="legal", observation="cards") for _ in range(2)]
     for seed, (env, deal) in enumerate(zip(envs, (record, other), strict=True)):

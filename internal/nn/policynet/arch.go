@@ -54,24 +54,31 @@ const (
 // of the position, so what it learns of one pile holds for all.
 func (n *Net) buildPiles(hidden int) {
 	width := n.spaces.width()
+	encoder, heads := n.addLayer("encoder", width, hidden, true), n.addHeads(hidden, width, 2*width)
+	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
+		n.splitPlaces(s, inputs)
+		n.listActions(s, inputs)
+		rows := g.Input(s.rows)
+		return heads(g, s, g.Dense(encoder, rows), g.Input(s.globals), g.Gather(rows, width, s.from), g.Gather(rows, width, s.to))
+	}
+}
+
+// addHeads adds the layers that follow the places' codes, and returns the function that applies
+// them. Besides the codes it takes a global row for each input, and for each action the rows of
+// what it touches; the arguments give their widths.
+func (n *Net) addHeads(hidden, global, touched int) func(g Graph, s *Scratch, codes, global Node, touched ...Node) (logits, values Node) {
 	var (
-		encoder = n.addLayer("encoder", width, hidden, true)
-		summary = n.addLayer("summary", 3*hidden+width, hidden, true)
-		action  = n.addLayer("action", 3*hidden+2*width+numKinds, hidden, true)
+		summary = n.addLayer("summary", 3*hidden+global, hidden, true)
+		action  = n.addLayer("action", touched+3*hidden+numKinds, hidden, true)
 		actor   = n.addLayer("judge", hidden, hidden, true) // the name that stored models have
 		policy  = n.addLayer("policy", hidden, 1, false)
 		critic  = n.addLayer("critic", hidden, hidden, true)
 		value   = n.addLayer("value", hidden, 1, false)
 	)
-	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
-		n.splitPlaces(s, inputs)
-		n.listActions(s, inputs)
-		rows := g.Input(s.rows)
-		codes := g.Dense(encoder, rows)
-		row := func(places []int64) Node { return g.Gather(rows, width, places) }
+	return func(g Graph, s *Scratch, codes, global Node, touched ...Node) (logits, values Node) {
 		code := func(places []int64) Node { return g.Gather(codes, hidden, places) }
-		whole := g.Dense(summary, g.Pool(codes, n.spaces.Dense.Rows()-1), code(s.waste), code(s.stock), g.Input(s.globals))
-		moves := g.Dense(action, row(s.from), row(s.to), code(s.from), code(s.to), g.Gather(whole, hidden, s.owner), g.Input(s.kinds))
+		whole := g.Dense(summary, g.Pool(codes, n.spaces.Dense.Rows()-1), code(s.waste), code(s.stock), global)
+		moves := g.Dense(action, append(touched, code(s.from), code(s.to), g.Gather(whole, hidden, s.owner), g.Input(s.kinds))...)
 		return g.Dense(policy, g.Dense(actor, moves)), g.Dense(value, g.Dense(critic, whole))
 	}
 }

@@ -15,23 +15,14 @@ func (n *Net) buildCards(hidden int) {
 		encoder = n.addEmbedding("encoder", numCardTokens, t.perCard, hidden)
 		place   = n.addLayer("place", 2*hidden, hidden, true)
 		global  = n.addEmbedding("global", numWholeTokens, t.perWhole(), hidden)
-		summary = n.addLayer("summary", 4*hidden, hidden, true)
-		action  = n.addLayer("action", 6*hidden+numKinds, hidden, true)
-		actor   = n.addLayer("judge", hidden, hidden, true)
-		policy  = n.addLayer("policy", hidden, 1, false)
-		critic  = n.addLayer("critic", hidden, hidden, true)
-		value   = n.addLayer("value", hidden, 1, false)
+		heads   = n.addHeads(hidden, hidden, 3*hidden)
 	)
 	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
 		n.listActions(s, inputs)
 		t.listCards(s, inputs)
 		cards := g.Embed(encoder, &s.cards)
 		codes := g.Dense(place, g.Sum(cards, &s.members), g.Sum(cards, &s.tops))
-		code := func(places []int64) Node { return g.Gather(codes, hidden, places) }
-		whole := g.Dense(summary, g.Pool(codes, len(t.places)), code(s.waste), code(s.stock), g.Embed(global, &s.wholes))
-		moves := g.Dense(action, g.Sum(cards, &s.moved), g.Sum(cards, &s.uncovered), g.Sum(cards, &s.covered),
-			code(s.from), code(s.to), g.Gather(whole, hidden, s.owner), g.Input(s.kinds))
-		return g.Dense(policy, g.Dense(actor, moves)), g.Dense(value, g.Dense(critic, whole))
+		return heads(g, s, codes, g.Embed(global, &s.wholes), g.Sum(cards, &s.moved), g.Sum(cards, &s.uncovered), g.Sum(cards, &s.covered))
 	}
 }
 

@@ -32,6 +32,7 @@ def _rank(cards: Tensor) -> Tensor:
 
 
 class CardsPolicy(PlacesPolicy):
+    run_moves: bool
     fits: Tensor
     """By child and parent."""
     related: Tensor
@@ -67,7 +68,9 @@ class CardsPolicy(PlacesPolicy):
 
     def _sites(self, observations: Tensor) -> Tensor:
         """Returns the site of every value up to the foundations."""
-        piles = observations[:, self.layout.tableau].unflatten(1, (self.layout.num_piles, -1))
+        piles = torch.unflatten(
+            observations[:, self.layout.tableau], 1, (self.layout.num_piles, -1)
+        )
         beneath = pad(piles[..., 1:], (0, 1))
         on_parent = self.fits[piles, beneath].long()
         seats = torch.where(
@@ -88,9 +91,9 @@ class CardsPolicy(PlacesPolicy):
         # How many copies of each card are at each site. Those not found are home.
         counts = table.new_zeros(len(cards), len(self.copies) * SITES)
         counts = counts.scatter_add(1, cards * SITES + sites, (cards > 0).to(table.dtype))
-        counts = counts.unflatten(1, (-1, SITES))
+        counts = torch.unflatten(counts, 1, (-1, SITES))
         counts[..., SITE_HOME] = self.copies - counts.sum(2)
-        by_relation = table[TWIN * SITES : TOKEN_RANK].unflatten(0, (-1, SITES))
+        by_relation = torch.unflatten(table[TWIN * SITES : TOKEN_RANK], 0, (-1, SITES))
         relatives = torch.einsum("rco,bos,rsh->bch", self.related, counts, by_relation)
 
         cards, sites = cards[:, : self.layout.stock.stop], sites[:, : self.layout.stock.stop]
@@ -100,7 +103,7 @@ class CardsPolicy(PlacesPolicy):
             own = own + by_relation[0, SITE_HOME]
         sums = relatives.gather(1, cards[..., None].expand(-1, -1, table.shape[1]))
         sums = sums + embedding(sites, own) + embedding(TOKEN_RANK + _rank(cards) - 1, table)
-        tops = observations[:, self.layout.foundations].unflatten(1, (-1, self.decks))
+        tops = torch.unflatten(observations[:, self.layout.foundations], 1, (-1, self.decks))
         for token, top in ((TOKEN_OVER_HIGH, tops[..., 0]), (TOKEN_OVER_LOW, tops[..., -1])):
             heights = top.new_zeros(len(top), SUITS).scatter_add(1, top // 16, _rank(top))
             gaps = (_rank(cards) - heights.gather(1, cards // 16)).clamp(0, GAPS - 1)

@@ -92,7 +92,14 @@ def test_a_trained_model_gives_what_it_does_in_go(patience, go_policy, game, set
 @pytest.mark.parametrize("observation", ["dense", "cards"])
 def test_every_layer_can_be_fine_tuned(patience, observation):
     train(patience, "thieves-of-egypt", observation=observation)
-    patience("eval", "--game=thieves-of-egypt", "--agent=greedy", "--split=train", "--episodes=2", "--record=games.jsonl")
+    patience(
+        "eval",
+        "--game=thieves-of-egypt",
+        "--agent=greedy",
+        "--split=train",
+        "--episodes=2",
+        "--record=games.jsonl",
+    )
     data = patience_gym.load_games("games.jsonl", observation=observation)
     observations, masks, actions = map(torch.tensor, (data.observations, data.masks, data.actions))
     policy = load_policy(model="run")

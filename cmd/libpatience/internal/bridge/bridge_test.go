@@ -82,6 +82,8 @@ func FuzzCall(f *testing.F) {
 	f.Add(`{"op": "reset", "seed": 3, "deal": {"game": "thieves-of-egypt", "tableau": [["AS"]]}}`)
 	f.Add(`{"op": "restore", "state": "{\"version\": 1}"}`)
 	f.Add(`{"op": "text", "slot": 0}`)
+	f.Add(`{"op": "reset", "deal": "shuffled/train/0/1", "moves": -1}`)
+	f.Add(`{"op": "macros", "of": 1}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		l, m := resetOne(t)
 		var a answer

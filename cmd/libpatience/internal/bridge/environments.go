@@ -79,8 +79,10 @@ func (e *environments) call(ctx context.Context, r *request, m *Memory) (any, er
 		return e.act(ctx, r)
 	case "resample":
 		return e.resample(r)
+	case "position", "solve", "macros":
+		return study(ctx, r, e.vector.Env(r.Slot))
 	}
-	return study(ctx, r, e.vector.Env(r.Slot))
+	return nil, unknownOp(r)
 }
 
 // observe writes the observations and masks, and the episodes so far.

@@ -44,7 +44,7 @@ func newEvaluation(_ context.Context, r *request) (object, opened, error) {
 	}
 	e := &evaluation{config: v.Env(0).Config(), shape: shape}
 	for i := range v.Len() {
-		e.idle = append(e.idle, game{Env: v.Env(v.Len() - 1 - i), slot: v.Len() - 1 - i})
+		e.idle = append(e.idle, game{Env: v.Env(i), slot: i})
 	}
 	policy := agents.Factory{
 		Name: r.Name, Version: r.PlayVersion, Thoughtful: r.Thoughtful, Mask: e.config.Mask,

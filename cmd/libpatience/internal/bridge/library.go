@@ -1,4 +1,4 @@
-// Package bridge serves environments, agents and evaluations to another language.
+// Package bridge serves environments, agents, models, recorded games and evaluations to another language.
 // Objects are named by handles, requests and answers are JSON, and batches are
 // written straight into the caller's memory. No panic leaves it.
 package bridge

@@ -3,23 +3,18 @@ package bridge
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/solver"
-	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/warn"
 )
 
-// study answers a request about the position of e, and leaves e as it is.
+// study answers "position", "solve" or "macros" about e, and leaves it as it is.
 func study(ctx context.Context, r *request, e *env.Env) (any, error) {
 	deal, err := e.Deal()
 	switch {
-	case !slices.Contains([]string{"position", "macros", "solve"}, r.Op):
-		return nil, unknownOp(r)
 	case err != nil:
 		return nil, err
 	case r.Op == "position":
@@ -66,9 +61,8 @@ func actionsOf(e *env.Env, v engine.View, line []engine.Move) []int {
 	return actions
 }
 
-// solve decides the position of e, whose episode began with deal.
-func solve(ctx context.Context, e *env.Env, deal engine.State, nodes int) (any, error) {
-	s := deal
+// solve decides the position of e, whose episode began with s.
+func solve(ctx context.Context, e *env.Env, s engine.State, nodes int) (any, error) {
 	for _, m := range e.Moves(nil) {
 		s.Do(m)
 	}
@@ -82,48 +76,4 @@ func solve(ctx context.Context, e *env.Env, deal engine.State, nodes int) (any, 
 		}
 	}
 	return map[string]any{"verdict": result.Verdict, "actions": actions}, ctx.Err()
-}
-
-// A valuer is a value network, which is asked about environments' positions.
-type valuer struct {
-	game  *engine.Game
-	judge value.Judge
-}
-
-type valuation struct {
-	Win   float32 `json:"win"`
-	Cards float32 `json:"cards"`
-	Score float32 `json:"score"`
-}
-
-func newValuer(_ context.Context, r *request) (object, opened, error) {
-	game, m, err := r.model("value", value.AlgoSearch, value.AlgoTD)
-	if err != nil {
-		return nil, nil, err
-	}
-	net, err := value.FromModel(m)
-	return &valuer{game, value.Judge{Net: net}}, opened{}, err
-}
-
-func (*valuer) close() {}
-
-func (v *valuer) call(_ context.Context, r *request, _ *Memory) (any, error) {
-	if r.of == nil || r.Op != "value" && r.Op != "macros" {
-		return nil, unknownOp(r)
-	}
-	if _, err := r.of.Deal(); err != nil {
-		return nil, err
-	}
-	if game := r.of.Config().Game; game.Hash() != v.game.Hash() {
-		return nil, fmt.Errorf("the network is for %s, not %s", v.game.Name(), game.Name())
-	}
-	judge := func(p *macro.Position) *valuation {
-		estimate := v.judge.Value(p)
-		return &valuation{estimate.Win, estimate.Cards, estimate.Score()}
-	}
-	root := v.judge.Reset(r.of.View())
-	if r.Op == "value" {
-		return judge(&root), nil
-	}
-	return macroMoves(r.of, &v.judge.Tree, &root, judge), nil
 }
