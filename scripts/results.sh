@@ -51,18 +51,20 @@ make_ppo() {
   publish ppo.md eval --agent=$runs/train/ppo-{thieves-of-egypt,seed-1,seed-2,torch} --episodes 2000 --format markdown
 }
 
-# This part trains twelve models, in about an hour.
+# This part trains twelve models, in about 75 minutes.
 make_ablation() {
-  local agents=(--agent=random:mask={useful,legal}) seed cell
-  for seed in 0 1 2; do
-    for cell in {dense,cards}-{useful,legal}; do
-      patience train ablation-$cell --seed $seed --episodes 0 --resume --out $runs/ablation/$cell-$seed
+  local cells=({dense,cards}-{useful,legal}) agents=(--agent=random:mask={useful,legal}) methods=() seed cell
+  for cell in "${cells[@]}"; do
+    methods+=("--method=$cell=*/$cell-*")
+    for seed in 0 1 2; do
+      patience train "ablation-$cell" --seed $seed --episodes 0 --resume --out "$runs/ablation/$cell-$seed"
     done
   done
   for cell in $runs/ablation/*; do
     agents+=("--agent=$cell")
   done
   publish ablation.md eval --game thieves-of-egypt "${agents[@]}" --episodes 5000 --out $runs/ablation-test --resume --format markdown
+  publish ablation-cells.md compare $runs/ablation-test "${methods[@]}" --format markdown
 }
 
 if (($# == 0)); then
