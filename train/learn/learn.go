@@ -79,6 +79,14 @@ func (s *Stats) Count(steps int, end *engine.View) {
 	}
 }
 
+// Add adds the counts of a part of the round, such as one worker's. It leaves the metrics alone.
+func (s *Stats) Add(part Stats) {
+	s.Steps += part.Steps
+	s.Episodes += part.Episodes
+	s.Wins += part.Wins
+	s.Cards += part.Cards
+}
+
 // A Metric is a named mean over a round, such as a loss.
 type Metric struct {
 	Name  string

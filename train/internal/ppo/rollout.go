@@ -82,8 +82,7 @@ func (l *learner) play(stats *learn.Stats) error {
 	r.inputs = r.inputs[:0]
 	for _, a := range r.actors {
 		r.inputs, cut = append(r.inputs, a.ends...), append(cut, a.cut...)
-		stats.Steps, stats.Episodes = stats.Steps+a.stats.Steps, stats.Episodes+a.stats.Episodes
-		stats.Wins, stats.Cards = stats.Wins+a.stats.Wins, stats.Cards+a.stats.Cards
+		stats.Add(a.stats)
 	}
 	return l.network.Forward(r.inputs, func(i int, out policynet.Output) { cut[i].next = float64(out.Value) })
 }

@@ -93,7 +93,7 @@ func (l *learner) Round(progress float64) (learn.Stats, error) {
 	l.samples = l.samples[:0]
 	for _, w := range l.workers {
 		l.samples = append(l.samples, w.samples...)
-		total.Episodes, total.Wins, total.Cards = total.Episodes+w.stats.Episodes, total.Wins+w.stats.Wins, total.Cards+w.stats.Cards
+		total.Add(w.stats)
 		searched, found, asked, decided = searched+w.searched, found+w.found, asked+w.asked, decided+w.decided
 	}
 	if total.Steps = int64(len(l.samples)); total.Steps == 0 {

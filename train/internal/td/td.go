@@ -111,10 +111,7 @@ func (l *learner) Round(progress float64) (learn.Stats, error) {
 	var total learn.Stats
 	var sqError, updates float64
 	for _, w := range l.workers {
-		total.Steps += w.stats.Steps
-		total.Episodes += w.stats.Episodes
-		total.Wins += w.stats.Wins
-		total.Cards += w.stats.Cards
+		total.Add(w.stats)
 		sqError += w.sqError
 		updates += float64(len(w.samples) * l.config.Epochs)
 	}
