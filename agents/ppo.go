@@ -24,9 +24,9 @@ type ppo struct {
 	rng  *rand.Rand
 	seen map[uint64]bool // the hashes of the episode's positions, under the legal mask
 
-	input    [1]policynet.Input
-	moves    []engine.Move
-	logProbs []float32
+	input  [1]policynet.Input
+	moves  []engine.Move
+	logits []float32
 }
 
 func openPPO(game *engine.Game, opts *Options) (Factory, error) {
@@ -64,12 +64,12 @@ func (a *ppo) Reset(seed uint64) {
 }
 
 func (a *ppo) Act(t *Turn) engine.Move {
-	a.moves, a.logProbs = t.under(a.mask, a.moves[:0]), a.logProbs[:0]
+	a.moves, a.logits = t.under(a.mask, a.moves[:0]), a.logits[:0]
 	switch len(a.moves) {
 	case 0:
 		return GiveUp
 	case 1:
-		a.logProbs = append(a.logProbs, 0)
+		a.logits = append(a.logits, 0)
 		return a.moves[0]
 	}
 	in := &a.input[0]
@@ -79,27 +79,35 @@ func (a *ppo) Act(t *Turn) engine.Move {
 	}
 	a.net.Observe(in, &t.View, func(dst []float32) { env.Dense(dst, &t.View) })
 	// The Go back end has no errors.
-	_ = a.network.Forward(a.input[:], func(_ int, out policynet.Output) { a.logProbs = append(a.logProbs, out.Logits...) })
+	_ = a.network.Forward(a.input[:], func(_ int, out policynet.Output) { a.logits = append(a.logits, out.Logits...) })
 	best := 0
-	for i, logit := range a.logProbs {
-		if logit > a.logProbs[best] {
+	for i, logit := range a.logits {
+		if logit > a.logits[best] {
 			best = i
 		}
 	}
-	policynet.LogSoftmax(a.logProbs)
 	if a.mask == env.MaskLegal {
 		position := t.Hash()
 		if a.seen[position] {
-			best = policynet.Sample(a.logProbs, a.rng.Float64())
+			best = policynet.Sample(a.logProbs(), a.rng.Float64())
 		}
 		a.seen[position] = true
 	}
 	return a.moves[best]
 }
 
+// logProbs returns the logarithms of the probabilities of the last turn's moves.
+func (a *ppo) logProbs() []float32 {
+	logs := slices.Clone(a.logits)
+	if len(logs) > 0 {
+		policynet.LogSoftmax(logs)
+	}
+	return logs
+}
+
 func (a *ppo) Explain() Explanation {
 	e := Explanation{Measure: "move probability", Moves: slices.Clone(a.moves)}
-	for _, l := range a.logProbs {
+	for _, l := range a.logProbs() {
 		e.Scores = append(e.Scores, math.Exp(float64(l)))
 	}
 	return e
