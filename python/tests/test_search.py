@@ -77,6 +77,8 @@ def test_what_does_not_fit_is_refused():
     for ask in (solve, macro_moves, network, network.macro_moves):
         with pytest.raises(gymnasium.error.ResetNeeded):
             ask(PatienceEnv())
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            ask(pickle.loads(pickle.dumps(PatienceEnv())))
         with pytest.raises(TypeError, match="single"):
             ask(patience_gym.PatienceVectorEnv(2))
 

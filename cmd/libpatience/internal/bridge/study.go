@@ -13,18 +13,25 @@ import (
 
 // study answers "position", "solve" or "macros" about e, and leaves it as it is.
 func study(ctx context.Context, r *request, e *env.Env) (any, error) {
-	deal, err := e.Deal()
-	switch {
+	switch err := checkBegun(e); {
 	case err != nil:
 		return nil, err
 	case r.Op == "position":
 		return e.View().Position(), nil
 	case r.Op == "solve":
-		return solve(ctx, e, deal, r.Nodes)
+		return solve(ctx, e, r.Nodes)
 	}
 	var tree macro.Tree
 	root := tree.Reset(e.View())
 	return macroMoves(e, &tree, &root, nil), nil
+}
+
+// checkBegun reports an environment that has never been reset, whose view is the zero value.
+func checkBegun(e *env.Env) error {
+	if e.View().NumPiles() == 0 {
+		return env.ErrNeedsReset
+	}
+	return nil
 }
 
 // A macroMove is the actions of a choice, and the value of the position after them.
@@ -61,8 +68,12 @@ func actionsOf(e *env.Env, v engine.View, line []engine.Move) []int {
 	return actions
 }
 
-// solve decides the position of e, whose episode began with s.
-func solve(ctx context.Context, e *env.Env, s engine.State, nodes int) (any, error) {
+// solve decides the position of e.
+func solve(ctx context.Context, e *env.Env, nodes int) (any, error) {
+	s, err := e.Deal()
+	if err != nil {
+		return nil, err
+	}
 	for _, m := range e.Moves(nil) {
 		s.Do(m)
 	}

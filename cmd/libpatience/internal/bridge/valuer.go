@@ -36,7 +36,7 @@ func (v *valuer) call(_ context.Context, r *request, _ *Memory) (any, error) {
 	if r.of == nil || r.Op != "value" && r.Op != "macros" {
 		return nil, unknownOp(r)
 	}
-	if _, err := r.of.Deal(); err != nil {
+	if err := checkBegun(r.of); err != nil {
 		return nil, err
 	}
 	if game := r.of.Config().Game; game.Hash() != v.game.Hash() {
