@@ -45,16 +45,11 @@ func (c *Comparison) Write(w io.Writer, formatName string) error {
 		return pairs.Write(w, format)
 	}
 	var b strings.Builder
+	var tables []*table.Table
 	for _, p := range c.parts {
-		if columns, rows := p.Shown(); len(columns) == 0 || len(rows) == 0 {
-			continue
-		}
-		if err := p.Write(&b, format); err != nil {
-			return err
-		}
-		b.WriteString("\n")
+		tables = append(tables, p.Table)
 	}
-	if err := (&table.Table{Notes: c.Notes}).Write(&b, format); err != nil {
+	if err := table.WriteAll(&b, format, c.Notes, tables...); err != nil {
 		return err
 	}
 	for _, verdict := range c.Sentences {

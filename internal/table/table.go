@@ -118,6 +118,26 @@ func (t *Table) Write(w io.Writer, format Format) error {
 	return err
 }
 
+// WriteAll writes, in a format for people, those of the tables that have something to show, and
+// then the notes on them all.
+func WriteAll(w io.Writer, format Format, notes []string, tables ...*Table) error {
+	var b strings.Builder
+	for _, t := range tables {
+		if columns, rows := t.Shown(); len(columns) == 0 || len(rows) == 0 {
+			continue
+		}
+		if err := t.Write(&b, format); err != nil {
+			return err
+		}
+		b.WriteString("\n")
+	}
+	if err := (&Table{Notes: notes}).Write(&b, format); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
 // Shown returns the part of the table that is for people: the columns that have
 // a title, and the rows' texts in them, each made one printable line.
 func (t *Table) Shown() (columns []Column, rows [][]string) {

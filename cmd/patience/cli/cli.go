@@ -71,6 +71,7 @@ func newRoot() *cobra.Command {
 
 		newEval(),
 		newCompare(),
+		newAnalyze(),
 		newMerge(),
 		newReport(),
 

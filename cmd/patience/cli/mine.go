@@ -30,7 +30,7 @@ this solver finds easy. With --deals, it tries the deals of another source.`,
 		episodes    = intFlag(cmd, "episodes", defaultEpisodes, 1, limit.Episodes, "number of deals to try, at most")
 		spec        = dealsFlag(cmd)
 		split, seed = splitFlag(cmd, deals.Test), seedFlag(cmd)
-		options     = solverFlags(cmd)
+		options     = solverFlags(cmd, "deal")
 		maxSteps    = maxStepsFlag(cmd)
 		workers     = workersFlag(cmd)
 	)

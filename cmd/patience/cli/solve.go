@@ -31,7 +31,7 @@ otherwise unknown. For a run that can be resumed or merged, use eval --agent sol
 	var (
 		spec, episodes   = dealsFlag(cmd), episodesFlag(cmd, eval.DefaultSurveyEpisodes)
 		split, seed      = splitFlag(cmd, deals.Test), seedFlag(cmd)
-		options          = solverFlags(cmd)
+		options          = solverFlags(cmd, "deal")
 		workers, shard   = workersFlag(cmd), shardFlag(cmd)
 		format, maxSteps = formatFlag(cmd), maxStepsFlag(cmd)
 		record           = cmd.Flags().String("record", "", "write every deal, with its winning line if any, to the game file `FILE`")
@@ -58,9 +58,9 @@ otherwise unknown. For a run that can be resumed or merged, use eval --agent sol
 	return cmd
 }
 
-// solverFlags adds the solver's limits, and returns a function that reads them.
-func solverFlags(cmd *cobra.Command) func() solver.Options {
-	nodes := intFlag(cmd, "nodes", solver.DefaultNodes, 1, math.MaxInt, "positions to examine for each deal, at most")
+// solverFlags adds the solver's limits for each such thing, and returns a function that reads them.
+func solverFlags(cmd *cobra.Command, each string) func() solver.Options {
+	nodes := intFlag(cmd, "nodes", solver.DefaultNodes, 1, math.MaxInt, "positions to examine for each "+each+", at most")
 	megabytes := intFlag(cmd, "memory", solver.DefaultMemory>>20, 1, min(1<<20, math.MaxInt>>20), "megabytes for each worker's search, at most")
 	return func() solver.Options { return solver.Options{Nodes: *nodes, Memory: *megabytes << 20} }
 }
