@@ -1,6 +1,9 @@
 package agents
 
-import "github.com/patience/patience/env"
+import (
+	"github.com/patience/patience/env"
+	"github.com/patience/patience/model"
+)
 
 // A Factory makes agents of one kind for one game, one for each worker, and says
 // what they are. To evaluate your own agent, fill in Name and New; to have it
@@ -43,4 +46,8 @@ type ModelInfo struct {
 	Teacher string `json:"teacher,omitempty"`
 	// Mask names the mask that a policy was trained under, if that is known.
 	Mask string `json:"mask,omitempty"`
+	// TrainedFor names the game that it was trained for, if it plays under other rules.
+	TrainedFor string `json:"trained_for,omitempty"`
+	// Init describes the model that its training started from, if one did.
+	Init *model.Ancestor `json:"init,omitempty"`
 }

@@ -25,25 +25,35 @@ func fromModel(game *engine.Game, m *model.Model, opts *Options) (Factory, error
 	if !ok {
 		return Factory{}, fmt.Errorf("no agent plays a model of algorithm %q; use the program that trained it", m.Algo)
 	}
-	if err := m.CheckGame(game); err != nil {
+	if err := opts.checkGame(m, game); err != nil {
 		return Factory{}, err
 	}
 	f, err := player.open(game, m, opts)
 	if err != nil {
 		return Factory{}, err
 	}
-	f.Name, f.Version, f.Model = m.Algo, player.version, describe(m)
+	f.Name, f.Version, f.Model = m.Algo, player.version, describe(m, game)
 	return f, nil
 }
 
-func describe(m *model.Model) *ModelInfo {
-	return &ModelInfo{Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Seen: m.Seen, Teacher: m.Teacher, Mask: m.Mask}
+func describe(m *model.Model, game *engine.Game) *ModelInfo {
+	info := &ModelInfo{
+		Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Seen: m.Seen, Teacher: m.Teacher, Mask: m.Mask, Init: m.Init,
+	}
+	if m.CheckGame(game) != nil {
+		info.TrainedFor = m.Game
+	}
+	return info
 }
 
 // modelOrShipped returns the model of the options, or else the one that is shipped for
 // an agent. One of the algorithms must have trained it.
 func modelOrShipped(game *engine.Game, opts *Options, agent string, algos ...string) (*model.Model, error) {
-	m, err := opts.Model(game, models.File(agent, game))
+	shipped := models.File(agent, game)
+	if opts.transfer() {
+		shipped = models.Nearest(agent, game)
+	}
+	m, err := opts.Model(game, shipped)
 	switch {
 	case m != nil && !slices.Contains(algos, m.Algo):
 		return nil, fmt.Errorf("the model was trained by %s, but this agent needs one trained by %s", m.Algo, strings.Join(algos, " or "))

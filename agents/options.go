@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,7 +33,9 @@ func newOptions() *Options { return &Options{given: map[string]string{}, used: m
 
 // Text returns an option's value, or "" if it was not given.
 func (o *Options) Text(key string) string {
-	o.known = append(o.known, key)
+	if !slices.Contains(o.known, key) {
+		o.known = append(o.known, key)
+	}
 	value, ok := o.given[key]
 	if ok {
 		o.used[key] = value
@@ -98,7 +101,8 @@ func (o *Options) mask(standard env.Mask) env.Mask {
 
 // Model returns the model that the option "model" names, by its file or its run's folder; or
 // else the one given to [OpenWith]; or else that of the bytes in standard; or else nil. The
-// model is checked to be for game's rules, and becomes [Factory.Model].
+// model is checked to be for game's rules, unless the option "transfer" is true, and becomes
+// [Factory.Model].
 func (o *Options) Model(game *engine.Game, standard []byte) (m *model.Model, err error) {
 	if o.modelFile != nil {
 		standard = o.modelFile
@@ -112,7 +116,17 @@ func (o *Options) Model(game *engine.Game, standard []byte) (m *model.Model, err
 		return nil, err
 	}
 	o.model = m
-	return m, m.CheckGame(game)
+	return m, o.checkGame(m, game)
+}
+
+// transfer returns the option that lets a model play under other rules. Stored runs know it only where it is given.
+func (o *Options) transfer() bool { return o.parseBool("transfer", false) }
+
+func (o *Options) checkGame(m *model.Model, game *engine.Game) error {
+	if err := m.CheckGame(game); !o.transfer() && err != nil {
+		return cmp.Or(o.err, fmt.Errorf("%w; to play it there all the same, add the option transfer=true", err))
+	}
+	return nil
 }
 
 func (o *Options) fail(format string, args ...any) {

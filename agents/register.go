@@ -13,7 +13,8 @@ import (
 type Opener func(game *engine.Game, opts *Options) (Factory, error)
 
 // A ModelOpener returns the factory of the agent that plays game with a model, which was
-// trained for those rules. It need fill in only [Factory.New], and must not change the model.
+// trained for those rules unless the user asks for a transfer: so it must check that the tensors
+// fit. It need fill in only [Factory.New], and must not change the model.
 type ModelOpener func(game *engine.Game, m *model.Model) (Factory, error)
 
 // A modelPlayer is a [ModelOpener] that may also read options.

@@ -26,6 +26,7 @@ import (
 //	samples=N        rollout: the samples of the unseen cards on which a move is played out
 //	mask=NAME        random, ppo and its models: play under "useful" or "legal"
 //	model=PATH       value, ppo, planner: a model in place of the shipped one
+//	transfer=true    any model: play it under other rules than its own, if its tensors fit them
 //	weights=PATH     heuristic: a weights file in place of the shipped one
 //	budget=N         planner: the thousands of positions that it may value in a game
 //	solver=false     planner: search with its network alone
@@ -65,7 +66,7 @@ func open(game *engine.Game, name string, opts *Options) (Factory, error) {
 		userfile.WarnOfNamesake(name, "agent", true)
 		f, err := agent.open(game, opts)
 		if f.Version = agent.version; opts.model != nil {
-			f.Model, err = describe(opts.model), inFile(opts.modelPath, opts.model, game, err)
+			f.Model, err = describe(opts.model, game), inFile(opts.modelPath, opts.model, game, err)
 		}
 		return f, err
 	}

@@ -53,6 +53,8 @@ type Row struct {
 	Unwinnable int
 	// Census says what the notes say of the deals, in numbers.
 	Census runs.Census
+	// Pool is nil unless [Result.AddPool] has set it.
+	Pool *Pool
 }
 
 // rate returns the share that k of the episodes make.
@@ -104,6 +106,10 @@ func (r *Result) table() *table.Table {
 	if masked {
 		t.Columns = append(t.Columns, table.Column{Key: "mask"})
 	}
+	pooled := slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Pool != nil })
+	if pooled {
+		t.Columns = append(t.Columns, poolColumns()...)
+	}
 
 	// The split and seed go in the title, unless they differ from row to row.
 	var streams []string
@@ -131,6 +137,9 @@ func (r *Result) table() *table.Table {
 			if mask := maskOf(row); mask != "" {
 				cells[len(cells)-1].Value = mask
 			}
+		}
+		if pooled {
+			cells = append(cells, row.Pool.cells()...)
 		}
 		t.Rows = append(t.Rows, cells)
 	}

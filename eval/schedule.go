@@ -110,7 +110,7 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 		if m := f.Model; m != nil {
 			a.Model = &runs.Model{
 				Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Teacher: m.Teacher, Mask: m.Mask,
-				RecordsDeals: m.Seen != "",
+				RecordsDeals: m.Seen != "", TrainedFor: m.TrainedFor, Init: m.Init,
 			}
 		}
 		d.Agents = append(d.Agents, a)

@@ -33,12 +33,14 @@ type Info struct {
 	Seed  uint64
 	Steps int64
 	// Seen is the record of its training deals, by which an evaluation counts those that it plays
-	// too. It is JSON, and the first release's models have none.
+	// too. Those of its ancestors are in it. It is JSON, and the first release's models have none.
 	Seen string
 	// Teacher names the agent whose games began its training, if one did.
 	Teacher string
 	// Mask names the mask that a policy was trained under. The first release's models do not say.
 	Mask string
+	// Init describes the model whose weights its training started from, if one did.
+	Init *Ancestor
 }
 
 // A Tensor is a named array in row-major order.

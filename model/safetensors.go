@@ -52,6 +52,7 @@ type metadata struct {
 	Seen      string `json:"seen,omitempty"`
 	Teacher   string `json:"teacher,omitempty"`
 	Mask      string `json:"mask,omitempty"`
+	Init      string `json:"init,omitempty"` // JSON
 }
 
 // An entry is the header's description of one tensor.
@@ -66,11 +67,19 @@ func (m *Model) Encode() ([]byte, error) {
 	if err := m.checkFinite(); err != nil {
 		return nil, err
 	}
-	header := map[string]any{metadataKey: metadata{
+	meta := metadata{
 		Version: strconv.Itoa(formatVersion), Sum: blankSum,
 		Game: m.Game, RulesHash: m.RulesHash, Algo: m.Algo, Arch: m.Arch, Features: m.Features,
 		Deals: m.Deals, Split: m.Split, Seed: m.Seed, Steps: m.Steps, Seen: m.Seen, Teacher: m.Teacher, Mask: m.Mask,
-	}}
+	}
+	if m.Init != nil {
+		text, err := json.Marshal(m.Init)
+		if err != nil {
+			return nil, err
+		}
+		meta.Init = string(text)
+	}
+	header := map[string]any{metadataKey: meta}
 	var end int64
 	for _, t := range m.Tensors {
 		size, err := byteSize(t.Name, t.Shape)
@@ -150,6 +159,9 @@ func Decode(file []byte) (*Model, error) {
 		Game: meta.Game, RulesHash: meta.RulesHash, Algo: meta.Algo, Arch: meta.Arch, Features: meta.Features,
 		Deals: meta.Deals, Split: meta.Split, Seed: meta.Seed, Steps: meta.Steps, Seen: meta.Seen, Teacher: meta.Teacher, Mask: meta.Mask,
 	}}
+	if err := json.Unmarshal([]byte(cmp.Or(meta.Init, "null")), &m.Init); err != nil {
+		return nil, fmt.Errorf("the metadata's init is damaged: %w", err)
+	}
 	if err := m.checkFinite(); err != nil {
 		return nil, err
 	}

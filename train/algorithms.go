@@ -68,5 +68,9 @@ func defaultTables() map[string]learn.Config {
 func (j *job) newLearner() (learn.Learner, error) {
 	a, _ := algorithms.Get(j.Algo)
 	setup := learn.Setup{Game: j.game, Deals: j.dealt, Seed: j.Seed, Workers: j.Workers, MaxSteps: j.MaxSteps}
-	return a.newLearner(setup, j.tables[j.Algo])
+	l, err := a.newLearner(setup, j.tables[j.Algo])
+	if err != nil {
+		return nil, err
+	}
+	return l, j.start(l)
 }

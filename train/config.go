@@ -14,6 +14,7 @@ import (
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/suggest"
+	"github.com/patience/patience/model"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -28,6 +29,7 @@ const (
 	maxBudget      = 1_000_000_000_000_000
 	maxMinutes     = 1_000_000
 	maxValidations = 1000
+	maxEarly       = 30
 )
 
 // A config is all that training on one game depends on. In a file, the keys at
@@ -38,6 +40,8 @@ type config struct {
 	tables map[string]learn.Config
 	// entry is the index of its [[games]] table in the file, if it has one.
 	entry int
+	// parent is the model that Init names.
+	parent *model.Model
 }
 
 // common holds the settings that every algorithm has. It may have no method, for [config.document].
@@ -48,6 +52,7 @@ type common struct {
 	Split      deals.Split `toml:"split"`
 	Pool       int         `toml:"pool"`
 	Algo       string      `toml:"algo"`
+	Init       string      `toml:"init,omitempty"`
 	StepBudget int64       `toml:"steps,omitempty"`
 	Minutes    float64     `toml:"minutes,omitempty"`
 	Seed       uint64      `toml:"seed"`
@@ -60,10 +65,13 @@ type common struct {
 
 // validation says how the best model is chosen.
 type validation struct {
-	Episodes int    `toml:"episodes"` // 0 keeps the last model
-	Count    int    `toml:"count"`    // of validations, spread evenly over the budget
-	Deals    string `toml:"deals"`
-	By       string `toml:"by"`
+	Episodes int `toml:"episodes"` // 0 keeps the last model
+	Count    int `toml:"count"`    // of validations, spread evenly over the budget
+	// Early counts those before the first, which draw the curve's rise and choose no model: one at
+	// step 0, and the others each at half the budget of the next.
+	Early int    `toml:"early"`
+	Deals string `toml:"deals"`
+	By    string `toml:"by"`
 }
 
 // The measures that can choose the best model. Each breaks the other's ties.
@@ -92,7 +100,7 @@ func defaults() config {
 		Algo:       "td",
 		Workers:    limit.DefaultWorkers(),
 		MaxSteps:   env.DefaultMaxSteps,
-		Validation: validation{Episodes: 500, Count: 10, By: byWins},
+		Validation: validation{Episodes: 500, Count: 10, Early: 5, By: byWins},
 		Test:       test{Episodes: 1000, Agents: []string{"random", "greedy", "heuristic"}},
 	}}
 }
@@ -122,6 +130,7 @@ func (c *config) settle() error {
 		userfile.Within("max_steps", c.MaxSteps, 1, limit.StoredSteps),
 		userfile.Within("validation.episodes", c.Validation.Episodes, 0, limit.Episodes),
 		userfile.Within("validation.count", c.Validation.Count, 1, maxValidations),
+		userfile.Within("validation.early", c.Validation.Early, 0, maxEarly),
 		oneOf("validation.by", &c.Validation.By, byWins, byCards),
 		userfile.Within("test.episodes", c.Test.Episodes, 0, limit.Episodes),
 		userfile.Within("test.planner_episodes", c.Test.PlannerEpisodes, 0, limit.Episodes),

@@ -42,7 +42,7 @@ var allFields = cmp.Options{cmp.AllowUnexported(config{}), cmpopts.IgnoreFields(
 func tdOf(c *config) *td.Config { return c.tables["td"].(*td.Config) }
 
 func resolve(text string, overrides map[string]any) ([]config, error) {
-	return configFile{"c.toml", []byte(text), overrides}.resolve(defaults)
+	return configFile{name: "c.toml", text: []byte(text), overrides: overrides}.resolve(defaults)
 }
 
 func TestSettingsLieInLayers(t *testing.T) {
@@ -141,7 +141,7 @@ func TestShippedConfigsAreRepeatable(t *testing.T) {
 		text, err := readConfig(strings.TrimSuffix(path.Base(file), ".toml"))
 		must(t, err)
 		// The default build refuses the torch back end.
-		list, err := configFile{file, text, map[string]any{"ppo.backend": "go"}}.resolve(func() config {
+		list, err := configFile{name: file, text: text, overrides: map[string]any{"ppo.backend": "go"}}.resolve(func() config {
 			c := defaults()
 			c.Workers, c.Minutes = 0, 1
 			return c

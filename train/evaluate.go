@@ -50,10 +50,11 @@ func (j *job) planner(m *model.Model) (agents.Factory, error) {
 }
 
 // Test plays the run's models and the baselines on test deals, as the config's
-// test table says, and returns nil if it asks for no episodes. If progress is not
-// nil, it is called as in [eval.Options].
+// test table says, and returns nil if it asks for no episodes. A model whose training deals
+// have an end also plays those, for [eval.Row.Pool]. If progress is not nil, it is called as in
+// [eval.Options].
 func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eval.Result, error) {
-	var suites []eval.Suite
+	var suites, pools []eval.Suite
 	options := eval.Options{Progress: progress}
 	for i, j := range r.jobs {
 		if j.Test.Episodes == 0 {
@@ -79,10 +80,36 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 		for _, suite.Source = range j.testDeals {
 			suites = append(suites, suite)
 		}
+		pools = append(pools, j.poolSuites(agent)...)
 		options.Workers, options.MaxSteps = max(options.Workers, j.Workers), max(options.MaxSteps, j.MaxSteps)
 	}
 	if suites == nil {
 		return nil, nil
 	}
-	return eval.Run(ctx, suites, options)
+	result, err := eval.Run(ctx, suites, options)
+	if err != nil {
+		return result, err
+	}
+	return result, addPools(ctx, result, pools, options)
+}
+
+// poolSuites returns the suite in which an agent plays the first of its training deals, if they
+// have an end.
+func (j *job) poolSuites(agent agents.Factory) []eval.Suite {
+	if j.deals.Len() == 0 {
+		return nil
+	}
+	return []eval.Suite{{Game: j.game, Source: j.deals, Episodes: min(j.deals.Len(), j.Test.Episodes), Agents: []agents.Factory{agent}}}
+}
+
+// addPools plays the pools, and sets their rates beside those of result.
+func addPools(ctx context.Context, result *eval.Result, pools []eval.Suite, options eval.Options) error {
+	if len(pools) == 0 {
+		return nil
+	}
+	played, err := eval.Run(ctx, pools, options)
+	if err == nil {
+		result.AddPool(played)
+	}
+	return err
 }

@@ -59,7 +59,7 @@ func (l *eventLog) begin(dir string, started time.Time, h *history) (err error) 
 		return nil
 	default: // A killed run may have logged rows after its checkpoint.
 		kept := history{Rows: h.Rows[:l.logged]}
-		records = tfevents.AppendRestart(records, time.Now(), kept.lastRow().Steps+1)
+		records = tfevents.AppendRestart(records, time.Now(), kept.lastRow().Steps+int64(min(l.logged, 1)))
 	}
 	path := filepath.Join(dir, fmt.Sprintf(eventsName, max(time.Now().Unix(), last+1)))
 	if l.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {

@@ -21,6 +21,8 @@ type history struct {
 	Names    []string `json:"names"`           // of the algorithm's metrics
 	Rows     []row    `json:"rows"`
 	Since    span     `json:"since"` // the last row
+
+	Inherited inheritance `json:"inherited,omitzero"`
 }
 
 // A row is one line of metrics.csv.
@@ -29,6 +31,7 @@ type row struct {
 	Episodes   int64   `json:"episodes"`
 	Training   span    `json:"training"`
 	Validation totals  `json:"validation,omitzero"`
+	Early      bool    `json:"early,omitempty"` // its validation chooses no model
 	Seconds    float64 `json:"-"`
 }
 
@@ -71,7 +74,7 @@ func (h *history) add(round learn.Stats) error {
 		}
 		names = append(names, m.Name)
 	}
-	if len(h.Rows) == 0 && h.Since.Rounds == 0 {
+	if h.lastRow().Training.Rounds == 0 && h.Since.Rounds == 0 {
 		h.Names = names
 	} else if !slices.Equal(h.Names, names) {
 		return fmt.Errorf("the algorithm's metrics changed from %q to %q", h.Names, names)
@@ -91,9 +94,9 @@ func (h *history) add(round learn.Stats) error {
 	return nil
 }
 
-// endRow makes a row of the rounds since the last one.
-func (h *history) endRow(seconds float64, validation totals) {
-	h.Rows = append(h.Rows, row{h.Steps, h.Episodes, h.Since, validation, seconds})
+// endRow makes a row of the rounds since the last one. That of step 0 has none.
+func (h *history) endRow(seconds float64, validation totals, early bool) {
+	h.Rows = append(h.Rows, row{h.Steps, h.Episodes, h.Since, validation, early, seconds})
 	h.Since = span{}
 }
 
@@ -109,7 +112,7 @@ func (h *history) lastRow() row {
 func (h *history) bestRow(by string) row {
 	var best row
 	for _, r := range h.Rows {
-		if r.Validation.Episodes > 0 && r.Validation.compare(best.Validation, by) >= 0 {
+		if r.Validation.Episodes > 0 && !r.Early && r.Validation.compare(best.Validation, by) >= 0 {
 			best = r
 		}
 	}
@@ -129,8 +132,8 @@ func (h *history) recentWinRate() float64 {
 
 // check verifies what the methods assume, for a history that was read from a file.
 func (h *history) check() error {
-	unfit := func(s span) bool { return s.Rounds < 1 || len(s.Metrics) != len(h.Names) }
-	if h.Since.Rounds != 0 && unfit(h.Since) || slices.ContainsFunc(h.Rows, func(r row) bool { return unfit(r.Training) }) {
+	unfit := func(s span) bool { return s.Rounds < 0 || len(s.Metrics) != len(h.Names)*min(s.Rounds, 1) }
+	if unfit(h.Since) || slices.ContainsFunc(h.Rows, func(r row) bool { return unfit(r.Training) }) {
 		return errors.New("its metrics do not match their names")
 	}
 	return nil
@@ -153,7 +156,7 @@ func (h *history) table(from int) *trainrun.Metrics {
 		for _, sum := range r.Training.Metrics {
 			values = append(values, sum/float64(r.Training.Rounds))
 		}
-		t.Rows = append(t.Rows, values)
+		t.Rows = append(t.Rows, append(values, slices.Repeat([]float64{math.NaN()}, len(t.Names)-len(values))...))
 	}
 	return t
 }

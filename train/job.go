@@ -53,6 +53,11 @@ func openJob(c config) (*job, error) {
 		}
 	}
 	j.dealt = &seen.Counter{Source: j.deals}
+	if c.parent != nil { // only a learner can tell whether it fits
+		if _, err := j.newLearner(); err != nil {
+			return nil, err
+		}
+	}
 
 	heldOut := heldOutSources(j.members)
 	if j.validationDeals, err = j.openHeldOut(cmp.Or(c.Validation.Deals, heldOut[0]), deals.Validation, c.Validation.Episodes); err != nil {

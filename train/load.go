@@ -19,6 +19,8 @@ type configFile struct {
 	name      string
 	text      []byte
 	overrides map[string]any
+	// resumed is the folder of the run that the config is to continue, if any.
+	resumed string
 }
 
 // readConfig returns the text of the file at nameOrPath, or else of the shipped
@@ -75,12 +77,20 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 		c := &resolved[i]
 		*c = base()
 		c.entry = first + i
-		if err := errors.Join(c.overlay(top), c.overlay(game)); err != nil {
-			return nil, fmt.Errorf("%s: %w", f.name, err)
+		if err := f.layer(c, top, game); err != nil {
+			return nil, err
 		}
-		for _, key := range slices.Sorted(maps.Keys(f.overrides)) {
-			if err := c.override(key, f.overrides[key]); err != nil {
-				return nil, &OverrideError{key, err}
+		// The model that training starts from changes the defaults, which lie under all else.
+		if c.Init != "" {
+			parent, err := c.readParent(f.resumed)
+			if err != nil {
+				return nil, f.place(err, c)
+			}
+			*c = base()
+			c.entry = first + i
+			c.inherit(parent)
+			if err := f.layer(c, top, game); err != nil {
+				return nil, err
 			}
 		}
 		if err := c.settle(); err != nil {
@@ -91,6 +101,19 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 		}
 	}
 	return resolved, nil
+}
+
+// layer sets in c the keys of the top of the file, then of a game's table, then of the overrides.
+func (f configFile) layer(c *config, top, game table) error {
+	if err := errors.Join(c.overlay(top), c.overlay(game)); err != nil {
+		return fmt.Errorf("%s: %w", f.name, err)
+	}
+	for _, key := range slices.Sorted(maps.Keys(f.overrides)) {
+		if err := c.override(key, f.overrides[key]); err != nil {
+			return &OverrideError{key, err}
+		}
+	}
+	return nil
 }
 
 // checkUnused refuses an override that asks something of another algorithm than algo.
@@ -115,7 +138,7 @@ func (c *config) overlay(t table) error {
 	steps, minutes, source := c.StepBudget, c.Minutes, c.Deals
 	c.StepBudget, c.Minutes, c.Deals = 0, 0, nil
 	doc := c.document()
-	err = userfile.DecodeTOML("setting", text, doc.Interface())
+	err = userfile.DecodeTOML("", text, doc.Interface())
 	c.common = commonOf(doc.Elem())
 	if c.StepBudget == 0 && c.Minutes == 0 {
 		c.StepBudget, c.Minutes = steps, minutes

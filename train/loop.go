@@ -8,6 +8,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/internal/shutdown"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
@@ -37,6 +38,11 @@ type trainer struct {
 	seconds  float64 // spent up to the end of the last round, before any resumption too
 }
 
+func newTrainer(j *job, dir string, m *meter) (*trainer, error) {
+	learner, err := j.newLearner()
+	return &trainer{job: j, learner: learner, validate: j.validate, folder: &folder{dir: dir, draw: drawCurve}, meter: m}, err
+}
+
 // run trains from the folder's checkpoint, or from the start, to the end of the budget.
 func (t *trainer) run(ctx context.Context) (err error) {
 	defer func() {
@@ -48,6 +54,9 @@ func (t *trainer) run(ctx context.Context) (err error) {
 	}
 	if !t.finished() {
 		text := fmt.Sprintf("training by %s on %s deals for %s, in %s", t.Algo, t.deals.Name(), t.budget(), t.folder.dir)
+		if from := t.Inherited.Init; from != nil {
+			text += fmt.Sprintf(", from the weights of %s (%s)", from.Name, from.Game)
+		}
 		if t.Steps > 0 {
 			text += fmt.Sprintf(", resumed at step %d", t.Steps)
 		}
@@ -75,8 +84,8 @@ func (t *trainer) train(ctx context.Context) error {
 			}
 			return fmt.Errorf("%w after %d steps of %s", errInterrupted, t.Steps, t.game.Name())
 
-		case t.due(t.Validation.Count):
-			if err := t.validationRow(ctx); err != nil {
+		case t.due(t.Validation.Count) || t.earlyDue():
+			if err := t.validationRow(ctx, !t.due(t.Validation.Count)); err != nil {
 				if ctx.Err() != nil {
 					continue
 				}
@@ -88,7 +97,7 @@ func (t *trainer) train(ctx context.Context) error {
 			saved = time.Now()
 
 		case t.due(rowsPerRun):
-			t.endRow(t.seconds, totals{})
+			t.endRow(t.seconds, totals{}, false)
 
 		case time.Since(saved) > checkpointPeriod:
 			if err := t.save(false); err != nil {
@@ -161,8 +170,21 @@ func (t *trainer) due(n int) bool {
 	return t.Since.Rounds > 0 && math.Floor(t.spent()*float64(n)) > math.Floor(t.spentAtLastRow()*float64(n))
 }
 
-// validationRow validates the network, and keeps it if none before was better.
-func (t *trainer) validationRow(ctx context.Context) error {
+// earlyDue reports whether the mark of an early validation was reached since the last row.
+func (t *trainer) earlyDue() bool {
+	if t.Validation.Episodes == 0 || t.Validation.Early == 0 {
+		return false
+	}
+	for halvings := 1; halvings < t.Validation.Early; halvings++ {
+		if mark := math.Ldexp(1/float64(t.Validation.Count), -halvings); t.spentAtLastRow() < mark && mark <= t.spent() && t.Since.Rounds > 0 {
+			return true
+		}
+	}
+	return len(t.Rows) == 0 && t.Since.Rounds == 0
+}
+
+// validationRow validates the network. Unless that is early, it is kept if none before was better.
+func (t *trainer) validationRow(ctx context.Context, early bool) error {
 	m, file, err := t.snapshot()
 	if err != nil {
 		return err
@@ -179,10 +201,10 @@ func (t *trainer) validationRow(ctx context.Context) error {
 		t.meter.Note(fmt.Sprintf("%s steps: won %.1f%% of %d %s deals, %.1f cards home",
 			short(float64(t.Steps)), 100*result.winRate(), result.Episodes, which, result.meanCards()))
 	}
-	if result.compare(t.bestRow(t.Validation.By).Validation, t.Validation.By) >= 0 {
+	if !early && result.compare(t.bestRow(t.Validation.By).Validation, t.Validation.By) >= 0 {
 		t.best = file
 	}
-	t.endRow(t.seconds, result)
+	t.endRow(t.seconds, result, early)
 	return nil
 }
 
@@ -194,10 +216,11 @@ func (t *trainer) snapshot() (*model.Model, []byte, error) {
 	}
 	m.Game, m.RulesHash, m.Algo = t.game.Name(), t.game.Hash(), t.Algo
 	m.Deals, m.Split, m.Seed, m.Steps = t.deals.Name(), string(t.Split), t.Seed, t.Steps
-	var err error
-	if m.Seen, err = t.seen(); err != nil {
+	own, err := t.seen()
+	if err != nil {
 		return nil, nil, err
 	}
+	m.Init, m.Seen, m.Teacher = t.Inherited.Init, seen.Join(t.Inherited.Seen, own), cmp.Or(m.Teacher, t.Inherited.Teacher)
 	file, err := m.Encode()
 	return m, file, err
 }
@@ -244,7 +267,7 @@ func (t *trainer) restore() error {
 		return err
 	}
 	if c == nil {
-		t.Identity = identity
+		t.Identity, t.Inherited = identity, t.inheritance()
 		return t.save(false)
 	}
 	t.checkpoint, t.seconds = *c, t.folder.manifest.Seconds

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -67,6 +68,9 @@ func newToyTrainer(t *testing.T, dir string, l *toy) *trainer {
 		t.Fatal(err)
 	}
 	validate := func(_ context.Context, m *model.Model) (totals, error) {
+		if m.Steps < 50*toyRoundSteps { // an early one, which must not be kept
+			return totals{Episodes: 10, Wins: 9, Cards: 9999}, nil
+		}
 		return totals{Episodes: 10, Wins: []int{0, 5, 8, 7, 6}[m.Steps/(50*toyRoundSteps)], Cards: int(m.Steps)}, nil
 	}
 	return &trainer{
@@ -131,11 +135,11 @@ func TestRunKeepsTheBestModelAndItsMetrics(t *testing.T) {
 		table, err := trainrun.ReadMetrics(filepath.Join(dir, trainrun.MetricsFile))
 		must(t, err)
 		steps, rates := table.Series(trainrun.Steps, trainrun.ValidationWinRate)
-		if diff := cmp.Diff([][]float64{{350, 700, 1050, 1400}, {0.5, 0.8, 0.7, 0.6}}, [][]float64{steps, rates}); diff != "" {
+		if diff := cmp.Diff([][]float64{{0, 28, 49, 91, 175, 350, 700, 1050, 1400}, {0.9, 0.9, 0.9, 0.9, 0.9, 0.5, 0.8, 0.7, 0.6}}, [][]float64{steps, rates}); diff != "" {
 			t.Error(diff)
 		}
-		// The first row is the mean of two rounds.
-		if steps, loss := table.Series(trainrun.Steps, "loss"); len(loss) != rowsPerRun || steps[0] != 14 || loss[0] != 0.75 {
+		// The first row with a loss is the mean of two rounds. Three early validations fall between marks.
+		if steps, loss := table.Series(trainrun.Steps, "loss"); len(loss) != rowsPerRun+3 || steps[0] != 14 || loss[0] != 0.75 {
 			t.Errorf("%d rows, the first with loss %v at step %v", len(loss), loss[0], steps[0])
 		}
 	}
@@ -180,11 +184,20 @@ func TestInterruptedValidationIsDoneAgain(t *testing.T) {
 	unbroken, dir := t.TempDir(), t.TempDir()
 	must(t, newToyTrainer(t, unbroken, &toy{}).run(t.Context()))
 
-	ctx, cancel := context.WithCancel(t.Context())
-	defer cancel()
-	tr := newToyTrainer(t, dir, &toy{})
-	tr.validate = func(context.Context, *model.Model) (totals, error) { cancel(); return totals{}, ctx.Err() }
-	wantError(t, tr.run(ctx), "interrupted after 350 steps")
+	for _, steps := range []int64{0, 49, 350} {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		tr := newToyTrainer(t, dir, &toy{})
+		validate := tr.validate
+		tr.validate = func(ctx context.Context, m *model.Model) (totals, error) {
+			if m.Steps < steps {
+				return validate(ctx, m)
+			}
+			cancel()
+			return totals{}, ctx.Err()
+		}
+		wantError(t, tr.run(ctx), fmt.Sprintf("interrupted after %d steps", steps))
+	}
 	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
 	if diff := cmp.Diff(outcome(t, unbroken), outcome(t, dir)); diff != "" {
 		t.Error(diff)

@@ -10,12 +10,16 @@ import (
 )
 
 func newManifest(j *job) trainrun.Manifest {
-	return trainrun.Manifest{
+	m := trainrun.Manifest{
 		Version: trainrun.Version,
 		Game:    j.game.Name(), RulesHash: j.game.Hash(), Algo: j.Algo, Deals: j.deals.Name(), Seed: j.Seed, Workers: j.Workers,
 		Budget: j.budget(), Build: build.Version(), Kernel: simd.Path(), Started: time.Now().UTC().Truncate(time.Second),
 		ValidationPassShare: j.passShare(),
 	}
+	if j.Validation.Episodes > 0 {
+		m.ValidationDeals = j.validationDeals.Name()
+	}
+	return m
 }
 
 // recordProgress notes in m how far the run has got.

@@ -23,7 +23,8 @@ func prepare(o Options) ([]*job, error) {
 		if o.Dir == "" {
 			return nil, errors.New("a run can be resumed only from a folder that is named")
 		}
-		stored := configFile{name: filepath.Join(o.Dir, trainrun.ConfigFile)}
+		stored := configFile{name: filepath.Join(o.Dir, trainrun.ConfigFile), resumed: o.Dir}
+		file.resumed = o.Dir
 		stored.text, err = userfile.Read(stored.name, userfile.MaxConfig)
 		switch {
 		case errors.Is(err, fs.ErrNotExist) && o.Config == "" && len(o.Overrides) == 0:

@@ -112,13 +112,9 @@ func runJob(ctx context.Context, j *job, dir string, o Options) error {
 		}
 		defer unlock()
 	}
-	learner, err := j.newLearner()
+	t, err := newTrainer(j, dir, newMeter(o.Progress, j.game.Name()))
 	if err != nil {
 		return err
-	}
-	t := &trainer{
-		job: j, learner: learner, validate: j.validate,
-		folder: &folder{dir: dir, draw: drawCurve}, meter: newMeter(o.Progress, j.game.Name()),
 	}
 	return t.run(ctx)
 }

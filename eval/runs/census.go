@@ -10,9 +10,9 @@ type Census struct {
 	Effective float64
 	// Screened, Winnable and Mined count the episodes on such deals that came from a file.
 	Screened, Winnable, Mined int
-	// TrainedOn counts the episodes on deals that the agent's model was trained on or, unless
-	// [Model.RecordsDeals], may have been.
-	TrainedOn int
+	// TrainedOn counts the episodes on deals that the agent's model was trained on, or may have
+	// been. Unsure counts the latter, which a model or an ancestor with no record of its deals names.
+	TrainedOn, Unsure int
 	// Illegal sums [Episode.Illegal].
 	Illegal int
 }

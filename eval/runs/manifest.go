@@ -11,6 +11,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/seed"
+	"github.com/patience/patience/model"
 )
 
 // Version is the version of the format that this release writes.
@@ -96,6 +97,10 @@ type Model struct {
 	// RecordsDeals is set if the model has a record of its training deals, which each episode's
 	// deal was looked up in. Of an older model, only the names above are known.
 	RecordsDeals bool `json:"records_deals,omitempty"`
+	// TrainedFor names the game that it was trained for, if it played under other rules.
+	TrainedFor string `json:"trained_for,omitempty"`
+	// Init describes the model that its training started from, if one did.
+	Init *model.Ancestor `json:"init,omitempty"`
 }
 
 // Check reports the first value that no run can have.

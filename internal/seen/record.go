@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"sync/atomic"
 
 	"github.com/patience/patience/engine"
@@ -85,6 +86,14 @@ func (r *Recorder) Record(sources []deals.Source, counts []int) (string, error) 
 	}
 	text, err := json.Marshal(parts)
 	return string(text), err
+}
+
+// Join returns the record of the deals of two, either of which may be empty.
+func Join(a, b string) string {
+	if a == "" || b == "" {
+		return a + b
+	}
+	return strings.TrimSuffix(a, "]") + "," + strings.TrimPrefix(b, "[")
 }
 
 // Digest identifies the first n deals of source, and checks that they are deals of game. Runs

@@ -31,7 +31,8 @@ type Set struct {
 	dealt map[hash]bool // of named, once a deal with no telling id needs them
 }
 
-// Open reads the record of a model for game.
+// Open reads the record of a model that plays game. A deal of other rules counts as that of
+// game with the same id, which comes from the same random numbers.
 func Open(game *engine.Game, record string) (*Set, error) {
 	var parts []part
 	if err := json.Unmarshal([]byte(record), &parts); err != nil {
@@ -45,11 +46,10 @@ func Open(game *engine.Game, record string) (*Set, error) {
 			}
 			continue
 		}
-		source, err := deals.Open(game, p.Source, cmp.Or(p.Split, deals.Train), p.Seed)
-		if err != nil {
-			return nil, fmt.Errorf("its training deals: %w", err)
+		// A model that comes from other rules may name a source that these lack, and so cannot play.
+		if source, err := deals.Open(game, p.Source, cmp.Or(p.Split, deals.Train), p.Seed); err == nil {
+			s.named, s.sources = append(s.named, p), append(s.sources, source)
 		}
-		s.named, s.sources = append(s.named, p), append(s.sources, source)
 	}
 	return s, nil
 }

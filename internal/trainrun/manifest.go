@@ -29,6 +29,8 @@ type Manifest struct {
 	Seconds   float64   `json:"seconds"`
 	Finished  bool      `json:"finished"`
 	Best      *Best     `json:"best,omitempty"`
+	// ValidationDeals names the source of the validation deals, if the run has any. Older runs lack it.
+	ValidationDeals string `json:"validation_deals,omitempty"`
 	// ValidationPassShare is the share of shuffles that pass, if the validation deals are screened.
 	ValidationPassShare float64 `json:"validation_pass_share,omitempty"`
 	// Changes says where a resumed run went on with another budget, build or kernel.

@@ -59,6 +59,15 @@ type Learner interface {
 	encoding.BinaryUnmarshaler
 }
 
+// An Initializer is a [Learner] that can start from a model's weights, as a config's key init asks.
+type Initializer interface {
+	Learner
+	// Init copies the weights of a model of the same algorithm, or reports why they do not fit:
+	// it may be of other settings, or for other rules. It comes before any other call. A resumed
+	// run makes it too, with one of its own models, before it restores the state.
+	Init(m *model.Model) error
+}
+
 // Stats describe one round.
 type Stats struct {
 	// Steps counts what a step budget limits: the moves played, or the positions that a search expanded.

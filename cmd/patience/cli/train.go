@@ -25,7 +25,8 @@ func newTrain() *cobra.Command {
 			"A flag overrides the config, for every game in it.",
 		Example: "  patience train quickstart\n" +
 			"  patience train --game thirty-nine-steps --deals screened=3,winnable:hard=1 --minutes 2 --out runs/steps\n" +
-			"  patience train --out runs/steps --resume",
+			"  patience train --out runs/steps --resume\n" +
+			"  patience train --init ppo --set ppo.learning_rate=0.0002 --steps 1000000",
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags := cmd.Flags()
@@ -40,6 +41,7 @@ func newTrain() *cobra.Command {
 		"split":     {"split", splitFlag(cmd, deals.Train)},
 		"pool":      {"pool", intFlag(cmd, "pool", 0, 0, limit.Episodes, "train on the first N deals only")},
 		"algo":      {"algo", flags.String("algo", "td", "the algorithm: `ALGO` is one of "+strings.Join(train.Algorithms(), ", "))},
+		"init":      {"init", flags.String("init", "", "start from the weights of `MODEL`: a file, a run's folder, or value or ppo for the shipped one")},
 		"steps":     {"steps", intFlag(cmd, "steps", 0, 1, math.MaxInt, "budget of moves for each game")},
 		"minutes":   {"minutes", newFlag(cmd, "minutes", "M", 0, parseMinutes, "budget of time for each game")},
 		"seed":      {"seed", seed},
@@ -54,6 +56,13 @@ func newTrain() *cobra.Command {
 	flags.Lookup("deals").Usage += "; or a mix, as screened=3,winnable:hard=1"
 	flags.Lookup("seed").Usage = "seed of the first weights, of exploration and of the training deals"
 	options := train.Options{Overrides: map[string]any{}}
+	// flagOf holds the flag that has set each key.
+	flagOf := map[string]string{}
+	flags.Func("set", "set any key of the config, as `KEY=VALUE`; may be repeated", func(text string) error {
+		key, value, err := parseSetting(text)
+		options.Overrides[key], flagOf[key] = value, "--set "+key
+		return err
+	})
 	flags.StringVar(&options.Dir, "out", "", "the run's folder `DIR` (default a new one under runs)")
 	flags.BoolVar(&options.Resume, "resume", false, "continue the run in the folder that --out names")
 	format := formatFlag(cmd)
@@ -69,16 +78,20 @@ func newTrain() *cobra.Command {
 		if len(args) > 0 {
 			options.Config = args[0]
 		}
-		flagOf := map[string]string{}
 		for name, s := range settings {
-			if flags.Changed(name) {
-				options.Overrides[s.key], flagOf[s.key] = s.value, name
+			if flags.Changed(name) && flagOf[s.key] != "" {
+				return usagef("--%s and %s set the same key", name, flagOf[s.key])
+			} else if flags.Changed(name) {
+				options.Overrides[s.key], flagOf[s.key] = s.value, "--"+name
 			}
+		}
+		if flagOf["steps"] != "" && flagOf["minutes"] != "" {
+			return usagef("%s and %s: give one budget, not both", flagOf["steps"], flagOf["minutes"])
 		}
 		options.Progress = cmd.ErrOrStderr()
 		result, err := train.Run(cmd.Context(), options)
 		if bad, ok := errors.AsType[*train.OverrideError](err); ok {
-			return usagef("--%s: %w", flagOf[bad.Key], bad.Err)
+			return usagef("%s: %s", flagOf[bad.Key], strings.TrimPrefix(bad.Err.Error(), bad.Key+": "))
 		} else if err != nil {
 			return err
 		}

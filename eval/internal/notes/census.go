@@ -13,6 +13,7 @@ import (
 	"github.com/patience/patience/internal/dealid"
 	"github.com/patience/patience/internal/dealmix"
 	"github.com/patience/patience/internal/seen"
+	"github.com/patience/patience/model"
 )
 
 // A Counter takes the census of each agent of one suite.
@@ -29,8 +30,8 @@ type agentCounter struct {
 	runs.Census
 	// squares sums, over the distinct deals, the square of how often each was played.
 	squares int64
-	// mayKnow stands in for the record of training deals that an old model lacks.
-	mayKnow func(id string) bool
+	// mayKnow stands in for the records of training deals that old models lack.
+	mayKnow []func(id string) bool
 }
 
 // NewCounter returns the counter for a suite of a checked manifest.
@@ -40,11 +41,21 @@ func NewCounter(s *runs.Suite) *Counter {
 		c.times = map[string]int32{}
 	}
 	for i, a := range s.Agents {
-		if a.Model != nil && !a.Model.RecordsDeals {
-			c.agents[i].mayKnow = namedDeals(a.Model, s)
+		for m := range lineage(a.Model).All() {
+			if !m.RecordsDeals {
+				c.agents[i].mayKnow = append(c.agents[i].mayKnow, namedDeals(m, s))
+			}
 		}
 	}
 	return c
+}
+
+// lineage returns a model, unless it is nil, as the latest of its ancestors.
+func lineage(m *runs.Model) *model.Ancestor {
+	if m == nil {
+		return nil
+	}
+	return &model.Ancestor{Deals: m.Deals, Split: m.Split, Seed: m.Seed, RecordsDeals: m.RecordsDeals, Init: m.Init}
 }
 
 // Add counts an episode. They must come in a run's order.
@@ -70,8 +81,11 @@ func (c *Counter) Add(e *runs.Episode) {
 	if a.squares += 2*int64(c.repeats) + 1; c.repeats == 0 {
 		a.Distinct++
 	}
-	if e.TrainedOn || a.mayKnow != nil && a.mayKnow(e.ID) {
+	if e.TrainedOn {
 		a.TrainedOn++
+	} else if slices.ContainsFunc(a.mayKnow, func(knows func(string) bool) bool { return knows(e.ID) }) {
+		a.TrainedOn++
+		a.Unsure++
 	}
 }
 
@@ -101,7 +115,7 @@ func Rate(k, n int, c runs.Census) stats.Rate {
 
 // namedDeals returns a function that reports whether a deal of the suite is one of those that
 // the model's metadata names. How many of them training reached is not known.
-func namedDeals(m *runs.Model, s *runs.Suite) func(id string) bool {
+func namedDeals(m *model.Ancestor, s *runs.Suite) func(id string) bool {
 	game, _ := engine.NewGame(s.Rules)
 	mix, _ := dealmix.Parse(m.Deals) // one source is no mix, and has no parts
 	var sources []deals.Source

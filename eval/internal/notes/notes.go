@@ -5,6 +5,7 @@ package notes
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
@@ -101,15 +102,31 @@ func (n *List) AddAgent(name string, a *runs.Agent, s *runs.Suite, c runs.Census
 }
 
 func (n *List) addModel(agent string, m *runs.Model, s *runs.Suite, c runs.Census) {
-	if m.Teacher != "" {
-		n.Add("On %s, the training of %s began with the games of %s.", s.Rules.Name, agent, m.Teacher)
+	game := s.Rules.Name
+	if m.TrainedFor != "" {
+		n.Add("On %s, %s is a transfer: its model was trained under other rules, those of %s.", game, agent, m.TrainedFor)
 	}
-	switch {
-	case c.TrainedOn > 0 && m.RecordsDeals:
-		n.Add("Warning: %s was trained on %d of these %d deals of %s (%s), so its rate is no held-out result.",
-			agent, c.TrainedOn, c.Episodes, s.Rules.Name, m.Deals)
-	case c.TrainedOn > 0:
+	if from := m.Init; from != nil {
+		n.Add("On %s, the training of %s started from the weights of %s, which had had %d steps on %s.", game, agent, from.Name, from.Steps, from.Game)
+	}
+	if m.Teacher != "" {
+		n.Add("On %s, the training of %s began with the games of %s.", game, agent, m.Teacher)
+	}
+	// dealsOf names the deals of the model and of its ancestors, of those that have a record or those that lack one.
+	dealsOf := func(recorded bool) string {
+		var names []string
+		for a := range lineage(m).All() {
+			if a.RecordsDeals == recorded && !slices.Contains(names, a.Deals) {
+				names = append(names, a.Deals)
+			}
+		}
+		return strings.Join(names, "; ")
+	}
+	if sure := c.TrainedOn - c.Unsure; sure > 0 {
+		n.Add("Warning: %s was trained on %d of these %d deals of %s (%s), so its rate is no held-out result.", agent, sure, c.Episodes, game, dealsOf(true))
+	}
+	if c.Unsure > 0 {
 		n.Add("Warning: %s may have been trained on %d of these %d deals of %s, and then its rate is no held-out result. "+
-			"Its model records only the name of its training deals (%s).", agent, c.TrainedOn, c.Episodes, s.Rules.Name, m.Deals)
+			"Its model records only the name of its training deals (%s).", agent, c.Unsure, c.Episodes, game, dealsOf(false))
 	}
 }

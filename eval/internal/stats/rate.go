@@ -40,6 +40,14 @@ func RateOfSample(rate, n float64) Rate {
 	return Rate{rate, wilsonLow(rate*n, n), 1 - wilsonLow((1-rate)*n, n)}
 }
 
+// Minus returns r less an independent estimate, with each variance recovered from an interval's
+// end. Of two of Wilson's intervals, that is method 10 of Newcombe, "Interval estimation for the
+// difference between independent proportions", 1998.
+func (r Rate) Minus(other Rate) Rate {
+	value := r.Value - other.Value
+	return Rate{value, value - math.Hypot(r.Value-r.Low, other.High-other.Value), value + math.Hypot(r.High-r.Value, other.Value-other.Low)}
+}
+
 // Times returns the product of the rate r and an independent estimate. Each end of
 // its interval lies as far from the product as the two factors' errors on that side,
 // added in quadrature. This is the delta method with each variance recovered from

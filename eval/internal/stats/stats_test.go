@@ -181,3 +181,15 @@ func TestWithManyTrialsTheTestsAreWelchsAndYuens(t *testing.T) {
 		t.Errorf("the IQMs differ by %+v, p = %v", d, p)
 	}
 }
+
+// The values are those that Newcombe's method 10 is known by.
+func TestDifferenceOfIndependentRates(t *testing.T) {
+	for _, c := range []struct {
+		a, m, b, n int
+		low, high  float64
+	}{{56, 70, 48, 80, 0.0524, 0.3339}, {9, 10, 3, 10, 0.1705, 0.8090}, {0, 10, 0, 20, -0.1611, 0.2775}} {
+		if got := RateOf(c.a, c.m).Minus(RateOf(c.b, c.n)); math.Abs(got.Low-c.low) > 1e-4 || math.Abs(got.High-c.high) > 1e-4 {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}

@@ -19,7 +19,7 @@ const maxKeys = 10_000
 
 // DecodeTOML fills the struct that dst points to, leaving alone the fields that
 // text does not mention. An unknown key is an error. Errors are one line,
-// "name:line: cause".
+// "name:line: cause", or the cause alone for a text with no name.
 func DecodeTOML(name string, text []byte, dst any) error {
 	if start := bytes.TrimLeft(text, "[ \t\r\n"); bytes.HasPrefix(start, []byte("{")) {
 		return fmt.Errorf("%s: this is JSON, but rules, configs and weights are TOML: a line of key = value for each setting", name)
@@ -34,7 +34,7 @@ func DecodeTOML(name string, text []byte, dst any) error {
 	// The decoder's own check of this draws the place of every unknown key, which can take minutes.
 	for _, k := range all {
 		if err := unknownKey(reflect.TypeOf(dst), k.path); err != nil {
-			return fmt.Errorf("%s:%d: %w", name, k.line, err)
+			return atLine(name, k.line, err)
 		}
 	}
 	return nil
@@ -59,7 +59,14 @@ func decodeError(name string, text []byte, err error) error {
 			cause = fmt.Sprintf("%+.1q must be typed as a plain space or quote", lines[line-1][i:])
 		}
 	}
-	return fmt.Errorf("%s:%d: %s", name, line, oneLine.Replace(cause))
+	return atLine(name, line, errors.New(oneLine.Replace(cause)))
+}
+
+func atLine(name string, line int, err error) error {
+	if name == "" {
+		return err
+	}
+	return fmt.Errorf("%s:%d: %w", name, line, err)
 }
 
 // oneLine escapes the line breaks that a quoted key may bring into a message.

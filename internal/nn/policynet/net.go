@@ -4,6 +4,7 @@
 package policynet
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -28,6 +29,7 @@ type Net struct {
 	Layers []Layer
 
 	arch   string
+	hidden int
 	apply  func(g Graph, s *Scratch, inputs []Input) (logits, values Node)
 	spaces Spaces
 }
@@ -65,7 +67,7 @@ func New(spaces Spaces, arch string, hidden int) (*Net, error) {
 	if err := Check(spaces.Observation, arch, hidden); err != nil {
 		return nil, err
 	}
-	n := &Net{arch: arch, spaces: spaces}
+	n := &Net{arch: arch, hidden: hidden, spaces: spaces}
 	if spaces.Observation == Cards {
 		n.buildCards(hidden)
 	} else {
@@ -132,27 +134,49 @@ func (n *Net) Model() *model.Model {
 	return m
 }
 
+// Describe returns what the network in m reads, its architecture, and its width or else 0.
+func Describe(m *model.Model) (observation, arch string, hidden int) {
+	first, _ := m.Tensor(firstBias, -1)
+	return observationOf(m.Features), m.Arch, len(first.Data)
+}
+
+// firstBias is a tensor that every network has, with a value for each unit of a layer.
+const firstBias = "encoder.bias"
+
 // Load returns the network in m, or the reason why it does not fit the spaces. The model
 // decides which observation it reads.
 func Load(spaces Spaces, m *model.Model) (*Net, error) {
-	spaces.Observation = observationOf(m.Features)
-	if err := m.CheckFeatures(spaces.features()); err != nil {
+	observation, arch, hidden := Describe(m)
+	spaces.Observation = observation
+	_, missing := m.Tensor(firstBias, -1)
+	if err := cmp.Or(m.CheckFeatures(spaces.features()), missing); err != nil {
 		return nil, err
 	}
-	first, err := m.Tensor("encoder.bias", -1)
+	n, err := New(spaces, arch, hidden)
+	if err == nil {
+		err = n.Adopt(m)
+	}
 	if err != nil {
 		return nil, err
 	}
-	n, err := New(spaces, m.Arch, len(first.Data))
-	if err != nil {
-		return nil, err
+	return n, nil
+}
+
+// Adopt copies the parameters of m, or reports why they do not fit.
+func (n *Net) Adopt(m *model.Model) error {
+	const network = "%s network of width %d on the %s observation"
+	if observation, arch, hidden := Describe(m); observation != n.Observation() || arch != n.arch || hidden != n.hidden {
+		return fmt.Errorf("the model is a "+network+", not a "+network, arch, hidden, observation, n.arch, n.hidden, n.Observation())
+	}
+	if err := m.CheckFeatures(n.spaces.features()); err != nil {
+		return err
 	}
 	for _, want := range n.tensors() {
 		t, err := m.Tensor(want.Name, want.Shape...)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		copy(want.Data, t.Data)
 	}
-	return n, nil
+	return nil
 }

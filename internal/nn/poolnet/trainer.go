@@ -56,15 +56,46 @@ func (t *Trainer) Trained(w Weights) Weights {
 			w[i] = 0
 		}
 	}
+	t.shift(w, -1)
+	return w
+}
+
+// shift adds to each dense layer's bias, times sign, what the means of its inputs give.
+func (t *Trainer) shift(w Weights, sign float32) {
+	parts := w.parts()
 	for l, part := range denseParts {
 		weights, bias := matrix(&parts, part), parts[part+1]
 		for i := range weights.Rows {
 			for j, x := range weights.Row(i) {
-				bias[j] -= t.Means[l][i] * x
+				bias[j] += sign * t.Means[l][i] * x
 			}
 		}
 	}
-	return w
+}
+
+// Adopt gives a new trainer the weights of a trained network, so that [Trainer.Trained] returns
+// them. Call [Trainer.Centre] before the first step.
+func (t *Trainer) Adopt(w Weights) {
+	copy(t.Weights, w)
+	for i, x := range w {
+		if x != 0 {
+			t.Squares[i] = floor
+		}
+	}
+}
+
+// Centre sets the means, which must be zero, to those over inputs, and changes the biases so
+// that no output changes. Left to drift there, the means would undo what the weights had learned.
+func (t *Trainer) Centre(inputs []Input) {
+	p := t.Passes[0]
+	p.Forward(inputs)
+	for l := range t.Means {
+		for i, sum := range &p.sums[l] {
+			t.Means[l][i] = sum/float32(len(inputs)) + floor
+		}
+	}
+	*p.sums, p.count = Means{}, 0
+	t.shift(t.Weights, 1)
 }
 
 // Step takes one share of a step against the sum of the passes' gradients, which it

@@ -7,6 +7,7 @@ import (
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/nn/policynet"
+	"github.com/patience/patience/model"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -81,6 +82,12 @@ func Defaults() Config {
 		Gamma: 0.999, Lambda: 0.9, Clip: 0.2, Entropy: 0.005, ValueWeight: 4, MaxGradNorm: 1, LearningRate: 0.002,
 		Optimizer: "adam", CloneSteps: 200_000,
 	}
+}
+
+// Inherit takes from a model that training starts from its network, and the mask that it knows.
+func (c *Config) Inherit(m *model.Model) {
+	c.Observation, c.Network, c.Hidden = policynet.Describe(m)
+	c.Mask = cmp.Or(m.Mask, c.Mask)
 }
 
 // Check reports the first setting that is wrong.

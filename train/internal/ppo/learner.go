@@ -25,6 +25,7 @@ type learner struct {
 	rollout *rollout
 	teacher *teacher // nil if there is none
 	cloned  int64    // the teacher's moves so far
+	adopted bool     // whether the first weights were a model's, whose biases must stay
 }
 
 // New returns a PPO learner with random weights.
@@ -69,6 +70,11 @@ func New(setup learn.Setup, c Config) (learn.Learner, error) {
 	return l, nil
 }
 
+func (l *learner) Init(m *model.Model) error {
+	l.adopted = true
+	return l.net.Adopt(m)
+}
+
 // Round is one iteration of Algorithm 1, or one of cloning. The learning rate falls
 // in a straight line to 0.
 func (l *learner) Round(progress float64) (stats learn.Stats, err error) {
@@ -111,7 +117,7 @@ func (l *learner) centre(batch []decision) {
 		sample = append(sample, batch[i].Input)
 	}
 	if len(sample) > 0 {
-		l.centring.Measure(sample, l.optimizer.steps == 0)
+		l.centring.Measure(sample, l.optimizer.steps == 0 && !l.adopted)
 	}
 }
 

@@ -42,6 +42,16 @@ func (l *learner) fit(rate float64, rng *rand.Rand) float64 {
 	return math.Sqrt(sum / float64(len(l.samples)*l.config.Epochs))
 }
 
+// centre readies weights that were trained before, on some of the round's samples.
+func (l *learner) centre() {
+	const enough = 1024
+	var inputs []poolnet.Input
+	for i := 0; i < len(l.samples); i += 1 + len(l.samples)/enough {
+		inputs = append(inputs, l.samples[i].input)
+	}
+	l.trainer.Centre(inputs)
+}
+
 // part returns the ith of n nearly equal parts.
 func part(samples []sample, i, n int) []sample {
 	return samples[i*len(samples)/n : (i+1)*len(samples)/n]

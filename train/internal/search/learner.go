@@ -6,6 +6,7 @@
 package search
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -33,6 +34,7 @@ type learner struct {
 	trained poolnet.Weights // memory that Model uses again
 	workers []*worker
 	samples []sample
+	adopted bool // whether the first weights were a model's
 }
 
 // New returns a learner with random weights.
@@ -47,6 +49,16 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 		l.workers = append(l.workers, newWorker(config))
 	}
 	return l, nil
+}
+
+func (l *learner) Init(m *model.Model) error {
+	weights, err := poolnet.Load(m, value.NumFeatures())
+	if err := cmp.Or(m.CheckFeatures(value.FeatureVersion), err); err != nil {
+		return err
+	}
+	l.trainer.Adopt(weights)
+	l.adopted = true
+	return nil
 }
 
 func newRand(runSeed, round uint64, stream int) *rand.Rand {
@@ -98,6 +110,9 @@ func (l *learner) Round(progress float64) (learn.Stats, error) {
 	}
 	if total.Steps = int64(len(l.samples)); total.Steps == 0 {
 		return total, errors.New("no training deal has a move that makes progress")
+	}
+	if l.adopted && l.rounds == 1 {
+		l.centre()
 	}
 	rate := l.rate(progress)
 	miss := l.fit(rate, newRand(l.setup.Seed, l.rounds, len(l.workers)))

@@ -7,6 +7,7 @@
 package td
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -67,6 +68,17 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 		l.workers = append(l.workers, &worker{net: net})
 	}
 	return l, nil
+}
+
+func (l *learner) Init(m *model.Model) error {
+	net, err := valuenet.Load(m, env.NumFeatures)
+	if err := cmp.Or(m.CheckFeatures(env.FeatureVersion), err); err != nil {
+		return err
+	}
+	for _, w := range l.workers {
+		copy(w.net.Weights, net.Weights)
+	}
+	return nil
 }
 
 func newRand(runSeed, round uint64, worker int) *rand.Rand {

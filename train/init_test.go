@@ -1,0 +1,153 @@
+package train
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/eval"
+	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/model"
+)
+
+// tiny returns the overrides of a run of a moment on mini, with more on top.
+func tiny(more table) table {
+	all := table{"game": mini, "steps": 1, "workers": 1, "validation.episodes": 0, "test.episodes": 0}
+	maps.Copy(all, more)
+	return all
+}
+
+func trained(t *testing.T, dir string, overrides table) *model.Model {
+	t.Helper()
+	result, err := Run(t.Context(), Options{Dir: dir, Resume: true, Overrides: tiny(overrides)})
+	must(t, err)
+	m, err := model.ReadFile(result.Models[0])
+	must(t, err)
+	return m
+}
+
+// With next to no learning, a round must leave the network as it was: a learner that centres
+// its layers must not begin that afresh.
+func TestInitKeepsWhatWasLearned(t *testing.T) {
+	for algo, settings := range map[string][2]table{
+		"td":     {{"td.round_steps": 300}, {"td.rate": 1e-9}},
+		"search": {{"search.round_steps": 300}, {"search.rate": 1e-9}},
+		"ppo":    {{"ppo.envs": 8, "ppo.hidden": 8, "ppo.mask": "legal"}, {"ppo.learning_rate": 1e-8, "ppo.envs": 8}},
+	} {
+		first := filepath.Join(t.TempDir(), "first")
+		settings[0]["algo"], settings[1]["init"], settings[1]["seed"] = algo, first, 1
+		if algo != "ppo" {
+			settings[1][algo+".round_steps"] = 300
+		}
+		parent, child := trained(t, first, settings[0]), trained(t, t.TempDir(), settings[1])
+		if child.Algo != algo || child.Mask != parent.Mask || !cmp.Equal(child.Init, parent.AsAncestor(first)) {
+			t.Errorf("%s: the model is %+v", algo, child.Info)
+		}
+		for _, want := range parent.Tensors {
+			if strings.HasPrefix(want.Name, "table") { // it gains the rows of new features
+				continue
+			}
+			got, err := child.Tensor(want.Name, want.Shape...)
+			must(t, err)
+			if !slices.EqualFunc(got.Data, want.Data, func(a, b float32) bool { return max(a-b, b-a) < 0.005 }) {
+				t.Errorf("%s: %s has changed", algo, want.Name)
+			}
+		}
+	}
+}
+
+func TestADescendantKnowsAllTheDealsThatItHasSeen(t *testing.T) {
+	dirs := []string{t.TempDir(), t.TempDir(), t.TempDir()}
+	trained(t, dirs[0], table{"td.round_steps": 300, "split": "validation", "pool": 3})
+	trained(t, dirs[1], table{"td.round_steps": 300, "init": dirs[0], "game": "thirty-nine-steps-classic"})
+	last := trained(t, dirs[2], table{"td.round_steps": 300, "init": dirs[1]})
+	if from := last.Init; from.Game != "thirty-nine-steps-classic" || from.Init.Name != dirs[0] || from.Init.Init != nil {
+		t.Errorf("it started from %+v", from)
+	}
+	game, err := engine.Load(mini)
+	must(t, err)
+	agent, err := agents.Open(game, dirs[2])
+	must(t, err)
+	result, err := eval.Run(t.Context(), []eval.Suite{{Game: game, Split: "validation", Episodes: 5, Agents: []agents.Factory{agent}}}, eval.Options{})
+	must(t, err)
+	if c := result.Rows[0].Census; c.TrainedOn != 3 || c.Unsure != 0 {
+		t.Errorf("the census is %+v", c)
+	}
+}
+
+func TestAnAncestorWithNoRecordIsKnownByTheNamesOfItsDeals(t *testing.T) {
+	dir, old := t.TempDir(), filepath.Join(t.TempDir(), "old.safetensors")
+	m := trained(t, t.TempDir(), table{"td.round_steps": 300, "split": "validation"})
+	m.Seen = ""
+	must(t, m.WriteFile(old))
+	trained(t, dir, table{"td.round_steps": 300, "init": old})
+	suites, _, err := eval.LoadConfig("", eval.Overrides{Agents: []string{dir}, Split: "validation", Episodes: new(2)})
+	must(t, err)
+	result, err := eval.Run(t.Context(), suites, eval.Options{})
+	must(t, err)
+	if notes := strings.Join(result.Notes, "\n"); !strings.Contains(notes, "may have been trained on 2 of these 2") || !strings.Contains(notes, "the weights of "+old) {
+		t.Errorf("the notes are:\n%s", notes)
+	}
+}
+
+func TestARunGoesOnWithoutTheModelThatItStartedFrom(t *testing.T) {
+	first, dir, unbroken := t.TempDir(), t.TempDir(), t.TempDir()
+	trained(t, first, table{"algo": "search", "search.round_steps": 100})
+	settings := table{"init": first, "search.round_steps": 100, "steps": 300}
+	trained(t, unbroken, settings)
+
+	// This one is stopped at its first checkpoint.
+	jobs, err := prepare(Options{Overrides: tiny(settings)})
+	must(t, err)
+	tr, err := newTrainer(jobs[0], dir, newMeter(&strings.Builder{}, ""))
+	must(t, err)
+	must(t, tr.restore())
+	must(t, tr.folder.events.close())
+	must(t, os.Remove(filepath.Join(first, trainrun.ModelFile)))
+	trained(t, dir, settings)
+	if diff := cmp.Diff(outcome(t, unbroken), outcome(t, dir)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAModelThatDoesNotFitIsRefusedBeforeTraining(t *testing.T) {
+	flat := t.TempDir()
+	trained(t, flat, table{"algo": "ppo", "ppo.network": "flat", "ppo.envs": 2, "ppo.hidden": 4})
+	for want, overrides := range map[string]table{
+		"it was trained by search": {"init": "value", "algo": "td"},
+		"not a piles network of":   {"init": "ppo", "ppo.hidden": 5},
+		`tensor "encoder.weight"`:  {"init": flat, "game": "thieves-of-egypt"},
+		"init: absent":             {"init": "absent"},
+	} {
+		dir := filepath.Join(t.TempDir(), "run")
+		_, err := Run(t.Context(), Options{Dir: dir, Overrides: tiny(overrides)})
+		wantError(t, err, want)
+		if _, err := os.Stat(dir); err == nil {
+			t.Errorf("%s: a folder was made", want)
+		}
+	}
+}
+
+func TestARunOnAPoolGivesItsGap(t *testing.T) {
+	result, err := Run(t.Context(), Options{Dir: t.TempDir(), Overrides: tiny(table{
+		"init": "value", "search.round_steps": 50, "pool": 12, "test.episodes": 20, "test.agents": []string{"greedy"},
+	})})
+	must(t, err)
+	tested, err := result.Test(t.Context(), nil)
+	must(t, err)
+	suites, _, err := eval.LoadConfig("", eval.Overrides{Agents: []string{result.Dir}, Split: "train", Episodes: new(12)})
+	must(t, err)
+	played, err := eval.Run(t.Context(), suites, eval.Options{})
+	must(t, err)
+	row, want := tested.Rows[1], played.Rows[0]
+	if p := row.Pool; tested.Rows[0].Pool != nil || p.Episodes != 12 || p.Wins != want.Wins || p.Gap != want.WinRate-row.WinRate || p.GapLow >= p.Gap || p.GapHigh <= p.Gap {
+		t.Errorf("the pool is %+v beside %+v, and played alone %+v", p, row, want)
+	}
+}
