@@ -50,6 +50,6 @@ func (p *Pool) cells() []table.Cell {
 	}
 	rate := table.Percent(p.WinRate)
 	rate.Text += fmt.Sprintf(" of %d", p.Episodes)
-	gap := table.Cell{Text: fmt.Sprintf("%+.1f [%+.1f, %+.1f]", 100*p.Gap, 100*p.GapLow, 100*p.GapHigh), Value: p.Gap}
+	gap := table.Points(p.Gap, p.GapLow, p.GapHigh)
 	return []table.Cell{rate, table.Int(p.Episodes), table.Int(p.Wins), gap, {Value: p.GapLow}, {Value: p.GapHigh}}
 }

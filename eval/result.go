@@ -164,14 +164,10 @@ func (r *Row) cells(suite *runs.Suite, nameStream bool) []table.Cell {
 	if !r.Solver {
 		cards, steps = table.Float(r.MeanCards, 1), table.Float(r.MeanSteps, 0)
 	}
-	decimals := 2
-	if r.MsPerEpisode >= 10 {
-		decimals = 0
-	}
 	return []table.Cell{
 		table.Text(r.Game), deals, agent, table.Int(r.Episodes), table.Int(r.Wins),
 		table.Percent(r.WinRate), table.Interval(r.CILow, r.CIHigh), {Value: r.CILow}, {Value: r.CIHigh},
-		cards, steps, table.Float(r.MsPerEpisode, decimals), split, seed, {Value: r.Solver},
+		cards, steps, table.Milliseconds(r.MsPerEpisode), split, seed, {Value: r.Solver},
 	}
 }
 

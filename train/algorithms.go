@@ -21,7 +21,7 @@ type algorithm struct {
 }
 
 // An algorithm's name is also that of its table, so it cannot be another key of a config.
-var algorithms = registry.Registry[algorithm]{Kind: "algorithm", Reserved: append(commonKeys(), gamesKey)}
+var algorithms = registry.Registry[algorithm]{Kind: "algorithm", Reserved: append(commonKeys(), gamesKey, seedsKey, sweepKey)}
 
 func init() {
 	if err := errors.Join(

@@ -24,7 +24,7 @@ func dealsText(value any) (string, error) {
 			return v, nil
 		}
 		spec, err = dealmix.Parse(v)
-	case table:
+	case tomlTable:
 		spec, err = mixOfTable(v)
 	default:
 		err = errors.New("expected a source's name in quotes, or a mix such as { screened = 3, winnable = 1 }")
@@ -38,7 +38,7 @@ func isMix(text string) bool {
 	return err != nil && strings.Contains(text, "=")
 }
 
-func mixOfTable(weights table) (dealmix.Spec, error) {
+func mixOfTable(weights tomlTable) (dealmix.Spec, error) {
 	var parts []dealmix.Part
 	for _, source := range slices.Sorted(maps.Keys(weights)) {
 		part := dealmix.Part{Source: strings.TrimSpace(source)}
@@ -47,7 +47,7 @@ func mixOfTable(weights table) (dealmix.Spec, error) {
 			part.Weight = float64(weight)
 		case float64:
 			part.Weight = weight
-		case table: // TOML reads a.jsonl = 1 as a table a
+		case tomlTable:
 			return nil, fmt.Errorf("the name that begins with %.64q holds a dot, so it needs quotes", source)
 		default:
 			return nil, fmt.Errorf("the weight of %.64q must be a number, without quotes", source)

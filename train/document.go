@@ -29,10 +29,11 @@ func (c *config) document(more ...reflect.StructField) reflect.Value {
 	return doc
 }
 
-// fileDocument is [config.document] for a whole file, with its list of games.
+// fileDocument is [config.document] for a whole file, with its list of games and a sweep's keys.
 func fileDocument() reflect.Value {
 	c := defaults()
-	return c.document(field("Games", gamesKey, reflect.SliceOf(c.document().Type().Elem())))
+	return c.document(field("Games", gamesKey, reflect.SliceOf(c.document().Type().Elem())),
+		field("Seeds", seedsKey, reflect.TypeFor[[]uint64]()), field("Sweep", sweepKey, reflect.TypeFor[tomlTable]()))
 }
 
 func field(name, key string, t reflect.Type) reflect.StructField {

@@ -55,7 +55,11 @@ func (s totals) meanCards() float64 { return float64(s.Cards) / float64(s.Episod
 
 // compare orders totals on the same deals by one measure, then by the other.
 func (s totals) compare(other totals, by string) int {
-	wins, cards := cmp.Compare(s.Wins, other.Wins), cmp.Compare(s.Cards, other.Cards)
+	return byMeasure(by, cmp.Compare(s.Wins, other.Wins), cmp.Compare(s.Cards, other.Cards))
+}
+
+// byMeasure joins the orders by wins and by cards: the one that is asked for, then the other.
+func byMeasure(by string, wins, cards int) int {
 	if by == byCards {
 		return cmp.Or(cards, wins)
 	}

@@ -18,13 +18,13 @@ import (
 )
 
 // tiny returns the overrides of a run of a moment on mini, with more on top.
-func tiny(more table) table {
-	all := table{"game": mini, "steps": 1, "workers": 1, "validation.episodes": 0, "test.episodes": 0}
+func tiny(more tomlTable) tomlTable {
+	all := tomlTable{"game": mini, "steps": 1, "workers": 1, "validation.episodes": 0, "test.episodes": 0}
 	maps.Copy(all, more)
 	return all
 }
 
-func trained(t *testing.T, dir string, overrides table) *model.Model {
+func trained(t *testing.T, dir string, overrides tomlTable) *model.Model {
 	t.Helper()
 	result, err := Run(t.Context(), Options{Dir: dir, Resume: true, Overrides: tiny(overrides)})
 	must(t, err)
@@ -36,7 +36,7 @@ func trained(t *testing.T, dir string, overrides table) *model.Model {
 // With next to no learning, a round must leave the network as it was: a learner that centres
 // its layers must not begin that afresh.
 func TestInitKeepsWhatWasLearned(t *testing.T) {
-	for algo, settings := range map[string][2]table{
+	for algo, settings := range map[string][2]tomlTable{
 		"td":     {{"td.round_steps": 300}, {"td.rate": 1e-9}},
 		"search": {{"search.round_steps": 300}, {"search.rate": 1e-9}},
 		"ppo":    {{"ppo.envs": 8, "ppo.hidden": 8, "ppo.mask": "legal"}, {"ppo.learning_rate": 1e-8, "ppo.envs": 8}},
@@ -65,9 +65,9 @@ func TestInitKeepsWhatWasLearned(t *testing.T) {
 
 func TestADescendantKnowsAllTheDealsThatItHasSeen(t *testing.T) {
 	dirs := []string{t.TempDir(), t.TempDir(), t.TempDir()}
-	trained(t, dirs[0], table{"td.round_steps": 300, "split": "validation", "pool": 3})
-	trained(t, dirs[1], table{"td.round_steps": 300, "init": dirs[0], "game": "thirty-nine-steps-classic"})
-	last := trained(t, dirs[2], table{"td.round_steps": 300, "init": dirs[1]})
+	trained(t, dirs[0], tomlTable{"td.round_steps": 300, "split": "validation", "pool": 3})
+	trained(t, dirs[1], tomlTable{"td.round_steps": 300, "init": dirs[0], "game": "thirty-nine-steps-classic"})
+	last := trained(t, dirs[2], tomlTable{"td.round_steps": 300, "init": dirs[1]})
 	if from := last.Init; from.Game != "thirty-nine-steps-classic" || from.Init.Name != dirs[0] || from.Init.Init != nil {
 		t.Errorf("it started from %+v", from)
 	}
@@ -84,10 +84,10 @@ func TestADescendantKnowsAllTheDealsThatItHasSeen(t *testing.T) {
 
 func TestAnAncestorWithNoRecordIsKnownByTheNamesOfItsDeals(t *testing.T) {
 	dir, old := t.TempDir(), filepath.Join(t.TempDir(), "old.safetensors")
-	m := trained(t, t.TempDir(), table{"td.round_steps": 300, "split": "validation"})
+	m := trained(t, t.TempDir(), tomlTable{"td.round_steps": 300, "split": "validation"})
 	m.Seen = ""
 	must(t, m.WriteFile(old))
-	trained(t, dir, table{"td.round_steps": 300, "init": old})
+	trained(t, dir, tomlTable{"td.round_steps": 300, "init": old})
 	suites, _, err := eval.LoadConfig("", eval.Overrides{Agents: []string{dir}, Split: "validation", Episodes: new(2)})
 	must(t, err)
 	result, err := eval.Run(t.Context(), suites, eval.Options{})
@@ -99,8 +99,8 @@ func TestAnAncestorWithNoRecordIsKnownByTheNamesOfItsDeals(t *testing.T) {
 
 func TestARunGoesOnWithoutTheModelThatItStartedFrom(t *testing.T) {
 	first, dir, unbroken := t.TempDir(), t.TempDir(), t.TempDir()
-	trained(t, first, table{"algo": "search", "search.round_steps": 100})
-	settings := table{"init": first, "search.round_steps": 100, "steps": 300}
+	trained(t, first, tomlTable{"algo": "search", "search.round_steps": 100})
+	settings := tomlTable{"init": first, "search.round_steps": 100, "steps": 300}
 	trained(t, unbroken, settings)
 
 	// This one is stopped at its first checkpoint.
@@ -119,8 +119,8 @@ func TestARunGoesOnWithoutTheModelThatItStartedFrom(t *testing.T) {
 
 func TestAModelThatDoesNotFitIsRefusedBeforeTraining(t *testing.T) {
 	flat := t.TempDir()
-	trained(t, flat, table{"algo": "ppo", "ppo.network": "flat", "ppo.envs": 2, "ppo.hidden": 4})
-	for want, overrides := range map[string]table{
+	trained(t, flat, tomlTable{"algo": "ppo", "ppo.network": "flat", "ppo.envs": 2, "ppo.hidden": 4})
+	for want, overrides := range map[string]tomlTable{
 		"it was trained by search": {"init": "value", "algo": "td"},
 		"not a piles network of":   {"init": "ppo", "ppo.hidden": 5},
 		`tensor "encoder.weight"`:  {"init": flat, "game": "thieves-of-egypt"},
@@ -136,7 +136,7 @@ func TestAModelThatDoesNotFitIsRefusedBeforeTraining(t *testing.T) {
 }
 
 func TestARunOnAPoolGivesItsGap(t *testing.T) {
-	result, err := Run(t.Context(), Options{Dir: t.TempDir(), Overrides: tiny(table{
+	result, err := Run(t.Context(), Options{Dir: t.TempDir(), Overrides: tiny(tomlTable{
 		"init": "value", "search.round_steps": 50, "pool": 12, "test.episodes": 20, "test.agents": []string{"greedy"},
 	})})
 	must(t, err)

@@ -43,16 +43,9 @@ func openJob(c config) (*job, error) {
 	if j.game, err = engine.Load(c.Game); err != nil {
 		return nil, userfile.InKey("game", err)
 	}
-	if j.deals, j.members, err = openDeals(j.game, c.Deals.(string), c.Split, c.Seed); err != nil {
-		return nil, userfile.InKey("deals", err)
+	if err := j.openTrainingDeals(); err != nil {
+		return nil, err
 	}
-	j.mix, _ = j.deals.(*dealmix.Mix)
-	if c.Pool > 0 {
-		if j.deals, err = deals.Pool(j.deals, c.Pool); err != nil {
-			return nil, userfile.InKey("pool", err)
-		}
-	}
-	j.dealt = &seen.Counter{Source: j.deals}
 	if c.parent != nil { // only a learner can tell whether it fits
 		if _, err := j.newLearner(); err != nil {
 			return nil, err
@@ -82,9 +75,26 @@ func openJob(c config) (*job, error) {
 		if err != nil {
 			return nil, userfile.InKey("test.agents", err)
 		}
+		if slices.ContainsFunc(j.baselines, func(f agents.Factory) bool { return f.Name == baseline.Name }) {
+			return nil, userfile.InKey("test.agents", fmt.Errorf("%q is listed twice", baseline.Name))
+		}
 		j.baselines = append(j.baselines, baseline)
 	}
 	return j, userfile.InKey("test.planner", j.checkPlanner())
+}
+
+func (j *job) openTrainingDeals() (err error) {
+	if j.deals, j.members, err = openDeals(j.game, j.Deals.(string), j.Split, j.Seed); err != nil {
+		return userfile.InKey("deals", err)
+	}
+	j.mix, _ = j.deals.(*dealmix.Mix)
+	if j.Pool > 0 {
+		if j.deals, err = deals.Pool(j.deals, j.Pool); err != nil {
+			return userfile.InKey("pool", err)
+		}
+	}
+	j.dealt = &seen.Counter{Source: j.deals}
+	return nil
 }
 
 // testsPlanner reports whether the closing table has a planner, which only a value network can guide.

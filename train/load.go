@@ -21,6 +21,8 @@ type configFile struct {
 	overrides map[string]any
 	// resumed is the folder of the run that the config is to continue, if any.
 	resumed string
+	// sweep is set if it may have the keys of a sweep.
+	sweep bool
 }
 
 // readConfig returns the text of the file at nameOrPath, or else of the shipped
@@ -32,8 +34,8 @@ func readConfig(nameOrPath string) ([]byte, error) {
 	return userfile.Shelf{"quickstart.toml", "train/*.toml"}.Read(nameOrPath)
 }
 
-// A table is a TOML table, decoded.
-type table = map[string]any
+// A tomlTable is a table of a config, decoded.
+type tomlTable = map[string]any
 
 // resolve returns each game's config: base, then the top of the file, then the
 // game's own table, then the overrides.
@@ -43,15 +45,22 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 	if err := userfile.DecodeTOML(f.name, f.text, typed.Interface()); err != nil {
 		return nil, err
 	}
-	var top table
-	var list struct{ Games []table }
+	var top tomlTable
+	var list struct{ Games []tomlTable }
 	if err := errors.Join(toml.Unmarshal(f.text, &top), toml.Unmarshal(f.text, &list)); err != nil {
 		return nil, fmt.Errorf("%s: %w", f.name, err)
 	}
 	if f.name != "" && len(top) == 0 {
 		return nil, fmt.Errorf("%s: the config is empty", f.name)
 	}
-	maps.DeleteFunc(top, func(key string, _ any) bool { return strings.EqualFold(key, gamesKey) })
+	for key := range top {
+		ofSweep := strings.EqualFold(key, seedsKey) || strings.EqualFold(key, sweepKey)
+		if ofSweep && !f.sweep {
+			return nil, fmt.Errorf("%s: has the key %s, so it is a sweep: run it with patience sweep", f.name, key)
+		} else if ofSweep || strings.EqualFold(key, gamesKey) {
+			delete(top, key)
+		}
+	}
 
 	games, first := list.Games, 0
 	if len(games) > maxGames {
@@ -69,7 +78,7 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 		games = games[first:min(first+1, len(games))]
 	}
 	if len(games) == 0 {
-		games = []table{nil}
+		games = []tomlTable{nil}
 	}
 
 	resolved := make([]config, len(games))
@@ -104,7 +113,7 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 }
 
 // layer sets in c the keys of the top of the file, then of a game's table, then of the overrides.
-func (f configFile) layer(c *config, top, game table) error {
+func (f configFile) layer(c *config, top, game tomlTable) error {
 	if err := errors.Join(c.overlay(top), c.overlay(game)); err != nil {
 		return fmt.Errorf("%s: %w", f.name, err)
 	}
@@ -130,7 +139,7 @@ func (f configFile) checkUnused(algo string) error {
 
 // overlay sets the keys that t has. A budget of either kind replaces one of either kind,
 // and a mix replaces the deals whole.
-func (c *config) overlay(t table) error {
+func (c *config) overlay(t tomlTable) error {
 	text, err := toml.Marshal(t)
 	if err != nil {
 		return err
@@ -151,9 +160,9 @@ func (c *config) overlay(t table) error {
 
 func (c *config) override(key string, value any) error {
 	if outer, inner, ok := strings.Cut(key, "."); ok {
-		key, value = outer, table{inner: value}
+		key, value = outer, tomlTable{inner: value}
 	}
-	return c.overlay(table{key: value})
+	return c.overlay(tomlTable{key: value})
 }
 
 // place says where the value that err finds at fault in c came from: an override,
@@ -185,5 +194,5 @@ func encodeConfigs(list ...config) ([]byte, error) {
 	if len(docs) == 1 {
 		return toml.Marshal(docs[0])
 	}
-	return toml.Marshal(table{gamesKey: docs})
+	return toml.Marshal(tomlTable{gamesKey: docs})
 }

@@ -23,19 +23,17 @@ func prepare(o Options) ([]*job, error) {
 		if o.Dir == "" {
 			return nil, errors.New("a run can be resumed only from a folder that is named")
 		}
-		stored := configFile{name: filepath.Join(o.Dir, trainrun.ConfigFile), resumed: o.Dir}
+		var stored configFile
+		stored, begun, err = readStored(o.Dir)
 		file.resumed = o.Dir
-		stored.text, err = userfile.Read(stored.name, userfile.MaxConfig)
+		absent := stored.text == nil && errors.Is(err, fs.ErrNotExist)
 		switch {
-		case errors.Is(err, fs.ErrNotExist) && o.Config == "" && len(o.Overrides) == 0:
+		case absent && o.Config == "" && len(o.Overrides) == 0:
 			return nil, fmt.Errorf("%s: holds no training run to resume", o.Dir)
-		case errors.Is(err, fs.ErrNotExist):
+		case absent:
 		case err != nil:
 			return nil, err
 		default:
-			if begun, err = stored.resolve(defaults); err != nil {
-				return nil, err
-			}
 			if o.Config == "" {
 				file.name, file.text = stored.name, stored.text
 			}
@@ -52,16 +50,9 @@ func prepare(o Options) ([]*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	var jobs []*job
-	for _, c := range list {
-		j, err := openJob(c)
-		if err != nil {
-			return nil, file.place(err, &c)
-		}
-		if slices.ContainsFunc(jobs, func(k *job) bool { return trainrun.GameFolder(k.game.Name()) == trainrun.GameFolder(j.game.Name()) }) {
-			return nil, fmt.Errorf("%s: game %q is listed twice; a run trains each game once", file.name, j.game.Name())
-		}
-		jobs = append(jobs, j)
+	jobs, err := file.open(list)
+	if err != nil {
+		return nil, err
 	}
 	if begun == nil {
 		return jobs, nil
@@ -76,4 +67,28 @@ func prepare(o Options) ([]*job, error) {
 		}
 	}
 	return jobs, nil
+}
+
+// open returns the jobs of the file's configs.
+func (f configFile) open(list []config) (jobs []*job, err error) {
+	for _, c := range list {
+		j, err := openJob(c)
+		if err != nil {
+			return nil, f.place(err, &c)
+		}
+		if slices.ContainsFunc(jobs, func(k *job) bool { return trainrun.GameFolder(k.game.Name()) == trainrun.GameFolder(j.game.Name()) }) {
+			return nil, fmt.Errorf("%s: game %q is listed twice; a run trains each game once", f.name, j.game.Name())
+		}
+		jobs = append(jobs, j)
+	}
+	return jobs, nil
+}
+
+// readStored returns the config file of the run in dir, and the configs that it began with.
+func readStored(dir string) (file configFile, begun []config, err error) {
+	file = configFile{name: filepath.Join(dir, trainrun.ConfigFile), resumed: dir}
+	if file.text, err = userfile.Read(file.name, userfile.MaxConfig); err == nil {
+		begun, err = file.resolve(defaults)
+	}
+	return file, begun, err
 }

@@ -1,5 +1,6 @@
 // Package train trains agents, and keeps each run in a folder from which it can be resumed.
 // Its algorithms learn from search, by TD(λ) and by PPO, and [Register] adds others.
+// [Sweep] trains and compares a grid of settings.
 package train
 
 import (
@@ -27,6 +28,8 @@ type Options struct {
 	Resume bool
 	// Progress, if set, is shown a bar if it is a terminal, and otherwise lines.
 	Progress io.Writer
+
+	observe func(spent float64) // of the budgets of all games
 }
 
 // An OverrideError is a fault in one of [Options.Overrides].
@@ -83,9 +86,12 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		}
 	}
 	result := &Result{Dir: o.Dir, jobs: jobs}
-	for _, j := range jobs {
-		dir := gameDir(o.Dir, jobs, j)
-		err := runJob(ctx, j, dir, o)
+	for i, j := range jobs {
+		dir, m := gameDir(o.Dir, jobs, j), newMeter(o.Progress, j.game.Name())
+		if o.observe != nil {
+			m.observe = func(spent float64) { o.observe((float64(i) + spent) / float64(len(jobs))) }
+		}
+		err := runJob(ctx, j, dir, m, o)
 		if errors.Is(err, errInterrupted) {
 			return nil, fmt.Errorf("%w; to go on: patience train --out %s --resume", err, o.Dir)
 		} else if err != nil {
@@ -104,7 +110,7 @@ func gameDir(dir string, jobs []*job, j *job) string {
 	return filepath.Join(dir, trainrun.GameFolder(j.game.Name()))
 }
 
-func runJob(ctx context.Context, j *job, dir string, o Options) error {
+func runJob(ctx context.Context, j *job, dir string, m *meter, o Options) error {
 	if dir != o.Dir {
 		unlock, err := claim(dir, o.Resume)
 		if err != nil {
@@ -112,7 +118,7 @@ func runJob(ctx context.Context, j *job, dir string, o Options) error {
 		}
 		defer unlock()
 	}
-	t, err := newTrainer(j, dir, newMeter(o.Progress, j.game.Name()))
+	t, err := newTrainer(j, dir, m)
 	if err != nil {
 		return err
 	}

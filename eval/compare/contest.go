@@ -168,22 +168,23 @@ func hasMatch(input string, sheets []*sheet, contests []*contest) error {
 	return err
 }
 
-// annotate adds what a reader must know of these players of the contest.
-func (c *contest) annotate(players []*player, caveats *notes.List) {
-	for _, p := range players {
-		if p.thoughtful {
-			caveats.AddMark(p.bound)
-		}
-		if p.suite == nil {
-			caveats.AddKind(p.game, p.kind, p.deals)
-			caveats.Add("The outcomes in %s are taken as given: a CSV has no moves to replay, nor rules or step limit to check.", p.input)
-			continue
-		}
-		census := p.census.Census(p.agent)
-		caveats.AddDeals(p.suite, census)
-		caveats.AddRepeats(p.suite, census, "Only the first game on each is counted.")
-		caveats.AddAgent(p.label, &p.suite.Agents[p.agent], p.suite, census)
+// annotate adds what a reader must know of the player, whom the notes call by name.
+func (p *player) annotate(name string, caveats *notes.List) {
+	if p.thoughtful {
+		caveats.AddMark(p.bound)
 	}
+	if p.suite == nil {
+		caveats.AddKind(p.game, p.kind, p.deals)
+		caveats.Add("The outcomes in %s are taken as given: a CSV has no moves to replay, nor rules or step limit to check.", p.input)
+		return
+	}
+	census := p.census.Census(p.agent)
+	caveats.AddDeals(p.suite, census)
+	caveats.AddRepeats(p.suite, census, "Only the first game on each is counted.")
+	caveats.AddAgent(name, &p.suite.Agents[p.agent], p.suite, census)
+}
+
+func noteShared(players []*player, caveats *notes.List) {
 	if slices.ContainsFunc(players, func(p *player) bool { return p.played != players[0].played }) {
 		caveats.Add("Where agents played different numbers of deals, they are compared on those that they share.")
 	}

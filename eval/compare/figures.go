@@ -90,6 +90,8 @@ type MethodScore struct {
 	Side
 	// Seeds is the least number that it has on any task, and Episodes the deals that all played.
 	Seeds, Episodes int
+	// Fixed is set for a baseline, which has no training seeds.
+	Fixed bool
 	// Mean and IQM are the mean and the interquartile mean of the seeds' win rates.
 	Mean, IQM Estimate
 }

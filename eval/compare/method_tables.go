@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/internal/stats"
 	"github.com/patience/patience/internal/table"
@@ -57,6 +58,12 @@ func (g group) describe(m int, methods []Method) (side Side, least, most int) {
 	return side, least, most
 }
 
+// fixed reports whether a method is a baseline: given as one, or made of built-in agents.
+func (g group) fixed(m int, methods []Method) bool {
+	trained := func(p *player) bool { return p.suite == nil || notes.BuiltIn(&p.suite.Agents[p.agent]) == "" }
+	return methods[m].baseline || !slices.ContainsFunc(g.tasks, func(t trial) bool { return slices.ContainsFunc(t.seeds[m], trained) })
+}
+
 func (c *Comparison) addScores(groups []group, methods []Method) {
 	columns := append(groupColumns(), table.Column{Title: "method", Key: "method"}, table.Column{Key: "bound"},
 		table.Column{Title: "seeds", Key: "seeds", Right: true}, table.Column{Title: "deals", Key: "episodes", Right: true})
@@ -65,8 +72,8 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 		columns = append(columns, table.Column{Title: title, Key: key, Right: true},
 			table.Column{Title: "95% interval", Right: true}, table.Column{Key: key + "_low"}, table.Column{Key: key + "_high"})
 	}
-	columns = slices.Concat(columns, []table.Column{{Key: "thoughtful", Flag: true}}, ifScreened(c, screening.Columns()))
-	t := c.newTable("methods", "Win rates of methods, over training seeds", columns...)
+	columns = slices.Concat(columns, []table.Column{{Key: "thoughtful", Flag: true}}, ifScreened(c, screening.Columns()), []table.Column{{Key: "fixed", Flag: true}})
+	t := c.newTable(methodsList, "Win rates of methods, over training seeds", columns...)
 	c.notes().Add("IQM is the mean of the middle half of the seeds' win rates. The 95%% intervals allow for the " +
 		"choice of both seeds and deals.")
 	for _, g := range groups {
@@ -76,19 +83,24 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 		}
 		for m, scores := range g.scores {
 			side, least, most := g.describe(m, methods)
-			f := MethodScore{g.task(), side, least, episodes, Estimate(scores.Mean.Rate()), Estimate(scores.IQM.Rate())}
+			f := MethodScore{g.task(), side, least, episodes, g.fixed(m, methods), Estimate(scores.Mean.Rate()), Estimate(scores.IQM.Rate())}
 			c.Methods = append(c.Methods, f)
-			if least < fewSeeds {
+			seeds := table.Int(least)
+			if f.Fixed {
+				seeds.Text = "fixed"
+				c.notes().Add("A fixed baseline has no training seeds, so its interval allows for the choice of deals alone.")
+			} else if least < fewSeeds {
 				c.notes().Add("Warning: %s has fewer than %d training seeds, which say little of how far another might differ.", f.Name, fewSeeds)
 			}
 			if least < most {
 				c.notes().Add("%s has more seeds on some tasks than on others, and those weigh more in its overall IQM.", f.Name)
 			}
-			row := append(g.cells(), side.cell(), table.Cell{Value: f.Bound}, table.Int(least), table.Int(episodes))
+			row := append(g.cells(), side.cell(), table.Cell{Value: f.Bound}, seeds, table.Int(episodes))
 			for _, e := range []Estimate{f.Mean, f.IQM} {
 				row = append(row, table.Percent(e.Value), table.Interval(e.Low, e.High), table.Cell{Value: e.Low}, table.Cell{Value: e.High})
 			}
-			t.Rows = append(t.Rows, slices.Concat(row, []table.Cell{{Value: f.Thoughtful}}, ifScreened(c, g.share().Cells(stats.Rate(f.Mean)))))
+			t.Rows = append(t.Rows, slices.Concat(row, []table.Cell{{Value: f.Thoughtful}},
+				ifScreened(c, g.share().Cells(stats.Rate(f.Mean))), []table.Cell{{Value: f.Fixed}}))
 		}
 	}
 }
@@ -115,6 +127,9 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 		differenceColumns("mean", "difference"), differenceColumns("IQM", "iqm_difference"),
 		[]table.Column{{Key: "p"}, {Title: "p, Holm", Key: "p_holm", Right: true}, {Title: "verdict", Key: "verdict"}},
 		[]table.Column{{Key: "a_thoughtful", Flag: true}, {Key: "b_thoughtful", Flag: true}}, ifScreened(c, gameDifferenceColumns()))...)
+	if len(pairs) == 0 {
+		return
+	}
 	c.notes().Add("The verdict is by Welch's test of the means at 5%%, with the variance that the deals add, and with "+
 		"Holm's correction over %s.", plural(len(ps), "pair"))
 	for i, adjusted := range stats.Holm(ps) {
@@ -130,10 +145,27 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 		if p.group < len(groups)-1 {
 			continue
 		}
-		evidence := fmt.Sprintf("%s over %d and %d training seeds, %s.", p.mean.points(), seedsA, seedsB, pText(adjusted))
-		if min(seedsA, seedsB) < fewSeeds {
+		var counts []int
+		for i, m := range []int{p.a, p.b} {
+			if !g.fixed(m, methods) {
+				counts = append(counts, []int{seedsA, seedsB}[i])
+			}
+		}
+		evidence := p.mean.points() + overSeeds(counts) + ", " + pText(adjusted) + "."
+		if len(counts) > 0 && slices.Min(counts) < fewSeeds {
 			evidence += fmt.Sprintf(" With fewer than %d seeds, do not rely on this.", fewSeeds)
 		}
 		c.Sentences = append(c.Sentences, f.sentence(g.String(), evidence))
 	}
+}
+
+// overSeeds words the numbers of training seeds of those sides of a pair that have any.
+func overSeeds(counts []int) string {
+	switch len(counts) {
+	case 0:
+		return ""
+	case 1:
+		return " over " + plural(counts[0], "training seed")
+	}
+	return fmt.Sprintf(" over %d and %d training seeds", counts[0], counts[1])
 }

@@ -19,6 +19,7 @@ const fewSeeds = 5
 type Method struct {
 	name, pattern string
 	matches       *regexp.Regexp
+	baseline      bool
 }
 
 // ParseMethod reads "NAME=PATTERN", or a pattern that is its own name. In the
@@ -33,7 +34,24 @@ func ParseMethod(text string) (Method, error) {
 		return Method{}, errors.New("write a method as NAME=PATTERN, such as 'td=runs/td-*'")
 	}
 	matches, err := regexp.Compile("^(?s)" + strings.NewReplacer(`\*`, ".*", `\?`, ".").Replace(regexp.QuoteMeta(pattern)) + "$")
-	return Method{name, pattern, matches}, err
+	return Method{name: name, pattern: pattern, matches: matches}, err
+}
+
+// NewMethod returns the method whose seeds are the agents of exactly these names.
+func NewMethod(name string, agents ...string) Method {
+	var quoted []string
+	for _, agent := range agents {
+		quoted = append(quoted, regexp.QuoteMeta(strings.ToValidUTF8(agent, "\ufffd")))
+	}
+	return Method{name: name, pattern: strings.Join(agents, ", "), matches: regexp.MustCompile("^(?:" + strings.Join(quoted, "|") + ")$")}
+}
+
+// Baseline returns a fixed policy to set beside the methods. It has no training seeds to be
+// short of. A built-in agent is known for one without this.
+func Baseline(agent string) Method {
+	m := NewMethod(agent, agent)
+	m.baseline = true
+	return m
 }
 
 // A trial is a contest in which every method has seeds.
@@ -46,10 +64,10 @@ type trial struct {
 
 // Methods compares training methods, taking their seeds as a sample, as well as the deals.
 func Methods(ctx context.Context, paths []string, methods []Method) (*Comparison, error) {
-	if len(methods) < 2 || slices.ContainsFunc(methods, func(m Method) bool { return m.matches == nil }) {
-		return nil, errors.New("a comparison of methods needs two or more, each from ParseMethod")
+	if len(methods) == 0 || slices.ContainsFunc(methods, func(m Method) bool { return m.matches == nil }) {
+		return nil, errors.New("a comparison of methods needs some, each from ParseMethod, NewMethod or Baseline")
 	}
-	c := &Comparison{}
+	c := &Comparison{Sentences: []string{}}
 	contests, err := gather(ctx, paths, c.notes())
 	if err != nil {
 		return nil, err
@@ -65,7 +83,7 @@ func Methods(ctx context.Context, paths []string, methods []Method) (*Comparison
 			return nil, err
 		}
 		wins[i] = t.wins()
-		t.annotate(slices.Concat(t.seeds...), c.notes())
+		t.annotate(methods, c.notes())
 	}
 	byTask, overall := stats.Methods(wins)
 
@@ -140,6 +158,25 @@ func (t *trial) enter(p *player, methods []Method) (int, error) {
 		}
 	}
 	return found, nil
+}
+
+// annotate adds the notes on the trial's players. Where a method's seeds have the same, they stand once, under its name.
+func (t *trial) annotate(methods []Method, caveats *notes.List) {
+	for m, seeds := range t.seeds {
+		under := func(p *player) (list notes.List) {
+			p.annotate(methods[m].name, &list)
+			return list
+		}
+		alike := len(seeds) > 1 && !slices.ContainsFunc(seeds, func(p *player) bool { return !slices.Equal(under(p), under(seeds[0])) })
+		for _, p := range seeds {
+			if alike {
+				p.annotate(methods[m].name, caveats)
+			} else {
+				p.annotate(p.label, caveats)
+			}
+		}
+	}
+	noteShared(slices.Concat(t.seeds...), caveats)
 }
 
 func (t *trial) wins() stats.Task {

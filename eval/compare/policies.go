@@ -71,7 +71,10 @@ func Policies(ctx context.Context, paths []string, listed int) (*Comparison, err
 			c.notes().Add("Left out: only %s played %v.", contest.players[0].label, contest)
 			continue
 		}
-		contest.annotate(contest.players, c.notes())
+		for _, p := range contest.players {
+			p.annotate(p.label, c.notes())
+		}
+		noteShared(contest.players, c.notes())
 		c.addStandings(contest, pairs[i])
 		c.addPairs(contest, pairs[i], len(ps))
 		c.addDisagreements(contest, pairs[i], listed)

@@ -16,8 +16,11 @@ type part struct {
 	*table.Table
 }
 
-// pairsList is the list that CSV, which holds one table, is made of.
-const pairsList = "pairs"
+// The lists that are also written alone, since CSV holds one table.
+const (
+	pairsList   = "pairs"
+	methodsList = "methods"
+)
 
 func (c *Comparison) newTable(list, title string, columns ...table.Column) *table.Table {
 	t := &table.Table{Title: title, Columns: columns}
@@ -36,13 +39,7 @@ func (c *Comparison) Write(w io.Writer, formatName string) error {
 	case table.JSON:
 		return c.writeJSON(w)
 	case table.CSV:
-		pairs := table.Table{Notes: c.Notes}
-		for _, p := range c.parts {
-			if p.list == pairsList {
-				pairs.Columns, pairs.Rows = p.Columns, append(pairs.Rows, p.Rows...)
-			}
-		}
-		return pairs.Write(w, format)
+		return c.joined(pairsList).Write(w, format)
 	}
 	var b strings.Builder
 	var tables []*table.Table
@@ -57,6 +54,27 @@ func (c *Comparison) Write(w io.Writer, formatName string) error {
 	}
 	_, err = io.WriteString(w, b.String())
 	return err
+}
+
+// WriteScores writes only the table of the methods of [Methods], with the notes, in a format of
+// [Comparison.Write].
+func (c *Comparison) WriteScores(w io.Writer, formatName string) error {
+	format, err := table.ParseFormat(formatName)
+	if err != nil {
+		return err
+	}
+	return c.joined(methodsList).Write(w, format)
+}
+
+// joined returns the tables of a list as one, with the notes.
+func (c *Comparison) joined(list string) *table.Table {
+	all := &table.Table{Notes: c.Notes}
+	for _, p := range c.parts {
+		if p.list == list {
+			all.Title, all.Columns, all.Rows = p.Title, p.Columns, append(all.Rows, p.Rows...)
+		}
+	}
+	return all
 }
 
 func (c *Comparison) writeJSON(w io.Writer) error {

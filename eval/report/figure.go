@@ -1,15 +1,11 @@
 package report
 
 import (
-	"encoding/base64"
 	"fmt"
 	"html/template"
 	"image/color"
-	"io"
 	"path/filepath"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -25,28 +21,35 @@ import (
 
 // A figure is small enough for a phone, and for one column of a paper.
 const (
-	figureWidth  = 95 * vg.Millimeter
-	figureHeight = 62 * vg.Millimeter
-	figureMargin = 2 * vg.Millimeter
-	pngDPI       = 300
+	figureWidth            = 95 * vg.Millimeter
+	figureHeight           = 62 * vg.Millimeter
+	figureMargin           = 2 * vg.Millimeter
+	fontSize     vg.Length = 9
 )
 
 // A figure is a plot with its name and caption.
 type figure struct {
-	Title, Caption string
-	file           string
-	plot           *plot.Plot
-	height         vg.Length
+	Title, Caption, File string
+	plot                 *plot.Plot
+	legend               legend
+	height               vg.Length
 }
 
-func (f *figure) draw(c vg.CanvasSizer) {
-	whole := draw.New(c)
-	f.plot.Draw(draw.Crop(whole, figureMargin, -figureMargin, figureMargin, -figureMargin))
+// newFigure returns a figure that is tall enough for a label of each name, one above another.
+func newFigure(title, caption, file string, p *plot.Plot, names legend) *figure {
+	const axes = 5 // lines
+	return &figure{title, caption, file, p, names, max(figureHeight, lineHeight*vg.Length(len(names)*3/2+axes)) + names.height()}
+}
+
+func (f *figure) draw(c draw.Canvas) {
+	inner := draw.Crop(c, figureMargin, -figureMargin, figureMargin, -figureMargin)
+	f.plot.Draw(draw.Crop(inner, 0, 0, f.legend.height(), 0))
+	f.legend.draw(inner)
 }
 
 func (f *figure) svg() ([]byte, error) {
 	c := &svgCanvas{Canvas: vgsvg.New(figureWidth, f.height)}
-	f.draw(c)
+	f.draw(draw.New(c))
 	var b strings.Builder
 	if _, err := c.WriteTo(&b); err != nil {
 		return nil, err
@@ -75,11 +78,11 @@ func (c *svgCanvas) FillString(face font.Face, at vg.Point, text string) {
 // Source returns the figure as the address of an image.
 func (f *figure) Source() (template.URL, error) {
 	svg, err := f.svg()
-	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg)), err
+	return dataURL("image/svg+xml", svg), err
 }
 
 func (f *figure) save(dir string) error {
-	path := filepath.Join(dir, f.file)
+	path := filepath.Join(dir, f.File)
 	svg, err := f.svg()
 	if err != nil {
 		return err
@@ -88,17 +91,18 @@ func (f *figure) save(dir string) error {
 		return err
 	}
 	c := vgimg.NewWith(vgimg.UseWH(figureWidth, f.height), vgimg.UseDPI(pngDPI))
-	f.draw(c)
-	return output.Write(path+".png", func(w io.Writer) error {
-		_, err := vgimg.PngCanvas{Canvas: c}.WriteTo(w)
+	f.draw(draw.New(c))
+	png, err := encodePNG(c.Image())
+	if err != nil {
 		return err
-	})
+	}
+	return output.WriteFile(path+".png", png)
 }
 
 var (
 	ink  = color.Gray{Y: 0x33}
 	rule = color.Gray{Y: 0xe4}
-	sans = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 8.5}
+	sans = font.Font{Typeface: "Liberation", Variant: "Sans", Size: fontSize}
 )
 
 func newPlot(xLabel, yLabel string) *plot.Plot {
@@ -114,60 +118,6 @@ func newPlot(xLabel, yLabel string) *plot.Plot {
 	}
 	p.Add(&plotter.Grid{Vertical: draw.LineStyle{Color: rule, Width: 0.5}, Horizontal: draw.LineStyle{Color: rule, Width: 0.5}})
 	return p
-}
-
-// ticks returns the usual ticks, labelled by format.
-func ticks(format func(float64) string) plot.Ticker {
-	return plot.TickerFunc(func(least, most float64) (major []plot.Tick) {
-		for _, t := range (plot.DefaultTicks{}).Ticks(least, most) {
-			if !t.IsMinor() {
-				major = append(major, plot.Tick{Value: t.Value, Label: format(t.Value)})
-			}
-		}
-		return major
-	})
-}
-
-// rateAxis makes an axis of rates from 0 to a round number no less than most.
-func rateAxis(axis *plot.Axis, most float64) {
-	axis.Min, axis.Max = 0, 1
-	for _, top := range []float64{0.4, 0.2, 0.08, 0.04, 0.02, 0.008} {
-		if most <= top {
-			axis.Max = top
-		}
-	}
-	var marks plot.ConstantTicks
-	for i := range 5 {
-		rate := axis.Max * float64(i) / 4
-		marks = append(marks, plot.Tick{Value: rate, Label: short(100*rate) + "%"})
-	}
-	axis.Tick.Marker = marks
-}
-
-// short writes a number to three digits, as in "1.25M" and "0.004".
-func short(x float64) string {
-	units := []string{"", "k", "M", "G", "T"}
-	for x >= 999.5 && len(units) > 1 {
-		x, units = x/1000, units[1:]
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 3, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64) + units[0]
-}
-
-// plotLabel fits a user's label into a plot. Paths and options differ at their
-// ends, so it is the middle that goes.
-func plotLabel(label string) string {
-	const head, tail = 8, 13
-	runes := []rune(strings.Map(func(r rune) rune {
-		if !unicode.IsGraphic(r) {
-			return ' '
-		}
-		return r
-	}, label))
-	if len(runes) <= head+1+tail {
-		return string(runes)
-	}
-	return string(runes[:head]) + "…" + string(runes[len(runes)-tail:])
 }
 
 // A colour is 0xRRGGBB.

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -27,14 +26,10 @@ const (
 	overhang vg.Length = 3 // how far a label may rise into the margin
 )
 
-func (l label) style(p *plot.Plot) text.Style {
-	return text.Style{Color: l.colour, Font: sans, YAlign: draw.YCenter, Handler: p.TextHandler}
-}
-
 // box returns the label's extent about its point.
-func (l label) box(p *plot.Plot) vg.Rectangle {
+func (l label) box() vg.Rectangle {
 	half := sans.Size * 0.55
-	return vg.Rectangle{Min: vg.Point{X: labelGap, Y: -half}, Max: vg.Point{X: labelGap + l.style(p).Width(l.text), Y: half}}
+	return vg.Rectangle{Min: vg.Point{X: labelGap, Y: -half}, Max: vg.Point{X: labelGap + width(l.text), Y: half}}
 }
 
 func (ls labels) Plot(c draw.Canvas, p *plot.Plot) {
@@ -51,21 +46,21 @@ func (ls labels) Plot(c draw.Canvas, p *plot.Plot) {
 		for step := 0; step < 4*int(c.Size().Y); step++ {
 			// Try 0, +1, -1, +2, ... points away.
 			try := vg.Point{X: at.X, Y: at.Y + vg.Length((step+1)/2*(step%2*2-1))}
-			box := l.box(p).Add(try)
+			box := l.box().Add(try)
 			if try.Y >= c.Min.Y && try.Y <= c.Max.Y+overhang && !slices.ContainsFunc(placed, func(o vg.Rectangle) bool { return overlap(box, o) }) {
 				at = try
 				break
 			}
 		}
-		placed = append(placed, l.box(p).Add(at))
-		c.FillText(l.style(p), vg.Point{X: at.X + labelGap, Y: at.Y + 1}, l.text)
+		placed = append(placed, l.box().Add(at))
+		c.FillText(textStyle(l.colour), vg.Point{X: at.X + labelGap, Y: at.Y + 1}, l.text)
 	}
 }
 
 // GlyphBoxes has the plot leave room for the labels.
 func (ls labels) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
 	for _, l := range ls {
-		boxes = append(boxes, plot.GlyphBox{X: p.X.Norm(l.x), Y: p.Y.Norm(l.y), Rectangle: l.box(p)})
+		boxes = append(boxes, plot.GlyphBox{X: p.X.Norm(l.x), Y: p.Y.Norm(l.y), Rectangle: l.box()})
 	}
 	return boxes
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/eval/analyze"
 	"github.com/patience/patience/eval/runs"
 )
 
@@ -33,6 +34,16 @@ type line struct {
 	// why it could not.
 	Opinions []opinion `json:"opinions,omitempty"`
 	Note     string    `json:"note,omitempty"`
+	Loss     *loss     `json:"loss,omitempty"`
+}
+
+// A loss is what is proved of a lost game; see [analyze.Game] and [analyze.Throw].
+type loss struct {
+	Verdict      analyze.Verdict `json:"verdict"`
+	LastWinnable int             `json:"lastWinnable"`
+	FirstLost    int             `json:"firstLost"`
+	Line         string          `json:"line"`
+	Unseen       int             `json:"unseen"`
 }
 
 // An opinion is the scores that an agent gave its best few moves, best first.
@@ -44,58 +55,22 @@ type opinion struct {
 
 const maxOpinionMoves = 5
 
-// replays chooses the games to show. They are the first of their kind in the
-// deals' order, so they are not picked to flatter.
-func (s *section) replays(ctx context.Context, samples int) []replay {
-	// Fair players come first, the strongest leading.
-	ranked := slices.SortedStableFunc(slices.Values(s.Players), func(a, b *player) int {
-		if a.Thoughtful != b.Thoughtful {
-			return map[bool]int{true: 1, false: -1}[a.Thoughtful]
-		}
-		return cmp.Or(cmp.Compare(b.WinRate, a.WinRate), cmp.Compare(b.MeanCards, a.MeanCards))
-	})
-	asker := asker{ctx: ctx, section: s, lines: map[*runs.Episode]line{}}
-	var wins, losses, disagreements []replay
-	for i, p := range ranked {
-		for _, e := range p.wins {
-			wins = append(wins, newReplay("Wins", p.Label()+" wins", e, asker.line(p, e)))
-		}
-		for _, e := range p.losses {
-			losses = append(losses, newReplay("Losses", p.Label()+" loses", e, asker.line(p, e)))
-		}
-		if i == 0 {
-			continue
-		}
-		for _, pair := range [][2]*player{{ranked[i-1], p}, {p, ranked[i-1]}} {
-			winner, loser := pair[0], pair[1]
-			title := fmt.Sprintf("%s wins, %s loses", winner.Label(), loser.Label())
-			for _, games := range disagree(winner, loser, samples) {
-				disagreements = append(disagreements,
-					newReplay("Disagreements", title, games[0], asker.line(winner, games[0]), asker.line(loser, games[1])))
-			}
-		}
-	}
-	return slices.Concat(disagreements, wins, losses)
-}
-
-// disagree returns the games of up to n deals that one won and the other lost.
-func disagree(winner, loser *player, n int) (pairs [][2]*runs.Episode) {
-	for _, won := range winner.opening {
-		i, played := slices.BinarySearchFunc(loser.opening, won.Deal, func(e *runs.Episode, deal int) int { return e.Deal - deal })
-		if len(pairs) < n && played && won.End == runs.Won && loser.opening[i].End != runs.Won && loser.opening[i].Start == won.Start {
-			pairs = append(pairs, [2]*runs.Episode{won, loser.opening[i]})
-		}
-	}
-	return pairs
-}
-
-func newReplay(group, title string, e *runs.Episode, lines ...line) replay {
+func newReplay(group, title string, e *runs.Episode) replay {
 	l := e.Start.Layout()
-	r := replay{Group: group, Title: title + " · " + e.ID, Stock: words(l.Stock), Waste: words(l.Waste), Lines: lines}
+	r := replay{Group: group, Title: title + " · " + e.ID, Stock: words(l.Stock), Waste: words(l.Waste)}
 	for _, pile := range l.Tableau {
 		r.Tableau = append(r.Tableau, words(pile))
 	}
 	return r
+}
+
+// newLoss returns nil for a game that was won.
+func newLoss(g *analyze.Game) *loss {
+	if g == nil || g.Verdict == analyze.Won {
+		return nil
+	}
+	throw, _ := g.Throw()
+	return &loss{g.Verdict, g.LastWinnable, g.FirstLost, words(g.Line), throw.Unseen}
 }
 
 func words[T fmt.Stringer](items []T) string { return strings.Trim(fmt.Sprint(items), "[]") }
@@ -110,7 +85,7 @@ type asker struct {
 func (a *asker) line(p *player, e *runs.Episode) line {
 	l, ok := a.lines[e]
 	if !ok {
-		l = line{Agent: p.Label(), End: e.End, Moves: words(e.Moves)}
+		l = line{Agent: p.label(), End: e.End, Moves: words(e.Moves)}
 		l.Opinions, l.Note = a.ask(p.spec, e)
 		a.lines[e] = l
 	}

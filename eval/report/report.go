@@ -16,19 +16,29 @@ import (
 	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/files/output"
 	"github.com/patience/patience/internal/files/userfile"
-	"github.com/patience/patience/internal/table"
+	"github.com/patience/patience/internal/progress"
 )
 
 // MaxSamples is the largest value of [Options.Samples].
 const MaxSamples = 20
 
+// DefaultNodes is the default of [Options.Nodes].
+const DefaultNodes = 50_000
+
 // Options are the settings of a report. The zero value has the defaults.
 type Options struct {
 	// Title heads the page.
 	Title string
-	// Samples is the number of games to show of each kind: each agent's wins, its
-	// losses, and its disagreements with the next agent in rank. The default is 1.
+	// Lead is a paragraph to stand under the title.
+	Lead string
+	// Samples is the number of games to show of each kind: each agent's wins, its losses, the
+	// games that it threw, and its disagreements with the next agent in rank. The default is 1.
 	Samples int
+	// Nodes is the most that the solver examines of one position, as it looks for the move that
+	// lost each game that is shown. The default is [DefaultNodes].
+	Nodes int
+	// Workers is the number of such games that are worked on at once; by default one a core.
+	Workers int
 }
 
 // Write reports on the runs in dirs, or in the folders below them. It writes the
@@ -44,11 +54,10 @@ func Write(ctx context.Context, path string, dirs []string, opts Options) error 
 	if err := output.Check(path); err != nil {
 		return err
 	}
-	p, err := gather(ctx, dirs, max(opts.Samples, 1))
+	p, err := gather(ctx, dirs, opts)
 	if err != nil {
 		return err
 	}
-	p.Title = cmp.Or(opts.Title, "Patience report")
 	html, err := p.render()
 	if err != nil {
 		return err
@@ -71,7 +80,8 @@ func PlotsDir(path string) string { return strings.TrimSuffix(path, filepath.Ext
 
 // A page is what the template shows.
 type page struct {
-	Title     string
+	Options
+	Overview  *overview // nil if there is no evaluation
 	Sections  []*section
 	Trainings []*training
 	Runs      []evaluation
@@ -80,28 +90,41 @@ type page struct {
 	slugs   map[string]bool
 }
 
-func gather(ctx context.Context, dirs []string, samples int) (*page, error) {
+func gather(ctx context.Context, dirs []string, o Options) (*page, error) {
 	found, err := findRuns(dirs)
 	if err != nil {
 		return nil, err
 	}
-	p := &page{colours: palette{}, slugs: map[string]bool{}}
+	o.Title, o.Samples, o.Nodes = cmp.Or(o.Title, "Patience report"), max(o.Samples, 1), cmp.Or(max(o.Nodes, 0), DefaultNodes)
+	p := &page{Options: o, colours: palette{}, slugs: map[string]bool{"overview": true}}
 	for _, dir := range found.evaluations {
-		if err := p.addEvaluation(ctx, dir, samples); err != nil {
+		if err := p.addEvaluation(ctx, dir, o.Samples); err != nil {
 			return nil, err
 		}
+	}
+	for _, s := range p.Sections {
+		s.enter(p.colours)
 	}
 	for _, dir := range found.trainings {
 		if err := p.addTraining(dir); err != nil {
 			return nil, err
 		}
 	}
-	for _, s := range p.Sections {
-		s.Replays, s.Figures = s.replays(ctx, samples), s.plot()
-	}
 	for _, t := range p.Trainings {
 		t.nameMethods(p.colours)
 		t.Figures = t.plot()
+	}
+	next, end := progress.Counter(ctx, "sections' games analyzed", len(p.Sections))
+	defer end()
+	for _, s := range p.Sections {
+		if s.Replays, err = s.replays(ctx, o); err != nil {
+			return nil, err
+		}
+		s.Figures = s.plot()
+		next()
+	}
+	if p.Sections != nil {
+		p.Overview = newOverview(p.Sections)
 	}
 	return p, ctx.Err()
 }
@@ -132,20 +155,18 @@ func (p *page) slug(words ...string) string {
 	return slug
 }
 
-//go:embed page.html style.css viewer.js
+//go:embed page.html style.css *.js
 var assets embed.FS
 
 func (p *page) render() ([]byte, error) {
 	t, err := template.New("page.html").Funcs(template.FuncMap{
-		"percent":  func(rate float64) string { return table.Percent(rate).Text },
-		"interval": func(low, high float64) string { return table.Interval(low, high).Text },
-		"short":    short,
+		"png": func() any { return map[string]any{"dpi": pngDPI, "chunk": dpiChunk(), "at": pngHeaderSize} },
 		"style": func() (template.CSS, error) {
 			text, err := assets.ReadFile("style.css")
 			return template.CSS(text), err
 		},
-		"script": func() (template.JS, error) {
-			text, err := assets.ReadFile("viewer.js")
+		"script": func(name string) (template.JS, error) {
+			text, err := assets.ReadFile(name)
 			return template.JS(text), err
 		},
 	}).ParseFS(assets, "page.html")

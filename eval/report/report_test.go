@@ -23,9 +23,13 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/eval/analyze"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/nn/valuenet"
 )
+
+// quick spares the solver most of its time.
+var quick = Options{Nodes: 2000}
 
 // awkward is a label that must stay text wherever it is shown.
 const awkward = `</script><b>=|&%_"`
@@ -93,7 +97,7 @@ func sampleRuns(t *testing.T) string {
 
 func TestWritesAPageThatStandsAlone(t *testing.T) {
 	dir, out := sampleRuns(t), filepath.Join(t.TempDir(), "r.html")
-	if err := Write(t.Context(), out, []string{dir}, Options{Title: awkward}); err != nil {
+	if err := Write(t.Context(), out, []string{dir}, Options{Title: awkward, Nodes: quick.Nodes}); err != nil {
 		t.Fatal(err)
 	}
 	html := must(os.ReadFile(out))
@@ -107,7 +111,7 @@ func TestWritesAPageThatStandsAlone(t *testing.T) {
 			t.Errorf("the page lacks %s for %s", cell, row.Agent)
 		}
 	}
-	again := must(gather(t.Context(), []string{dir, filepath.Join(dir, "eval")}, 1))
+	again := must(gather(t.Context(), []string{dir, filepath.Join(dir, "eval")}, quick))
 	if again.Title = awkward; !bytes.Equal(must(again.render()), html) {
 		t.Error("the same runs, one named twice, gave another page")
 	}
@@ -120,9 +124,25 @@ func TestWritesAPageThatStandsAlone(t *testing.T) {
 		if err := xml.Unmarshal(must(os.ReadFile(path)), new(struct{})); err != nil {
 			t.Errorf("%s: %v", path, err)
 		}
-		if _, err := png.DecodeConfig(bytes.NewReader(must(os.ReadFile(strings.TrimSuffix(path, "svg") + "png")))); err != nil {
-			t.Errorf("%s: %v", path, err)
+		checkPNG(t, must(os.ReadFile(strings.TrimSuffix(path, "svg")+"png")))
+	}
+}
+
+// checkPNG requires a whole picture with something on it, 95 mm wide at the 300 dpi that it states.
+func checkPNG(t *testing.T, file []byte) {
+	t.Helper()
+	picture, err := png.Decode(bytes.NewReader(file)) // which checks each chunk's sum
+	if err != nil {
+		t.Fatal(err)
+	}
+	dark, size := 0, picture.Bounds().Size()
+	for i := 0; i < size.X*size.Y; i += 7 {
+		if r, _, _, _ := picture.At(i%size.X, i/size.X).RGBA(); r < 0x8000 {
+			dark++
 		}
+	}
+	if size.X != 1122 || dark < 100 || dark > size.X*size.Y/7/4 || !bytes.Contains(file, []byte("pHYs\x00\x00\x2e\x23\x00\x00\x2e\x23\x01")) {
+		t.Errorf("the picture is %v with %d dark points, and begins %q", size, dark, file[:60])
 	}
 }
 
@@ -132,14 +152,15 @@ func TestOnlyRunsOnTheSameDealsShareASection(t *testing.T) {
 	evaluate(t, filepath.Join(dir, "b"), 0, "", "greedy", "random:thoughtful=true")
 	evaluate(t, filepath.Join(dir, "c"), 1, "", "greedy")
 	var got []string
-	page := must(gather(t.Context(), []string{dir}, 1))
+	page := must(gather(t.Context(), []string{dir}, quick))
 	if html := must(page.render()); !bytes.Contains(html, []byte("† Saw the stock")) {
 		t.Error("the page does not explain its mark")
 	}
 	for _, s := range page.Sections {
-		for _, p := range s.Players {
-			got = append(got, fmt.Sprint(s.Slug, ": ", p.Label(), ", notes ", len(s.Notes)))
-			shares := p.atLeast(s.Game.NumCards())
+		for _, e := range s.entrants {
+			p := e.lead()
+			got = append(got, fmt.Sprint(s.Slug, ": ", p.label(), ", notes ", len(s.Notes)))
+			shares := e.atLeast(s.Game.NumCards())
 			mean := -shares[0].Y
 			for _, share := range shares {
 				mean += share.Y
@@ -162,22 +183,25 @@ func TestOnlyRunsOnTheSameDealsShareASection(t *testing.T) {
 func TestSamplesAreWhatTheirTitlesSay(t *testing.T) {
 	dir := t.TempDir()
 	evaluate(t, dir, 0, "value", "greedy", untrained(t))
-	s := must(gather(t.Context(), []string{dir}, 2)).Sections[0]
+	s := must(gather(t.Context(), []string{dir}, Options{Samples: 2, Nodes: quick.Nodes})).Sections[0]
 	var groups []string
 	for _, r := range s.Replays {
 		groups = append(groups, r.Group)
 		var won []bool
 		for _, l := range r.Lines {
 			won = append(won, l.End == runs.Won)
+			if (l.Loss == nil) != (l.End == runs.Won) || r.Group == "Thrown games" && l.Loss.Verdict != analyze.Thrown {
+				t.Errorf("%s: the loss of %s is %+v", r.Title, l.Agent, l.Loss)
+			}
 			if scored := len(l.Opinions) == len(strings.Fields(l.Moves)); scored != (l.Agent == "value") {
 				t.Errorf("%s: %d opinions of %s; %s", r.Title, len(l.Opinions), l.Agent, l.Note)
 			}
 		}
-		if want := map[string][]bool{"Wins": {true}, "Losses": {false}, "Disagreements": {true, false}}[r.Group]; !slices.Equal(won, want) {
+		if want := map[string][]bool{"Wins": {true}, "Thrown games": {false}, "Other losses": {false}, "Disagreements": {true, false}}[r.Group]; !slices.Equal(won, want) {
 			t.Errorf("%s: won %v", r.Title, won)
 		}
 	}
-	if got := slices.Compact(groups); !slices.Equal(got, []string{"Disagreements", "Wins", "Losses"}) {
+	if got := slices.Compact(groups); !slices.Equal(got, []string{"Thrown games", "Disagreements", "Wins", "Other losses"}) {
 		t.Errorf("got groups %v", got)
 	}
 
@@ -208,12 +232,11 @@ func TestOpinionKeepsTheBestAndThePlayed(t *testing.T) {
 }
 
 func TestSeedsOfOneMethodAreAveraged(t *testing.T) {
-	methods := must(gather(t.Context(), []string{filepath.Join(sampleRuns(t), "td")}, 1)).Trainings[0].Methods
-	if len(methods) != 2 || methods[0].Name != "td lambda=0.8" || methods[1].Name != "td lambda=0.5" {
-		t.Fatalf("got %+v", methods)
-	}
-	if got, want := methods[0].Summary(), (summary{Seeds: "1, 2", Steps: 300, Validated: 2, Mean: 0.6, Least: 0.5, Top: 0.7}); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
+	_, rows := must(gather(t.Context(), []string{filepath.Join(sampleRuns(t), "td")}, quick)).Trainings[0].Sheet().Shown()
+	if diff := cmp.Diff([][]string{
+		{"td lambda=0.8", "60.0%", "50.0–70.0%", "2", "300", "0"}, {"td lambda=0.5", "20.0%", "", "1", "300", "0"},
+	}, rows); diff != "" {
+		t.Error(diff)
 	}
 	// The mean covers only 2 to 4, where both curves are.
 	got := meanCurve([]plotter.XYs{{{X: 0, Y: 0}, {X: 4, Y: 8}}, {{X: 2, Y: 2}, {X: 3, Y: 4}, {X: 7, Y: 0}}})
@@ -231,7 +254,7 @@ func TestSparseMetricsStillPlot(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		writeTraining(t, dir, 0, 0, rows)
-		p := must(gather(t.Context(), []string{dir}, 1))
+		p := must(gather(t.Context(), []string{dir}, quick))
 		if _, err := p.render(); err != nil || len(p.figures()) != figures {
 			t.Errorf("%q: %d figures, %v", rows, len(p.figures()), err)
 		}
@@ -262,9 +285,9 @@ func TestScreenedDealsAreLabelledOnThePageAndInThePlots(t *testing.T) {
 	dir, game := t.TempDir(), must(engine.Load("thirty-nine-steps-mini"))
 	suite := eval.Suite{Game: game, Deals: "screened", Split: deals.Validation, Episodes: 30, Agents: []agents.Factory{must(agents.Open(game, "heuristic"))}}
 	row := must(eval.Run(t.Context(), []eval.Suite{suite}, eval.Options{Out: dir})).Rows[0]
-	page := must(gather(t.Context(), []string{dir}, 1))
+	page := must(gather(t.Context(), []string{dir}, quick))
 	html := string(must(page.render()))
-	for _, want := range []string{fmt.Sprintf("<td>27.0%%</td><td><b>%.1f%%</b>", 100*row.GameWinRate), "is not the game"} {
+	for _, want := range []string{fmt.Sprintf("<td>27.0%%</td><td>%.1f%%<", 100*row.GameWinRate), "is not the game"} {
 		if !strings.Contains(html, want) {
 			t.Errorf("the page lacks %q", want)
 		}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -10,21 +11,26 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/table"
 	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/model"
 )
 
-// A training is the training runs on one game and deal source.
+// A training is the training runs on one game whose curves are of the same deals.
 type training struct {
+	// Deals names the source of the validation deals or, where a run does not say, of its training deals.
 	Slug, Game, Deals string
 	Methods           []*method
 	Figures           []*figure
 	rulesHash         string
+	// passShare is the share of shuffles that pass, or 0 if the validation deals are not screened.
+	passShare float64
 }
 
 // A method is the runs whose settings differ only in the seed.
 type method struct {
 	Name     string
-	Colour   colour
+	colour   colour
 	Runs     []trainingRun
 	algo     string
 	settings map[string]string
@@ -35,9 +41,6 @@ type trainingRun struct {
 	metrics *trainrun.Metrics
 }
 
-// PassShare returns the share of shuffles that pass, or 0 if the validation deals are not screened.
-func (t *training) PassShare() float64 { return t.Methods[0].Runs[0].ValidationPassShare }
-
 func (p *page) addTraining(dir string) error {
 	run, err := readTrainingRun(dir)
 	if err != nil {
@@ -47,22 +50,39 @@ func (p *page) addTraining(dir string) error {
 	if err != nil {
 		return err
 	}
+	deals := cmp.Or(run.ValidationDeals, run.Deals)
 	i := slices.IndexFunc(p.Trainings, func(t *training) bool {
-		return t.rulesHash == run.RulesHash && t.Deals == run.Deals && t.PassShare() == run.ValidationPassShare
+		return t.rulesHash == run.RulesHash && t.Deals == deals && t.passShare == run.ValidationPassShare
 	})
 	if i < 0 {
 		i = len(p.Trainings)
 		p.Trainings = append(p.Trainings, &training{
-			Slug: p.slug("learning", run.Game, run.Deals), Game: run.Game, Deals: run.Deals, rulesHash: run.RulesHash,
+			Slug: p.slug("learning", run.Game, deals), Game: run.Game, Deals: deals, rulesHash: run.RulesHash, passShare: run.ValidationPassShare,
 		})
 	}
-	t := p.Trainings[i]
-	j := slices.IndexFunc(t.Methods, func(m *method) bool { return m.algo == run.Algo && maps.Equal(m.settings, settings) })
+	t, name := p.Trainings[i], p.methodOf(dir)
+	j := slices.IndexFunc(t.Methods, func(m *method) bool { return m.algo == run.Algo && m.Name == name && maps.Equal(m.settings, settings) })
 	if j < 0 {
-		j, t.Methods = len(t.Methods), append(t.Methods, &method{algo: run.Algo, settings: settings})
+		j, t.Methods = len(t.Methods), append(t.Methods, &method{Name: name, algo: run.Algo, settings: settings})
 	}
 	t.Methods[j].Runs = append(t.Methods[j].Runs, run)
 	return nil
+}
+
+// methodOf returns the name of the entrant that has the model of the run in dir as a seed, or "".
+func (p *page) methodOf(dir string) string {
+	m, err := model.ReadFile(filepath.Join(dir, trainrun.ModelFile))
+	if err != nil { // a curve needs no model
+		return ""
+	}
+	for _, s := range p.Sections {
+		for _, e := range s.entrants {
+			if e.seeded && slices.ContainsFunc(e.seeds, func(p *player) bool { return p.spec.Model != nil && p.spec.Model.Hash == m.Hash }) {
+				return e.name
+			}
+		}
+	}
+	return ""
 }
 
 func readTrainingRun(dir string) (run trainingRun, err error) {
@@ -83,7 +103,7 @@ func readSettings(path string) (map[string]string, error) {
 	if err := userfile.DecodeTOML(path, text, &config); err != nil {
 		return nil, err
 	}
-	for _, key := range []string{"seed", "workers", "game", "deals", "test"} {
+	for _, key := range []string{"seed", "workers", "game", "test"} {
 		delete(config, key)
 	}
 	settings := map[string]string{}
@@ -98,10 +118,11 @@ func readSettings(path string) (map[string]string, error) {
 		}
 	}
 	flatten("", config)
+	delete(settings, "validation.early")
 	return settings, nil
 }
 
-// nameMethods names each method by its algorithm, and by the settings that tell
+// nameMethods names each method that has no name yet by its algorithm, and by the settings that tell
 // it from others of that algorithm.
 func (t *training) nameMethods(colours palette) {
 	for _, m := range t.Methods {
@@ -111,40 +132,54 @@ func (t *training) nameMethods(colours palette) {
 				parts = append(parts, strings.TrimPrefix(key, m.algo+".")+"="+m.settings[key])
 			}
 		}
-		m.Name = strings.Join(parts, " ")
-		m.Colour = colours.of(m.Name)
+		m.Name = cmp.Or(m.Name, strings.Join(parts, " "))
+		m.colour = colours.of(m.Name)
 	}
 }
 
-// A summary is a method's row in the table.
-type summary struct {
-	Seeds          string
-	Unfinished     int
-	Steps, Seconds float64
-	// Validated counts the runs with a validation; the rest are of their last ones.
-	Validated        int
-	Mean, Least, Top float64
-}
-
-// Summary returns the means over the method's runs.
-func (m *method) Summary() summary {
-	var s summary
-	var seeds []string
-	var last []float64
+// lastRates returns the last validation's win rate of each run that has one.
+func (m *method) lastRates() (last []float64) {
 	for _, run := range m.Runs {
-		seeds = append(seeds, fmt.Sprint(run.Seed))
-		s.Steps += float64(run.Steps) / float64(len(m.Runs))
-		s.Seconds += run.Seconds / float64(len(m.Runs))
-		if !run.Finished {
-			s.Unfinished++
-		}
 		if _, rates := run.metrics.Series(trainrun.Steps, trainrun.ValidationWinRate); len(rates) > 0 {
 			last = append(last, rates[len(rates)-1])
 		}
 	}
-	s.Seeds, s.Validated = strings.Join(seeds, ", "), len(last)
-	if len(last) > 0 {
-		s.Mean, s.Least, s.Top = stat.Mean(last, nil), slices.Min(last), slices.Max(last)
+	return last
+}
+
+// Sheet returns the table of the means over each method's runs.
+func (t *training) Sheet() *sheet {
+	s := &sheet{File: t.Slug, strong: "last validation", Table: table.Table{
+		Title: fmt.Sprintf("Learning %s, on %s deals", t.Game, t.Deals),
+		Notes: []string{"Validation deals choose the model, so these rates are not test results."},
+		Columns: []table.Column{
+			{Key: "game"}, {Key: "deals"}, {Title: "method", Key: "method"}, figureColumn("last validation", "validation_win_rate"),
+			figureColumn("range over seeds", ""), figureColumn("number of seeds", "seeds"), {Key: "unfinished"},
+			figureColumn("steps", "steps"), figureColumn("seconds", "seconds"),
+		},
+	}}
+	if t.passShare > 0 {
+		s.Notes = append(s.Notes, "The validation deals are screened, so a rate on them is not the game's win rate. That is the rate times the "+
+			table.Percent(t.passShare).Text+" of shuffles that pass.")
+	}
+	for _, m := range t.Methods {
+		var steps, seconds float64
+		var rate table.Cell
+		seeds, unfinished, last := table.Int(len(m.Runs)), 0, m.lastRates()
+		for _, run := range m.Runs {
+			steps, seconds = steps+float64(run.Steps)/float64(len(m.Runs)), seconds+run.Seconds/float64(len(m.Runs))
+			if !run.Finished {
+				unfinished++
+			}
+		}
+		if unfinished > 0 {
+			seeds.Text += fmt.Sprintf(" (%d unfinished)", unfinished)
+		}
+		if last != nil {
+			rate = table.Percent(stat.Mean(last, nil))
+		}
+		s.colours, s.Rows = append(s.colours, m.colour), append(s.Rows, append(values(t.Game, t.Deals), table.Text(m.Name), rate, rangeCell(last),
+			seeds, table.Cell{Value: unfinished}, table.Cell{Text: short(steps), Value: steps}, table.Cell{Text: short(seconds), Value: seconds}))
 	}
 	return s
 }

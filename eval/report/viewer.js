@@ -1,144 +1,9 @@
 "use strict";
 
-// The replay viewer. The moves have been checked by the engine, so this only
-// carries cards from place to place and knows no rule.
+// The viewer of the sample games, and its keys.
 
-const suitSigns = { C: "♣\ufe0e", D: "♦\ufe0e", H: "♥\ufe0e", S: "♠\ufe0e" };
 const endings = { won: "won", lost: "no move left", gave_up: "gave up", step_limit: "ran out of steps" };
 const millisecondsAMove = 260, nearbyMoves = 8;
-
-// Lengths are in columns of the board.
-const margin = 0.2, tableauTop = 2, cardHeight = 1.2, fan = 0.34, tightestFan = 0.26, tallestUnsqueezed = 12;
-
-const words = (text) => (text ? text.split(" ") : []);
-const face = (card) => card.name[0].replace("T", "10") + suitSigns[card.name[1]];
-
-function element(tag, className, text = "") {
-  return Object.assign(document.createElement(tag), { className, textContent: text });
-}
-
-// parseMove returns the places of a move, and how many cards it carries.
-function parseMove(move) {
-  if (move === "draw") return { from: "s", to: "w", count: 1 };
-  if (move === "redeal") return { from: "w", to: "s" };
-  const [, from, to, count = 1] = move.match(/^(w|t\d+)-(f|t\d+)(?:x(\d+))?$/);
-  return { from, to, count: Number(count) };
-}
-
-// A position maps each place (s, w, t1..., f1...) to its cards, bottom first.
-class Deal {
-  constructor(replay) {
-    const cards = (text) => words(text).map((name) => ({ name }));
-    this.start = { s: cards(replay.stock).reverse(), w: cards(replay.waste) };
-    this.hasStock = Boolean(replay.stock || replay.waste);
-    this.piles = replay.tableau.map((_, i) => `t${i + 1}`);
-    this.piles.forEach((place, i) => (this.start[place] = cards(replay.tableau[i])));
-    this.cards = Object.values(this.start).flat();
-    // There is a foundation for each Ace.
-    this.suits = this.cards.filter((c) => c.name[0] === "A").map((c) => c.name[1]).sort();
-    this.foundations = this.suits.map((_, i) => `f${i + 1}`);
-    this.foundations.forEach((place) => (this.start[place] = []));
-  }
-
-  // resolve returns the cards that a move takes, and where it takes them.
-  resolve(position, move) {
-    let { from, to, count = position[from].length } = parseMove(move);
-    const cards = position[from].slice(-count);
-    if (to === "f") {
-      const [rank, suit] = cards[0].name;
-      const below = "A23456789TJQK".indexOf(rank);
-      to = this.foundations.find((place, i) => this.suits[i] === suit && position[place].length === below);
-    }
-    return { from, to, cards };
-  }
-
-  positions(moves) {
-    const list = [this.start];
-    for (const move of moves) {
-      const position = list.at(-1);
-      const { from, to, cards } = this.resolve(position, move);
-      if (move === "redeal") cards.reverse();
-      list.push({ ...position, [from]: position[from].slice(0, -cards.length), [to]: position[to].concat(cards) });
-    }
-    return list;
-  }
-
-  home(position) {
-    return this.foundations.reduce((sum, place) => sum + position[place].length, 0);
-  }
-
-  describe(position, move) {
-    if (move === "draw" || move === "redeal") return move;
-    const { from, to, cards } = this.resolve(position, move);
-    const name = (place) => ({ w: "waste", f: "home" })[place[0]] ?? `pile ${place.slice(1)}`;
-    return `${face(cards[0])}${cards.length > 1 ? ` +${cards.length - 1}` : ""} ${name(from)} → ${name(to)}`;
-  }
-}
-
-class Board {
-  constructor(node, deal, tallest) {
-    const columns = Math.max(deal.piles.length, deal.foundations.length + (deal.hasStock ? 3.5 : 0), 10);
-    this.deal = deal;
-    this.depth = Math.max(fan * (Math.min(Math.max(tallest, 5), tallestUnsqueezed) - 1), tightestFan * (tallest - 1));
-    node.style.setProperty("--columns", columns + 2 * margin - 0.12);
-    node.style.setProperty("--rows", tableauTop + this.depth + cardHeight + margin);
-    node.replaceChildren();
-
-    this.slots = {};
-    const slot = (place, column, y, sign) => {
-      const at = { x: margin + column, y };
-      this.slots[place] = { ...at, node: node.appendChild(this.put(element("div", "slot", sign), at)) };
-    };
-    const tag = (column, y, text) => node.appendChild(this.put(element("div", "tag", text), { x: margin + column, y }));
-    if (deal.hasStock) {
-      slot("s", 0, margin);
-      slot("w", 1, margin);
-      this.counts = { s: tag(0, margin + cardHeight + 0.06), w: tag(1, margin + cardHeight + 0.06) };
-    }
-    deal.foundations.forEach((place, i) => slot(place, columns - deal.foundations.length + i, margin, suitSigns[deal.suits[i]]));
-    deal.piles.forEach((place, i) => {
-      const column = (i + 0.5) * (columns / deal.piles.length) - 0.5;
-      slot(place, column, tableauTop);
-      tag(column, tableauTop - 0.24, i + 1);
-    });
-    for (const card of deal.cards) {
-      card.node = node.appendChild(element("div", "card", face(card)));
-      card.node.dataset.suit = suitSigns[card.name[1]];
-      card.node.dataset.card = card.name;
-    }
-  }
-
-  put(node, { x, y }) {
-    node.style.setProperty("--x", x);
-    node.style.setProperty("--y", y);
-    return node;
-  }
-
-  // show lays the cards out, and marks those of the move that comes next.
-  show(position, move) {
-    const next = move ? this.deal.resolve(position, move) : { cards: [] };
-    for (const [place, slot] of Object.entries(this.slots)) {
-      const cards = position[place];
-      slot.node.classList.toggle("target", place === next.to && cards.length === 0);
-      const dy = place[0] === "t" ? Math.min(fan, this.depth / Math.max(cards.length - 1, 1)) : 0;
-      cards.forEach((card, i) => {
-        // The waste's top three cards are fanned.
-        const shown = place === "w" ? Math.max(i - Math.max(cards.length - 3, 0), 0) : 0;
-        const { classList, dataset, style } = this.put(card.node, { x: slot.x + 0.48 * shown, y: slot.y + dy * i });
-        [dataset.place, style.zIndex] = [place, i + 1];
-        classList.toggle("red", "DH".includes(card.name[1]));
-        classList.toggle("down", place === "s");
-        classList.toggle("buried", dy === 0 && i < cards.length - 3);
-        classList.toggle("next", next.cards.includes(card));
-        classList.toggle("target", place === next.to && place !== "w" && i === cards.length - 1);
-      });
-    }
-    if (this.counts) {
-      this.counts.s.textContent = position.s.length;
-      this.counts.w.textContent = position.w.length;
-    }
-  }
-}
 
 class Viewer {
   constructor(root) {
@@ -151,20 +16,37 @@ class Viewer {
       }
       select.lastChild.append(new Option(replay.title, i));
     });
-    select.addEventListener("change", () => this.open(select.selectedIndex));
-    this.part("input").addEventListener("input", (event) => this.seek(event.target.valueAsNumber));
+    this.section = root.closest("section").id;
     this.actions = {
       first: () => this.seek(0),
       back: (by = 1) => this.seek(this.step - by),
       play: () => this.play(!this.timer),
       forward: (by = 1) => this.seek(this.step + by),
       last: () => this.seek(Infinity),
-      other: () => this.follow((this.lines.indexOf(this.line) + 1) % this.lines.length),
+      other: () => this.leap(() => this.follow((this.lineIndex + 1) % this.lines.length, this.step)),
+      losing: () => this.winning && this.leap(() => this.follow(this.lines.indexOf(this.lost), this.loss.lastWinnable)),
+      winning: () => {
+        if (!this.winning) return;
+        this.leap(() => this.follow(this.lines.indexOf(this.winning), this.loss.lastWinnable));
+        this.play(true);
+      },
     };
+    select.addEventListener("change", () => this.leap(() => this.open(select.selectedIndex)));
+    this.part("input").addEventListener("input", (event) => this.seek(event.target.valueAsNumber));
     for (const button of root.querySelectorAll("[data-do]")) {
       button.addEventListener("click", () => this.actions[button.dataset.do]());
     }
+    // A button that kept the focus after a click would take Space for itself.
+    root.addEventListener("click", (event) => event.detail && event.target.closest("button") && root.focus({ preventScroll: true }));
     this.open(0);
+  }
+
+  // leap makes a change that Back should undo, and tells onmove of it once.
+  leap(change) {
+    const { onmove } = this;
+    this.onmove = null;
+    change();
+    (this.onmove = onmove)?.(true);
   }
 
   part(selector) {
@@ -173,47 +55,68 @@ class Viewer {
 
   open(index) {
     const replay = this.replays[index];
-    this.part("select").selectedIndex = index;
+    this.part("select").selectedIndex = this.index = index;
     this.deal = new Deal(replay);
-    this.lines = replay.lines.map((line) => {
+    const lost = replay.lines.findIndex((line) => line.loss);
+    this.loss = replay.lines[lost]?.loss;
+    const winning = this.loss?.line ? [winningLine(replay.lines[lost])] : [];
+    this.lines = [...replay.lines, ...winning].map((line) => {
       const moves = words(line.moves);
       let measure;
       const opinions = line.opinions?.map((o) => ({ measure: (measure = o.measure ?? measure), moves: words(o.moves), scores: o.scores ?? [] }));
       return { ...line, moves, opinions, measure, positions: this.deal.positions(moves) };
     });
+    [this.lost, this.winning] = [this.lines[lost], this.lines[replay.lines.length]];
     const heights = this.lines.flatMap((line) => line.positions).flatMap((p) => this.deal.piles.map((place) => p[place].length));
     this.board = new Board(this.part(".board"), this.deal, heights.reduce((a, b) => Math.max(a, b)));
     this.part(".lines").replaceChildren(...this.lines.map((line, i) => {
       const button = Object.assign(element("button", "", line.agent), { title: line.agent });
       const cards = this.deal.home(line.positions.at(-1));
-      button.append(element("small", "", line.end === "won" ? `won in ${line.moves.length} moves` : `lost, ${cards} cards home`));
-      button.addEventListener("click", () => this.follow(i));
+      button.append(element("small", "", line.end === "won" ? `won in ${line.moves.length}` : `lost, ${cards} home`));
+      button.addEventListener("click", () => this.leap(() => this.follow(i, this.step)));
       return button;
     }));
-    // A disagreement opens where the two games part.
-    const [a, b = a] = this.lines;
+    const [a, b = a] = this.lines.slice(0, replay.lines.length);
     this.fork = a.moves.findIndex((move, i) => move !== b.moves[i]);
-    this.step = Math.max(this.fork, 0);
-    this.follow(0);
+    this.showLoss();
+    // A lost game opens at the last position from which it is known to be winnable.
+    this.follow(Math.max(lost, 0), Math.max(this.loss?.lastWinnable ?? 0, 0));
   }
 
-  follow(index) {
-    this.line = this.lines[index];
+  showLoss() {
+    this.part(".loss").hidden = !this.loss;
+    if (!this.loss) return;
+    this.part(".loss p").textContent = explain(this.lost, this.deal);
+    this.part("[data-do=losing]").textContent = this.loss.verdict === "thrown" ? "Go to the losing move" : "Go to its last sure chance";
+    for (const button of this.root.querySelectorAll(".loss button")) button.hidden = !this.winning;
+  }
+
+  // loses reports whether the move after so many is the one that threw the game on show.
+  loses(step) {
+    return this.line.loss?.verdict === "thrown" && step === this.line.loss.lastWinnable;
+  }
+
+  follow(index, step) {
+    [this.lineIndex, this.line] = [index, this.lines[index]];
     [...this.part(".lines").children].forEach((button, i) => button.setAttribute("aria-pressed", i === index));
     this.part("input").max = this.line.moves.length;
     this.drawTimeline();
-    this.seek(this.step);
+    this.seek(step);
   }
 
   drawTimeline() {
-    const { moves, positions, opinions = [], measure } = this.line;
+    const { moves, positions, opinions = [], measure, loss } = this.line;
     const point = (step, share) => `${step / Math.max(moves.length, 1)} ${1 - share}`;
     const home = positions.map((p, i) => point(i, this.deal.home(p) / this.deal.cards.length));
     this.part(".home").setAttribute("d", `M0 1L${home.join("L")}V1Z`);
     const scores = opinions.map((o, i) => [i, o.scores[o.moves.indexOf(moves[i])]]).filter(([, score]) => score !== undefined);
     const scale = scaleOf(scores.map(([, score]) => score));
     this.part(".score").setAttribute("d", scores.map(([i, score], n) => (n ? "L" : "M") + point(i, scale(score))).join(""));
-    this.part(".legend").textContent = "green: cards home" + (scores.length ? ` · gold: ${measure} of the move played` : "");
+    const spanned = loss?.firstLost > 0 && loss.lastWinnable >= 0;
+    const corners = spanned ? [point(loss.lastWinnable, 0), point(loss.lastWinnable, 1), point(loss.firstLost, 1), point(loss.firstLost, 0)] : [];
+    this.part(".thrown").setAttribute("d", spanned ? `M${corners.join("L")}Z` : "");
+    this.part(".legend").textContent = ["green: cards home", scores.length && `gold: ${measure} of the move played`, spanned && "red: where it was lost"]
+      .filter(Boolean).join(" · ");
   }
 
   seek(step) {
@@ -229,14 +132,16 @@ class Viewer {
     this.board.show(position, move);
     this.part(".board").ariaLabel = `The board after ${this.step} moves, with ${home}`;
     this.part("input").value = this.step;
+    this.root.classList.toggle("throwing", this.loses(this.step));
     this.part(".status").textContent = [
-      move ? `Next: ${this.deal.describe(position, move)}` : `The end: ${endings[end]}`,
+      move ? `${this.loses(this.step) ? "The losing move" : "Next"}: ${this.deal.describe(position, move)}` : `The end: ${endings[end]}`,
       `${this.step} of ${moves.length} moves played`,
       home,
       this.fork < 0 ? "" : `The two games part at move ${this.fork + 1}.`,
     ].join("\n");
     this.showOpinion(position, move);
     this.showNearby();
+    this.onmove?.(false);
   }
 
   showNearby() {
@@ -245,6 +150,7 @@ class Viewer {
     this.part(".moves").start = first + 1;
     this.part(".moves").replaceChildren(...moves.slice(first, first + nearbyMoves).map((move, i) => {
       const item = element("li", first + i === this.step ? "played" : "", this.deal.describe(positions[first + i], move));
+      item.classList.toggle("losing", this.loses(first + i));
       item.addEventListener("click", () => this.seek(first + i));
       return item;
     }));
@@ -282,6 +188,30 @@ class Viewer {
   }
 }
 
+// winningLine returns a lost game as it could have gone on.
+function winningLine({ moves, loss }) {
+  return {
+    agent: "winning line",
+    end: "won",
+    moves: [...words(moves).slice(0, loss.lastWinnable), loss.line].join(" "),
+    note: `A line that wins from move ${loss.lastWinnable + 1}, chosen with every card in sight.`,
+  };
+}
+
+// explain words what is proved of a lost game.
+function explain({ agent, moves, positions, loss }, deal) {
+  const { verdict, lastWinnable, firstLost, unseen } = loss;
+  if (verdict === "lost_at_deal") return "This game was lost at the deal: no play wins it.";
+  if (verdict === "unfinished") return `${agent} stopped while the game could still be won.`;
+  if (verdict === "thrown") {
+    const [played, better] = [moves[lastWinnable], words(loss.line)[0]].map((move) => deal.describe(positions[lastWinnable], move));
+    const luck = unseen ? ` The solver sees the ${unseen} cards that were still hidden, so this may be bad luck and no mistake.` : "";
+    return `${agent} threw the game at move ${firstLost}, ${played}. A win begins with ${better}.${luck}`;
+  }
+  const known = [lastWinnable >= 0 && `could be won after ${lastWinnable} moves`, firstLost >= 0 && `was lost after ${firstLost}`].filter(Boolean);
+  return `The solver could not tell where ${agent} lost this game.${known.length ? ` It ${known.join(", and ")}.` : ""}`;
+}
+
 // scaleOf returns a map of scores onto 0 to 1, which leaves probabilities as they are.
 function scaleOf(scores) {
   const least = scores.reduce((a, b) => Math.min(a, b), 0);
@@ -291,13 +221,15 @@ function scaleOf(scores) {
 
 const viewers = [...document.querySelectorAll(".viewer")].map((root) => new Viewer(root));
 
-// Keys go to the viewer that has the focus. The arrows, which have no other use
-// on this page, otherwise go to the one that is most in sight.
+const keyActions = { ArrowLeft: "back", ArrowRight: "forward", Home: "first", End: "last", " ": "play", a: "other", l: "losing", w: "winning" };
+
+// Keys go to the viewer that has the focus, even in its menu, which keeps Up, Down and Enter. Left
+// and Right otherwise go to the viewer that is most in sight, unless a table may need them to scroll.
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey || target.matches("select") || (key === " " && target.matches("button"))) return;
-  const arrow = { ArrowLeft: "back", ArrowRight: "forward" }[key];
-  const action = arrow ?? { Home: "first", End: "last", " ": "play", a: "other", A: "other" }[key];
+  if (event.ctrlKey || event.metaKey || event.altKey || target.matches(".scroll") || (key === " " && target.matches("button"))) return;
+  const action = keyActions[key] ?? keyActions[key.toLowerCase()];
+  const arrow = action === "back" || action === "forward";
   const focused = viewers.find((v) => v.root.contains(target) && v.inSight() > 0);
   const viewer = focused ?? (arrow && viewers.filter((v) => v.inSight() > 0).sort((a, b) => b.inSight() - a.inSight())[0]);
   if (!action || !viewer) return;
@@ -305,15 +237,3 @@ document.addEventListener("keydown", (event) => {
   viewer.root.focus({ preventScroll: true });
   viewer.actions[action](event.shiftKey ? 10 : 1);
 });
-
-// An address that ends in #SECTION/3/40 opens that section's third game after 40 moves.
-function followLink() {
-  const [section, game, step] = location.hash.slice(1).split("/");
-  const viewer = viewers.find((v) => v.root.closest("section").id === section);
-  if (!viewer?.replays[game - 1]) return;
-  viewer.open(game - 1);
-  viewer.seek(Math.trunc(step) || 0);
-  viewer.root.scrollIntoView({ block: "nearest" });
-}
-addEventListener("hashchange", followLink);
-followLink();

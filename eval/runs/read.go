@@ -30,6 +30,8 @@ var (
 	ErrNoRun = errors.New("not the folder of an evaluation run")
 	// ErrUnfinished is wrapped by the error for a run that lacks its last episodes.
 	ErrUnfinished = errors.New("the run is unfinished")
+	// ErrOtherSettings is wrapped by the error of [Resume] for a run that has another manifest.
+	ErrOtherSettings = errors.New("cannot resume with other settings")
 
 	errRowTooLong = fmt.Errorf("longer than the limit of %d bytes a row", maxRowBytes)
 )

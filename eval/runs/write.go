@@ -52,7 +52,7 @@ func Resume(dir string, m *Manifest, visit func(*Episode) error) (*Writer, error
 			err = fmt.Errorf("the shard is %v, not %v", r.Shard, m.Shard)
 		}
 		if err != nil {
-			return 0, fmt.Errorf("%s: cannot resume with other settings: in that run %w", dir, err)
+			return 0, fmt.Errorf("%s: %w: in that run %w", dir, ErrOtherSettings, err)
 		}
 		var stopped error
 		size, err := r.scan(func(e *Episode, _ int64) bool {

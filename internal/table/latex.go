@@ -74,7 +74,7 @@ var latexText = strings.NewReplacer(
 	`^`, `\textasciicircum{}`, `~`, `\textasciitilde{}`,
 	`|`, `\textbar{}`, `<`, `\textless{}`, `>`, `\textgreater{}`, `--`, `-{}-{}`, "`", `\textasciigrave{}`,
 	`[`, `{[}`, `]`, `{]}`, `*`, `{*}`,
-	`–`, `--`, `−`, `$-$`, `†`, `\dag{}`, `×`, `$\times$`, `≤`, `$\le$`, `≥`, `$\ge$`,
+	`–`, `--`, `−`, `$-$`, `†`, `\dag{}`, `★`, `$\star$`, `×`, `$\times$`, `≤`, `$\le$`, `≥`, `$\ge$`,
 	`α`, `$\alpha$`, `β`, `$\beta$`, `γ`, `$\gamma$`, `δ`, `$\delta$`, `ε`, `$\varepsilon$`, `η`, `$\eta$`,
 	`θ`, `$\theta$`, `λ`, `$\lambda$`, `μ`, `$\mu$`, `π`, `$\pi$`, `σ`, `$\sigma$`, `τ`, `$\tau$`)
 

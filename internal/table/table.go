@@ -62,6 +62,19 @@ func Interval(low, high float64) Cell {
 	return Cell{Text: percent(low, decimals) + "–" + percent(high, decimals) + "%"}
 }
 
+// Milliseconds returns a cell of the time that a game takes.
+func Milliseconds(ms float64) Cell {
+	if ms >= 10 {
+		return Float(ms, 0)
+	}
+	return Float(ms, 2)
+}
+
+// Points returns a cell that shows a difference of rates, and its interval, in percentage points.
+func Points(difference, low, high float64) Cell {
+	return Cell{fmt.Sprintf("%+.1f [%+.1f, %+.1f]", 100*difference, 100*low, 100*high), difference}
+}
+
 const maxDecimals = 8
 
 // percent gives more decimals than asked if those would turn "some" into none or all.

@@ -150,6 +150,28 @@ def test_training_over_configs_and_seeds(cluster, patience):
     assert len(set(models.values())) == 4
 
 
+def test_a_sweep_gives_what_it_does_on_one_machine(cluster, patience):
+    # Both the deals and the first model are files that the nodes must be sent.
+    mini = "--game=thirty-nine-steps-mini"
+    Path("deals.jsonl").write_text(patience("deal", mini, "--split=train", "--episodes=5"))
+    tiny = ["--steps=1", "--episodes=0", "--set=validation.episodes=0", "--set=td.round_steps=99"]
+    patience("train", mini, *tiny, "--out=first")
+    Path("grid.toml").write_text(
+        'game = "thirty-nine-steps-mini"\ndeals = "deals.jsonl"\ninit = "first"\nsteps = 600\n'
+        "seeds = [0, 1]\ntd.round_steps = 200\nvalidation = { episodes = 3, count = 1 }\n"
+        'test = { episodes = 4, agents = ["greedy"] }\n[sweep]\n"td.lambda" = [0.5, 0.9]\n'
+    )
+    done = run("sweep", "grid.toml", "--address", cluster.address, "--out=ray", "--format=json")
+    assert done.returncode == 0, done.stderr
+    assert "4/4 done" in done.stderr
+    assert "0 of 4 runs to train" in done.stderr
+    assert done.stdout == patience("sweep", "grid.toml", "--out=here", "--format=json")
+    models = [path.relative_to("here") for path in Path("here").rglob("model.safetensors")]
+    assert len(models) == 4
+    for name in [*models, "table.tex"]:
+        assert Path("ray", name).read_bytes() == Path("here", name).read_bytes()
+
+
 def test_the_cluster_of_ray_address_takes_the_kernels_that_all_its_nodes_have(cluster, patience):
     if patience("kernels") == "portable\n":
         pytest.skip("this machine has only one kernel path")
@@ -162,7 +184,7 @@ def test_the_cluster_of_ray_address_takes_the_kernels_that_all_its_nodes_have(cl
     finally:
         cluster.remove_node(old)
     assert done.returncode == 0, done.stderr
-    assert "every shard takes those" in done.stderr
+    assert "every job takes those" in done.stderr
     assert json.loads(Path("run/manifest.json").read_text())["kernels"] == "portable"
 
 

@@ -66,6 +66,7 @@ func newRoot() *cobra.Command {
 		newReplay(),
 
 		newTrain(),
+		newSweep(),
 		newBench(),
 		newTune(),
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/spf13/cobra"
 
@@ -19,13 +20,15 @@ func newReport() *cobra.Command {
 	out := cmd.Flags().String("out", "", "the `FILE` to write")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	title := cmd.Flags().String("title", "", "the `TEXT` that heads the page")
-	samples := intFlag(cmd, "samples", 1, 1, report.MaxSamples, "games to show of each agent's wins, losses and disagreements")
+	samples := intFlag(cmd, "samples", 1, 1, report.MaxSamples, "games to show of each agent's wins, losses, throws and disagreements")
+	nodes := intFlag(cmd, "nodes", report.DefaultNodes, 1, math.MaxInt, "positions to examine in each search for a losing move, at most")
+	workers := workersFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
 		if *out == "" {
 			return usagef("--out needs a file's name")
 		}
-		if err := report.Write(cmd.Context(), *out, dirs, report.Options{Title: *title, Samples: *samples}); err != nil {
+		if err := report.Write(cmd.Context(), *out, dirs, report.Options{Title: *title, Samples: *samples, Nodes: *nodes, Workers: *workers}); err != nil {
 			return err
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s, and its plots in %s\n", *out, report.PlotsDir(*out))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/screening"
@@ -25,6 +26,9 @@ func (n *List) Add(format string, args ...any) {
 		*n = append(*n, note)
 	}
 }
+
+// IsWarning reports whether a note says that a figure is not what it seems.
+func IsWarning(note string) bool { return strings.HasPrefix(note, "Warning: ") }
 
 // AddMark adds what [Mark] means. An agent may play worse for seeing the stock, so
 // only the solver's row is called a bound.
@@ -129,4 +133,15 @@ func (n *List) addModel(agent string, m *runs.Model, s *runs.Suite, c runs.Censu
 		n.Add("Warning: %s may have been trained on %d of these %d deals of %s, and then its rate is no held-out result. "+
 			"Its model records only the name of its training deals (%s).", agent, c.Unsure, c.Episodes, game, dealsOf(false))
 	}
+}
+
+// BuiltIn returns the name by which this program knows an agent of a run, or "" if it played with a
+// user's model or weights, or came from elsewhere under whatever label.
+func BuiltIn(a *runs.Agent) string {
+	name, _, _ := strings.Cut(strings.ToLower(a.Spec), ":")
+	_, opened := a.Options["seed"] // which agents.Open gives to every agent
+	if a.Solver || opened && slices.Contains(agents.Names(), name) && a.Options["model"] == "" && a.Options["weights"] == "" {
+		return name
+	}
+	return ""
 }

@@ -50,6 +50,7 @@ def _parser() -> argparse.ArgumentParser:
         "eval": "evaluate agents in shards, and merge them into one run",
         "solve": "the same, with the solver as the agent",
         "train": "train once for each config and seed",
+        "sweep": "train the runs of a sweep, and finish it here",
     }.items():
         command = commands.add_parser(
             name,
@@ -64,14 +65,15 @@ def _parser() -> argparse.ArgumentParser:
             default=os.environ.get("RAY_ADDRESS"),
             help="of the cluster: HOST:PORT, auto or local (default: $RAY_ADDRESS, or else local)",
         )
-        add("--cpus", type=_number(1, 1024), default=1, help="cores for each job (default 1)")
+        if name != "sweep":  # whose config says
+            add("--cpus", type=_number(1, 1024), default=1, help="cores for each job (default 1)")
         add("--retries", type=_number(0, 100), default=3, help="of a lost job (default 3)")
         add("--resume", action="store_true", help="keep the jobs that an earlier try finished")
         add("--format", choices=FORMATS, default="table", help="of the printed results")
         if name == "train":
             add("--config", action="append", default=[], help="a name or a file; may be repeated")
             add("--seeds", type=parse_seeds, default=[0], help="as 0-4 or 1,2,7 (default 0)")
-        else:
+        elif name != "sweep":
             add("--shards", type=_number(1, MAX_JOBS), default=16, help="(default 16)")
         if name == "solve":
             add("--nodes", type=_number(1, sys.maxsize), help="the solver's budget for each deal")
@@ -100,8 +102,9 @@ def _is_note(path: Path, note: Path) -> bool:
 
 
 def _kernels(jobs: list[Job], options: argparse.Namespace) -> str | None:
-    """Returns the kernel path for the jobs: shards can be merged only if they took the same."""
-    if options.command != "train" and (done := next((j for j in jobs if j.folder.exists()), None)):
+    """Returns the kernel path for the jobs: shards and a sweep's runs must all take the same."""
+    sharded = options.command in ("eval", "solve")
+    if sharded and (done := next((j for j in jobs if j.folder.exists()), None)):
         return str(json.loads((done.folder / "manifest.json").read_bytes())["kernels"])
     if os.environ.get("PATIENCE_KERNEL") == "portable":
         return "portable"
@@ -165,6 +168,26 @@ def _train(options: argparse.Namespace, arguments: list[str], inputs: Inputs) ->
     return 0
 
 
+def _sweep(options: argparse.Namespace, arguments: list[str]) -> int:
+    """`patience sweep` lists the runs, and later finds them trained and does the rest."""
+    sweep = [EXECUTABLE, "sweep", f"--out={options.out}", *["--resume"] * options.resume, *arguments]
+    plan = subprocess.run([*sweep, "--plan", "--format=json"], stdout=subprocess.PIPE, check=False)
+    if plan.returncode:
+        return plan.returncode
+    runs, inputs = json.loads(plan.stdout)["rows"], Inputs()
+    jobs = [
+        Job(
+            os.path.relpath(run["out"], options.out),
+            ["train", inputs.argument(run["config"]), f"--seed={run['seed']}"],
+            Path(run["out"]),
+        )
+        for run in runs
+    ]
+    options.cpus = max((run["workers"] for run in runs), default=1)
+    _run(jobs, inputs, options)
+    return subprocess.call([*sweep, f"--format={options.format}"])
+
+
 def main() -> int:
     parser = _parser()
     options, rest = parser.parse_known_args()
@@ -173,6 +196,8 @@ def main() -> int:
         if any(argument.partition("=")[0] == flag for argument in rest):
             parser.error(f"{flag} does not go with patience-ray {options.command}")
     try:
+        if options.command == "sweep":
+            return _sweep(options, rest)
         inputs = Inputs()
         arguments = [inputs.argument(argument) for argument in rest]
         return (_train if training else _evaluate)(options, arguments, inputs)

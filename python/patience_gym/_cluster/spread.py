@@ -201,7 +201,7 @@ def _common_kernels(executable: object, cpus: int) -> str:
             hosts[path] = host
     if len(hosts) > 1:
         print(
-            f"{hosts['portable']} has only the portable kernels, so every shard takes those, "
+            f"{hosts['portable']} has only the portable kernels, so every job takes those, "
             "which are slower",
             file=sys.stderr,
         )

@@ -96,7 +96,7 @@ def run(
             environment["PATIENCE_KERNEL"] = path
         elif path and _kernels(program) != path:
             cause = (
-                f"{host} lacks the {path} kernels that other shards were played on; "
+                f"{host} lacks the {path} kernels that the other jobs take; "
                 "begin again with PATIENCE_KERNEL=portable"
             )
             return Outcome(host, 1, "", cause, {})

@@ -1,0 +1,229 @@
+package train
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/patience/patience/internal/files/userfile"
+)
+
+// The keys that make a config a sweep.
+const (
+	seedsKey = "seeds"
+	sweepKey = "sweep"
+)
+
+// Limits on a sweep, whose tables have a row for every two settings.
+const (
+	maxSettings = 100
+	maxRuns     = 900
+)
+
+// A grid is a sweep's config, opened. Each setting is trained with each seed.
+type grid struct {
+	configFile
+	settings []*setting
+	seeds    []uint64
+}
+
+// A setting is one value for each of the keys that are swept.
+type setting struct {
+	name   string // as in "ppo.learning_rate=0.001 ppo.mask=legal"
+	values tomlTable
+	jobs   []*job // one for each game, with the config's own seed
+	config []byte // what its runs are trained by
+}
+
+func readGrid(nameOrPath string) (*grid, error) {
+	g := &grid{configFile: configFile{name: nameOrPath, sweep: true}}
+	var err error
+	if g.text, err = readConfig(nameOrPath); err != nil {
+		return nil, err
+	}
+	doc := fileDocument()
+	if err := userfile.DecodeTOML(g.name, g.text, doc.Interface()); err != nil {
+		return nil, err
+	}
+	g.seeds = doc.Elem().FieldByName("Seeds").Interface().([]uint64)
+	axes := map[string][]any{}
+	if err := cmp.Or(g.checkSeeds(), addAxes(axes, "", doc.Elem().FieldByName("Sweep").Interface().(tomlTable))); err != nil {
+		return nil, g.locate(err)
+	}
+	if g.seeds == nil && len(axes) == 0 {
+		return nil, fmt.Errorf("%s: has neither seeds = [...] nor a [sweep] table; for one run, use patience train", g.name)
+	}
+	if g.seeds == nil {
+		g.seeds = []uint64{commonOf(doc.Elem()).Seed}
+	}
+	points, err := cross(axes)
+	if err != nil {
+		return nil, g.locate(err)
+	}
+	if n := len(points) * len(g.seeds); n > maxRuns {
+		return nil, fmt.Errorf("%s: the settings and seeds make %d runs, over the limit of %d", g.name, n, maxRuns)
+	}
+	for _, values := range points {
+		if err := g.add(values); err != nil {
+			return nil, err
+		}
+	}
+	return g, nil
+}
+
+func (g *grid) checkSeeds() error {
+	if g.seeds != nil && len(g.seeds) == 0 {
+		return userfile.InKey(seedsKey, errors.New("the list is empty"))
+	}
+	slices.Sort(g.seeds)
+	for i, seed := range g.seeds {
+		if i > 0 && seed == g.seeds[i-1] || seed > math.MaxInt64 {
+			return userfile.InKey(seedsKey, fmt.Errorf("%d is listed twice, or is not below 2⁶³", seed))
+		}
+	}
+	return nil
+}
+
+// addAxes adds the values of each key of the sweep's table. A key with a dot may have quotes or not.
+func addAxes(axes map[string][]any, prefix string, t tomlTable) error {
+	for _, name := range slices.Sorted(maps.Keys(t)) {
+		key := prefix + strings.ToLower(name)
+		if inner, ok := t[name].(tomlTable); ok {
+			if err := addAxes(axes, key+".", inner); err != nil {
+				return err
+			}
+			continue
+		}
+		values, _ := t[name].([]any)
+		var fault string
+		switch outer, _, _ := strings.Cut(key, "."); {
+		case outer == "seed" || outer == seedsKey:
+			fault = "list the seeds as seeds = [...], above [sweep]"
+		case outer == "game" || outer == "test":
+			fault = "cannot be swept, since every setting plays the same test deals; for several games, use [[games]] tables"
+		case len(values) == 0:
+			fault = "expected a list of one or more values in [brackets]; a fixed setting goes above [sweep]"
+		case (key == "steps" || key == "minutes") && slices.ContainsFunc(values, func(v any) bool { return v == int64(0) || v == 0.0 }):
+			fault = "a budget must be above 0" // which in a config stands for none given
+		case axes[key] != nil:
+			fault = "is given twice"
+		default:
+			axes[key] = values
+			continue
+		}
+		return userfile.InKey(sweepKey+"."+key, errors.New(fault))
+	}
+	return nil
+}
+
+// cross returns every choice of one value for each key. Where the algorithm is swept, a key of
+// one algorithm multiplies only that one's settings.
+func cross(axes map[string][]any) ([]tomlTable, error) {
+	keys := slices.Sorted(maps.Keys(axes))
+	if i := slices.Index(keys, "algo"); i > 0 {
+		keys[0], keys[i] = keys[i], keys[0]
+	}
+	points := []tomlTable{{}}
+	for _, key := range keys {
+		var next []tomlTable
+		owner, _, _ := strings.Cut(key, ".")
+		for _, point := range points {
+			if algo, swept := point["algo"].(string); swept && !strings.EqualFold(algo, owner) && slices.Contains(Algorithms(), owner) {
+				next = append(next, point)
+				continue
+			}
+			for _, value := range axes[key] {
+				if next = append(next, maps.Clone(point)); len(next) > maxSettings {
+					return nil, userfile.InKey(sweepKey, fmt.Errorf("makes more than the limit of %d settings", maxSettings))
+				}
+				next[len(next)-1][key] = value
+			}
+		}
+		if points = next; !slices.ContainsFunc(points, func(point tomlTable) bool { return point[key] != nil }) {
+			return nil, userfile.InKey(sweepKey+"."+key, fmt.Errorf("applies to algorithm %s, which is not among those swept", owner))
+		}
+	}
+	return points, nil
+}
+
+// add opens all that a setting names, so that a fault in the last is found before the first is trained.
+func (g *grid) add(values tomlTable) error {
+	file := g.configFile
+	file.overrides = values
+	// Runs go side by side, and one worker each gives the same models on any number of cores.
+	list, err := file.resolve(func() config {
+		c := defaults()
+		c.Workers = 1
+		return c
+	})
+	s := &setting{name: valueText(values), values: values}
+	if err == nil {
+		s.jobs, err = file.open(list)
+	}
+	if bad, ok := errors.AsType[*OverrideError](err); ok {
+		return g.locate(userfile.InKey(sweepKey+"."+bad.Key, bad.Err))
+	} else if err != nil {
+		return err
+	}
+	if s.name == "" {
+		s.name = list[0].Algo
+	}
+	for i := range list {
+		list[i].Seed, list[i].Test = 0, test{} // the sweep tests all of its models together
+	}
+	if s.config, err = encodeConfigs(list...); err != nil {
+		return err
+	}
+	for _, other := range g.settings {
+		if bytes.Equal(s.config, other.config) || s.folder() == other.folder() {
+			return g.locate(userfile.InKey(sweepKey, fmt.Errorf("%s and %s are the same setting", other.name, s.name)))
+		}
+	}
+	g.settings = append(g.settings, s)
+	return nil
+}
+
+// locate puts the file, and the line of the key, before a fault in a key.
+func (g *grid) locate(err error) error {
+	if bad, ok := errors.AsType[*userfile.KeyError](err); ok {
+		return fmt.Errorf("%s:%d: %w", g.name, max(userfile.KeyLines(g.text)[bad.Key], 1), err)
+	}
+	return err
+}
+
+// valueText words a value without quotes, and a table as its keys and values.
+func valueText(value any) string {
+	t, ok := value.(tomlTable)
+	if !ok {
+		return cmp.Or(fmt.Sprint(value), "none")
+	}
+	var parts []string
+	for _, key := range slices.Sorted(maps.Keys(t)) {
+		text := valueText(t[key])
+		if _, ok := t[key].(tomlTable); ok {
+			text = "{" + text + "}"
+		}
+		parts = append(parts, key+"="+text)
+	}
+	return strings.Join(parts, " ")
+}
+
+var unsafeInFolder = regexp.MustCompile(`[^a-z0-9._-]|\.$`)
+
+// folder returns the name of the setting's folder, which every file system takes and an agent's
+// options can hold. It depends on no other setting, so a sweep can grow.
+func (s *setting) folder() string {
+	const longest = 100
+	plain := strings.NewReplacer("=", "-", " ", "_").Replace(s.name)
+	if safe := unsafeInFolder.ReplaceAllString(strings.ToLower(plain), "-"); safe != plain || len(safe) > longest {
+		return fmt.Sprintf("%.*s-%.3x", longest, safe, sha256.Sum256([]byte(s.name)))
+	}
+	return plain
+}

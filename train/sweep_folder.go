@@ -1,0 +1,142 @@
+package train
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/patience/patience/internal/files/atomicfile"
+	"github.com/patience/patience/internal/files/dirlock"
+	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/trainrun"
+)
+
+// The names in a sweep's folder. docs/sweep.md describes it.
+const (
+	sweepFile   = "sweep.toml"   // the config, as it was given
+	settingFile = "setting.toml" // in a setting's folder, beside its runs
+	seedPrefix  = "seed-"
+	testFolder  = "test"
+	tableName   = "table"
+	reportFile  = "report.html"
+)
+
+// claim locks the sweep's folder, which must be empty or hold a sweep that this one continues,
+// and writes the configs.
+func (s *sweep) claim() (err error) {
+	if err := s.checkOurs(); err != nil {
+		return err
+	}
+	if s.unlock, err = dirlock.Lock(s.Dir); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			s.unlock()
+		}
+	}()
+	if err := s.checkBegun(); err != nil {
+		return err
+	}
+	if err := update(filepath.Join(s.Dir, sweepFile), s.text); err != nil {
+		return err
+	}
+	for _, run := range s.runs[:len(s.settings)] {
+		if err := os.MkdirAll(filepath.Dir(run.Config), 0o777); err != nil {
+			return userfile.PathError(filepath.Dir(run.Config), err)
+		}
+		if err := update(run.Config, run.setting.config); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// update replaces a file, unless it has that text already.
+func update(path string, text []byte) error {
+	if old, _ := os.ReadFile(path); bytes.Equal(old, text) {
+		return nil
+	}
+	return atomicfile.WriteFile(path, text)
+}
+
+// checkOurs refuses a folder that holds other things than a sweep. A user's config may have our
+// name, but no lock beside it.
+func (s *sweep) checkOurs() error {
+	entries, err := os.ReadDir(s.Dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return userfile.PathError(s.Dir, err)
+	}
+	var names []string
+	for _, e := range entries {
+		if !strings.HasPrefix(e.Name(), ".") {
+			names = append(names, e.Name())
+		}
+	}
+	_, noLock := os.Stat(filepath.Join(s.Dir, dirlock.Name))
+	if len(names) > 0 && (noLock != nil || !slices.Contains(names, sweepFile)) {
+		return fmt.Errorf("%s: is not empty, and holds no sweep; choose another folder", s.Dir)
+	}
+	return nil
+}
+
+// checkBegun holds each run in the folder to the config, so that the tables are those of a sweep
+// that was run in one go, and leave out no seed that was tried.
+func (s *sweep) checkBegun() error {
+	found, _ := fs.Glob(os.DirFS(s.Dir), "*/"+seedPrefix+"*/"+trainrun.ConfigFile) // only a malformed pattern is an error
+	for _, config := range found {
+		dir := filepath.Dir(filepath.Join(s.Dir, config))
+		i := slices.IndexFunc(s.runs, func(run SweepRun) bool { return run.Dir == dir })
+		if i < 0 {
+			return fmt.Errorf("%s: is no run of %s, and a sweep only grows; list it again, move it away or choose another folder", dir, s.name)
+		}
+		_, begun, err := readStored(dir)
+		if err != nil {
+			return err
+		}
+		now := s.runs[i].configs()
+		err = sameRun(begun, now)
+		for game := 0; err == nil && game < len(now); game++ {
+			if was, is := begun[game].budget(), now[game].budget(); was != is {
+				err = fmt.Errorf("it began with a budget of %s, not %s", was, is)
+			}
+		}
+		if err != nil {
+			return fmt.Errorf("%s: is a run of other settings: %w; choose another folder", dir, err)
+		}
+	}
+	return nil
+}
+
+// configs returns the run's config for each game.
+func (r *SweepRun) configs() (list []config) {
+	for _, j := range r.setting.jobs {
+		c := j.config
+		c.Seed = r.Seed
+		list = append(list, c)
+	}
+	return list
+}
+
+func (s *sweep) unfinished() []SweepRun {
+	return slices.DeleteFunc(slices.Clone(s.runs), func(run SweepRun) bool {
+		return !slices.ContainsFunc(run.setting.jobs, func(j *job) bool { return !isWhole(gameDir(run.Dir, run.setting.jobs, j)) })
+	})
+}
+
+// isWhole reports whether the run in dir has finished and saved all of that. A kill may leave
+// the manifest ahead of the checkpoint, which is written last.
+func isWhole(dir string) bool {
+	m, err := trainrun.ReadManifest(dir)
+	if err != nil || !m.Finished {
+		return false
+	}
+	c, err := readCheckpoint(filepath.Join(dir, trainrun.CheckpointFile))
+	kept, _ := os.ReadFile(filepath.Join(dir, trainrun.ModelFile))
+	return err == nil && len(c.Rows) == len(m.RowSeconds) && bytes.Equal(kept, c.best)
+}

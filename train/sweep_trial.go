@@ -1,0 +1,194 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/eval"
+	"github.com/patience/patience/eval/compare"
+	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/files/output"
+)
+
+// A trial evaluates the models of a sweep's runs. Each plays all the held-out sources that any
+// setting has, so that settings which train on other deals still meet on the same.
+type trial struct {
+	*sweep
+	trained []SweepRun
+	// games holds the first setting's jobs, and players, by game and run, the agent of its model.
+	games   []*job
+	players [][]agents.Factory
+	options eval.Options
+}
+
+func (s *sweep) newTrial(trained []SweepRun) (*trial, error) {
+	t := &trial{sweep: s, trained: trained, games: trained[0].setting.jobs, options: eval.Options{Workers: s.Workers}}
+	t.players = make([][]agents.Factory, len(t.games))
+	for _, run := range trained {
+		for game, j := range run.setting.jobs {
+			player, err := agents.Open(j.game, run.Dir)
+			if err != nil {
+				return nil, err
+			}
+			t.players[game], t.options.MaxSteps = append(t.players[game], player), max(t.options.MaxSteps, j.MaxSteps)
+		}
+	}
+	return t, nil
+}
+
+// suites returns those in which every model of a game plays each of the sources that any
+// setting's job has.
+func (t *trial) suites(game, episodes int, sourcesOf func(*job) []deals.Source) (suites []eval.Suite) {
+	suite := eval.Suite{Game: t.games[game].game, Episodes: episodes, Agents: t.players[game], Labels: map[string]string{}}
+	for i, run := range t.trained {
+		suite.Labels[t.players[game][i].Name] = run.label()
+	}
+	for _, run := range t.trained {
+		for _, suite.Source = range sourcesOf(run.setting.jobs[game]) {
+			if !slices.ContainsFunc(suites, func(s eval.Suite) bool { return s.Source.Name() == suite.Source.Name() }) {
+				suites = append(suites, suite)
+			}
+		}
+	}
+	return suites
+}
+
+// rank plays the models on validation deals, and orders the settings by that.
+func (t *trial) rank(ctx context.Context, r *SweepResult) error {
+	var suites []eval.Suite
+	var played []string
+	for game := range t.games {
+		episodes := 0
+		for _, set := range t.settings {
+			episodes = max(episodes, set.jobs[game].Validation.Episodes)
+		}
+		suites = append(suites, t.suites(game, cmp.Or(episodes, defaults().Validation.Episodes), func(j *job) []deals.Source { return []deals.Source{j.validationDeals} })...)
+	}
+	for i, s := range suites {
+		suites[i].Episodes = min(s.Episodes, cmp.Or(s.Source.Len(), s.Episodes))
+		played = append(played, fmt.Sprintf("%d %s deals of %s", suites[i].Episodes, s.Source.Name(), s.Game.Name()))
+	}
+	options := t.options
+	options.Progress = t.display.Count("validation episodes")
+	result, err := eval.Run(ctx, suites, options)
+	if err != nil {
+		return err
+	}
+
+	weight := 1 / float64(len(suites)*len(t.seeds))
+	for _, row := range result.Rows {
+		run := t.trained[row.AgentIndex]
+		i := slices.IndexFunc(r.Ranking, func(s Standing) bool { return s.Method == run.setting.name })
+		if i < 0 {
+			i, r.Ranking = len(r.Ranking), append(r.Ranking, Standing{Method: run.setting.name, Values: run.setting.values, Dir: filepath.Dir(run.Dir), Seeds: len(t.seeds)})
+		}
+		r.Ranking[i].WinRate += weight * row.WinRate
+		r.Ranking[i].MeanCards += weight * row.MeanCards
+	}
+	by := t.games[0].Validation.By
+	slices.SortStableFunc(r.Ranking, func(a, b Standing) int { return b.compare(a, by) })
+	r.Notes = append(r.Notes, fmt.Sprintf("Settings are ranked on validation deals, not on test deals: by their models' mean %s on %s. "+
+		"Those deals also chose the models, so report the test rates.", map[string]string{byWins: "win rate", byCards: "cards home"}[by], strings.Join(played, " and ")))
+	return nil
+}
+
+// test plays the models and the baselines on test deals, and compares them by method. It returns
+// the folder of that evaluation, or none if the config asks for no episodes.
+func (t *trial) test(ctx context.Context, r *SweepResult) (folders []string, err error) {
+	var suites, pools []eval.Suite
+	var methods []compare.Method
+	for _, s := range r.Ranking {
+		var seeds []string
+		for _, run := range t.trained {
+			if run.setting.name == s.Method {
+				seeds = append(seeds, run.label())
+			}
+		}
+		methods = append(methods, compare.NewMethod(s.Method, seeds...))
+	}
+	for game, j := range t.games {
+		if j.Test.Episodes == 0 {
+			continue
+		}
+		for _, suite := range t.suites(game, j.Test.Episodes, func(j *job) []deals.Source { return j.testDeals }) {
+			suite.Agents = slices.Concat(suite.Agents, j.baselines)
+			suites = append(suites, suite)
+		}
+		more, err := t.poolSuites(game)
+		if err != nil {
+			return nil, err
+		}
+		pools = append(pools, more...)
+	}
+	if suites == nil {
+		r.Notes = append(r.Notes, "No test deal was played, since test.episodes is 0.")
+		return nil, nil
+	}
+	// A comparison leaves out a game that any method lacks, so a baseline is one only if all games have it.
+	for _, baseline := range suites[0].Agents[len(t.trained):] {
+		if !slices.ContainsFunc(suites, func(s eval.Suite) bool {
+			return !slices.ContainsFunc(s.Agents, func(f agents.Factory) bool { return f.Name == baseline.Name })
+		}) {
+			methods = append(methods, compare.Baseline(baseline.Name))
+		}
+	}
+	if slices.ContainsFunc(t.games, (*job).testsPlanner) {
+		r.Notes = append(r.Notes, "A sweep does not play test.planner; give patience eval the agent planner:model=RUN.")
+	}
+
+	dir, options := filepath.Join(t.Dir, testFolder), t.options
+	options.Progress = t.display.Count("test episodes")
+	result, err := keepEvaluation(ctx, dir, suites, options)
+	if err != nil {
+		return nil, err
+	}
+	before := len(result.Notes)
+	if err := addPools(ctx, result, pools, options); err != nil {
+		return nil, err
+	}
+	r.Pools = slices.DeleteFunc(result.Rows, func(row eval.Row) bool { return row.Pool == nil })
+	r.poolNotes = result.Notes[before:]
+	r.Comparison, err = compare.Methods(ctx, []string{dir}, methods)
+	return []string{dir}, err
+}
+
+// poolSuites returns those in which each of a game's models plays its own training deals.
+func (t *trial) poolSuites(game int) (suites []eval.Suite, err error) {
+	for i, run := range t.trained {
+		if run.setting.jobs[game].deals.Len() == 0 {
+			continue
+		}
+		j := &job{config: run.configs()[game], game: t.games[game].game}
+		if err := j.openTrainingDeals(); err != nil {
+			return nil, err
+		}
+		player := t.players[game][i]
+		player.Name = run.label()
+		suites = append(suites, j.poolSuites(player)...)
+	}
+	return suites, nil
+}
+
+// keepEvaluation resumes the evaluation in dir. One of fewer seeds, or by another build, is
+// played again: it holds nothing that its models do not give.
+func keepEvaluation(ctx context.Context, dir string, suites []eval.Suite, options eval.Options) (*eval.Result, error) {
+	options.Out, options.Resume = dir, true
+	result, err := eval.Run(ctx, suites, options)
+	if !errors.Is(err, runs.ErrOtherSettings) {
+		return result, err
+	}
+	for _, name := range []string{output.EvalEpisodes, output.EvalManifest} {
+		if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return eval.Run(ctx, suites, options)
+}
