@@ -58,10 +58,12 @@ func (g group) describe(m int, methods []Method) (side Side, least, most int) {
 	return side, least, most
 }
 
-// fixed reports whether a method is a baseline: given as one, or made of built-in agents.
+// fixed reports whether a method is a baseline: given as one, or one built-in agent on every task.
 func (g group) fixed(m int, methods []Method) bool {
-	trained := func(p *player) bool { return p.suite == nil || notes.BuiltIn(&p.suite.Agents[p.agent]) == "" }
-	return methods[m].baseline || !slices.ContainsFunc(g.tasks, func(t trial) bool { return slices.ContainsFunc(t.seeds[m], trained) })
+	return methods[m].baseline || !slices.ContainsFunc(g.tasks, func(t trial) bool {
+		p := t.seeds[m][0]
+		return len(t.seeds[m]) > 1 || p.suite == nil || notes.BuiltIn(&p.suite.Agents[p.agent]) == ""
+	})
 }
 
 func (c *Comparison) addScores(groups []group, methods []Method) {

@@ -5,26 +5,30 @@
 
 const placeOf = (viewer) => [viewer.section, viewer.index + 1, viewer.step, ...(viewer.lineIndex ? [viewer.lineIndex + 1] : [])].join("/");
 
+// places holds each viewer's place when it was last written down.
+const places = new Map(viewers.map((viewer) => [viewer, placeOf(viewer)]));
+let retry;
+
 // goTo shows a place, and returns its viewer if it has one.
 function goTo(place) {
   const [section, game, step, line = 1] = place.split("/");
   const viewer = viewers.find((v) => v.section === section);
   if (!viewer?.replays[game - 1]) return null;
-  viewer.open(game - 1);
-  viewer.follow(viewer.lines[line - 1] ? line - 1 : 0, Math.trunc(step) || 0);
+  viewer.quietly(() => {
+    viewer.open(game - 1);
+    viewer.follow(viewer.lines[line - 1] ? line - 1 : 0, Math.trunc(step) || 0);
+  });
+  places.set(viewer, placeOf(viewer));
   return viewer;
 }
-
-// places holds each viewer's place when it was last written down.
-const places = new Map(viewers.map((viewer) => [viewer, placeOf(viewer)]));
-let retry;
 
 // record writes a viewer's place in the address. A leap, or the first move in another viewer,
 // makes an entry for Back to return to. Steps do not.
 function record(viewer, leap) {
   const [before, place] = [places.get(viewer), placeOf(viewer)];
-  if (place === before) return;
   places.set(viewer, place);
+  clearTimeout(retry);
+  if (location.hash === `#${place}`) return;
   const elsewhere = !location.hash.startsWith(`#${viewer.section}/`);
   const write = (how, state, address) => {
     try {
@@ -36,7 +40,6 @@ function record(viewer, leap) {
   // The entry that is left keeps where this viewer was.
   if (elsewhere) write("replaceState", before, location.href);
   const settle = (how) => {
-    clearTimeout(retry);
     write(how, null, `#${place}`);
     if (location.hash !== `#${place}`) retry = setTimeout(settle, 500, how);
   };
@@ -46,9 +49,8 @@ function record(viewer, leap) {
 function followAddress() {
   clearTimeout(retry);
   viewers.forEach((viewer) => viewer.play(false));
-  const [left, named] = [goTo(history.state ?? ""), goTo(location.hash.slice(1))];
-  for (const viewer of [left, named]) if (viewer) places.set(viewer, placeOf(viewer));
-  named?.root.scrollIntoView({ block: "nearest" });
+  goTo(history.state ?? "");
+  goTo(location.hash.slice(1))?.root.scrollIntoView({ block: "nearest" });
 }
 
 addEventListener("popstate", followAddress);

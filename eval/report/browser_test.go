@@ -122,12 +122,12 @@ func (b browser) click(selector string) {
 func (b browser) await(expression string, args ...any) {
 	b.t.Helper()
 	expression = fmt.Sprintf(expression, args...)
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		if holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](expression)); holds {
 			return
 		}
 	}
-	b.t.Fatalf("%s never held", expression)
+	b.t.Fatalf("%s never held, at %s", expression, evaluated[string](b, "location.href"))
 }
 
 const (
@@ -211,7 +211,7 @@ func thrown(s *section) (lost, won *runs.Episode, before int) {
 
 func testLosingMove(b browser, s *section) {
 	lost, won, before := thrown(s)
-	const marked = `document.querySelector(".status").textContent.startsWith("The losing move") && !!document.querySelector(".throwing .card.next, .moves .played.losing")`
+	const marked = `document.querySelector(".status").textContent.startsWith("Loses: ") && !!document.querySelector(".throwing .card.next, .moves .played.losing")`
 	b.expectBoard(lost, before)
 	b.expect(marked, true)
 	b.expect(fmt.Sprintf(`document.querySelector(".loss p").textContent.includes("threw the game at move %d,")`, before+1), true)
@@ -248,6 +248,7 @@ func testKeys(b browser, _ *section) {
 	// The menu is used as a mouse leaves it: changed, and with the focus.
 	b.run(`const menu = document.querySelector("select"); menu.focus(); menu.selectedIndex = 1; menu.dispatchEvent(new Event("change"))`)
 	b.expect("viewers[0].index", 1)
+	b.do(chromedp.KeyEvent(kb.Home))
 	stepsByKeys("the menu")
 }
 
@@ -263,7 +264,8 @@ func testAddress(b browser, s *section) {
 	b.run("history.back()")
 	b.await(step + " == 2")
 	b.expectBoard(lost, 2)
-	b.do(chromedp.Reload())
+	b.run("window.stale = true; location.reload()")
+	b.await(`!window.stale && document.readyState === "complete"`)
 	b.expectBoard(lost, 2)
 	b.run("history.back()")
 	b.await(`location.hash === "" && `+step+" == %d", before)
@@ -280,7 +282,7 @@ func testSaving(b browser, s *section) {
 	}))
 	save := func(name string) []byte {
 		b.click(fmt.Sprintf(`[download=%q], [data-save=%[1]q]`, name))
-		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 			if file, _ := os.ReadFile(filepath.Join(dir, name)); len(file) > 0 {
 				return file
 			}
@@ -294,7 +296,7 @@ func testSaving(b browser, s *section) {
 	if want := []string{"thieves-of-egypt", "shuffled", "validation", "0", awkward, fmt.Sprint(s.Players[1].WinRate)}; !slices.Equal(rows[2][:6], want) {
 		b.t.Errorf("the CSV is %q, want a row that begins %q", rows, want)
 	}
-	if tex := save("overview.tex"); !bytes.Contains(tex, []byte(`\% $\star$ & 20 \\`)) {
+	if tex := save("overview.tex"); !bytes.Contains(tex, []byte(`& $\star$ `)) {
 		b.t.Errorf("the LaTeX is:\n%s", tex)
 	}
 	if f := s.Figures[0]; !bytes.Equal(save(f.File+".svg"), must(f.svg())) {

@@ -47,8 +47,8 @@ func (t *training) plot() []*figure {
 		if p.X.Min > p.X.Max {
 			continue
 		}
-		p.Add(names.at(ends))
 		last := cmp.Or(p.X.Max, 1)
+		p.Add(names.at(aligned(ends, last/8)))
 		fit(&p.X, 0, last, last, short)
 		if spec.y == wins {
 			fitRates(&p.Y, p.Y.Min, p.Y.Max)
@@ -58,6 +58,20 @@ func (t *training) plot() []*figure {
 		figures = append(figures, newFigure(spec.title, "Each seed and their mean, on "+games+" deals.", t.Slug+spec.file, p, names))
 	}
 	return figures
+}
+
+// aligned moves each point as far right as any other within reach, so that no label lies over the
+// end of a line beside its own.
+func aligned(ends []plotter.XY, reach float64) []plotter.XY {
+	moved := slices.Clone(ends)
+	for i, end := range ends {
+		for _, other := range ends {
+			if other.X <= end.X+reach {
+				moved[i].X = max(moved[i].X, other.X)
+			}
+		}
+	}
+	return moved
 }
 
 // curves returns two columns of each run that has them, with x strictly rising.

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -22,38 +21,39 @@ type label struct {
 type labels []label
 
 const (
-	labelGap vg.Length = 5
-	overhang vg.Length = 3 // how far a label may rise into the margin
+	labelGap   vg.Length = 5
+	labelPitch           = 1.1 * fontSize // the least distance between two, one above the other
+	overhang   vg.Length = 3              // how far a label may rise into the margin
 )
 
 // box returns the label's extent about its point.
 func (l label) box() vg.Rectangle {
-	half := sans.Size * 0.55
+	const half = labelPitch / 2
 	return vg.Rectangle{Min: vg.Point{X: labelGap, Y: -half}, Max: vg.Point{X: labelGap + width(l.text), Y: half}}
 }
 
 func (ls labels) Plot(c draw.Canvas, p *plot.Plot) {
 	toX, toY := p.Transforms(&c)
-	// The points are kept clear too.
-	var placed []vg.Rectangle
-	for _, l := range ls {
-		placed = append(placed, vg.Rectangle{Min: vg.Point{X: -3, Y: -3}, Max: vg.Point{X: 3, Y: 3}}.Add(vg.Point{X: toX(l.x), Y: toY(l.y)}))
+	sorted := slices.SortedStableFunc(slices.Values(ls), func(a, b label) int { return cmp.Compare(a.y, b.y) })
+	at, right := make([]vg.Point, len(sorted)), make([]vg.Length, len(sorted))
+	for i, l := range sorted {
+		at[i] = vg.Point{X: toX(l.x), Y: toY(l.y)}
+		right[i] = at[i].X + l.box().Max.X
 	}
-	// Going from the edges inwards keeps crowded labels in their points' order.
-	offCentre := func(l label) float64 { return math.Abs(p.Y.Norm(l.y) - 0.5) }
-	for _, l := range slices.SortedStableFunc(slices.Values(ls), func(a, b label) int { return cmp.Compare(offCentre(b), offCentre(a)) }) {
-		at := vg.Point{X: toX(l.x), Y: toY(l.y)}
-		for step := 0; step < 4*int(c.Size().Y); step++ {
-			// Try 0, +1, -1, +2, ... points away.
-			try := vg.Point{X: at.X, Y: at.Y + vg.Length((step+1)/2*(step%2*2-1))}
-			box := l.box().Add(try)
-			if try.Y >= c.Min.Y && try.Y <= c.Max.Y+overhang && !slices.ContainsFunc(placed, func(o vg.Rectangle) bool { return overlap(box, o) }) {
-				at = try
-				break
+	// Any two that are too near push each other apart, so they stay in their points' order, and
+	// about their points. The tallest crowd settles well within these rounds.
+	for round, moved := 0, true; moved && round < maxEntrants*maxEntrants; round++ {
+		moved = false
+		for i := range at {
+			for j := i + 1; j < len(at); j++ {
+				if lack := labelPitch - (at[j].Y - at[i].Y); lack > 0.01 && at[j].X < right[i]+labelGap && at[i].X < right[j]+labelGap {
+					at[i].Y, at[j].Y, moved = max(at[i].Y-lack/2, c.Min.Y), min(at[j].Y+lack/2, c.Max.Y+overhang), true
+				}
 			}
 		}
-		placed = append(placed, l.box().Add(at))
-		c.FillText(textStyle(l.colour), vg.Point{X: at.X + labelGap, Y: at.Y + 1}, l.text)
+	}
+	for i, l := range sorted {
+		c.FillText(textStyle(l.colour), at[i].Add(vg.Point{X: labelGap, Y: 1}), l.text)
 	}
 }
 
@@ -63,8 +63,4 @@ func (ls labels) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
 		boxes = append(boxes, plot.GlyphBox{X: p.X.Norm(l.x), Y: p.Y.Norm(l.y), Rectangle: l.box()})
 	}
 	return boxes
-}
-
-func overlap(a, b vg.Rectangle) bool {
-	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
 }

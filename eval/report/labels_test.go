@@ -20,7 +20,7 @@ func TestCrowdedLabelsKeepTheirOrder(t *testing.T) {
 	p := newPlot("x", "y")
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1, 0, 1
 	var crowd labels
-	for i, y := range []float64{0, 0.01, 0.02, 0.95, 0.97, 0.99, 1} {
+	for i, y := range []float64{0, 0.01, 0.02, 0.44, 0.45, 0.49, 0.95, 0.97, 0.99, 1} {
 		crowd = append(crowd, label{x: 1, y: y, text: string(rune('a' + i))})
 	}
 	var canvas recorder.Canvas
@@ -105,4 +105,8 @@ func TestAxesFitTheData(t *testing.T) {
 			t.Errorf("%v: got %q, want %q", rates, got, want)
 		}
 	}
+}
+
+func overlap(a, b vg.Rectangle) bool {
+	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
 }

@@ -57,7 +57,7 @@ func (s *section) overviewRow(labels []string, bounded bool) []table.Cell {
 	most := slices.MaxFunc(s.entrants, func(a, b *entrant) int { return cmp.Compare(a.episodes, b.episodes) }).episodes
 	ofFewer := func(text string, episodes int) string {
 		if episodes < most {
-			return fmt.Sprintf("%s of %d", text, episodes)
+			return fmt.Sprint(text, ofMark, episodes)
 		}
 		return text
 	}
@@ -66,7 +66,7 @@ func (s *section) overviewRow(labels []string, bounded bool) []table.Cell {
 	for _, e := range s.entrants {
 		if i := slices.Index(labels, e.label()); i >= 0 {
 			if row[1+i].Text = ofFewer(table.Percent(e.rate.Value).Text, e.episodes); e.best {
-				row[1+i].Text += bestMark
+				row[1+i].Text = bestMark + row[1+i].Text
 			}
 		}
 	}
@@ -119,7 +119,7 @@ var builtIn = map[string]string{
 	"heuristic": "plays the macro move after which a rule-based score is highest. No search.",
 	"ppo":       "plays the likeliest move of the shipped policy network, trained by PPO. No search.",
 	"value":     "plays the macro move that the shipped value network rates highest. No search.",
-	"planner":   "searches ahead with the shipped value network, and never sees the stock's order.",
+	"planner":   "searches ahead with the shipped value network and, once every card is known, with the solver.",
 	"solver":    "sees every card, and looks for a win or a proof of loss. It gives a bound, and is no player.",
 }
 
@@ -127,6 +127,9 @@ var builtIn = map[string]string{
 func describe(e *entrant) string {
 	a := e.lead().spec
 	text := cmp.Or(builtIn[notes.BuiltIn(a)], describeOther(a))
+	if notes.BuiltIn(a) == "planner" && a.Options["solver"] == "false" {
+		text = "searches ahead with the shipped value network alone."
+	}
 	if e.seeded {
 		text += fmt.Sprintf(" Seeds: %d.", len(e.seeds))
 	} else if a.Name != a.Spec && notes.BuiltIn(a) != "" {

@@ -36,7 +36,7 @@ func TestTheOverviewMarksOnlyAClearBest(t *testing.T) {
 	o := must(gather(t.Context(), []string{dir}, quick)).Overview
 	_, rows := o.Sheet.Shown()
 	if diff := cmp.Diff([][]string{
-		{"thieves-of-egypt, shuffled (validation split, seed 0)", rate(0), rate(1) + " ★", rate(2), "", "", "30"},
+		{"thieves-of-egypt, shuffled (validation split, seed 0)", rate(0), "★ " + rate(1), rate(2), "", "", "30"},
 		{"thieves-of-egypt, shuffled (validation split, seed 1)", rate(3), rate(4), "", rate(5), "100.0% of 2", "8"},
 	}, rows); diff != "" {
 		t.Error(diff)

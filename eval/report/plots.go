@@ -68,6 +68,9 @@ func (s *section) winRateFigure() *figure {
 	}
 	p.Add(rates, rowNames(names))
 	fitRates(&p.X, p.X.Min, p.X.Max)
+	for i, e := range s.plotted() { // a line leads the eye from each name to its interval
+		p.Add(stroke(e.colour.alpha(0x48), 0.5, plotter.XY{X: p.X.Min, Y: -float64(i)}, plotter.XY{X: e.rate.Low, Y: -float64(i)}))
+	}
 	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0.65-float64(len(names)), 0.75, plot.ConstantTicks{}
 	f := newFigure("Win rate", "With its 95% interval.", s.Slug+"-win-rate", p, nil)
 	f.height = max(f.height, rowHeight*vg.Length(len(names)+3))
@@ -80,7 +83,7 @@ type rowNames legend
 func (names rowNames) Plot(c draw.Canvas, p *plot.Plot) {
 	_, toY := p.Transforms(&c)
 	for i, e := range names {
-		c.FillText(textStyle(e.colour), vg.Point{X: c.Min.X + 2, Y: toY(-float64(i)) + 1.1*fontSize}, wrap(e.name, textWidth-2*legendIndent, 1)[0])
+		c.FillText(textStyle(e.colour), vg.Point{X: c.Min.X + 2, Y: toY(-float64(i)) + 0.95*fontSize}, wrap(e.name, textWidth-2*legendIndent, 1)[0])
 	}
 }
 

@@ -160,7 +160,8 @@ var assets embed.FS
 
 func (p *page) render() ([]byte, error) {
 	t, err := template.New("page.html").Funcs(template.FuncMap{
-		"png": func() any { return map[string]any{"dpi": pngDPI, "chunk": dpiChunk(), "at": pngHeaderSize} },
+		"pieces": pieces,
+		"png":    func() any { return map[string]any{"dpi": pngDPI, "chunk": dpiChunk(), "at": pngHeaderSize} },
 		"style": func() (template.CSS, error) {
 			text, err := assets.ReadFile("style.css")
 			return template.CSS(text), err

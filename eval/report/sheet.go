@@ -5,13 +5,18 @@ import (
 	"cmp"
 	"encoding/base64"
 	"html/template"
+	"regexp"
 	"strings"
 
 	"github.com/patience/patience/internal/table"
 )
 
-// bestMark follows the rate of an agent that is separated from all the others.
-const bestMark = " ★"
+// bestMark goes before the rate of an agent that is separated from all the others, and ofMark
+// between a rate and its number of deals.
+const (
+	bestMark = "★ "
+	ofMark   = " of "
+)
 
 // A sheet is a table on the page, which can be saved from there. Its first column names its rows.
 type sheet struct {
@@ -34,8 +39,20 @@ type sheetRow struct {
 }
 
 type sheetCell struct {
-	Text         string
+	// Of is the number of deals, where the text gives it.
+	Text, Of     string
 	Left, Strong bool
+}
+
+var piece = regexp.MustCompile(`[^_=:/]*[_=:/]?`)
+
+// pieces cuts a name that is too long for a phone's column where a line may break.
+func pieces(name string) []string {
+	const fits = 14
+	if len(name) <= fits {
+		return []string{name}
+	}
+	return piece.FindAllString(name, -1)
 }
 
 // Head returns the titles of the columns.
@@ -59,8 +76,11 @@ func (s *sheet) Body() []sheetRow {
 			rows[r].Link = s.links[r]
 		}
 		for i, c := range columns[1:] {
-			text := row[1+i]
-			rows[r].Cells = append(rows[r].Cells, sheetCell{text, !c.Right, c.Title == s.strong || strings.HasSuffix(text, bestMark)})
+			cell := sheetCell{Text: row[1+i], Left: !c.Right, Strong: c.Title == s.strong || strings.HasPrefix(row[1+i], bestMark)}
+			if c.Right {
+				cell.Text, cell.Of, _ = strings.Cut(cell.Text, ofMark)
+			}
+			rows[r].Cells = append(rows[r].Cells, cell)
 		}
 	}
 	return rows

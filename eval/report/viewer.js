@@ -41,12 +41,18 @@ class Viewer {
     this.open(0);
   }
 
-  // leap makes a change that Back should undo, and tells onmove of it once.
-  leap(change) {
+  // quietly makes a change without telling onmove.
+  quietly(change) {
     const { onmove } = this;
     this.onmove = null;
     change();
-    (this.onmove = onmove)?.(true);
+    this.onmove = onmove;
+  }
+
+  // leap makes a change that Back should undo.
+  leap(change) {
+    this.quietly(change);
+    this.onmove?.(true);
   }
 
   part(selector) {
@@ -134,7 +140,7 @@ class Viewer {
     this.part("input").value = this.step;
     this.root.classList.toggle("throwing", this.loses(this.step));
     this.part(".status").textContent = [
-      move ? `${this.loses(this.step) ? "The losing move" : "Next"}: ${this.deal.describe(position, move)}` : `The end: ${endings[end]}`,
+      move ? `${this.loses(this.step) ? "Loses" : "Next"}: ${this.deal.describe(position, move)}` : `The end: ${endings[end]}`,
       `${this.step} of ${moves.length} moves played`,
       home,
       this.fork < 0 ? "" : `The two games part at move ${this.fork + 1}.`,
@@ -206,7 +212,7 @@ function explain({ agent, moves, positions, loss }, deal) {
   if (verdict === "thrown") {
     const [played, better] = [moves[lastWinnable], words(loss.line)[0]].map((move) => deal.describe(positions[lastWinnable], move));
     const luck = unseen ? ` The solver sees the ${unseen} cards that were still hidden, so this may be bad luck and no mistake.` : "";
-    return `${agent} threw the game at move ${firstLost}, ${played}. A win begins with ${better}.${luck}`;
+    return `${agent} threw the game at move ${firstLost}, ${played}. A win begins: ${better}.${luck}`;
   }
   const known = [lastWinnable >= 0 && `could be won after ${lastWinnable} moves`, firstLost >= 0 && `was lost after ${firstLost}`].filter(Boolean);
   return `The solver could not tell where ${agent} lost this game.${known.length ? ` It ${known.join(", and ")}.` : ""}`;

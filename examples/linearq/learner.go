@@ -128,6 +128,13 @@ func (l *learner) Model() *model.Model {
 	}
 }
 
+// Init makes it a [learn.Initializer], so that a config's key init works.
+func (l *learner) Init(m *model.Model) error {
+	t, err := m.Tensor(tensorName, len(l.weights))
+	copy(l.weights, t.Data)
+	return cmp.Or(m.CheckFeatures(env.FeatureVersion), err)
+}
+
 func (l *learner) MarshalBinary() ([]byte, error) {
 	return binary.Append(binary.LittleEndian.AppendUint64(nil, l.games), binary.LittleEndian, l.weights)
 }
