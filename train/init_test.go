@@ -1,6 +1,7 @@
 package train
 
 import (
+	"reflect"
 	"maps"
 	"os"
 	"path/filepath"
@@ -112,8 +113,8 @@ func TestARunGoesOnWithoutTheModelThatItStartedFrom(t *testing.T) {
 	must(t, tr.folder.events.close())
 	must(t, os.Remove(filepath.Join(first, trainrun.ModelFile)))
 	trained(t, dir, settings)
-	if diff := cmp.Diff(outcome(t, unbroken), outcome(t, dir)); diff != "" {
-		t.Error(diff)
+	if !reflect.DeepEqual(outcome(t, unbroken), outcome(t, dir)) {
+		t.Error("it differs from an unbroken run")
 	}
 }
 

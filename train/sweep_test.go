@@ -119,6 +119,23 @@ func TestASweepThatIsStoppedAndGrownEqualsOneRunInOneGo(t *testing.T) {
 	}
 }
 
+func TestRunsSideBySideShareOneDisplay(t *testing.T) {
+	var shown strings.Builder
+	config := writeSweep(t, "game = '"+mini+"'\nsteps = 150\nseeds = [0, 1]\ntd.round_steps = 50\nvalidation.episodes = 0\n")
+	s, err := openSweep(SweepOptions{Config: config, Dir: t.TempDir(), Workers: 2, Progress: &shown})
+	must(t, err)
+	defer s.unlock()
+	s.display.Period = 0
+	if failed := s.train(t.Context()); failed != nil || len(s.unfinished()) > 0 {
+		t.Errorf("these failed: %v", failed)
+	}
+	for _, want := range []string{"2 of 2 runs to train\n", "%, 0 of 2 runs trained", "2 of 2: trained td/seed-"} {
+		if !strings.Contains(shown.String(), want) {
+			t.Errorf("no line has %q:\n%s", want, &shown)
+		}
+	}
+}
+
 func TestASweepOfPoolsGivesEachGapAndOutlivesAFailedRun(t *testing.T) {
 	dir := t.TempDir()
 	options := SweepOptions{Config: writeSweep(t, smallSweep+"[sweep]\npool = [2, 5, 0]\n"), Dir: dir}
