@@ -1,10 +1,10 @@
 package train
 
 import (
-	"reflect"
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"

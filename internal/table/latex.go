@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // latex writes a table environment that needs only the booktabs package.
@@ -14,7 +15,7 @@ func (t *Table) latex(b *strings.Builder) error {
 		}
 		return nil
 	}
-	b.WriteString("% Needs \\usepackage{booktabs}.\n\\begin{table}[htbp]\n\\centering\\small\\setlength{\\tabcolsep}{4pt}\n")
+	fmt.Fprintf(b, "%% Needs \\usepackage{booktabs}.\n\\begin{table}[htbp]\n\\centering\\%s\\setlength{\\tabcolsep}{4pt}\n", latexSize(columns, rows))
 	if t.Title != "" {
 		fmt.Fprintf(b, "\\caption{%s}\\smallskip\n", escapeLaTeX(t.Title))
 	}
@@ -64,6 +65,30 @@ func (t *Table) latex(b *strings.Builder) error {
 	}
 	b.WriteString("\\end{table}\n")
 	return nil
+}
+
+// latexSize returns the largest size of type in which the table is likely to stay on a page.
+func latexSize(columns []Column, rows [][]string) string {
+	room, characters := 540.0, 0 // points, of a page's 600
+	for i, c := range columns {
+		if c.Heading {
+			continue
+		}
+		widest := utf8.RuneCountInString(c.Title)
+		for _, row := range rows {
+			widest = max(widest, utf8.RuneCountInString(row[i]))
+		}
+		room, characters = room-8, characters+widest
+	}
+	switch each := room / float64(characters); {
+	case each >= 4.2:
+		return "small"
+	case each >= 3.8:
+		return "footnotesize"
+	case each >= 3.3:
+		return "scriptsize"
+	}
+	return "tiny"
 }
 
 // latexText escapes TeX's special characters; those that the default font sets

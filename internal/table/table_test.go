@@ -128,3 +128,11 @@ func TestCSVHasAFlagOnlyIfItIsSet(t *testing.T) {
 		t.Errorf("got %q, error %v", &b, err)
 	}
 }
+
+func TestAWideTableIsSetSmallerInLaTeX(t *testing.T) {
+	for characters, want := range map[int]string{20: "small", 130: "footnotesize", 300: "tiny"} {
+		if got := latexSize([]Column{{Title: "a"}}, [][]string{{strings.Repeat("é", characters)}}); got != want {
+			t.Errorf("%d characters are %s, want %s", characters, got, want)
+		}
+	}
+}
