@@ -156,7 +156,10 @@ func (s *sweep) conclude(ctx context.Context, failed []failure) (*SweepResult, e
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	r, runs := &SweepResult{}, slices.Clone(s.runs)
+	r := &SweepResult{}
+	runs := slices.SortedStableFunc(slices.Values(s.runs), func(a, b SweepRun) int {
+		return slices.Index(s.settings, a.setting) - slices.Index(s.settings, b.setting)
+	})
 	for _, f := range failed {
 		runs = slices.DeleteFunc(runs, func(run SweepRun) bool { return run.setting == f.setting })
 		r.Notes = append(r.Notes, fmt.Sprintf("Warning: %s is left out, since its seed %d failed to train.", f.setting.name, f.Seed))

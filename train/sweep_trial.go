@@ -97,6 +97,11 @@ func (t *trial) rank(ctx context.Context, r *SweepResult) error {
 	slices.SortStableFunc(r.Ranking, func(a, b Standing) int { return b.compare(a, by) })
 	r.Notes = append(r.Notes, fmt.Sprintf("Settings are ranked on validation deals, not on test deals: by their models' mean %s on %s. "+
 		"Those deals also chose the models, so report the test rates.", map[string]string{byWins: "win rate", byCards: "cards home"}[by], strings.Join(played, " and ")))
+	for _, note := range result.Notes { // such as that a model was trained on those deals
+		if warning, ok := strings.CutPrefix(note, "Warning: "); ok {
+			r.Notes = append(r.Notes, "Warning: in the ranking, "+warning)
+		}
+	}
 	return nil
 }
 
