@@ -60,20 +60,6 @@ func (t *training) plot() []*figure {
 	return figures
 }
 
-// aligned moves each point as far right as any other within reach, so that no label lies over the
-// end of a line beside its own.
-func aligned(ends []plotter.XY, reach float64) []plotter.XY {
-	moved := slices.Clone(ends)
-	for i, end := range ends {
-		for _, other := range ends {
-			if other.X <= end.X+reach {
-				moved[i].X = max(moved[i].X, other.X)
-			}
-		}
-	}
-	return moved
-}
-
 // curves returns two columns of each run that has them, with x strictly rising.
 func (m *method) curves(x, y string) (curves []plotter.XYs) {
 	// No count or rate is this large, and it keeps the axes' arithmetic finite.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 )
@@ -63,4 +64,18 @@ func (ls labels) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
 		boxes = append(boxes, plot.GlyphBox{X: p.X.Norm(l.x), Y: p.Y.Norm(l.y), Rectangle: l.box()})
 	}
 	return boxes
+}
+
+// aligned moves each point as far right as any other within reach, so that no label lies over a
+// point beside its own.
+func aligned(points []plotter.XY, reach float64) []plotter.XY {
+	moved := slices.Clone(points)
+	for i, point := range points {
+		for _, other := range points {
+			if other.X <= point.X+reach {
+				moved[i].X = max(moved[i].X, other.X)
+			}
+		}
+	}
+	return moved
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/table"
@@ -91,8 +92,8 @@ func overviewNotes(sections []*section, bounded bool) notes.List {
 		if s.seeded() {
 			list.Add("A method's rate is the mean over its training seeds, and its test allows for them.")
 		}
-		if s.passShare() > 0 {
-			list.Add("Screened deals leave out shuffles that are lost at the deal, so a rate on them is not the game's win rate. Their sections give both.")
+		if kind := deals.KindOf(s.Deals); kind == deals.KindScreened || kind == deals.KindWinnable || kind == deals.KindMined {
+			list.Add("Screened, winnable and mined deals are not plain shuffles, so a rate on them is not the game's win rate. Their sections say more.")
 		}
 		if slices.ContainsFunc(s.Notes, notes.IsWarning) {
 			list.Add("Warning: read the notes on %s before you use its figures.", s.name())

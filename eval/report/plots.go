@@ -56,7 +56,7 @@ func rateLabel(label string, passShare float64) string {
 }
 
 func (s *section) winRateFigure() *figure {
-	const rowHeight = 2.3 * fontSize
+	const rowHeight = 2.6 * fontSize
 	p := newPlot(rateLabel("win rate", s.passShare()), "")
 	var names legend
 	var rates labels
@@ -83,7 +83,7 @@ type rowNames legend
 func (names rowNames) Plot(c draw.Canvas, p *plot.Plot) {
 	_, toY := p.Transforms(&c)
 	for i, e := range names {
-		c.FillText(textStyle(e.colour), vg.Point{X: c.Min.X + 2, Y: toY(-float64(i)) + 0.95*fontSize}, wrap(e.name, textWidth-2*legendIndent, 1)[0])
+		c.FillText(textStyle(e.colour), vg.Point{X: c.Min.X + 2, Y: toY(-float64(i)) + 1.15*fontSize}, wrap(e.name, textWidth-2*legendIndent, 1)[0])
 	}
 }
 
@@ -99,7 +99,7 @@ func (s *section) timeFigure() *figure {
 		names.add(e.label(), e.colour)
 		points = append(points, plotter.XY{X: x, Y: e.rate.Value})
 	}
-	p.Add(names.at(points))
+	p.Add(names.at(aligned(points, 1.0/3)))
 	p.X.Min, p.X.Max = math.Floor(p.X.Min), math.Floor(p.X.Max)+1
 	var decades plot.ConstantTicks
 	for x := p.X.Min; x <= p.X.Max; x++ {
