@@ -173,7 +173,7 @@ func (g *grid) add(values tomlTable) error {
 		return err
 	}
 	if s.name == "" {
-		s.name = list[0].Algo
+		s.name = "trained " + list[0].Algo // a baseline may have the algorithm's name
 	}
 	for i := range list {
 		list[i].Seed, list[i].Test = 0, test{} // the sweep tests all of its models together

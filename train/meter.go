@@ -91,6 +91,6 @@ func (m *sweepMeter) end(run int, err error) {
 	if err != nil {
 		m.display.Note(fmt.Sprintf("%d of %d: %s failed: %v", m.done, m.total, m.runs[run].label(), err))
 	} else {
-		m.display.Note(fmt.Sprintf("%d of %d: trained %s", m.done, m.total, m.runs[run].label()))
+		m.display.Note(fmt.Sprintf("%d of %d: %s is done", m.done, m.total, m.runs[run].label()))
 	}
 }

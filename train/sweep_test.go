@@ -61,7 +61,7 @@ func TestASweepThatIsStoppedAndGrownEqualsOneRunInOneGo(t *testing.T) {
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err = Sweep(ctx, SweepOptions{Config: writeSweep(t, smallSweep+"seeds = [7]\n"+grid), Dir: grown, Workers: 1, Progress: cancelling{"1 of 2: trained", cancel}})
+	_, err = Sweep(ctx, SweepOptions{Config: writeSweep(t, smallSweep+"seeds = [7]\n"+grid), Dir: grown, Workers: 1, Progress: cancelling{"is done", cancel}})
 	wantError(t, err, "interrupted; to go on")
 	_, err = Sweep(t.Context(), SweepOptions{Dir: grown})
 	must(t, err)
@@ -156,7 +156,7 @@ func TestASweepWithNoTestEpisodesOnlyRanks(t *testing.T) {
 	dir := t.TempDir()
 	result, err := Sweep(t.Context(), SweepOptions{Config: writeSweep(t, strings.Replace(smallSweep, "episodes = 3", "episodes = 0", 1)+"seeds = [1]\n"), Dir: dir})
 	must(t, err)
-	if _, err := os.Stat(filepath.Join(dir, testFolder)); err == nil || result.Comparison != nil || !strings.Contains(string(read(t, dir, "table.csv")), "\n1,td,1,") {
+	if _, err := os.Stat(filepath.Join(dir, testFolder)); err == nil || result.Comparison != nil || !strings.Contains(string(read(t, dir, "table.csv")), "\n1,trained td,1,") {
 		t.Errorf("the result is %+v", result)
 	}
 }

@@ -46,8 +46,8 @@ func (s *sweep) newTrial(trained []SweepRun) (*trial, error) {
 
 // suites returns those in which every model of a game plays each of the sources that any
 // setting's job has.
-func (t *trial) suites(game, episodes int, sourcesOf func(*job) []deals.Source) (suites []eval.Suite) {
-	suite := eval.Suite{Game: t.games[game].game, Episodes: episodes, Agents: t.players[game], Labels: map[string]string{}}
+func (t *trial) suites(game int, sourcesOf func(*job) []deals.Source) (suites []eval.Suite) {
+	suite := eval.Suite{Game: t.games[game].game, Agents: t.players[game], Labels: map[string]string{}}
 	for i, run := range t.trained {
 		suite.Labels[t.players[game][i].Name] = run.label()
 	}
@@ -70,11 +70,11 @@ func (t *trial) rank(ctx context.Context, r *SweepResult) error {
 		for _, set := range t.settings {
 			episodes = max(episodes, set.jobs[game].Validation.Episodes)
 		}
-		suites = append(suites, t.suites(game, cmp.Or(episodes, defaults().Validation.Episodes), func(j *job) []deals.Source { return []deals.Source{j.validationDeals} })...)
-	}
-	for i, s := range suites {
-		suites[i].Episodes = min(s.Episodes, cmp.Or(s.Source.Len(), s.Episodes))
-		played = append(played, fmt.Sprintf("%d %s deals of %s", suites[i].Episodes, s.Source.Name(), s.Game.Name()))
+		episodes = cmp.Or(episodes, defaults().Validation.Episodes)
+		for _, s := range t.suites(game, func(j *job) []deals.Source { return []deals.Source{j.validationDeals} }) {
+			s.Episodes = min(episodes, cmp.Or(s.Source.Len(), episodes))
+			suites, played = append(suites, s), append(played, fmt.Sprintf("%d %s deals of %s", s.Episodes, s.Source.Name(), s.Game.Name()))
+		}
 	}
 	options := t.options
 	options.Progress = t.display.Count("validation episodes")
@@ -109,22 +109,12 @@ func (t *trial) rank(ctx context.Context, r *SweepResult) error {
 // the folder of that evaluation, or none if the config asks for no episodes.
 func (t *trial) test(ctx context.Context, r *SweepResult) (folders []string, err error) {
 	var suites, pools []eval.Suite
-	var methods []compare.Method
-	for _, s := range r.Ranking {
-		var seeds []string
-		for _, run := range t.trained {
-			if run.setting.name == s.Method {
-				seeds = append(seeds, run.label())
-			}
-		}
-		methods = append(methods, compare.NewMethod(s.Method, seeds...))
-	}
 	for game, j := range t.games {
 		if j.Test.Episodes == 0 {
 			continue
 		}
-		for _, suite := range t.suites(game, j.Test.Episodes, func(j *job) []deals.Source { return j.testDeals }) {
-			suite.Agents = slices.Concat(suite.Agents, j.baselines)
+		for _, suite := range t.suites(game, func(j *job) []deals.Source { return j.testDeals }) {
+			suite.Agents, suite.Episodes = slices.Concat(suite.Agents, j.baselines), j.Test.Episodes
 			suites = append(suites, suite)
 		}
 		more, err := t.poolSuites(game)
@@ -136,14 +126,6 @@ func (t *trial) test(ctx context.Context, r *SweepResult) (folders []string, err
 	if suites == nil {
 		r.Notes = append(r.Notes, "No test deal was played, since test.episodes is 0.")
 		return nil, nil
-	}
-	// A comparison leaves out a game that any method lacks, so a baseline is one only if all games have it.
-	for _, baseline := range suites[0].Agents[len(t.trained):] {
-		if !slices.ContainsFunc(suites, func(s eval.Suite) bool {
-			return !slices.ContainsFunc(s.Agents, func(f agents.Factory) bool { return f.Name == baseline.Name })
-		}) {
-			methods = append(methods, compare.Baseline(baseline.Name))
-		}
 	}
 	if slices.ContainsFunc(t.games, (*job).testsPlanner) {
 		r.Notes = append(r.Notes, "A sweep does not play test.planner; give patience eval the agent planner:model=RUN.")
@@ -161,8 +143,31 @@ func (t *trial) test(ctx context.Context, r *SweepResult) (folders []string, err
 	}
 	r.Pools = slices.DeleteFunc(result.Rows, func(row eval.Row) bool { return row.Pool == nil })
 	r.poolNotes = result.Notes[before:]
-	r.Comparison, err = compare.Methods(ctx, []string{dir}, methods)
+	r.Comparison, err = compare.Methods(ctx, []string{dir}, t.methods(r.Ranking, suites))
 	return []string{dir}, err
+}
+
+// methods returns one for each setting, in the order of the ranking, and then the baselines of the suites.
+func (t *trial) methods(ranking []Standing, suites []eval.Suite) (methods []compare.Method) {
+	for _, s := range ranking {
+		var seeds []string
+		for _, run := range t.trained {
+			if run.setting.name == s.Method {
+				seeds = append(seeds, run.label())
+			}
+		}
+		methods = append(methods, compare.NewMethod(s.Method, seeds...))
+	}
+	// A comparison leaves out a game that any method lacks, so a baseline is one only if all games have it.
+	for _, baseline := range suites[0].Agents[len(t.trained):] {
+		lacks := func(s eval.Suite) bool {
+			return !slices.ContainsFunc(s.Agents, func(f agents.Factory) bool { return f.Name == baseline.Name })
+		}
+		if !slices.ContainsFunc(suites, lacks) {
+			methods = append(methods, compare.Baseline(baseline.Name))
+		}
+	}
+	return methods
 }
 
 // poolSuites returns those in which each of a game's models plays its own training deals.

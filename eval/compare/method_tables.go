@@ -148,10 +148,11 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 			continue
 		}
 		var counts []int
-		for i, m := range []int{p.a, p.b} {
-			if !g.fixed(m, methods) {
-				counts = append(counts, []int{seedsA, seedsB}[i])
-			}
+		if !g.fixed(p.a, methods) {
+			counts = append(counts, seedsA)
+		}
+		if !g.fixed(p.b, methods) {
+			counts = append(counts, seedsB)
 		}
 		evidence := p.mean.points() + overSeeds(counts) + ", " + pText(adjusted) + "."
 		if len(counts) > 0 && slices.Min(counts) < fewSeeds {

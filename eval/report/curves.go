@@ -48,13 +48,13 @@ func (t *training) plot() []*figure {
 			continue
 		}
 		last := cmp.Or(p.X.Max, 1)
-		p.Add(names.at(aligned(ends, last/8)))
 		fit(&p.X, 0, last, last, short)
 		if spec.y == wins {
 			fitRates(&p.Y, p.Y.Min, p.Y.Max)
 		} else {
 			fit(&p.Y, p.Y.Min, p.Y.Max, math.Inf(1), func(cards float64) string { return digits(cards, 6) })
 		}
+		p.Add(names.at(aligned(ends, p)))
 		figures = append(figures, newFigure(spec.title, "Each seed and their mean, on "+games+" deals.", t.Slug+spec.file, p, names))
 	}
 	return figures

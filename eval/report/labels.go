@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -66,13 +67,14 @@ func (ls labels) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
 	return boxes
 }
 
-// aligned moves each point as far right as any other within reach, so that no label lies over a
-// point beside its own.
-func aligned(points []plotter.XY, reach float64) []plotter.XY {
+// aligned moves each point as far right as any other that is near it in the plot, so that no
+// label lies over a point beside its own.
+func aligned(points []plotter.XY, p *plot.Plot) []plotter.XY {
+	const near = 0.1 // of an axis
 	moved := slices.Clone(points)
 	for i, point := range points {
 		for _, other := range points {
-			if other.X <= point.X+reach {
+			if p.X.Norm(other.X)-p.X.Norm(point.X) < near && math.Abs(p.Y.Norm(other.Y)-p.Y.Norm(point.Y)) < near {
 				moved[i].X = max(moved[i].X, other.X)
 			}
 		}

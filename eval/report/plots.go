@@ -99,7 +99,6 @@ func (s *section) timeFigure() *figure {
 		names.add(e.label(), e.colour)
 		points = append(points, plotter.XY{X: x, Y: e.rate.Value})
 	}
-	p.Add(names.at(aligned(points, 1.0/3)))
 	p.X.Min, p.X.Max = math.Floor(p.X.Min), math.Floor(p.X.Max)+1
 	var decades plot.ConstantTicks
 	for x := p.X.Min; x <= p.X.Max; x++ {
@@ -107,6 +106,7 @@ func (s *section) timeFigure() *figure {
 	}
 	p.X.Tick.Marker = decades
 	fitRates(&p.Y, p.Y.Min, p.Y.Max)
+	p.Add(names.at(aligned(points, p)))
 	return newFigure("Strength against time", "Time depends on the machine that played.", s.Slug+"-time", p, names)
 }
 

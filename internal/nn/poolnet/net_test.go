@@ -190,6 +190,27 @@ func TestStepsDescendWhateverThePasses(t *testing.T) {
 	}
 }
 
+func TestAdoptedWeightsAreCentredAndUnchanged(t *testing.T) {
+	want, inputs := randomWeights(), randomInputs(40, numFeatures)
+	trainer := NewTrainer(NewWeights(numFeatures), 1)
+	trainer.Adopt(want)
+	trainer.Centre(inputs)
+	if got := trainer.Trained(nil); !slices.EqualFunc(got, want, func(a, b float32) bool { return max(a-b, b-a) < 1e-4 }) {
+		t.Error("the network has changed")
+	}
+	pass := trainer.Passes[0]
+	pass.Forward(inputs)
+	for l := range denseParts {
+		var sum float32
+		for _, x := range pass.centred[l].Data {
+			sum += x
+		}
+		if mean := sum / float32(len(pass.centred[l].Data)); max(mean, -mean) > 1e-4 {
+			t.Errorf("the inputs of layer %d have the mean %v", l, mean)
+		}
+	}
+}
+
 func TestModelKeepsWhatPlayUses(t *testing.T) {
 	inputs := randomInputs(12, 200)
 	w := fit(inputs, 1, 3).Trained(nil)
