@@ -9,7 +9,6 @@ packages=(./train/internal/torch ./train/internal/ppo)
 
 scripts/torch.sh go test -tags torch -count=1 -v -run 'BackEndsAgree|EndsThePass' "${packages[@]}" | tee "$tmp/log"
 grep -q -- '--- PASS: TestBackEndsAgreeOnLossAndGradients/cpu' "$tmp/log"
-scripts/torch.sh go vet -tags torch "${packages[@]}"
 scripts/torch.sh "${GOLANGCI_LINT:-golangci-lint}" run --allow-serial-runners --build-tags torch "${packages[@]}"
 
 game=(--game thirty-nine-steps --deals winnable:easy)

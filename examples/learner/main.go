@@ -28,7 +28,7 @@ func run() error {
 	result, err := train.Run(ctx, train.Options{
 		Overrides: map[string]any{
 			"algo": linearq.Name, "game": "thieves-of-egypt", "steps": 600_000,
-			"validation.count": 3, "test.agents": []string{"greedy"},
+			"validation.count": 3, "validation.early": 0, "test.agents": []string{"greedy"},
 		},
 		Dir: "runs/linear-q", Resume: true, Progress: os.Stderr,
 	})

@@ -170,7 +170,9 @@ def _train(options: argparse.Namespace, arguments: list[str], inputs: Inputs) ->
 
 def _sweep(options: argparse.Namespace, arguments: list[str]) -> int:
     """`patience sweep` lists the runs, and later finds them trained and does the rest."""
-    sweep = [EXECUTABLE, "sweep", f"--out={options.out}", *["--resume"] * options.resume, *arguments]
+    sweep = [str(EXECUTABLE), "sweep", f"--out={options.out}", *arguments]
+    if options.resume:
+        sweep.append("--resume")
     plan = subprocess.run([*sweep, "--plan", "--format=json"], stdout=subprocess.PIPE, check=False)
     if plan.returncode:
         return plan.returncode
