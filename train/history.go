@@ -140,6 +140,11 @@ func (h *history) check() error {
 	if unfit(h.Since) || slices.ContainsFunc(h.Rows, func(r row) bool { return unfit(r.Training) }) {
 		return errors.New("its metrics do not match their names")
 	}
+	for i, r := range h.Rows {
+		if r.Training.Rounds == 0 && (i > 0 || r.Steps != 0) {
+			return fmt.Errorf("its row of step %d has no training", r.Steps)
+		}
+	}
 	return nil
 }
 
