@@ -4,7 +4,6 @@
 package eval
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -79,7 +78,7 @@ type Options struct {
 // the error comes with the result of the episodes before that one, and
 // Options.Out keeps them. An error in the arguments comes with a nil result.
 func Run(ctx context.Context, suites []Suite, opts Options) (*Result, error) {
-	workers, err := workerCount(opts.Workers)
+	workers, err := limit.WorkerCount(opts.Workers)
 	if err != nil {
 		return nil, err
 	}
@@ -99,14 +98,6 @@ func Run(ctx context.Context, suites []Suite, opts Options) (*Result, error) {
 		return nil, err
 	}
 	return out.close(p.play(ctx, out.done, workers, func(o outcome) error { return out.add(o.Episode) }))
-}
-
-// workerCount checks a number of workers, of which 0 means one a core.
-func workerCount(asked int) (int, error) {
-	if asked < 0 || asked > limit.Workers {
-		return 0, fmt.Errorf("the number of workers must be from 1 to %d, not %d", limit.Workers, asked)
-	}
-	return cmp.Or(asked, limit.DefaultWorkers()), nil
 }
 
 // Read returns the result of the finished run in dir. It replays every game.

@@ -14,6 +14,7 @@ import (
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval/internal/survey"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/table"
 )
 
@@ -125,7 +126,7 @@ func (s *Survey) settle() (err error) {
 		s.Progress = func(int, int) {}
 	}
 	s.MaxSteps, s.Solver.Nodes = cmp.Or(s.MaxSteps, env.DefaultMaxSteps), cmp.Or(max(s.Solver.Nodes, 0), solver.DefaultNodes)
-	s.Workers, err = workerCount(s.Workers)
+	s.Workers, err = limit.WorkerCount(s.Workers)
 	return err
 }
 

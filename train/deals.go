@@ -47,7 +47,7 @@ func mixOfTable(weights tomlTable) (dealmix.Spec, error) {
 			part.Weight = float64(weight)
 		case float64:
 			part.Weight = weight
-		case tomlTable:
+		case tomlTable: // TOML reads a.jsonl = 1 as a table a
 			return nil, fmt.Errorf("the name that begins with %.64q holds a dot, so it needs quotes", source)
 		default:
 			return nil, fmt.Errorf("the weight of %.64q must be a number, without quotes", source)

@@ -83,10 +83,8 @@ func (f *folder) save(j *job, c *checkpoint, seconds float64, picture bool) (sta
 	if err != nil {
 		return nil, err
 	}
-	if old, _ := os.ReadFile(f.path(trainrun.ConfigFile)); !bytes.Equal(old, settings) {
-		if err := atomicfile.WriteFile(f.path(trainrun.ConfigFile), settings); err != nil {
-			return nil, err
-		}
+	if err := update(f.path(trainrun.ConfigFile), settings); err != nil {
+		return nil, err
 	}
 	if err := atomicfile.WriteFile(f.path(trainrun.ManifestFile), append(manifest, '\n')); err != nil {
 		return nil, err
@@ -112,3 +110,11 @@ func (f *folder) save(j *job, c *checkpoint, seconds float64, picture bool) (sta
 }
 
 func (f *folder) logEvents(h *history) error { return f.events.log(f.dir, f.manifest.Started, h) }
+
+// update replaces a file, unless it has that text already.
+func update(path string, text []byte) error {
+	if old, _ := os.ReadFile(path); bytes.Equal(old, text) {
+		return nil
+	}
+	return atomicfile.WriteFile(path, text)
+}

@@ -91,10 +91,10 @@ func openSweep(o SweepOptions) (*sweep, error) {
 	if o.Dir == "" {
 		return nil, errors.New("a sweep needs a folder")
 	}
-	if o.Workers < 0 || o.Workers > limit.Workers {
-		return nil, fmt.Errorf("the number of workers must be from 1 to %d, not %d", limit.Workers, o.Workers)
+	var err error
+	if o.Workers, err = limit.WorkerCount(o.Workers); err != nil {
+		return nil, err
 	}
-	o.Workers = cmp.Or(o.Workers, limit.DefaultWorkers())
 	g, err := readGrid(cmp.Or(o.Config, filepath.Join(o.Dir, sweepFile)))
 	if err != nil {
 		return nil, err

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/files/dirlock"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
@@ -55,14 +54,6 @@ func (s *sweep) claim() (err error) {
 		}
 	}
 	return nil
-}
-
-// update replaces a file, unless it has that text already.
-func update(path string, text []byte) error {
-	if old, _ := os.ReadFile(path); bytes.Equal(old, text) {
-		return nil
-	}
-	return atomicfile.WriteFile(path, text)
 }
 
 // checkOurs refuses a folder that holds other things than a sweep. A user's config may have our

@@ -35,7 +35,7 @@ func (a *Analysis) Write(w io.Writer, formatName string) error {
 		"At move, cards home: the median, and the range of the middle half. Blind: throws made while cards were unseen.",
 		"The move went home, from pile to pile, into a space, or from the waste to a pile; or it was a draw or a redeal.",
 	}
-	return table.WriteAll(w, format, a.notes(), summaryTable("Why games were lost", summaries, lossFields()), throws, a.firstThrows())
+	return table.WriteAll(w, format, a.notes(), summaryTable("Why games were lost", summaries, lossFields()), throws, a.firstThrows(summaries))
 }
 
 // WriteWins writes, as a game file, each lost game that has a winning line: its own moves up to
@@ -206,7 +206,7 @@ func summaryTable(title string, summaries []Summary, fields []field) *table.Tabl
 	return t
 }
 
-func (a *Analysis) firstThrows() *table.Table {
+func (a *Analysis) firstThrows(summaries []Summary) *table.Table {
 	t := playerTable("The first games that each agent threw")
 	t.Columns = append(t.Columns, table.Column{Title: "deal"}, table.Column{Title: "at move", Right: true},
 		table.Column{Title: "played"}, table.Column{Title: "a win begins"})
@@ -221,7 +221,7 @@ func (a *Analysis) firstThrows() *table.Table {
 			table.Text(cmp.Or(g.ID, fmt.Sprint("game ", i+1))), table.Int(g.FirstLost),
 			table.Text(g.Moves[g.LastWinnable].String()), table.Text(line(g.Line[:min(len(g.Line), shown)]).String())))
 	}
-	for _, s := range a.Summaries() {
+	for _, s := range summaries {
 		t.Rows = append(t.Rows, rows[s.Player]...)
 	}
 	return t

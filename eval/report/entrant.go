@@ -64,9 +64,11 @@ func (s *section) enter(colours palette) {
 	for _, e := range s.entrants {
 		p := e.lead()
 		e.rate, e.episodes = stats.Rate{Value: p.WinRate, Low: p.CILow, High: p.CIHigh}, p.Episodes
-		if task := shared(e); len(e.seeds) > 1 && task != nil {
-			_, scores := stats.Methods([]stats.Task{task})
-			e.rate, e.episodes = scores[0].Mean.Rate(), len(task[0][0])
+		if len(e.seeds) > 1 {
+			if task := shared(e); task != nil {
+				_, scores := stats.Methods([]stats.Task{task})
+				e.rate, e.episodes = scores[0].Mean.Rate(), len(task[0][0])
+			}
 		}
 		s.joinNotes(e)
 	}

@@ -2,7 +2,11 @@
 // above real use, and serve to refuse a mistyped number at once.
 package limit
 
-import "runtime"
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+)
 
 const (
 	// Workers is the most goroutines that work at once.
@@ -17,3 +21,11 @@ const (
 
 // DefaultWorkers returns the number of workers where none is given: one a core.
 func DefaultWorkers() int { return min(runtime.GOMAXPROCS(0), Workers) }
+
+// WorkerCount checks a number of workers, of which 0 means one a core.
+func WorkerCount(asked int) (int, error) {
+	if asked < 0 || asked > Workers {
+		return 0, fmt.Errorf("the number of workers must be from 1 to %d, not %d", Workers, asked)
+	}
+	return cmp.Or(asked, DefaultWorkers()), nil
+}
