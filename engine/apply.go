@@ -59,7 +59,7 @@ func (v *View) redeal() {
 }
 
 // put lays c on a foundation or a pile. The card need not fit the pile, so that
-// dealing can use it too.
+// [State.Check] can build a position with it.
 func (v *View) put(to Place, c Card) {
 	if to == Foundation {
 		v.putHome(c)
@@ -91,7 +91,7 @@ func (v *View) putHome(c Card) {
 	v.home++
 }
 
-// cut shortens a pile to height, after cards of its top run have left.
+// cut shortens a pile to height, after cards of its top run have left, and finds its new top and run.
 func (v *View) cut(i Place, height uint8) {
 	i %= MaxPiles
 	pile := &v.pile[i]

@@ -45,7 +45,8 @@ func (s *State) Check() error {
 	copy(want.Waste(), s.Waste())
 	copy(want.KnownStock(), s.KnownStock())
 	for i, c := range s.order[:s.hiddenLen] {
-		want.hide(i, c)
+		want.order[i] = c
+		want.unseen.Add(c)
 	}
 	count.add(s.Waste())
 	count.add(s.KnownStock())

@@ -53,15 +53,17 @@ func (g *Game) lay(l Layout) State {
 	s.needed = s.suits & Aces
 	s.empty = 1<<s.piles - 1
 	for i, pile := range l.Tableau {
-		for _, c := range pile {
-			s.put(Place(i), c)
-		}
+		s.height[i] = uint8(copy(s.pile[i][:], pile))
+		s.cut(Place(i), s.height[i])
 	}
 	s.wasteLen = uint8(copy(s.talon[:], l.Waste))
 	s.hiddenLen = uint8(len(l.Stock))
+	var unseen Copies
 	for i, c := range l.Stock {
-		s.hide(len(l.Stock)-1-i, c)
+		s.order[len(l.Stock)-1-i] = c
+		unseen = unseen.Plus(Copies{c.Set()})
 	}
+	s.unseen = unseen
 	return s
 }
 
@@ -71,11 +73,26 @@ func (g *Game) Deal(pack []Card) (State, error) {
 	if len(pack) != g.NumCards() {
 		return State{}, fmt.Errorf("the pack has %d cards, but %s has %d", len(pack), g.Name(), g.NumCards())
 	}
+	if !g.holdsEveryCard(pack) {
+		var count cardCount
+		count.add(pack)
+		return State{}, count.check(&g.play)
+	}
 	var piles [MaxPiles][]Card
 	for i, n := range g.rules.Piles {
 		piles[i], pack = pack[:n], pack[n:]
 	}
-	return g.Start(Layout{Tableau: piles[:g.NumPiles()], Stock: pack, RedealsLeft: g.rules.Redeals})
+	return g.lay(Layout{Tableau: piles[:g.NumPiles()], Stock: pack, RedealsLeft: g.rules.Redeals}), nil
+}
+
+// holdsEveryCard reports whether pack has all copies of the game's cards. It is quicker than a [cardCount].
+func (g *Game) holdsEveryCard(pack []Card) bool {
+	var once, twice CardSet
+	for _, c := range pack {
+		set := CardSet(1) << c
+		once, twice = once|set, twice|once&set
+	}
+	return Copies{once, twice}[g.play.decks-1] == g.play.suits
 }
 
 // Layout returns a copy of the cards that are not on the foundations, the

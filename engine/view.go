@@ -7,29 +7,32 @@ package engine
 // Slices that a View returns point into it: read them before it next changes,
 // and do not write to them.
 type View struct {
+	// The kernels of package env read these fields: after a change, run go generate. What a step
+	// touches comes first, so that it takes few cache lines.
 	play
 
-	// Unused slots are zero, so that equal positions are equal values.
-	pile   [MaxPiles][MaxHeight]Card
-	height [MaxPiles]uint8
-	// talon holds the waste from its start, bottom card first, and the known
-	// stock at its end, next card first.
-	talon [MaxCards]Card
-	// foundation holds each suit's heights, the higher first.
-	foundation [NumSuits][MaxDecks]uint8
-	unseen     Copies
+	// These follow from the cards, and are kept up move by move.
+	needed CardSet         // the cards that a foundation takes next
+	top    [MaxPiles]Card  // each pile's top card
+	run    [MaxPiles]uint8 // cards in sequence at each pile's top
+	empty  uint16          // the empty piles
+	home   uint8           // cards on the foundations
 
 	wasteLen  uint8
 	knownLen  uint8 // the stock is known or hidden as a whole, so
 	hiddenLen uint8 // one of these two is zero
 	redeals   uint8
 
-	// The rest follows from the above, and is kept up move by move.
-	home    uint8             // cards on the foundations
-	empty   uint16            // the empty piles
-	needed  CardSet           // the cards that a foundation takes next
-	top     [MaxPiles]Card    // each pile's top card
-	run     [MaxPiles]uint8   // cards in sequence at each pile's top
+	// foundation holds each suit's heights, the higher first.
+	foundation [NumSuits][MaxDecks]uint8
+	unseen     Copies
+	height     [MaxPiles]uint8
+	// Unused slots are zero, so that equal positions are equal values.
+	pile [MaxPiles][MaxHeight]Card
+	// talon holds the waste from its start, bottom card first, and the known
+	// stock at its end, next card first.
+	talon [MaxCards]Card
+
 	parents [CardLimit]uint16 // by key, the piles whose top card is a parent
 }
 
@@ -112,14 +115,7 @@ func (v *View) Foundations(s Suit) (high, low int) {
 func (v *View) Needed() CardSet { return v.needed }
 
 // Remaining returns the cards of which at least one copy is not yet home.
-func (v *View) Remaining() CardSet {
-	var home CardSet
-	for s := range Suit(NumSuits) {
-		_, low := v.Foundations(s)
-		home |= s.UpTo(low)
-	}
-	return v.suits &^ home
-}
+func (v *View) Remaining() CardSet { return v.needed | v.needed.Above() }
 
 // HomeCopies returns the cards on the foundations.
 func (v *View) HomeCopies() (home Copies) {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env/internal/kernel"
 	"github.com/patience/patience/internal/grade"
 )
 
@@ -25,19 +26,78 @@ func (s ActionSpace) words() int { return s.Len()/64 + 1 }
 func (s *ActionSpace) setMoves(dst actionSet, v *engine.View, moves []engine.Move) {
 	clear(dst)
 	for _, m := range moves {
-		a := uint(s.Action(v, m))
-		dst[a/64] |= 1 << (a % 64)
+		dst.add(s.Action(v, m))
 	}
 }
 
-// setLegal fills dst with the actions of all legal moves. It builds the grid a row
-// at a time, which spares the many unforeseeable branches of listing moves.
-func (s *ActionSpace) setLegal(dst actionSet, v *engine.View) {
+// grids holds the kernels for each side of a grid, or nil.
+var grids = func() (all [engine.MaxPiles + 2]*kernel.Grid) {
+	for side := range all {
+		all[side] = kernel.NewGrid(gridStart, side)
+	}
+	return all
+}()
+
+func (s *ActionSpace) kernels() *kernel.Grid {
 	if s.layered {
+		return nil
+	}
+	return grids[s.side]
+}
+
+// turns returns the set of the draw or the redeal, if either is legal.
+func turns(v *engine.View) uint64 {
+	draw := grade.Bit(v.StockLen() > 0)
+	redeal := grade.Bit(v.RedealsLeft() > 0) & grade.Bit(len(v.Waste()) > 0) &^ draw
+	return uint64(draw<<ActionDraw | redeal<<ActionRedeal)
+}
+
+// setUseful fills dst with the actions of [History.Useful].
+func (s *ActionSpace) setUseful(dst actionSet, v *engine.View, h *History) {
+	grid := s.kernels()
+	if grid == nil {
 		var buf [usualMoves]engine.Move
-		s.setMoves(dst, v, v.Moves(buf[:0]))
+		s.setMoves(dst, v, h.Useful(buf[:0], v))
 		return
 	}
+	// A run that changes parents frees an equal of the new one, which must be able to go home.
+	worthwhile := v.Cards()
+	if v.RunMoves() {
+		worthwhile = v.Parents(v.Children(v.Needed()))
+	}
+	var doubtful [kernel.MaxWords]uint64
+	if row := grid.Useful(dst, &doubtful, v, safeCards(v), worthwhile); row < s.side {
+		clear(dst)
+		dst.add(gridStart + row*s.side + s.side - 1)
+		return
+	}
+	dst[0] |= turns(v)
+	for i, word := range doubtful[:len(dst)] {
+		for ; word != 0; word &= word - 1 {
+			if action := 64*i + bits.TrailingZeros64(word); h.allowsReversible(v, s.move(v, action)) {
+				dst.add(action)
+			}
+		}
+	}
+}
+
+// setLegal fills dst with the actions of all legal moves.
+func (s *ActionSpace) setLegal(dst actionSet, v *engine.View) {
+	switch grid := s.kernels(); {
+	case grid != nil:
+		grid.Legal(dst, v)
+		dst[0] |= turns(v)
+	case s.layered:
+		var buf [usualMoves]engine.Move
+		s.setMoves(dst, v, v.Moves(buf[:0]))
+	default:
+		s.setRows(dst, v)
+	}
+}
+
+// setRows is setLegal for a single grid. It builds that a row at a time, which spares the many
+// unforeseeable branches of listing moves.
+func (s *ActionSpace) setRows(dst actionSet, v *engine.View) {
 	var rows [maxRows]uint32
 	piles := min(uint(s.side-1), engine.MaxPiles)
 	if v.RunMoves() {
@@ -54,14 +114,7 @@ func (s *ActionSpace) setLegal(dst actionSet, v *engine.View) {
 		}
 	}
 	rows[piles] = destinations(v, v.WasteTop(), piles)
-
-	var word uint64
-	if v.StockLen() > 0 {
-		word = 1 << ActionDraw
-	} else if v.RedealsLeft() > 0 && v.WasteTop() != engine.NoCard {
-		word = 1 << ActionRedeal
-	}
-	dst.pack(word, &rows, piles+1)
+	dst.pack(turns(v), &rows, piles+1)
 }
 
 // destinations returns the grid's row for a single card, which may be NoCard.
@@ -122,6 +175,8 @@ func (s actionSet) pack(word uint64, rows *[maxRows]uint32, side uint) {
 	}
 }
 
+func (s actionSet) add(action int) { s[uint(action)/64] |= 1 << (uint(action) % 64) }
+
 func (s actionSet) has(action int) bool {
 	return uint(action)/64 < uint(len(s)) && s[action/64]>>(action%64)&1 != 0
 }
@@ -145,6 +200,9 @@ func (s actionSet) list(dst []int) []int {
 
 // expand writes the set as a mask, which has an entry for each action.
 func (s actionSet) expand(mask []bool) {
+	if kernel.Expand(mask, s) {
+		return
+	}
 	clear(mask)
 	for i, word := range s {
 		for ; word != 0; word &= word - 1 {

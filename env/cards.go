@@ -1,11 +1,14 @@
 package env
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env/internal/kernel"
+	"github.com/patience/patience/internal/grade"
 )
 
 // A CardsSpace describes a game's cards observation, which holds all that the player knows
@@ -55,8 +58,30 @@ func (s CardsSpace) UnseenSection() (start, end int) {
 
 // Write writes the observation of v into dst, which must hold [CardsSpace.Len] values. It
 // allocates nothing.
-func (s CardsSpace) Write(dst []uint8, v *engine.View) {
+func (s CardsSpace) Write(dst []uint8, v *engine.View) { s.write(dst, v) }
+
+func (s *CardsSpace) write(dst []uint8, v *engine.View) {
 	dst = dst[:s.Len()]
+	if !kernel.Stacks(dst, v, s.height, s.talon) {
+		s.writeStacks(dst, v)
+	}
+	dst = dst[s.piles*s.height+2*s.talon:]
+	if v.UnseenCards() != 0 {
+		writeUnseen(dst, v.UnseenCopies())
+	}
+	dst = dst[s.talon:]
+	for suit := range engine.Suit(engine.NumSuits) {
+		if v.Cards().Has(engine.NewCard(engine.Ace, suit)) {
+			high, low := v.Foundations(suit)
+			dst[0], dst[v.Decks()-1] = topOf(suit, high), topOf(suit, low)
+			dst = dst[v.Decks():]
+		}
+	}
+	dst[0] = uint8(v.RedealsLeft())
+}
+
+// writeStacks is the twin of [kernel.Stacks].
+func (s *CardsSpace) writeStacks(dst []uint8, v *engine.View) {
 	clear(dst)
 	for i := range s.piles {
 		writeTopFirst(dst, v.Pile(i))
@@ -67,21 +92,32 @@ func (s CardsSpace) Write(dst []uint8, v *engine.View) {
 	for i, c := range v.KnownStock() {
 		dst[i] = uint8(c)
 	}
-	dst = dst[s.talon:]
-	// Each card is written twice, to spare a branch. The foundations follow, so there is room.
-	unseen, at := v.UnseenCopies(), 0
-	for c := range unseen[0].All() {
-		dst[at], dst[at+1] = uint8(c), uint8(c)
-		at += 1 + int(unseen[1]>>c&1)
+}
+
+// fours lists the copies of four cards in a row, counted from 0, for each byte whose low half says
+// which of them have a copy, and its high half which have two. A byte of ones marks each.
+var fours = func() (table [256]struct{ cards, ones uint64 }) {
+	for copies := range table {
+		t := &table[copies]
+		for card := 3; card >= 0; card-- {
+			for range copies>>card&1 + copies>>(card+4)&1 {
+				t.cards, t.ones = t.cards<<8|uint64(card), t.ones<<8|1
+			}
+		}
 	}
-	dst[at] = 0
-	dst = dst[s.talon:]
-	for ace := range (v.Cards() & engine.Aces).All() {
-		high, low := v.Foundations(ace.Suit())
-		dst[0], dst[v.Decks()-1] = topOf(ace, high), topOf(ace, low)
-		dst = dst[v.Decks():]
+	return table
+}()
+
+// writeUnseen lists cards in ascending order, four kinds at a time, over zeros.
+func writeUnseen(dst []uint8, cards engine.Copies) {
+	var list [128 + 8]uint8
+	n := 0
+	for first := uint64(0); first < engine.CardLimit; first += 4 {
+		four := &fours[cards[0]>>first&15|cards[1]>>first&15<<4]
+		binary.LittleEndian.PutUint64(list[n%128:], four.cards+first*four.ones)
+		n += int(four.ones * 0x0101_0101_0101_0101 >> 56)
 	}
-	dst[0] = uint8(v.RedealsLeft())
+	copy(dst, list[:n])
 }
 
 func writeTopFirst(dst []uint8, cards []engine.Card) {
@@ -91,12 +127,9 @@ func writeTopFirst(dst []uint8, cards []engine.Card) {
 	}
 }
 
-// topOf returns the top card of the foundation that begins with ace.
-func topOf(ace engine.Card, height int) uint8 {
-	if height == 0 {
-		return 0
-	}
-	return uint8(engine.NewCard(height, ace.Suit()))
+// topOf returns the top card of a suit's foundation.
+func topOf(suit engine.Suit, height int) uint8 {
+	return uint8(engine.NewCard(height, suit)) & -uint8(grade.Bit(height > 0))
 }
 
 // Decode returns the view whose observation is given.

@@ -128,8 +128,7 @@ func (e *Env) offer() {
 	if e.config.Mask == MaskLegal {
 		e.actions.setLegal(e.offered, e.View())
 	} else {
-		var buf [usualMoves]engine.Move
-		e.actions.setMoves(e.offered, e.View(), e.history.Useful(buf[:0], e.View()))
+		e.actions.setUseful(e.offered, e.View(), &e.history)
 	}
 	e.stuck = e.offered.empty()
 }
@@ -257,7 +256,7 @@ func (e *Env) History() (History, error) {
 func (e *Env) Dense(dst []float32) { e.encoder.Write(dst, e.View()) }
 
 // Cards writes the cards observation into dst, which must hold [CardsSpace.Len] values.
-func (e *Env) Cards(dst []uint8) { e.cards.Write(dst, e.View()) }
+func (e *Env) Cards(dst []uint8) { e.cards.write(dst, e.View()) }
 
 // Features appends the sparse features to dst; see the function [Features].
 func (e *Env) Features(dst []uint16) []uint16 { return Features(dst, e.View()) }

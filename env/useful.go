@@ -106,7 +106,20 @@ func (h *History) Useful(dst []engine.Move, v *engine.View) []engine.Move {
 
 // allows reports whether the episode so far allows a legal move between piles.
 func (h *History) allows(v *engine.View, m engine.Move) bool {
-	return h.n == 0 || !v.Reversible(m) || h.n < maxReversible && !slices.Contains(h.seen[:h.n], h.after(v, m))
+	return h.n == 0 || !v.Reversible(m) || h.isNew(v, m)
+}
+
+// isNew reports whether a reversible move is within the limit, and leads to a position not yet seen.
+func (h *History) isNew(v *engine.View, m engine.Move) bool {
+	return h.n == 0 || h.n < maxReversible && !slices.Contains(h.seen[:h.n], h.after(v, m))
+}
+
+// allowsReversible reports whether a reversible move is useful, unless it is to an empty pile
+// that [History.Useful] rules out.
+func (h *History) allowsReversible(v *engine.View, m engine.Move) bool {
+	pile := v.Pile(int(m.From()))
+	rest := len(pile) - m.Count()
+	return (rest == 0 || v.EmptyPiles()>>m.To()&1 != 0 || playable(v, pile[rest-1])) && h.isNew(v, m)
 }
 
 // playable reports whether freeing c would give it a move that it lacks now.
@@ -117,7 +130,7 @@ func playable(v *engine.View, c engine.Card) bool {
 // SafeMove returns a move to a foundation of a card that no remaining card fits
 // on, or [engine.NoMove] if there is none.
 func SafeMove(v *engine.View) engine.Move {
-	safe := v.Needed() &^ v.Parents(v.Remaining())
+	safe := safeCards(v)
 	if safe == 0 {
 		return engine.NoMove
 	}
@@ -131,3 +144,5 @@ func SafeMove(v *engine.View) engine.Move {
 	}
 	return engine.NoMove
 }
+
+func safeCards(v *engine.View) engine.CardSet { return v.Needed() &^ v.Parents(v.Remaining()) }

@@ -19,8 +19,8 @@ import (
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/build"
 	"github.com/patience/patience/internal/dealid"
-	"github.com/patience/patience/internal/nn/simd"
 	"github.com/patience/patience/internal/seen"
+	"github.com/patience/patience/internal/simd"
 	"github.com/patience/patience/internal/suggest"
 )
 

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/patience/patience/internal/build"
-	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/internal/simd"
 	"github.com/patience/patience/internal/trainrun"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/internal/simd"
 )
 
 // newKernels returns the command by which patience-ray asks a node for its kernel path. It is

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/gonum"
 
-	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/internal/simd"
 )
 
 //go:generate go run -C ../../../tools ./gemm -out ../internal/nn/gemm/kernel_amd64.s -stubs ../internal/nn/gemm/kernel_amd64.go -pkg gemm

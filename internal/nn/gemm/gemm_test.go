@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/internal/simd"
 )
 
 // random returns a matrix with gap unused numbers after each row.

@@ -1,6 +1,6 @@
 package gemm
 
-import "github.com/patience/patience/internal/nn/simd"
+import "github.com/patience/patience/internal/simd"
 
 // rowPanel is the number of columns that a kernel on listed rows takes at once.
 const rowPanel = 32

@@ -1,6 +1,6 @@
 package gemm
 
-import "github.com/patience/patience/internal/nn/simd"
+import "github.com/patience/patience/internal/simd"
 
 // vectorized returns how many of n floats a kernel takes; plain Go does the rest.
 func vectorized(n int) int {

@@ -3,7 +3,7 @@ package poolnet
 import (
 	"math"
 
-	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/internal/simd"
 )
 
 //go:generate go run -C ../../../tools ./poolnet -out ../internal/nn/poolnet/kernels_amd64.s -stubs ../internal/nn/poolnet/kernels_amd64.go -pkg poolnet

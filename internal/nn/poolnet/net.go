@@ -9,7 +9,7 @@
 // so its outputs are the same on every machine and with either kind of kernel.
 package poolnet
 
-import "github.com/patience/patience/internal/nn/simd"
+import "github.com/patience/patience/internal/simd"
 
 const (
 	width  = 32 // units of a group

@@ -9,7 +9,7 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/internal/simd"
 	"github.com/patience/patience/model"
 )
 

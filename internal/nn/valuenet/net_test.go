@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/internal/simd"
 )
 
 func randomNet(fma bool) *Net {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/build"
-	"github.com/patience/patience/internal/nn/simd"
+	"github.com/patience/patience/internal/simd"
 	"github.com/patience/patience/internal/suggest"
 	"github.com/patience/patience/internal/table"
 )
@@ -40,6 +40,7 @@ var all = []Benchmark{
 	{"moves", "positions", false, prepareMoves},
 	{"step", "steps", false, prepareStep(stepLegal)},
 	{"step-useful", "steps", false, prepareStep(stepUseful)},
+	{"step-cards", "steps", false, prepareStep(stepCards)},
 	{"step-dense", "steps", false, prepareStep(stepDense)},
 	{"step-sparse", "steps", false, prepareStep(stepSparse)},
 	{"vector", "steps", true, prepareVector},

@@ -65,13 +65,14 @@ func prepareMoves(ctx context.Context, game *engine.Game, _ int) (work, error) {
 
 // A stepKind says which mask and observation are written at each step.
 type stepKind struct {
-	mask          env.Mask
-	dense, sparse bool
+	mask                 env.Mask
+	cards, dense, sparse bool
 }
 
 var (
 	stepLegal  = stepKind{mask: env.MaskLegal}
 	stepUseful = stepKind{mask: env.MaskUseful}
+	stepCards  = stepKind{mask: env.MaskLegal, cards: true}
 	stepDense  = stepKind{mask: env.MaskLegal, dense: true}
 	stepSparse = stepKind{mask: env.MaskLegal, sparse: true}
 )
@@ -83,11 +84,14 @@ func prepareStep(kind stepKind) func(context.Context, *engine.Game, int) (work, 
 			return nil, err
 		}
 		mask, tensor := make([]bool, p.ActionSpace().Len()), make([]float32, p.DenseSpace().Len())
-		features := make([]uint16, 0, env.MaxFeatures)
+		cards, features := make([]uint8, p.CardsSpace().Len()), make([]uint16, 0, env.MaxFeatures)
 		return repeat(ctx, func() (int, error) {
 			const steps = 10_000
 			for range steps {
 				p.Mask(mask)
+				if kind.cards {
+					p.Cards(cards)
+				}
 				if kind.dense {
 					p.Dense(tensor)
 				}
