@@ -17,7 +17,7 @@ const DenseWidth = dense.Width
 // values. It allocates nothing.
 func Dense(dst []float32, v *engine.View) {
 	var e dense.Encoder
-	e.Write(dst, v)
+	e.Write(dst, v, new(dense.Changes))
 }
 
 // A DenseSpace describes a game's dense tensor: rows of [DenseWidth] values from 0

@@ -20,24 +20,32 @@ var (
 // An Env plays one episode after another, from one goroutine at a time. A call
 // that returns an error changes nothing.
 type Env struct {
-	config  Config
-	actions ActionSpace
-	cards   CardsSpace
-	dealer  dealer
+	// What a step touches comes first, and up to the state's order of unseen cards.
+	*setting
+	offered actionSet     // the moves that the mask allows; none outside an episode
+	log     []engine.Move // a move for each step, NoMove where nothing moved
+	info    Info
+	started bool
+	stuck   bool // whether no move is offered
+	changes dense.Changes
+	encoder *dense.Encoder // made when first needed, since it is several times the size of the rest
+	history History
+	state   engine.State
 
+	dealer dealer
 	// The episode began from given or, if that is nil, from the deal at index.
 	given *engine.State
 	index int
-	log   []engine.Move // a move for each step, NoMove where nothing moved
-
-	started bool
-	info    Info
-	offered actionSet // the moves that the mask allows; none outside an episode
-	stuck   bool      // whether there are none
-	history History
-	state   engine.State
-	encoder dense.Encoder
 }
+
+// A setting is what never changes, and a vector's slots share.
+type setting struct {
+	config  Config
+	actions ActionSpace
+	cards   CardsSpace
+}
+
+func newSetting(c Config) *setting { return &setting{c, NewActionSpace(c.Game), NewCardsSpace(c.Game)} }
 
 // New returns an environment, which must be reset before its first step.
 func New(c Config) (*Env, error) {
@@ -45,17 +53,15 @@ func New(c Config) (*Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newEnv(c, newDealer(c, 1)), nil
+	return new(newEnv(newSetting(c), newDealer(c, 1))), nil
 }
 
-func newEnv(c Config, d dealer) *Env {
-	return &Env{
-		config:  c,
-		actions: NewActionSpace(c.Game),
-		cards:   NewCardsSpace(c.Game),
+func newEnv(s *setting, d dealer) Env {
+	return Env{
+		setting: s,
 		dealer:  d,
-		log:     make([]engine.Move, 0, min(c.MaxSteps, DefaultMaxSteps)),
-		offered: make(actionSet, NewActionSpace(c.Game).words()),
+		log:     make([]engine.Move, 0, min(s.config.MaxSteps, DefaultMaxSteps)),
+		offered: make(actionSet, s.actions.words()),
 	}
 }
 
@@ -105,7 +111,7 @@ func (e *Env) ResetTo(deal engine.Layout) (*engine.View, error) {
 
 func (e *Env) begin(s *engine.State) {
 	e.state, e.history, e.info, e.log, e.started = *s, History{}, Info{}, e.log[:0], true
-	e.encoder.Reset()
+	e.changes = dense.Changes{}
 	if e.config.Thoughtful {
 		e.state.Reveal()
 	}
@@ -180,7 +186,7 @@ func (e *Env) play(m engine.Move, illegal bool) float64 {
 			e.history.Record(e.View(), m)
 		}
 		e.state.Do(m)
-		e.encoder.Moved(m)
+		e.changes.Moved(m)
 		e.offer()
 	}
 	e.log = append(e.log, m)
@@ -253,7 +259,12 @@ func (e *Env) History() (History, error) {
 }
 
 // Dense writes the dense tensor into dst, which must hold [DenseSpace.Len] values.
-func (e *Env) Dense(dst []float32) { e.encoder.Write(dst, e.View()) }
+func (e *Env) Dense(dst []float32) {
+	if e.encoder == nil {
+		e.encoder = new(dense.Encoder)
+	}
+	e.encoder.Write(dst, e.View(), &e.changes)
+}
 
 // Cards writes the cards observation into dst, which must hold [CardsSpace.Len] values.
 func (e *Env) Cards(dst []uint8) { e.cards.write(dst, e.View()) }
@@ -303,7 +314,7 @@ func (e *Env) Render() string { return e.state.String() }
 func (e *Env) Clone() *Env {
 	c := *e
 	c.log = append(slices.Grow([]engine.Move(nil), cap(e.log)), e.log...)
-	c.offered = slices.Clone(e.offered)
+	c.offered, c.encoder, c.changes = slices.Clone(e.offered), nil, dense.Changes{}
 	return &c
 }
 

@@ -125,7 +125,7 @@ func restore(envs []*Env, data []byte) error {
 	for i, e := range envs {
 		d := e.dealer
 		d.source, d.seed = e.config.Deals, nil
-		restored[i] = newEnv(e.config, d)
+		restored[i] = new(newEnv(e.setting, d))
 		if err := restored[i].replay(&slots[i]); err != nil {
 			return fmt.Errorf("saved environment %d: %w", i, err)
 		}

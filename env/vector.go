@@ -83,9 +83,10 @@ func newVector(c Config, n, workers int) *Vector {
 	}
 	words := NewActionSpace(c.Game).words()
 	sets := make(actionSet, n*words)
-	first := newDealer(c, n)
+	first, setting, envs := newDealer(c, n), newSetting(c), make([]Env, n)
 	for i := range v.slots {
-		e := newEnv(c, first.skip(i))
+		e := &envs[i]
+		*e = newEnv(setting, first.skip(i))
 		e.offered = sets[i*words:][:words]
 		v.slots[i] = slot{Env: e, allowed: e.offered}
 	}

@@ -34,29 +34,32 @@ func cardNames() []string {
 	return names
 }
 
-func (r *relations) writeHead(out *[headWidth]float32, v *engine.View, c engine.Card) {
-	if c == engine.NoCard {
-		*out = [headWidth]float32{}
-		return
+// cardFlags holds each kind's byte of flags for each card, where [card.flags] says.
+type cardFlags [4][engine.CardLimit]uint8
+
+func (f *cardFlags) set(v *engine.View, sets *flagSets) {
+	var kinds [len(f)][numFlags]engine.CardSet
+	for i := range sets {
+		s := &sets[i]
+		kinds[childFlags][i], kinds[homeFlags][i] = v.Children(s[childFlags]), s[homeFlags]&v.Cards()
+		kinds[parentFlags][i], kinds[lastFlags][i] = v.Parents(s[parentFlags]), v.Parents(s[lastFlags])
 	}
-	copy4(out[cardRank:], r.progress[c.Suit()][c.Rank()][:])
-	out[cardFreeParents] = countScale[r.supply[v.Key(c)]]
-	writeBits(out[cardChildFlags:], r.childFlags[flagIndex[c]%engine.CardLimit])
+	for kind := range f {
+		transpose(&f[kind], &kinds[kind])
+	}
 }
 
-func (r *relations) writeCard(out *[cardWidth]float32, v *engine.View, c engine.Card) {
-	if c == engine.NoCard {
-		*out = [cardWidth]float32{}
-		return
-	}
-	at, key := flagIndex[c]%engine.CardLimit, v.ChildKey(c)
-	// These three lines are writeHead, which is too large for the compiler to inline.
-	copy4(out[cardRank:], r.progress[c.Suit()][c.Rank()][:])
-	out[cardFreeParents] = countScale[r.supply[v.Key(c)]]
-	writeBits(out[cardChildFlags:], r.childFlags[at])
+func (e *Encoder) writeHead(out *[headWidth]float32, r *relations, f *cardFlags, c *card) {
+	copy4(out[cardRank:], r.progress[c.suit%engine.NumSuits][c.rank:])
+	out[cardFreeParents] = few(e.counts[c.key+supply])
+	writeBits(out[cardChildFlags:], f[childFlags][c.flags%engine.CardLimit])
+}
 
-	writeBits(out[cardHomeFlags:], r.homeFlags[at])
-	writeBits(out[cardParentFlags:], r.parentFlags[at])
-	out[cardChildBlocks], out[cardWaitingChildren] = bitColumns[r.blocking>>(c%engine.CardLimit)&1][0], countScale[r.demand[key]]
-	out[cardFreeEquals], out[cardTopEquals] = countScale[r.supply[key]], countScale[r.onTop[key]]
+func (e *Encoder) writeCard(out *[cardWidth]float32, r *relations, f *cardFlags, c *card) {
+	e.writeHead((*[headWidth]float32)(out[:]), r, f, c)
+	at := c.flags % engine.CardLimit
+	writeBits(out[cardHomeFlags:], f[homeFlags][at])
+	writeBits(out[cardParentFlags:], f[parentFlags][at])
+	out[cardChildBlocks], out[cardWaitingChildren] = bitColumns[f[lastFlags][at]][0], few(e.counts[c.childKey+demand])
+	out[cardFreeEquals], out[cardTopEquals] = few(e.counts[c.childKey+supply]), few(e.counts[c.childKey+onTop])
 }

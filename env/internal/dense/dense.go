@@ -2,46 +2,92 @@
 // stock, and a global row. docs/tensor.md says what each column means.
 package dense
 
+//go:generate go run -C ../../../tools ./dense -out ../env/internal/dense/kernels_amd64.s
+
 import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/grade"
+	"github.com/patience/patience/internal/simd"
 )
 
 // Width is the number of values in a row.
 const Width = 96
 
-// An Encoder writes dense tensors. It remembers each stack, so that a move costs
-// the reading of only two.
-type Encoder struct {
-	fresh  uint32 // the stacks that are up to date, by place
-	stacks [engine.Stock + 1]stack
+// Changes says what has happened since an [Encoder] last wrote. The zero value says that the position is a new one.
+type Changes struct {
+	kept  uint32 // the places that no move has touched
+	taken uint8  // the cards that have left the waste
 }
 
-// Reset forgets every stack, as for a new deal.
-func (e *Encoder) Reset() { e.fresh = 0 }
-
 // Moved notes that m has been played.
-func (e *Encoder) Moved(m engine.Move) { e.fresh &^= 1<<(m.From()%32) | 1<<(m.To()%32) }
+func (c *Changes) Moved(m engine.Move) {
+	c.kept &^= 1<<(m.From()%32) | 1<<(m.To()%32)
+	c.taken += uint8(grade.Bit(m.From() == engine.Waste))
+	if m == engine.Redeal {
+		c.kept = 0
+	}
+}
 
-// Write writes the tensor of v into dst.
-func (e *Encoder) Write(dst []float32, v *engine.View) {
+// An Encoder writes dense tensors. It remembers each stack, so that a move costs the reading of
+// only two, and of those only the cards that are not buried.
+type Encoder struct {
+	stacks [engine.MaxPiles + 2]stack // in the order of the rows
+	counts keyCounts
+	// layers has each pile's layers in turn, and then the waste's. The stock's go down from the end.
+	layers [128]layer
+	bases  [engine.MaxPiles + 1]uint8 // where each pile's layers begin, and the waste's
+	build  *build
+}
+
+// Write writes the tensor of v into dst. It leaves changes empty.
+func (e *Encoder) Write(dst []float32, v *engine.View, changes *Changes) {
 	n := v.NumPiles()
-	all := uint32(1)<<n - 1 | 1<<engine.Waste | 1<<engine.Stock
-	for stale := all &^ e.fresh; stale != 0; stale &= stale - 1 {
-		place := engine.Place(bits.TrailingZeros32(stale))
-		e.stacks[place].read(v, place)
+	piles, waste, stock := e.stacks[:n], &e.stacks[n], &e.stacks[n+1]
+	if changes.kept == 0 {
+		e.begin(v)
 	}
-	e.fresh = all
+	for stale := (1<<n - 1) &^ changes.kept; stale != 0; stale &= stale - 1 {
+		e.readPile(v, bits.TrailingZeros32(stale))
+	}
+	if changes.kept>>engine.Waste&1 == 0 {
+		e.readWaste(waste, v, changes.taken)
+	}
+	if changes.kept>>engine.Stock&1 == 0 {
+		e.readStock(stock, v)
+	}
+	*changes = Changes{kept: 1<<32 - 1}
 
-	var r relations
-	piles, waste, stock := e.stacks[:n], &e.stacks[engine.Waste], &e.stacks[engine.Stock]
-	r.relate(v, piles, waste, stock)
-	row := func(i int) *[Width]float32 { return (*[Width]float32)(dst[i*Width:]) }
-	for i := range piles {
-		r.writeStack(row(i), v, &piles[i])
+	var (
+		t tableau
+		r relations
+	)
+	rows, global := dst[:(n+2)*Width], (*[Width]float32)(dst[(n+2)*Width:])
+	if simd.Enabled {
+		sumAVX2(&t, &piles[0], n)
+		r.relate(v, &t, waste, stock)
+		rowsAVX2(&rows[0], e, &r, n+2)
+	} else {
+		t.sum(piles)
+		r.relate(v, &t, waste, stock)
+		e.writeRows(rows, v, &r)
 	}
-	r.writeStack(row(n), v, waste)
-	r.writeStack(row(n+1), v, stock)
-	r.writeGlobal(row(n+2), v, piles, waste, stock)
+	r.writeGlobal(global, v, &t, waste, stock)
+}
+
+// begin forgets the last position, and reads the piles' buried cards.
+func (e *Encoder) begin(v *engine.View) {
+	n := v.NumPiles()
+	e.build, e.counts = buildOf(v), keyCounts{}
+	clear(e.stacks[:n+2])
+	base := 0
+	for i := range n {
+		cards, layers := v.Pile(i), e.layers[base:]
+		buried := len(cards) - v.Run(i)
+		e.bases[i], e.stacks[i].depth, layers[0] = uint8(base), uint8(buried), layer{}
+		e.bury(layers[:buried+1], v, cards)
+		base += buried + 1
+	}
+	e.bases[n], e.layers[base], e.layers[len(e.layers)-1] = uint8(base), layer{}, layer{}
 }

@@ -73,14 +73,14 @@ func GlobalNames() []string {
 	return append(names, countNames[:]...)
 }
 
-func (r *relations) writeGlobal(row *[Width]float32, v *engine.View, piles []stack, waste, stock *stack) {
+func (r *relations) writeGlobal(row *[Width]float32, v *engine.View, t *tableau, waste, stock *stack) {
 	// Each set of ranks spills three zeros into the columns that are written next.
 	unseen := v.UnseenCards()
-	writeRanks(row[ranksInStock:], unseen|stock.run|stock.buried)
-	writeRanks(row[ranksInWaste:], waste.run|waste.buried)
-	writeRanks(row[ranksOnTop:], r.tops)
-	writeRanks(row[ranksOfHeads:], r.heads)
-	writeRanks(row[ranksOfFree:], r.free)
+	writeRanks(row[ranksInStock:], unseen|stock.topSet|stock.buried)
+	writeRanks(row[ranksInWaste:], waste.topSet|waste.buried)
+	writeRanks(row[ranksOnTop:], t.topSet)
+	writeRanks(row[ranksOfHeads:], t.heads|t.headSet)
+	writeRanks(row[ranksOfFree:], t.free|t.topSet)
 
 	lowest, highest := engine.King, 0
 	for suit := range engine.Suit(engine.NumSuits) {
@@ -90,14 +90,7 @@ func (r *relations) writeGlobal(row *[Width]float32, v *engine.View, piles []sta
 			lowest, highest = min(lowest, low), max(highest, high)
 		}
 	}
-	var breaks uint8
-	var ordered, rooted float32
-	for i := range piles {
-		s := &piles[i]
-		breaks += s.breaks
-		ordered += s.columns[columnOrdered]
-		rooted += s.columns[columnRooted]
-	}
+	needed, moving, children, wanted := v.Needed(), r.masks.spoilers, r.masks.heads, r.masks.free
 
 	kinds, empties := float32(max(1, unseen.Len())), bits.OnesCount16(v.EmptyPiles())
 	out := (*[len(countNames)]float32)(row[countsStart:])
@@ -108,14 +101,14 @@ func (r *relations) writeGlobal(row *[Width]float32, v *engine.View, piles []sta
 	out[countWaste], out[countWasteDepth] = float32(len(v.Waste()))/engine.MaxCards, depthScale[uint8(len(v.Waste()))]
 	out[countCanRedeal], out[countRedeals] = flag(v.RedealsLeft() > 0), countScale[uint8(v.RedealsLeft())]
 	out[countEmptyPiles], out[countOneEmpty], out[countTwoEmpty] = countScale[empties], flag(empties > 0), flag(empties > 1)
-	out[countBreaks] = depthScale[breaks]
-	out[countOrderedPiles], out[countRootedPiles] = depthScale[uint8(ordered)], depthScale[uint8(rooted)]
-	out[countPlayableTops], out[countMovable] = scaled(r.tops&r.needed), scaled(r.moving&r.children)
+	out[countBreaks] = depthScale[t.tally.breaks]
+	out[countOrderedPiles], out[countRootedPiles] = depthScale[t.tally.ordered], depthScale[t.tally.rooted]
+	out[countPlayableTops], out[countMovable] = scaled(t.topSet&needed), scaled(moving&children)
 	out[countStranded] = scaled(r.stranded)
-	out[countDrawPlayable] = float32((unseen & r.needed).Len()) / kinds
-	out[countDrawChild] = float32((unseen & r.children).Len()) / kinds
+	out[countDrawPlayable] = float32((unseen & needed).Len()) / kinds
+	out[countDrawChild] = float32((unseen & children).Len()) / kinds
 	out[countDrawKing] = float32((unseen & engine.Kings).Len()) / kinds
-	out[countDrawWanted] = float32((unseen & r.wanted).Len()) / kinds
+	out[countDrawWanted] = float32((unseen & wanted).Len()) / kinds
 }
 
 // writeRanks flags the ranks that s holds, from the Ace up, in 16 columns.

@@ -9,31 +9,28 @@ import (
 // relations are what the rows of one tensor share. They are found on sets of cards,
 // so that one step serves every card at once. See [stack] for the words.
 type relations struct {
-	progress [engine.NumSuits]*[16][4]float32
-	// Each of these holds eight flags for a card, at the index that flagIndex gives:
-	// on its way home, as a child, and as a parent.
-	homeFlags, childFlags, parentFlags [engine.CardLimit]uint8
-	// By key: the tableau's heads, its free parents, and those of them on top.
-	demand, supply, onTop [engine.CardLimit]uint8
-
-	tops, heads, free engine.CardSet // of the whole tableau
-	// toCome may yet be drawn, and soon are one or two cards from going home.
-	toCome, needed, soon engine.CardSet
-	// children fit on a top card, and moving can be picked up.
-	children, moving engine.CardSet
-	// scarce cards are neither in a run nor on the waste's top, nor to come.
-	scarce engine.CardSet
-	// wanted are the parents of a run's head or the waste's top that has none on top.
-	wanted engine.CardSet
-	// taken[n] holds the cards that have a free parent in more than n piles, or one to come.
-	taken [3]engine.CardSet
-	// blocking holds the parents of the tableau's blockers.
-	blocking engine.CardSet
+	flags flagSets
+	// masks holds the cards that a stack's last columns count of each of its first [sets].
+	masks    sets
+	progress [engine.NumSuits]*[4 * 16]float32
+	// carry is the longest run that can change parents, in one move or several.
+	carry float32
 	// stranded are the tableau's heads that have no parent free or to come.
 	stranded engine.CardSet
-	// carry is the longest run that can change parents, in one move or several.
-	carry uint8
 }
+
+// flagSets holds a set of cards for each of a byte's flags, and each kind of flag.
+type flagSets [numFlags][4]engine.CardSet
+
+const numFlags = 8
+
+// The kinds of flag. A card has
+const (
+	childFlags  = iota // these if one of its parents is in the set,
+	homeFlags          // these if it is itself,
+	parentFlags        // and the rest if one of its children is.
+	lastFlags          // Only the first of these is used, for child_blocks.
+)
 
 // A card's flags on its way home.
 const (
@@ -91,57 +88,29 @@ var parentFlagNames = [...]string{
 	flagLastParent: "last_parent",
 }
 
-func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
-	all := v.Cards()
-	r.toCome = v.UnseenCards() | stock.run | stock.buried
-	inWaste, wasteClose, stockClose := waste.run|waste.buried, waste.run|waste.near, stock.run|stock.near
-	if v.RedealsLeft() > 0 {
-		r.toCome |= inWaste
-	}
-	served := v.Children(r.toCome)
-	once, twice, thrice := served, served, served
+func (r *relations) relate(v *engine.View, t *tableau, waste, stock *stack) {
+	all, needed := v.Cards(), v.Needed()
+	inWaste, wasteClose, stockClose := waste.topSet|waste.buried, waste.topSet|waste.near, stock.topSet|stock.near
+	toCome := v.UnseenCards() | stock.topSet | stock.buried | inWaste&-engine.CardSet(bit(v.RedealsLeft() > 0))
 
-	// One loop would have more sums than the processor has registers.
-	var tops, runs, runHeads, unders, nextHeads, heads, free, blockers engine.CardSet
-	for i := range piles {
-		s := &piles[i]
-		tops |= s.top.Set()
-		runs |= s.run
-		runHeads |= s.head.Set()
-		unders |= s.under.Set()
-		nextHeads |= s.nextHead
-		heads |= s.heads
-		free |= s.free
-		blockers |= s.blockers
-	}
-	var demand, supply keyCounts
-	for i := range piles {
-		s := &piles[i]
-		once, twice, thrice = once|s.takes, twice|once&s.takes, thrice|twice&s.takes
-		demand.add(&s.demand)
-		supply.add(&s.supply)
-		r.onTop[v.ChildKey(s.top)]++
-	}
-	demand.spell(&r.demand)
-	supply.spell(&r.supply)
-	tops, runHeads, unders = tops&all, runHeads&all, unders&all
-	r.tops, r.heads, r.free, r.taken = tops, heads|runHeads, free|tops, [3]engine.CardSet{once, twice, thrice}
-	lastChance := r.fewParents(waste, 1) &^ r.fewParents(waste, 0)
-	for i := range piles {
-		stranded := r.fewParents(&piles[i], 0)
-		r.stranded |= stranded
-		lastChance |= r.fewParents(&piles[i], 1) &^ stranded
-	}
+	// These cards have a free parent in at least so many piles, or one to come.
+	coming := v.Children(toCome)
+	once, twice, thrice := coming|t.takes, coming|t.takenTwice, coming|t.takenThrice
+	r.stranded = t.needy&^once | t.served&^twice
+	lastChance := (t.needy|waste.needy)&once&^twice | t.served&twice&^thrice
 
 	var fills engine.CardSet
 	if r.carry = 1; v.EmptyPiles() != 0 {
-		if fills = v.Fillers(); v.FillsAny() {
-			r.carry = 1 << min(bits.OnesCount16(v.EmptyPiles()), 4) // no run is longer
+		fills = engine.Kings & -engine.CardSet(bit(v.Fillers() != 0))
+		if v.FillsAny() {
+			fills = engine.AllCards
+			r.carry = float32(int(1) << min(bits.OnesCount16(v.EmptyPiles()), 4)) // no run is longer
 		}
 	}
-	atHand := tops | waste.run
-	if r.moving = atHand; v.RunMoves() {
-		r.moving, r.carry = runHeads|waste.run, engine.King
+	atHand, leading := t.topSet|waste.topSet, t.headSet|waste.topSet
+	moving := atHand
+	if v.RunMoves() {
+		moving, r.carry = leading, engine.King
 	}
 	var copyHome engine.CardSet
 	for suit := range r.progress {
@@ -149,34 +118,27 @@ func (r *relations) relate(v *engine.View, piles []stack, waste, stock *stack) {
 		r.progress[suit] = &progressColumns[high*(high+1)/2+low]
 		copyHome |= engine.Suit(suit).UpTo(high)
 	}
-	r.needed = v.Needed()
-	next := r.needed << 1 & all
-	r.soon = next | next<<1&all
-	r.children = v.Children(tops)
-	r.scarce = all &^ (runs | waste.run | r.toCome)
-	r.wanted = v.Parents((runHeads | waste.run) &^ r.children)
-	r.blocking = v.Parents(blockers)
+	next, children := needed<<1&all, v.Children(t.topSet)
+	// Scarce cards are neither in a run nor on the waste's top, nor to come.
+	scarce := all &^ (t.run() | waste.topSet | toCome)
 
-	transpose(&r.homeFlags, &flagSets{
-		flagPlayable: r.needed, flagSoon: next, flagFollows: (r.needed & atHand) << 1, flagNextAtHand: atHand >> 1,
-		flagNextNear: (runs | unders | wasteClose | stockClose) >> 1, flagCopyHome: copyHome,
-		flagCopyToCome: r.toCome, flagEqualToCome: v.Parents(served),
-	})
-	transpose(&r.childFlags, &flagSets{
-		flagParentOnTop: r.children, flagFills: fills, flagParentUnder: v.Children(unders), flagParentBuried: v.Children(free),
-		flagParentToCome: served, flagParentNearInStock: v.Children(stockClose),
-		flagParentNearInWaste: v.Children(wasteClose), flagParentInWaste: v.Children(inWaste),
-	})
-	transpose(&r.parentFlags, &flagSets{
-		flagChildLeadsRun: v.Parents(runHeads), flagChildIsNextHead: v.Parents(nextHeads), flagChildOnWaste: v.Parents(waste.run),
-		flagChildNearInWaste: v.Parents(wasteClose), flagChildInWaste: v.Parents(inWaste),
-		flagChildNearInStock: v.Parents(stockClose), flagChildToCome: v.Parents(r.toCome), flagLastParent: v.Parents(lastChance),
-	})
-}
+	m := &r.masks
+	m.tail, m.near, m.spoilers = needed, needed, moving
+	m.buriedAgain, m.buried = scarce&needed, scarce&(next|next<<1)
+	m.free, m.heads = v.Parents(leading&^children), children
+	m.needy, m.served = ^once, ^twice
 
-// fewParents returns the heads of s, Kings aside, that have no parent to come and a
-// free one in at most n other piles, where n is 0 or 1.
-func (r *relations) fewParents(s *stack, n int) engine.CardSet {
-	enough := r.taken[n]&^s.takes | r.taken[n+1]
-	return s.needy &^ enough
+	f := &r.flags
+	f[flagPlayable][homeFlags], f[flagSoon][homeFlags], f[flagFollows][homeFlags] = needed, next, (needed&atHand)<<1
+	f[flagNextAtHand][homeFlags], f[flagNextNear][homeFlags] = atHand>>1, (t.run()|t.underSet|wasteClose|stockClose)>>1
+	f[flagCopyHome][homeFlags], f[flagCopyToCome][homeFlags], f[flagEqualToCome][homeFlags] = copyHome, toCome, v.Parents(coming)
+
+	// The cards that fill a space are the children of those a rank higher, a King's too.
+	f[flagParentOnTop][childFlags], f[flagFills][childFlags] = t.topSet, fills<<1
+	f[flagParentUnder][childFlags], f[flagParentBuried][childFlags], f[flagParentToCome][childFlags] = t.underSet, t.free, toCome
+	f[flagParentNearInStock][childFlags], f[flagParentNearInWaste][childFlags], f[flagParentInWaste][childFlags] = stockClose, wasteClose, inWaste
+
+	f[flagChildLeadsRun][parentFlags], f[flagChildIsNextHead][parentFlags], f[flagChildOnWaste][parentFlags] = t.headSet, t.nextHead, waste.topSet
+	f[flagChildNearInWaste][parentFlags], f[flagChildInWaste][parentFlags], f[flagChildNearInStock][parentFlags] = wasteClose, inWaste, stockClose
+	f[flagChildToCome][parentFlags], f[flagLastParent][parentFlags], f[0][lastFlags] = toCome, lastChance, t.blockers
 }

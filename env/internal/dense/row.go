@@ -15,7 +15,7 @@ const (
 	relationStart = stackStart + stackWidth
 )
 
-// The columns from relationStart. The first four are flags, which are written at once.
+// The columns from relationStart.
 const (
 	relRunCarries = iota
 	relRunPlayable
@@ -48,19 +48,22 @@ func prefixed(prefix string, names []string) (all []string) {
 	return all
 }
 
-func (r *relations) writeStack(row *[Width]float32, v *engine.View, s *stack) {
-	r.writeCard((*[cardWidth]float32)(row[:]), v, s.top)
-	r.writeCard((*[cardWidth]float32)(row[underStart:]), v, s.under)
-	r.writeHead((*[headWidth]float32)(row[headStart:]), v, s.head)
-	copy4(row[stackStart:], s.columns[:])
-	copy4(row[stackStart+4:], s.columns[4:])
-	copy4(row[relationStart-4:], s.columns[stackWidth-4:])
+// writeRows writes every stack's row. It is the twin of rowsAVX2.
+func (e *Encoder) writeRows(dst []float32, v *engine.View, r *relations) {
+	var f cardFlags
+	f.set(v, &r.flags)
+	for i := range len(dst) / Width {
+		row, s, m := (*[Width]float32)(dst[i*Width:]), &e.stacks[i], &r.masks
+		e.writeCard((*[cardWidth]float32)(row[:]), r, &f, &s.top)
+		e.writeCard((*[cardWidth]float32)(row[underStart:]), r, &f, &s.under)
+		e.writeHead((*[headWidth]float32)(row[headStart:]), r, &f, &s.head)
+		copy(row[stackStart:], s.columns[:])
 
-	// An empty stack's size-1 wraps round, so it never carries.
-	out := row[relationStart:]
-	copy4(out, bitColumns[bit(s.size-1 < r.carry)<<relRunCarries|has(s.run&^s.top.Set()&r.needed)<<relRunPlayable|
-		has(s.near&r.needed)<<relNearPlayable|has(s.spoilers&r.moving)<<relWouldBlock][:])
-	out[relScarcePlayable], out[relScarceSoon] = scaled(s.buried&r.needed&r.scarce), scaled(s.buried&r.soon&r.scarce)
-	out[relWantedParents], out[relMovableHeads] = scaled(s.free&r.wanted), scaled(s.heads&r.children)
-	out[relStrandedHeads] = scaled(r.fewParents(s, 0))
+		out := row[relationStart:]
+		out[relRunCarries], out[relRunPlayable] = flag(s.size <= r.carry), flag(s.tail&m.tail != 0)
+		out[relNearPlayable], out[relWouldBlock] = flag(s.near&m.near != 0), flag(s.spoilers&m.spoilers != 0)
+		out[relScarcePlayable], out[relScarceSoon] = scaled(s.buriedAgain&m.buriedAgain), scaled(s.buried&m.buried)
+		out[relWantedParents], out[relMovableHeads] = scaled(s.free&m.free), scaled(s.heads&m.heads)
+		out[relStrandedHeads] = scaled(s.served&m.served | s.needy&m.needy)
+	}
 }

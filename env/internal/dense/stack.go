@@ -1,13 +1,6 @@
 package dense
 
-import (
-	"encoding/binary"
-
-	"github.com/patience/patience/engine"
-)
-
-// nearCards is how many of a stack's buried cards, from the top, count as near.
-const nearCards = 3
+import "github.com/patience/patience/engine"
 
 // A stack is what the dense tensor needs of a pile, the waste or the known stock,
 // as far as that depends on its own cards alone.
@@ -17,46 +10,43 @@ const nearCards = 3
 // the demand for parents, and free cards the supply. The waste and the stock have
 // no sequences.
 type stack struct {
+	sets
 	columns [stackWidth]float32
+	size    float32 // of the run; more than any, for an empty stack
 
-	top, head engine.Card // of the run
-	under     engine.Card // what moving the run uncovers or, where cards move singly, the top card
-	size      uint8       // of the run
-	breaks    uint8       // the buried heads
-
-	run, buried, near engine.CardSet
-	heads, free       engine.CardSet // of the buried cards
-	nextHead          engine.CardSet // the topmost of heads
-	needy             engine.CardSet // the heads, the run's too, but for Kings
-	blockers          engine.CardSet // the heads, the run's too, over a lower card of their suit
-	// takes holds the children of the free cards, the top one too, and spoilers those
-	// children of the top card that would lie over a lower card of their suit.
-	takes, spoilers engine.CardSet
-	// demand counts the heads by their key, and supply the free cards by their children's.
-	demand, supply keyCounts
+	top, head card  // of the run
+	under     card  // what moving the run uncovers or, where cards move singly, the top card
+	depth     uint8 // the buried cards
 }
 
-// keyCounts holds a count of four bits for each key; see [engine.View.Key]. A word holds
-// a suit's keys, the first eight in the low halves of its bytes.
-type keyCounts [engine.CardLimit / 16]uint64
+// sets are a stack's cards. The kernels take them four at a time: the first twelve to count those
+// that [relations.masks] lets through, and all to join those of the piles.
+type sets struct {
+	tail engine.CardSet // the run under its top card
+	// spoilers are those children of the top card that would lie over a lower card of their suit.
+	spoilers      engine.CardSet
+	buried, heads engine.CardSet // heads and free are of the buried cards
 
-func (t *keyCounts) count(key engine.Card) { t[key/16%4] += 1 << (key%8*8 + key/8%2*4) }
+	near, buriedAgain, free engine.CardSet
+	// The heads, the run's too but no King, are served if their own stack has a free parent, and else needy.
+	served engine.CardSet
 
-func (t *keyCounts) add(u *keyCounts) {
-	t[0] += u[0]
-	t[1] += u[1]
-	t[2] += u[2]
-	t[3] += u[3]
+	underSet, nextHead engine.CardSet // nextHead is the topmost of heads
+	blockers           engine.CardSet // the heads, the run's too, over a lower card of their suit
+	needy              engine.CardSet
+
+	topSet, headSet engine.CardSet
+	takes           engine.CardSet // the children of the free cards, the top one too
+	tally           tally
 }
 
-// spell gives each count a byte.
-func (t *keyCounts) spell(counts *[engine.CardLimit]uint8) {
-	const low = 0x0f0f_0f0f_0f0f_0f0f
-	for i, word := range t {
-		binary.LittleEndian.PutUint64(counts[16*i:], word&low)
-		binary.LittleEndian.PutUint64(counts[16*i+8:], word>>4&low)
-	}
+// A tally holds the counts that are summed over the piles.
+type tally struct {
+	breaks, ordered, rooted uint8
+	_                       [5]uint8
 }
+
+func (s *sets) run() engine.CardSet { return s.topSet | s.tail }
 
 // The stack's own columns.
 const (
@@ -80,101 +70,118 @@ var stackNames = [...]string{
 	columnBlockers: "blockers", columnRunBlockers: "run_blockers", columnKingBlockers: "king_blockers",
 }
 
-func (s *stack) read(v *engine.View, place engine.Place) {
-	*s = stack{}
-	switch place {
-	case engine.Waste:
-		s.readTalon(v, v.Waste())
-		s.columns[columnIsWaste] = 1
-	case engine.Stock:
-		var buf [engine.MaxCards]engine.Card
-		known := v.KnownStock()
-		for i, c := range known {
-			buf[len(known)-1-i] = c
-		}
-		s.readTalon(v, buf[:len(known)])
-		s.columns[columnEmpty], s.columns[columnHeight] = flag(v.StockLen() == 0), depthScale[uint8(v.StockLen())]
-		s.columns[columnIsStock] = 1
-	default:
-		s.readPile(v, v.Pile(int(place)), v.Run(int(place)))
-	}
-}
+var emptyStack = stack{columns: [stackWidth]float32{columnEmpty: 1}, size: engine.MaxCards}
 
-// readPile and readTalon read cards, which come bottom first, into an empty stack.
-func (s *stack) readPile(v *engine.View, cards []engine.Card, run int) {
+func (e *Encoder) readPile(v *engine.View, i int) {
+	s, cards := &e.stacks[i], v.Pile(i)
+	depth, layers := len(cards)-v.Run(i), e.layers[e.bases[i]:]
+	if depth != int(s.depth) {
+		e.unbury(layers[depth : s.depth+1])
+	}
+	if s.topSet != 0 {
+		e.countRun(s, -1)
+	}
 	if len(cards) == 0 {
-		s.columns[columnEmpty] = 1
+		*s = emptyStack
 		return
 	}
-	rest, head := len(cards)-run, cards[0]
-	for i, last := range cards[:rest] {
-		if c := cards[i+1]; !v.Fits(c, last) {
-			s.nextHead = head.Set()
-			s.heads |= head.Set()
-			s.free |= last.Set()
-			s.demand.count(v.Key(head))
-			s.supply.count(v.ChildKey(last))
-			s.breaks++
-			head = c
-		}
+	l, top, head := &layers[depth], cards[len(cards)-1], cards[depth]
+	var tail engine.CardSet
+	under := l.last[0]
+	for _, c := range cards[depth : len(cards)-1] {
+		tail |= c.Set()
 	}
-	s.readEither(v, cards, run)
-	s.demand.count(v.Key(s.head))
-	s.supply.count(v.ChildKey(s.top))
-	s.takes = v.Children(s.free | s.top.Set())
-	if v.RunMoves() {
-		s.under = engine.NoCard
-		if rest > 0 {
-			s.under = cards[rest-1]
-		}
+	if tail != 0 && !v.RunMoves() {
+		under = cards[len(cards)-2]
 	}
+	s.tail, s.takes, s.nextHead = tail, v.Children(l.free|top.Set()), l.head.Set()&v.Cards()
+	s.top, s.head, s.under = *e.build.card(top), *e.build.card(head), *e.build.card(under)
+	s.topSet, s.headSet, s.underSet = top.Set(), head.Set(), under.Set()&v.Cards()
+	s.read(v, l, depth, len(cards), cards[0])
+	e.countRun(s, 1)
 }
 
-func (s *stack) readTalon(v *engine.View, cards []engine.Card) {
+func (e *Encoder) countRun(s *stack, n float32) {
+	e.counts[s.head.key+demand] += n
+	e.counts[s.top.childKey+supply] += n
+	e.counts[s.top.childKey+onTop] += n
+}
+
+// readWaste reads the waste, from which so many cards have been taken since it was last read.
+func (e *Encoder) readWaste(s *stack, v *engine.View, taken uint8) {
+	cards, layers := v.Waste(), e.layers[e.bases[v.NumPiles()]:]
 	if len(cards) == 0 {
-		s.columns[columnEmpty] = 1
-		return
+		*s = emptyStack
+	} else {
+		depth := len(cards) - 1
+		for i := max(0, int(s.depth)-int(taken)); i < depth; i++ {
+			layers[i+1].coverInTalon(&layers[i], v, cards[i])
+		}
+		e.readTalon(s, v, &layers[depth], cards[depth], cards[0])
 	}
-	s.breaks = uint8(len(cards) - 1)
-	s.readEither(v, cards, 1)
-	s.heads, s.free = s.buried, s.buried
-	s.needy |= s.buried &^ engine.Kings
+	s.columns[columnIsWaste] = 1
 }
 
-// readEither fills in what does not depend on the kind of stack, given its breaks.
-func (s *stack) readEither(v *engine.View, cards []engine.Card, run int) {
-	var blockers engine.CardSet
-	rest := len(cards) - run
-	for _, c := range cards[:rest] {
-		blockers |= engine.CardSet(has(s.buried&c.Below())) << (c % engine.CardLimit)
-		s.buried |= c.Set()
-	}
-	for _, c := range cards[max(0, rest-nearCards):rest] {
-		s.near |= c.Set()
-	}
-	for _, c := range cards[rest:] {
-		s.run |= c.Set()
-	}
-	// Cards that are face down are in no set, and are shown as no card.
-	s.buried, s.near, s.run = s.buried&v.Cards(), s.near&v.Cards(), s.run&v.Cards()
-	shown := func(i int) engine.Card {
-		if i < 0 || cards[i] == engine.FaceDown {
-			return engine.NoCard
+func (e *Encoder) readStock(s *stack, v *engine.View) {
+	const end = len(e.layers) - 1
+	if cards := v.KnownStock(); len(cards) == 0 {
+		*s = emptyStack
+	} else {
+		depth := len(cards) - 1
+		for i := int(s.depth); i < depth; i++ {
+			e.layers[end-i-1].coverInTalon(&e.layers[end-i], v, cards[depth-i])
 		}
-		return cards[i]
+		e.readTalon(s, v, &e.layers[end-depth], cards[0], cards[depth])
 	}
-	s.top, s.head, s.under, s.size = shown(len(cards)-1), shown(rest), shown(len(cards)-2), uint8(run)
+	s.columns[columnEmpty], s.columns[columnHeight] = flag(v.StockLen() == 0), depthScale[uint8(v.StockLen())]
+	s.columns[columnIsStock] = 1
+}
 
-	s.needy = (s.heads | s.run&s.head.Set()) &^ engine.Kings
+func (e *Encoder) readTalon(s *stack, v *engine.View, l *layer, top, bottom engine.Card) {
+	s.top, s.head, s.under = *e.build.card(top), *e.build.card(top), *e.build.card(l.last[0])
+	s.topSet, s.headSet = top.Set()&v.Cards(), top.Set()&v.Cards()
+	s.read(v, l, int(l.breaks), int(l.breaks)+1, bottom)
+}
+
+// read fills in what follows from a stack's run and the layer under it.
+func (s *stack) read(v *engine.View, l *layer, depth, height int, bottom engine.Card) {
+	s.buried, s.buriedAgain, s.near, s.heads, s.free = l.buried, l.buried, l.near, l.heads, l.free
+	heads := l.heads | s.headSet
+	s.served, s.needy = heads&^engine.Kings&s.takes, heads&^engine.Kings&^s.takes
 
 	// A run descends, so none of its cards is over a lower one of the run.
-	higher := s.buried.Above()
-	blockers |= s.run & higher
-	s.blockers = blockers & (s.heads | s.head.Set())
-	s.spoilers = v.Children(s.run&s.top.Set()) & higher
+	higher := l.buried.Above()
+	runBlockers := s.run() & higher
+	blockers := l.blockers | runBlockers
+	s.blockers, s.spoilers = blockers&heads, v.Children(s.topSet)&higher
 
+	ordered, rooted := bit(l.breaks == 0), bit(bottom.Rank() == engine.King)
+	s.tally.breaks, s.tally.ordered, s.tally.rooted = l.breaks, ordered, rooted
+	s.depth, s.size = uint8(depth), float32(height-depth)
 	out := &s.columns
-	out[columnHeight], out[columnRun], out[columnBreaks] = depthScale[uint8(len(cards))], countScale[s.size-1], countScale[s.breaks]
-	out[columnOrdered], out[columnRooted] = flag(s.breaks == 0), flag(cards[0].Rank() == engine.King)
-	out[columnBlockers], out[columnRunBlockers], out[columnKingBlockers] = scaled(blockers), scaled(s.run&higher), scaled(blockers&engine.Kings)
+	out[columnEmpty], out[columnHeight], out[columnRun] = 0, depthScale[uint8(height)], countScale[uint8(height-depth-1)]
+	out[columnBreaks], out[columnOrdered], out[columnRooted] = countScale[l.breaks], bitColumns[ordered][0], bitColumns[rooted][0]
+	out[columnBlockers], out[columnRunBlockers], out[columnKingBlockers] = scaled(blockers), scaled(runBlockers), scaled(blockers&engine.Kings)
+}
+
+// A tableau is what the piles add up to. Its sets are their unions, and its tally their sum.
+type tableau struct {
+	sets
+	// These hold the cards that at least two piles take, and at least three.
+	takenTwice, takenThrice engine.CardSet
+}
+
+// sum is the twin of sumAVX2, but for the sets that nothing reads.
+func (t *tableau) sum(piles []stack) {
+	for i := range piles {
+		s := &piles[i]
+		t.takenThrice |= t.takenTwice & s.takes
+		t.takenTwice |= t.takes & s.takes
+		t.takes, t.served, t.needy = t.takes|s.takes, t.served|s.served, t.needy|s.needy
+		t.topSet, t.tail, t.headSet, t.underSet = t.topSet|s.topSet, t.tail|s.tail, t.headSet|s.headSet, t.underSet|s.underSet
+		t.heads, t.nextHead, t.free, t.blockers = t.heads|s.heads, t.nextHead|s.nextHead, t.free|s.free, t.blockers|s.blockers
+		t.tally.breaks += s.tally.breaks
+		t.tally.ordered += s.tally.ordered
+		t.tally.rooted += s.tally.rooted
+	}
 }

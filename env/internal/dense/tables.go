@@ -16,11 +16,9 @@ var (
 	countScale, depthScale [256]float32
 	// bitColumns spells out each byte's bits.
 	bitColumns [256][8]float32
-	// progressColumns holds a card's first three columns by its rank, for each pair
+	// progressColumns holds a card's first three columns at 4 × its rank, for each pair
 	// of heights that its suit's foundations can have, at high×(high+1)/2 + low.
-	progressColumns [(engine.King + 1) * (engine.King + 2) / 2][16][4]float32
-	// flagIndex holds where transpose puts each card's byte.
-	flagIndex [256]uint8
+	progressColumns [(engine.King + 1) * (engine.King + 2) / 2][4 * 16]float32
 )
 
 func init() {
@@ -29,7 +27,6 @@ func init() {
 	}
 	for n := range 256 {
 		countScale[n], depthScale[n] = float32(n)/float32(n+2), float32(n)/float32(n+8)
-		flagIndex[n] = uint8(n%8*8 + n/8%8)
 		for bit := range bitColumns[n] {
 			bitColumns[n][bit] = float32(n >> bit & 1)
 		}
@@ -41,9 +38,8 @@ func init() {
 				if rank > high {
 					distance = rank - high - 1
 				}
-				progressColumns[high*(high+1)/2+low][rank] = [4]float32{
-					cardRank: rankScale[rank], cardKing: flag(rank == engine.King), cardUrgency: 2 / float32(distance+2),
-				}
+				out := progressColumns[high*(high+1)/2+low][4*rank:]
+				out[cardRank], out[cardKing], out[cardUrgency] = rankScale[rank], flag(rank == engine.King), 2/float32(distance+2)
 			}
 		}
 	}
@@ -53,20 +49,14 @@ func bit(b bool) uint8 { return uint8(grade.Bit(b)) }
 
 func flag(b bool) float32 { return bitColumns[bit(b)][0] }
 
-// has returns 1 if s holds a card, and else 0.
-func has(s engine.CardSet) uint8 { return bit(s != 0) }
+func few(n float32) float32 { return n / (n + 2) }
 
 // scaled returns the number of cards in s as a column.
 func scaled(s engine.CardSet) float32 { return countScale[uint8(s.Len())] }
 
-const numFlags = 8
-
-// flagSets holds, for each of a byte's flags, the cards that have it.
-type flagSets [numFlags]engine.CardSet
-
 // transpose turns eight sets into a byte for each card, the first set in the lowest
 // bit. It swaps ever smaller blocks of bits.
-func transpose(dst *[engine.CardLimit]uint8, sets *flagSets) {
+func transpose(dst *[engine.CardLimit]uint8, sets *[numFlags]engine.CardSet) {
 	const nibbles, pairs, singles = 0x0f0f_0f0f_0f0f_0f0f, 0x3333_3333_3333_3333, 0x5555_5555_5555_5555
 	swap := func(x, y engine.CardSet, shift uint, mask engine.CardSet) (_, _ engine.CardSet) {
 		t := (x>>shift ^ y) & mask
