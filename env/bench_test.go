@@ -74,10 +74,17 @@ func BenchmarkVector(b *testing.B) {
 			}
 			check(b, v.Step(script[step], &env.Batch{}))
 		}
-		for _, workers := range []int{1, 2} {
-			b.Run(fmt.Sprintf("envs=%d/workers=%d", n, workers), func(b *testing.B) {
-				v := must(env.NewVector(c, n, workers))
-				batch := v.NewBatch()
+		for _, run := range []struct {
+			observation string
+			newBatch    func(*env.Vector) *env.Batch
+			workers     int
+		}{
+			{"dense", (*env.Vector).NewBatch, 1}, {"dense", (*env.Vector).NewBatch, 2},
+			{"cards", (*env.Vector).NewCardsBatch, 1}, {"cards", (*env.Vector).NewCardsBatch, 2},
+		} {
+			b.Run(fmt.Sprintf("%s/envs=%d/workers=%d", run.observation, n, run.workers), func(b *testing.B) {
+				v := must(env.NewVector(c, n, run.workers))
+				batch := run.newBatch(v)
 				for b.Loop() {
 					check(b, v.ResetSeed(0, batch))
 					for _, actions := range script {

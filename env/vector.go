@@ -2,8 +2,10 @@ package env
 
 import (
 	"fmt"
+	"unsafe"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env/internal/kernel"
 	"github.com/patience/patience/env/internal/team"
 	"github.com/patience/patience/internal/limit"
 )
@@ -274,6 +276,7 @@ func (v *Vector) Step(actions []int, out *Batch) error {
 
 func (v *Vector) step(i int) {
 	s, out := &v.slots[i], &v.out
+	v.prefetch(i)
 	var reward float64
 	if s.awaitsReset() {
 		_, s.err = s.Reset()
@@ -298,6 +301,22 @@ func (v *Vector) step(i int) {
 		}
 	}
 	v.observe(i, out)
+}
+
+// prefetch asks for the memory of the slots after i, which in a large vector has left the cache.
+// What a slot points to can be asked for only once the slot is there.
+func (v *Vector) prefetch(i int) {
+	if i+2 >= len(v.slots) {
+		return
+	}
+	next, later := v.slots[i+1].Env, v.slots[i+2].Env
+	kernel.Prefetch(later, unsafe.Offsetof(later.state)+unsafe.Sizeof(later.state.View))
+	if log := next.log[len(next.log):cap(next.log)]; len(log) > 0 {
+		kernel.Prefetch(&log[0], 1)
+	}
+	if len(v.out.Dense) > 0 && next.encoder != nil {
+		next.encoder.Prefetch(next.cards.piles)
+	}
 }
 
 func (e *Env) awaitsReset() bool { return e.config.NextStepReset && e.info.End != Playing }

@@ -3,6 +3,8 @@ package main
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	. "github.com/mmcloughlin/avo/build" //nolint:staticcheck // so that instructions read as in assembly
 	"github.com/mmcloughlin/avo/operand"
@@ -22,6 +24,7 @@ func main() {
 	ConstraintExpr("amd64")
 	sum()
 	rows()
+	global()
 	Generate()
 }
 
@@ -136,7 +139,7 @@ func rows() {
 	const atMost = 2
 	source.Func("rowsAVX2")
 	e, r := source.Param("e"), source.Param("r")
-	w := writer{flags: AllocLocal(8 * asm.Bytes), counts: e.Field("counts"), progress: r.Field("progress")}
+	w := writer{flags: AllocLocal(8 * asm.Bytes), counts: e.Field("counts"), progress: e.Field("progress")}
 	tabulate(r.Field("flags"), source.At(operand.Mem{Base: asm.R(MOVQ, e.Field("build"))}, "build"), w.flags)
 
 	w.flags = asm.Address(w.flags)
@@ -152,6 +155,8 @@ func rows() {
 	dst, s := asm.Pointer("dst"), source.At(asm.Address(e.Field("stacks")), "stack")
 	column := func(name string) operand.Mem { return dst.Offset(4 * source.Int(name)) }
 	asm.Repeat("row", Load(Param("n"), GP64()), func() {
+		CMPL(s.Field("size"), operand.U32(math.Float32bits(float32(source.Int("noRun")))))
+		JEQ(operand.LabelRef("empty"))
 		asm.Store(w.card(s.Part("top"), 4), dst)
 		asm.Store(w.card(s.Part("under"), 4), column("underStart"))
 		// The stack's size follows its columns, where run_carries goes.
@@ -161,8 +166,31 @@ func rows() {
 			head[0], y(VINSERTF128, operand.U8(1), s.Field("columns"), head[1]), y(VBLENDPS, operand.U8(0x80), carries, own),
 			w.related(fours(s.Part("sets")), fours(r.Part("masks")), low, ones),
 		}, column("headStart"))
+		JMP(operand.LabelRef("next"))
+
+		Label("empty") // which has only its first four own columns
+		zero := asm.Zeros(1)[0]
+		asm.Store(slices.Repeat([]vector{zero}, source.Int("Width")/asm.Lanes), dst)
+		VMOVUPS(asm.X(VMOVUPS, s.Field("columns")), column("stackStart"))
+		Label("next")
 		ADDQ(operand.U32(4*source.Int("Width")), dst.Base)
 		ADDQ(operand.U32(source.Size("stack")), s.Base)
 	})
+	asm.Return()
+}
+
+func global() {
+	source.Func("globalAVX2")
+	row, counts := asm.Pointer("row"), source.Param("counts")
+	one, bits := y(VMOVUPS, asm.Constant[float32]("one", 1)), y(VMOVDQU, asm.Constant[uint32]("bits", 1, 2, 4, 8, 16, 32, 64, 128))
+	for i := range 8 {
+		VMOVUPS(y(VPSIGND, y(VPAND, bits, y(VPBROADCASTD, counts.Field("bits").Offset(i))), one), row.Offset(i*asm.Bytes))
+	}
+	n, divisors := y(VMOVDQU, counts.Field("n")), AllocLocal(asm.Bytes)
+	VMOVDQU(y(VPMAXUB, asm.Constant[uint8]("every01", 1), y(VPADDB, counts.Field("b"), y(VPSIGNB, counts.Field("a"), n))), divisors)
+	for at := 0; at < asm.Bytes; at += asm.Lanes {
+		floats := func(bytes operand.Mem) vector { return y(VCVTDQ2PS, y(VPMOVZXBD, bytes.Offset(at))) }
+		VMOVUPS(y(VDIVPS, floats(divisors), floats(counts.Field("n"))), row.Offset(4*(source.Int("quotientsStart")+at)))
+	}
 	asm.Return()
 }

@@ -16,7 +16,7 @@ const (
 type card struct {
 	flags         uint8 // where transposing sets of cards puts its flags
 	key, childKey uint8 // in keyCounts
-	suit, rank    uint8 // in relations.progress
+	suit, rank    uint8 // in Encoder.progress
 }
 
 // A build holds the tables that depend on which cards fit on which.

@@ -49,14 +49,14 @@ func (f *cardFlags) set(v *engine.View, sets *flagSets) {
 	}
 }
 
-func (e *Encoder) writeHead(out *[headWidth]float32, r *relations, f *cardFlags, c *card) {
-	copy4(out[cardRank:], r.progress[c.suit%engine.NumSuits][c.rank:])
+func (e *Encoder) writeHead(out *[headWidth]float32, f *cardFlags, c *card) {
+	copy4(out[cardRank:], e.progress[c.suit%engine.NumSuits][c.rank:])
 	out[cardFreeParents] = few(e.counts[c.key+supply])
 	writeBits(out[cardChildFlags:], f[childFlags][c.flags%engine.CardLimit])
 }
 
-func (e *Encoder) writeCard(out *[cardWidth]float32, r *relations, f *cardFlags, c *card) {
-	e.writeHead((*[headWidth]float32)(out[:]), r, f, c)
+func (e *Encoder) writeCard(out *[cardWidth]float32, f *cardFlags, c *card) {
+	e.writeHead((*[headWidth]float32)(out[:]), f, c)
 	at := c.flags % engine.CardLimit
 	writeBits(out[cardHomeFlags:], f[homeFlags][at])
 	writeBits(out[cardParentFlags:], f[parentFlags][at])

@@ -6,8 +6,10 @@ package dense
 
 import (
 	"math/bits"
+	"unsafe"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env/internal/kernel"
 	"github.com/patience/patience/internal/grade"
 	"github.com/patience/patience/internal/simd"
 )
@@ -34,11 +36,15 @@ func (c *Changes) Moved(m engine.Move) {
 // only two, and of those only the cards that are not buried.
 type Encoder struct {
 	stacks [engine.MaxPiles + 2]stack // in the order of the rows
-	counts keyCounts
+	global global
+	build  *build
+	// progress holds each suit's row of progressColumns, and home the cards with a copy there.
+	progress [engine.NumSuits]*[4 * 16]float32
+	home     engine.CardSet
+	counts   keyCounts
 	// layers has each pile's layers in turn, and then the waste's. The stock's go down from the end.
 	layers [128]layer
 	bases  [engine.MaxPiles + 1]uint8 // where each pile's layers begin, and the waste's
-	build  *build
 }
 
 // Write writes the tensor of v into dst. It leaves changes empty.
@@ -57,6 +63,9 @@ func (e *Encoder) Write(dst []float32, v *engine.View, changes *Changes) {
 	if changes.kept>>engine.Stock&1 == 0 {
 		e.readStock(stock, v)
 	}
+	if changes.kept>>engine.Foundation&1 == 0 {
+		e.readHome(v)
+	}
 	*changes = Changes{kept: 1<<32 - 1}
 
 	var (
@@ -66,20 +75,30 @@ func (e *Encoder) Write(dst []float32, v *engine.View, changes *Changes) {
 	rows, global := dst[:(n+2)*Width], (*[Width]float32)(dst[(n+2)*Width:])
 	if simd.Enabled {
 		sumAVX2(&t, &piles[0], n)
-		r.relate(v, &t, waste, stock)
-		rowsAVX2(&rows[0], e, &r, n+2)
 	} else {
 		t.sum(piles)
-		r.relate(v, &t, waste, stock)
-		e.writeRows(rows, v, &r)
 	}
-	r.writeGlobal(global, v, &t, waste, stock)
+	r.relate(v, &t, waste, stock, e.home)
+	e.global.read(v, &r, &t, waste, stock)
+	if simd.Enabled {
+		rowsAVX2(&rows[0], e, &r, n+2)
+		globalAVX2(global, &e.global)
+	} else {
+		e.writeRows(rows, v, &r)
+		e.global.write(global)
+	}
+}
+
+// Prefetch loads the stacks of a game with so many piles.
+func (e *Encoder) Prefetch(piles int) {
+	kernel.Prefetch(&e.stacks, uintptr(piles+2)*unsafe.Sizeof(stack{}))
+	kernel.Prefetch(&e.global, unsafe.Offsetof(e.layers)-unsafe.Offsetof(e.global))
 }
 
 // begin forgets the last position, and reads the piles' buried cards.
 func (e *Encoder) begin(v *engine.View) {
 	n := v.NumPiles()
-	e.build, e.counts = buildOf(v), keyCounts{}
+	e.build, e.counts, e.global = buildOf(v), keyCounts{}, scales
 	clear(e.stacks[:n+2])
 	base := 0
 	for i := range n {

@@ -73,47 +73,85 @@ func GlobalNames() []string {
 	return append(names, countNames[:]...)
 }
 
-func (r *relations) writeGlobal(row *[Width]float32, v *engine.View, t *tableau, waste, stock *stack) {
-	// Each set of ranks spills three zeros into the columns that are written next.
-	unseen := v.UnseenCards()
-	writeRanks(row[ranksInStock:], unseen|stock.topSet|stock.buried)
-	writeRanks(row[ranksInWaste:], waste.topSet|waste.buried)
-	writeRanks(row[ranksOnTop:], t.topSet)
-	writeRanks(row[ranksOfHeads:], t.heads|t.headSet)
-	writeRanks(row[ranksOfFree:], t.free|t.topSet)
+// A global is the global row before it is turned into floats. Its first 64 columns are bits, and each
+// of the rest is a count n, which is divided by its scale's a×n + b, or by 1 if that is 0.
+type global struct {
+	bits    uint64
+	n, a, b [Width - quotientsStart]uint8
+}
 
-	lowest, highest := engine.King, 0
+const (
+	quotientsStart = 64
+	// These say where in a global's quotients the foundations and the counts begin.
+	foundationsAt, countsAt = foundationsStart - quotientsStart, countsStart - quotientsStart
+)
+
+// scales has the scale of every column, but for the two that depend on the position.
+var scales = func() (g global) {
+	set := func(a, b uint8, counts ...int) {
+		for _, count := range counts {
+			g.a[countsAt+count], g.b[countsAt+count] = a, b
+		}
+	}
+	for i := range engine.MaxDecks * engine.NumSuits {
+		g.b[foundationsAt+i] = engine.King
+	}
+	set(0, engine.King, countLowestFoundation, countHighestFoundation)
+	set(0, engine.MaxCards, countStock, countWaste)
+	set(1, 0, countAnyStock, countStockKnown, countCanRedeal, countOneEmpty, countTwoEmpty)
+	set(1, 2, countRedeals, countEmptyPiles, countPlayableTops, countMovable, countStranded)
+	set(1, 8, countWasteDepth, countBreaks, countOrderedPiles, countRootedPiles)
+	return g
+}()
+
+// readHome reads the foundations.
+func (e *Encoder) readHome(v *engine.View) {
+	lowest, highest, n := engine.King, 0, &e.global.n
 	for suit := range engine.Suit(engine.NumSuits) {
 		high, low := v.Foundations(suit)
-		row[foundationsStart+2*suit], row[foundationsStart+2*suit+1] = rankScale[high%16], rankScale[low%16]
+		n[foundationsAt+2*suit], n[foundationsAt+2*suit+1] = uint8(high), uint8(low)
+		e.progress[suit] = &progressColumns[high*(high+1)/2+low]
 		if v.Cards().Has(engine.NewCard(engine.Ace, suit)) {
 			lowest, highest = min(lowest, low), max(highest, high)
 		}
 	}
-	needed, moving, children, wanted := v.Needed(), r.masks.spoilers, r.masks.heads, r.masks.free
-
-	kinds, empties := float32(max(1, unseen.Len())), bits.OnesCount16(v.EmptyPiles())
-	out := (*[len(countNames)]float32)(row[countsStart:])
-	out[countHome] = float32(v.Home()) / float32(v.NumCards())
-	out[countLowestFoundation], out[countHighestFoundation] = rankScale[lowest%16], rankScale[highest%16]
-	out[countStock] = float32(v.StockLen()) / engine.MaxCards
-	out[countAnyStock], out[countStockKnown] = flag(v.StockLen() > 0), flag(v.StockLen() > v.Hidden())
-	out[countWaste], out[countWasteDepth] = float32(len(v.Waste()))/engine.MaxCards, depthScale[uint8(len(v.Waste()))]
-	out[countCanRedeal], out[countRedeals] = flag(v.RedealsLeft() > 0), countScale[uint8(v.RedealsLeft())]
-	out[countEmptyPiles], out[countOneEmpty], out[countTwoEmpty] = countScale[empties], flag(empties > 0), flag(empties > 1)
-	out[countBreaks] = depthScale[t.tally.breaks]
-	out[countOrderedPiles], out[countRootedPiles] = depthScale[t.tally.ordered], depthScale[t.tally.rooted]
-	out[countPlayableTops], out[countMovable] = scaled(t.topSet&needed), scaled(moving&children)
-	out[countStranded] = scaled(r.stranded)
-	out[countDrawPlayable] = float32((unseen & needed).Len()) / kinds
-	out[countDrawChild] = float32((unseen & children).Len()) / kinds
-	out[countDrawKing] = float32((unseen & engine.Kings).Len()) / kinds
-	out[countDrawWanted] = float32((unseen & wanted).Len()) / kinds
+	e.home = v.HomeCopies()[0]
+	n[countsAt+countHome], e.global.b[countsAt+countHome] = uint8(v.Home()), uint8(v.NumCards())
+	n[countsAt+countLowestFoundation], n[countsAt+countHighestFoundation] = uint8(lowest), uint8(highest)
 }
 
-// writeRanks flags the ranks that s holds, from the Ace up, in 16 columns.
-func writeRanks(out []float32, s engine.CardSet) {
-	present := s.Ranks() >> engine.Ace
-	writeBits(out, uint8(present))
-	writeBits(out[8:], uint8(present>>8))
+// read fills in all but what [Encoder.readHome] does.
+func (g *global) read(v *engine.View, r *relations, t *tableau, waste, stock *stack) {
+	unseen := v.UnseenCards()
+	ranks := func(s engine.CardSet) uint64 { return uint64(s.Ranks() >> engine.Ace) }
+	free := ranks(t.free | t.topSet)
+	g.bits = ranks(unseen|stock.topSet|stock.buried)<<ranksInStock | ranks(waste.topSet|waste.buried)<<ranksInWaste |
+		ranks(t.topSet)<<ranksOnTop | ranks(t.heads|t.headSet)<<ranksOfHeads | free<<ranksOfFree
+	g.n[0] = uint8(free >> (quotientsStart - ranksOfFree))
+
+	n, b := (*[len(countNames)]uint8)(g.n[countsAt:]), (*[len(countNames)]uint8)(g.b[countsAt:])
+	stockLen, wasteLen, redeals := uint8(v.StockLen()), uint8(len(v.Waste())), uint8(v.RedealsLeft())
+	n[countStock], n[countAnyStock], n[countStockKnown] = stockLen, stockLen, stockLen-uint8(v.Hidden())
+	n[countWaste], n[countWasteDepth], n[countCanRedeal], n[countRedeals] = wasteLen, wasteLen, redeals, redeals
+	empties := uint8(bits.OnesCount16(v.EmptyPiles()))
+	n[countEmptyPiles], n[countOneEmpty], n[countTwoEmpty] = empties, empties, empties/2
+	n[countBreaks], n[countOrderedPiles], n[countRootedPiles] = t.tally.breaks, t.tally.ordered, t.tally.rooted
+
+	needed, moving, children, wanted := v.Needed(), r.masks.spoilers, r.masks.heads, r.masks.free
+	size := func(s engine.CardSet) uint8 { return uint8(s.Len()) }
+	n[countPlayableTops], n[countMovable], n[countStranded] = size(t.topSet&needed), size(moving&children), size(r.stranded)
+	n[countDrawPlayable], n[countDrawChild] = size(unseen&needed), size(unseen&children)
+	n[countDrawKing], n[countDrawWanted] = size(unseen&engine.Kings), size(unseen&wanted)
+	kinds := size(unseen)
+	b[countDrawPlayable], b[countDrawChild], b[countDrawKing], b[countDrawWanted] = kinds, kinds, kinds, kinds
+}
+
+// write is the twin of globalAVX2.
+func (g *global) write(row *[Width]float32) {
+	for at := 0; at < quotientsStart; at += 8 {
+		writeBits(row[at:], uint8(g.bits>>at))
+	}
+	for i, n := range g.n {
+		row[quotientsStart+i] = float32(n) / float32(max(1, g.a[i]*n+g.b[i]))
+	}
 }

@@ -6,3 +6,4 @@ package dense
 
 func sumAVX2(*tableau, *stack, int)                { panic("no assembly") }
 func rowsAVX2(*float32, *Encoder, *relations, int) { panic("no assembly") }
+func globalAVX2(*[Width]float32, *global)          { panic("no assembly") }

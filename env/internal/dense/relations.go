@@ -11,8 +11,7 @@ import (
 type relations struct {
 	flags flagSets
 	// masks holds the cards that a stack's last columns count of each of its first [sets].
-	masks    sets
-	progress [engine.NumSuits]*[4 * 16]float32
+	masks sets
 	// carry is the longest run that can change parents, in one move or several.
 	carry float32
 	// stranded are the tableau's heads that have no parent free or to come.
@@ -88,7 +87,7 @@ var parentFlagNames = [...]string{
 	flagLastParent: "last_parent",
 }
 
-func (r *relations) relate(v *engine.View, t *tableau, waste, stock *stack) {
+func (r *relations) relate(v *engine.View, t *tableau, waste, stock *stack, copyHome engine.CardSet) {
 	all, needed := v.Cards(), v.Needed()
 	inWaste, wasteClose, stockClose := waste.topSet|waste.buried, waste.topSet|waste.near, stock.topSet|stock.near
 	toCome := v.UnseenCards() | stock.topSet | stock.buried | inWaste&-engine.CardSet(bit(v.RedealsLeft() > 0))
@@ -111,12 +110,6 @@ func (r *relations) relate(v *engine.View, t *tableau, waste, stock *stack) {
 	moving := atHand
 	if v.RunMoves() {
 		moving, r.carry = leading, engine.King
-	}
-	var copyHome engine.CardSet
-	for suit := range r.progress {
-		high, low := v.Foundations(engine.Suit(suit))
-		r.progress[suit] = &progressColumns[high*(high+1)/2+low]
-		copyHome |= engine.Suit(suit).UpTo(high)
 	}
 	next, children := needed<<1&all, v.Children(t.topSet)
 	// Scarce cards are neither in a run nor on the waste's top, nor to come.

@@ -54,9 +54,9 @@ func (e *Encoder) writeRows(dst []float32, v *engine.View, r *relations) {
 	f.set(v, &r.flags)
 	for i := range len(dst) / Width {
 		row, s, m := (*[Width]float32)(dst[i*Width:]), &e.stacks[i], &r.masks
-		e.writeCard((*[cardWidth]float32)(row[:]), r, &f, &s.top)
-		e.writeCard((*[cardWidth]float32)(row[underStart:]), r, &f, &s.under)
-		e.writeHead((*[headWidth]float32)(row[headStart:]), r, &f, &s.head)
+		e.writeCard((*[cardWidth]float32)(row[:]), &f, &s.top)
+		e.writeCard((*[cardWidth]float32)(row[underStart:]), &f, &s.under)
+		e.writeHead((*[headWidth]float32)(row[headStart:]), &f, &s.head)
 		copy(row[stackStart:], s.columns[:])
 
 		out := row[relationStart:]

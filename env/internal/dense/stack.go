@@ -12,7 +12,7 @@ import "github.com/patience/patience/engine"
 type stack struct {
 	sets
 	columns [stackWidth]float32
-	size    float32 // of the run; more than any, for an empty stack
+	size    float32 // of the run, or noRun
 
 	top, head card  // of the run
 	under     card  // what moving the run uncovers or, where cards move singly, the top card
@@ -70,7 +70,10 @@ var stackNames = [...]string{
 	columnBlockers: "blockers", columnRunBlockers: "run_blockers", columnKingBlockers: "king_blockers",
 }
 
-var emptyStack = stack{columns: [stackWidth]float32{columnEmpty: 1}, size: engine.MaxCards}
+// noRun is the size of an empty stack, which is more than can be carried.
+const noRun = engine.MaxCards
+
+var emptyStack = stack{columns: [stackWidth]float32{columnEmpty: 1}, size: noRun}
 
 func (e *Encoder) readPile(v *engine.View, i int) {
 	s, cards := &e.stacks[i], v.Pile(i)

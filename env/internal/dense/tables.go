@@ -9,8 +9,6 @@ import (
 
 // The dense tensor's values are looked up rather than computed.
 var (
-	// rankScale holds n/13, and 0 beyond.
-	rankScale [16]float32
 	// countScale holds n/(n+2) and depthScale n/(n+8), which tell small counts apart
 	// and have room for all.
 	countScale, depthScale [256]float32
@@ -22,9 +20,6 @@ var (
 )
 
 func init() {
-	for n := range engine.King + 1 {
-		rankScale[n] = float32(n) / engine.King
-	}
 	for n := range 256 {
 		countScale[n], depthScale[n] = float32(n)/float32(n+2), float32(n)/float32(n+8)
 		for bit := range bitColumns[n] {
@@ -39,7 +34,7 @@ func init() {
 					distance = rank - high - 1
 				}
 				out := progressColumns[high*(high+1)/2+low][4*rank:]
-				out[cardRank], out[cardKing], out[cardUrgency] = rankScale[rank], flag(rank == engine.King), 2/float32(distance+2)
+				out[cardRank], out[cardKing], out[cardUrgency] = float32(rank)/engine.King, flag(rank == engine.King), 2/float32(distance+2)
 			}
 		}
 	}
