@@ -10,6 +10,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/patience/patience/agents"
+	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
@@ -18,13 +19,36 @@ import (
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/internal/nn/poolnet"
+	"github.com/patience/patience/internal/nn/valuenet"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/train"
 )
 
-// prepareValue values what the value agent would: the position after each choice.
-// A network's speed does not depend on what it has learned.
+// prepareValue values the position after each choice with a network of td. A network's speed does
+// not depend on what it has learned.
 func prepareValue(ctx context.Context, game *engine.Game, _ int) (work, error) {
+	var (
+		views []engine.View
+		tree  macro.Tree
+	)
+	err := visit(game, 1000, func(p *player) {
+		root := tree.ResetConcrete(p.View())
+		for _, next := range tree.Choices(&root) {
+			views = append(views, *next.View())
+		}
+	})
+	net, features := valuenet.New(env.NumFeatures), make([]uint16, 0, env.MaxFeatures)
+	net.Randomize(rand.New(rand.NewPCG(0, 0)))
+	return repeat(ctx, func() (int, error) {
+		for i := range views {
+			net.Forward(env.Features(features, &views[i]))
+		}
+		return len(views), nil
+	}), err
+}
+
+// prepareChoices does what the value agent would with a network of search.
+func prepareChoices(ctx context.Context, game *engine.Game, _ int) (work, error) {
 	var views []engine.View
 	if err := visit(game, 1000, func(p *player) { views = append(views, *p.View()) }); err != nil {
 		return nil, err
