@@ -52,7 +52,7 @@ func stacks() {
 		SUBQ(second, n)
 		VMOVDQU(topFirst(pile, n), dst.Idx(second, 1))
 		INCQ(heights.Base)
-		ADDQ(operand.U8(source.Int("maxHeight")), pile.Base)
+		ADDQ(operand.U8(source.Int("engine.MaxHeight")), pile.Base)
 		ADDQ(height, dst.Base)
 	})
 
@@ -72,7 +72,7 @@ func stacks() {
 	}
 	waste := asm.R(MOVBQZX, v.Field("wasteLen"))
 	section("waste", func(at reg.GPVirtual) vector { return topFirst(v.Field("talon"), less(waste, at)) })
-	known, stock := asm.R(MOVBQZX, v.Field("knownLen")), asm.Address(v.Field("talon").Offset(source.Int("maxCards")))
+	known, stock := asm.R(MOVBQZX, v.Field("knownLen")), asm.Address(v.Field("talon").Offset(source.Int("engine.MaxCards")))
 	SUBQ(known, stock.Base)
 	section("stock", func(at reg.GPVirtual) vector { return keep(asm.X(VMOVDQU, stock.Idx(at, 1)), less(known, at)) })
 	zero := asm.X(VMOVDQU, every(0))

@@ -11,12 +11,6 @@ import (
 	"github.com/patience/patience/internal/simd"
 )
 
-// The generator reads these.
-const (
-	maxHeight = engine.MaxHeight
-	maxCards  = engine.MaxCards
-)
-
 // Prefetch asks the processor to load the first bytes of *p, which are soon to be used.
 func Prefetch[T any](p *T, bytes uintptr) {
 	const line = 64

@@ -8,14 +8,14 @@ import (
 )
 
 // An analysis works out how each card that is not home stands: how hard it is to get
-// at, how far it is from its foundation, and how near a parent is. It runs for
-// every position valued, so it prefers bit masks and tables to branches.
+// at, how far it is from its foundation, and how near a parent is. With its methods in
+// the other files, it is the twin of cardsAVX2.
 //
 // A card's cost is a rough count of the work to uncover it: 2 for each head
 // above it, more for a King, and 1 for a card that must move singly.
 type analysis struct {
-	v     *engine.View
-	phase int
+	*scene
+	v *engine.View
 	// cards lists the tableau pile by pile, the waste, the known stock and the
 	// unseen cards. Piles and waste are listed from the bottom up.
 	cards [128]standing
@@ -33,14 +33,17 @@ type analysis struct {
 	waiting [engine.CardLimit]uint8
 	// spare holds the cards that have a parent in the waste or the stock.
 	spare engine.CardSet
-
-	// The forecast's totals: heads that stay, and waste cards that stay or wait.
-	stuck, stranded, delayed int
 }
 
+const present = 1 << 7
+
+// The costs of the waste's cards rise with depth up to maxWasteCost, from steepWasteCost on only an
+// eighth as fast, and up to maxRedealCost while a redeal is left. In the stock, drawsToACost cost 1.
 const (
-	present      = 1 << 7
-	maxWasteCost = 120
+	maxWasteCost   = 120
+	steepWasteCost = 14
+	maxRedealCost  = 8
+	drawsToACost   = 6
 )
 
 type standing struct {
@@ -82,8 +85,8 @@ var (
 	effortGrade = grade.Table(1, 3, 6, 11, 19, 31, 50)
 )
 
-func (s *analysis) take(v *engine.View) {
-	s.v, s.phase = v, phase(v)
+func (s *analysis) take() {
+	v := s.v
 	for i := range v.NumPiles() {
 		s.takePile(i)
 	}
@@ -91,7 +94,6 @@ func (s *analysis) take(v *engine.View) {
 	for suit := range engine.Suit(engine.NumSuits) {
 		s.takeSuit(suit)
 	}
-	s.forecast()
 }
 
 func (s *analysis) at(index int) *standing { return &s.cards[index&(len(s.cards)-1)] }
@@ -118,7 +120,8 @@ func (s *analysis) takePile(i int) {
 			cost += single
 			s.note(s.n+j, c, cost+1-single, inTableau+costGrade[cost+1-single])
 		}
-		s.at(s.n + j).run = uint8(top - j + 1)
+		head := s.at(s.n + j)
+		head.run, head.fate = uint8(top-j+1), s.fates.piles[i][j]
 		s.heads[v.Key(c)]++
 		cost += s.headCost(c)
 		top = j - 1
@@ -128,11 +131,7 @@ func (s *analysis) takePile(i int) {
 
 // headCost returns the cost of getting past c where it lies on no parent.
 func (s *analysis) headCost(c engine.Card) uint8 {
-	if c.Rank() == engine.King && !s.v.FillsAny() {
-		high, _ := s.v.Foundations(c.Suit())
-		return 2 + uint8(engine.King-high)/2
-	}
-	return 2
+	return 2 + s.kingCosts[c.Suit()]*uint8(grade.Bit(c.Rank() == engine.King))
 }
 
 func (s *analysis) takeTalon() {
@@ -143,28 +142,28 @@ func (s *analysis) takeTalon() {
 		s.waiting[v.Key(c)]++
 		cards |= c.Set()
 	}
-	waste, cost := v.Waste(), uint8(0)
-	for len(waste) > 0 && waste[len(waste)-1] == engine.FaceDown { // it is among the unseen
-		waste, cost = waste[:len(waste)-1], min(cost+2, maxWasteCost)
-	}
+	waste, cost := v.Waste()[:s.waste], s.wasteCost
 	for j := len(waste) - 1; j >= 0; j-- {
 		if c := waste[j]; v.RedealsLeft() > 0 {
 			note(s.n+j, c, cost, inRedeal+redealGrade[cost])
-			cost = min(cost+2, 8)
+			cost = min(cost+2, maxRedealCost)
 		} else {
-			note(s.n+j, c, min(cost, 14+cost/8), inWaste+wasteGrade[cost])
+			note(s.n+j, c, min(cost, steepWasteCost+cost/8), inWaste+wasteGrade[cost])
 			cost = min(cost+s.headCost(c), maxWasteCost)
 		}
 	}
 	n := s.n + len(waste)
-	for j, c := range v.KnownStock() {
-		note(n, c, 2+uint8(j)/6, inStock+stockGrade[uint8(j)])
+	for j, c := range v.KnownStock()[:s.stock] {
+		note(n, c, 2+uint8(j)/drawsToACost, inStock+stockGrade[uint8(j)])
 		n++
 	}
-	s.seen, cost = n, uint8(3+v.Hidden()/12)
+	for i, fate := range s.fates.talon[:n-s.n] {
+		s.at(s.n + i).fate = fate
+	}
+	s.seen = n
 	for c := range v.UnseenCards().All() {
 		for range v.Unseen(c) {
-			note(n, c, cost, inUnseen)
+			note(n, c, s.unseenCost, inUnseen)
 			n++
 		}
 	}

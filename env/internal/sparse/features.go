@@ -1,11 +1,15 @@
 // Package sparse describes a position by the features that the value network reads.
 package sparse
 
+//go:generate go run -C ../../../tools ./sparse -out ../env/internal/sparse/kernels_amd64.s
+
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/grade"
+	"github.com/patience/patience/internal/simd"
 )
 
 // Version rises whenever [Features] would describe a position otherwise.
@@ -69,25 +73,76 @@ var (
 	nearGrade = grade.Table(1, noParent)
 )
 
-// Features appends to dst the features of a position: indices below [NumFeatures],
-// of which one may occur several times. It allocates if dst has no room for
+// Features appends to dst the features of a position, in no fixed order: indices below
+// [NumFeatures], of which one may occur several times. It allocates if dst has no room for
 // [MaxFeatures] more.
-func Features(dst []uint16, v *engine.View) []uint16 {
+func Features(dst []uint16, v *engine.View) []uint16 { return features(dst, v, simd.Enabled) }
+
+func features(dst []uint16, v *engine.View, kernel bool) []uint16 {
 	dst = slices.Grow(dst, MaxFeatures)
 	out := list{(*[MaxFeatures]uint16)(dst[len(dst) : len(dst)+MaxFeatures]), 0}
-	var s analysis
-	s.take(v)
+	var s scene
+	s.set(v)
+	if kernel {
+		out.n = cardsAVX2(out.features, v, &s)
+	} else {
+		out = s.describe(out, v)
+	}
+	return dst[:len(dst)+s.whole(out, v).n]
+}
+
+// A scene is what is worked out of a position before its cards are described one by one.
+type scene struct {
+	fates fates
+	keys  engine.CardSet // of the cards that are not home
+
+	phase, empties uint8
+	// The waste and the known stock have so many cards face up, before any that were drawn
+	// but not turned, which count among the unseen.
+	waste, stock          uint8
+	wasteCost, unseenCost uint8 // of the waste's topmost such card, and of an unseen one
+	// kingCosts holds by suit how much more it costs to get past a King than another head.
+	kingCosts [16]uint8
+
+	// Describing the cards gives the forecast's totals: heads that stay, and waste cards that stay or wait.
+	stuck, stranded, delayed int
+}
+
+func (s *scene) set(v *engine.View) {
+	waste, stock := faceUp(v.Waste()), faceUp(v.KnownStock())
+	s.waste, s.stock, s.keys = uint8(len(waste)), uint8(len(stock)), v.Keys(v.Remaining())
+	s.wasteCost, s.unseenCost = uint8(min(2*(len(v.Waste())-len(waste)), maxWasteCost)), uint8(3+v.Hidden()/12)
+	s.phase, s.empties = uint8(phase(v)), uint8(bits.OnesCount16(v.EmptyPiles()))
+	if !v.FillsAny() {
+		for suit := range engine.Suit(engine.NumSuits) {
+			high, _ := v.Foundations(suit)
+			s.kingCosts[suit] = uint8(engine.King-high) / 2
+		}
+	}
+	s.fates.foresee(v, waste, stock)
+}
+
+func faceUp(cards []engine.Card) []engine.Card {
+	for len(cards) > 0 && cards[len(cards)-1] == engine.FaceDown {
+		cards = cards[:len(cards)-1]
+	}
+	return cards
+}
+
+// describe lists the features of the cards, the piles and the keys.
+func (s *scene) describe(out list, v *engine.View) list {
+	a := analysis{scene: s, v: v}
+	a.take()
 	index := 0
 	for i := range v.NumPiles() {
 		if height := len(v.Pile(i)); height > 0 {
-			out = s.pile(out, i, s.cards[index:index+height])
+			out = a.pile(out, i, a.cards[index:index+height])
 			index += height
 		}
 	}
-	out = s.talon(out, s.cards[index:s.seen])
-	out = s.unseen(out, s.cards[s.seen:s.n])
-	out = s.whole(out)
-	return dst[:len(dst)+out.n]
+	out = a.talon(out, a.cards[index:a.seen])
+	out = a.unseen(out, a.cards[a.seen:a.n])
+	return a.supply(out)
 }
 
 // A list is passed by value, so that it stays in registers.

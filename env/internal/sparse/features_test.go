@@ -7,6 +7,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/grade"
+	"github.com/patience/patience/internal/simd"
 )
 
 var families = []int{
@@ -46,6 +47,12 @@ func deal(t *testing.T, g *engine.Game, pack []engine.Card) engine.State {
 	return s
 }
 
+func featuresOf(v *engine.View, kernel bool) []uint16 {
+	list := features(nil, v, kernel)
+	slices.Sort(list)
+	return list
+}
+
 // The assembly kernels check no bounds, so this holds for any rules.
 func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
@@ -66,6 +73,9 @@ func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 			features = Features(features[:0], &after)
 			if slices.Max(features) >= NumFeatures || count(features, cardPlaceAt, headRankAt) != after.NumCards()-after.Home() {
 				t.Fatalf("features %v of %+v in\n%v", features, g.Rules(), after)
+			}
+			if plain := featuresOf(&after, false); !slices.Equal(featuresOf(&after, simd.Enabled), plain) {
+				t.Fatalf("the kernel gives\n%v, and its twin\n%v, for %+v in\n%v", featuresOf(&after, true), plain, g.Rules(), after)
 			}
 			for i := range seen {
 				if seen[i] == 0 {

@@ -30,178 +30,231 @@ const (
 // soonDraws is the most draws after which a card that leaves does so soon.
 const soonDraws = 8
 
+// fates holds the fate of each head of the tableau, and of each card of the waste and then the known stock.
+type fates struct {
+	piles [engine.MaxPiles][engine.MaxHeight]uint8
+	talon [128]uint8
+}
+
 // A forecast goes once through the cards that will be drawn in a known order, and
 // after each takes off every head and waste card that has somewhere to go. It plays
 // no moves and weighs no choices: it only counts free parents by key, and assumes
 // that a card which has once lain on top can go home when its turn comes.
 type forecast struct {
-	s       *analysis
-	places  [engine.CardLimit]uint8 // by key, the free parents
-	empties int
+	v     *engine.View
+	fates *fates
+	// places counts by key the free parents, and under spaceKey the empty piles.
+	places [engine.CardLimit]uint8
 	// surfaced holds the copies that are home or have lain on top.
 	surfaced engine.Copies
 	// sent holds the cards with a copy home.
 	sent engine.CardSet
-	// ready holds the cards that can go home once those below them have.
-	ready engine.CardSet
+	// ready holds the cards that can go home once those below them have. It can change only
+	// when one of awaited surfaces, or a card is sent.
+	ready, awaited engine.CardSet
 
-	// piles holds indices in the analysis. Head and top are the top run's.
-	piles [engine.MaxPiles]struct{ bottom, head, top uint8 }
-	// live holds the piles that are not empty, and due those to be tried again: when
-	// a place for a key is offered, or a card becomes ready, that they wait for.
-	live, due      uint16
-	byKey, byReady [engine.CardLimit]uint16
+	piles [engine.MaxPiles]topRun
+	// able says of each pile which of its three needs are met, and needs has those that a key's
+	// parent or a card's readiness would meet. They spare the trying of each pile in turn.
+	able  pileSets
+	needs [engine.CardLimit]pileSets
+	live  uint16 // the piles that are not empty
 
-	waste   [len(analysis{}.cards)]uint8 // indices in the analysis
-	inWaste int
-	now     uint8 // the fate of a card that leaves now
+	now uint8 // the fate of a card that leaves now
 }
 
-// forecast sets the fate of every head, and of the waste and the known stock.
-func (s *analysis) forecast() {
-	v := s.v
-	f := forecast{s: s, empties: bits.OnesCount16(v.EmptyPiles()), now: leavesNow}
+// pileSets is a set of piles for each of three needs.
+type pileSets uint64
+
+const (
+	headPlaced = engine.MaxPiles * iota // a place for the head
+	topFree                             // that no child be counted on the top card
+	topReady                            // that the top card be ready
+
+	placeNeeds pileSets = 1<<topReady - 1
+	everyNeed  pileSets = 1<<headPlaced | 1<<topFree | 1<<topReady
+)
+
+// spaceKey is the key of no card. A King at the head of a run has it, if it may move to a space.
+const spaceKey = engine.King + 1
+
+// A topRun is the run at the top of what is left of a pile.
+type topRun struct {
+	top           engine.Card
+	key, childKey engine.Card // the head's and the top's
+	from, to      uint8       // their places in the pile
+}
+
+// foresee fills in the fates of v, given the cards that are face up in its waste and its known stock.
+func (out *fates) foresee(v *engine.View, drawn, stock []engine.Card) {
 	home := v.HomeCopies()
-	f.surfaced = engine.Copies{home[0], home[v.Decks()-1]}
-	f.sent, f.ready = f.surfaced[0], v.Needed()
+	f := forecast{
+		v: v, fates: out, now: leavesNow, live: uint16(1<<v.NumPiles()-1) &^ v.EmptyPiles(),
+		surfaced: engine.Copies{home[0], home[v.Decks()-1]}, sent: home[0], ready: v.Needed(), awaited: engine.AllCards,
+	}
+	f.places[spaceKey] = uint8(bits.OnesCount16(v.EmptyPiles()))
+	for piles := f.live; piles != 0; piles &= piles - 1 {
+		pile := uint(bits.TrailingZeros16(piles))
+		cards := v.Pile(int(pile))
+		from := len(cards) - v.Run(int(pile))
+		f.show(pile, cards[from], cards[len(cards)-1], from, len(cards)-1)
+	}
+	if f.live != 0 {
+		f.refresh()
+	}
 
-	next := 0
-	for i := range v.NumPiles() {
-		if height := len(v.Pile(i)); height > 0 {
-			f.piles[i].bottom = uint8(next)
-			next += height
-			f.live |= 1 << i
-			f.uncover(i, next-1)
+	// The cards that lie in the waste for good have been drawn already.
+	var talon [len(out.talon)]engine.Card
+	var waste [len(out.talon)]uint8 // places in talon
+	n := copy(talon[:], drawn)
+	forGood := n * grade.Bit(v.RedealsLeft() == 0)
+	n += copy(talon[n:], stock)
+	for i := range forGood {
+		waste[i%len(waste)] = uint8(i)
+	}
+	for next, inWaste := forGood, forGood; ; {
+		// Take cards off the piles and the waste until none can leave.
+		for f.clearPiles(); inWaste > 0; f.clearPiles() {
+			i := int(waste[uint(inWaste-1)%uint(len(waste))] % uint8(len(talon)))
+			if f.dispose(talon[i]) == stays {
+				break
+			}
+			inWaste--
+			if out.talon[i] = waits; i < forGood {
+				out.talon[i] = f.now
+			}
 		}
-	}
-	for ; next < s.seen && s.at(next).place < inRedeal; next++ {
-		f.strand(next)
-	}
-	f.settle()
-	for draws := 1; next < s.seen; next, draws = next+1, draws+1 {
-		f.now = leavesSoon + uint8(grade.Bit(draws > soonDraws))
-		c := s.at(next)
-		if c.fate = f.dispose(c.card); c.fate == stays {
-			f.strand(next)
-		} else {
-			f.settle()
+		// Draw until a card finds somewhere to go.
+		for fate := uint8(stays); fate == stays; next++ {
+			if next >= n {
+				return
+			}
+			fate = f.dispose(talon[uint(next)%uint(len(talon))])
+			out.talon[uint(next)%uint(len(talon))], waste[uint(inWaste)%uint(len(waste))] = fate, uint8(next)
+			inWaste += grade.Bit(fate == stays)
 		}
+		f.now = leavesSoon + uint8(grade.Bit(next-forGood > soonDraws))
 	}
 }
 
-func (f *forecast) strand(index int) {
-	f.waste[f.inWaste%len(f.waste)] = uint8(index)
-	f.inWaste++
-}
-
-// surface notes that a copy of c lies on top.
-func (f *forecast) surface(c engine.Card) {
-	f.surfaced.Add(c)
-	ready := f.surfaced.Ready(f.sent)
-	for fresh := ready &^ f.ready; fresh != 0; fresh &= fresh - 1 {
-		f.due |= f.byReady[fresh.First()]
+// refresh finds the cards that are ready.
+func (f *forecast) refresh() {
+	first, second := f.surfaced[0].Reach(), f.surfaced[1].Reach()
+	ready := first&^f.sent | second
+	for changed := ready ^ f.ready; changed != 0; changed &= changed - 1 {
+		f.able ^= f.needs[changed.First()] &^ placeNeeds
 	}
-	f.ready = ready
+	f.ready, f.awaited = ready, first&^f.surfaced[0]|second&^f.surfaced[1]
 }
 
-// offer makes c a free parent.
-func (f *forecast) offer(c engine.Card) {
-	key := f.s.v.ChildKey(c)
-	f.places[key]++
-	f.due |= f.byKey[key]
-	f.surface(c)
+// send notes that a copy of c has gone home.
+func (f *forecast) send(c engine.Card) { f.sent, f.awaited = f.sent|c.Set(), engine.AllCards }
+
+// offer adds a place for the cards with a key.
+func (f *forecast) offer(key engine.Card) {
+	f.places[key%engine.CardLimit]++
+	f.able |= f.needs[key%engine.CardLimit] & placeNeeds
 }
 
-// take uses up a free parent of the cards with a key, if there is one.
-func (f *forecast) take(key engine.Card) bool {
-	if f.places[key%engine.CardLimit] == 0 {
-		return false
+// take uses one up.
+func (f *forecast) take(key engine.Card) {
+	left := f.places[key%engine.CardLimit] - 1
+	f.places[key%engine.CardLimit] = left
+	f.able &^= f.needs[key%engine.CardLimit] & placeNeeds & -pileSets(grade.Bit(left == 0))
+}
+
+// show makes a run the top of what is left of a pile.
+func (f *forecast) show(pile uint, head, top engine.Card, from, to int) {
+	v, p, bit := f.v, &f.piles[pile%engine.MaxPiles], pileSets(1)<<(pile%engine.MaxPiles)
+	others := ^(bit * everyNeed)
+	f.needs[p.key%engine.CardLimit] &= others
+	f.needs[p.childKey%engine.CardLimit] &= others
+	f.needs[p.top%engine.CardLimit] &= others
+
+	key, childKey := v.Key(head), v.ChildKey(top)
+	if (v.Fillers() & engine.Kings).Has(head) && from > 0 {
+		key = spaceKey
 	}
-	f.places[key%engine.CardLimit]--
-	return true
-}
-
-// fill uses up an empty pile, if there is one that takes c.
-func (f *forecast) fill(c engine.Card) bool {
-	ok := f.empties > 0 && f.s.v.Fills(c)
-	f.empties -= grade.Bit(ok)
-	return ok
-}
-
-// uncover makes the card at an index the top of its pile.
-func (f *forecast) uncover(pile, top int) {
-	v, p, head := f.s.v, &f.piles[pile%engine.MaxPiles], top
-	for f.s.at(head).run == 0 {
-		head--
-	}
-	p.head, p.top = uint8(head), uint8(top)
-	c, bit := f.s.at(top).card, uint16(1)<<(pile%engine.MaxPiles)
-	f.byKey[v.Key(f.s.at(head).card)] |= bit
-	f.byKey[v.ChildKey(c)] |= bit // so the offer makes this pile due
-	f.byReady[c%engine.CardLimit] |= bit
-	f.offer(c)
+	p.top, p.key, p.childKey, p.from, p.to = top, key, childKey, uint8(from), uint8(to)
+	f.needs[key] |= bit << headPlaced
+	f.needs[childKey] |= bit << topFree
+	f.needs[top%engine.CardLimit] |= bit << topReady
+	f.able = f.able&others | bit*pileSets(grade.Bit(f.places[key] > 0)<<headPlaced|grade.Bit(f.ready.Has(top))<<topReady)
+	f.offer(childKey)
+	f.surfaced.Add(top)
 }
 
 // dispose returns the fate of a card on top of the waste, and takes account of it.
-func (f *forecast) dispose(c engine.Card) uint8 {
-	ready := f.ready.Has(c)
-	switch {
-	case ready && (c.Rank() <= 2 || f.places[f.s.v.Key(c)] == 0):
-		f.sent |= c.Set()
-		f.surface(c)
-		return goesHome
-	case !f.take(f.s.v.Key(c)) && !f.fill(c):
-		return stays
+func (f *forecast) dispose(c engine.Card) (fate uint8) {
+	key, ready := f.v.Key(c), f.ready.Has(c)
+	placed := f.places[key] > 0
+	if ready && (!placed || c.Rank() <= 2) {
+		f.send(c)
+		fate = goesHome
+	} else {
+		if !placed {
+			if key = spaceKey; f.places[key] == 0 || !f.v.Fills(c) {
+				return stays
+			}
+		}
+		f.take(key)
+		f.offer(f.v.ChildKey(c))
+		fate = findsPlace + (hasBoth-findsPlace)*uint8(grade.Bit(ready))
 	}
-	f.offer(c)
-	return findsPlace + (hasBoth-findsPlace)*uint8(grade.Bit(ready))
+	if f.surfaced.Add(c); f.awaited.Has(c) {
+		f.refresh()
+	}
+	return fate
 }
 
-// settle takes cards off the piles and the waste until none can leave.
-func (f *forecast) settle() {
-	for {
-		for f.due &= f.live; f.due != 0; f.due &= f.live {
-			pile := bits.TrailingZeros16(f.due)
-			f.due &= f.due - 1
-			f.try(pile)
-		}
-		if f.inWaste == 0 {
-			return
-		}
-		c := f.s.at(int(f.waste[(f.inWaste-1)%len(f.waste)]))
-		if f.dispose(c.card) == stays {
-			return
-		}
-		f.inWaste--
-		if c.fate = waits; c.place < inRedeal {
-			c.fate = f.now
+// carriable returns those of some piles whose top run can move though cards move singly.
+func (f *forecast) carriable(piles uint16) uint16 {
+	for rest := piles; rest != 0; rest &= rest - 1 {
+		p := &f.piles[bits.TrailingZeros16(rest)%engine.MaxPiles]
+		if p.from < p.to && (!f.v.Fills(p.top) || int(p.to-p.from) >= 1<<f.places[spaceKey]) {
+			piles &^= rest & -rest
 		}
 	}
+	return piles
 }
 
-// try moves a pile's top run to another pile, or else its top card home, if it can.
-func (f *forecast) try(pile int) {
-	v, p := f.s.v, &f.piles[pile%engine.MaxPiles]
-	head, top := f.s.at(int(p.head)), f.s.at(int(p.top)).card
-	c, run := head.card, int(p.top-p.head)+1
-	carries := v.RunMoves() || run == 1 || v.Fills(top) && run <= 1<<f.empties
-	rest := int(p.head)
-	switch {
-	case carries && (f.take(v.Key(c)) || c.Rank() == engine.King && p.head > p.bottom && f.fill(c)):
-	case f.ready.Has(top) && f.take(v.ChildKey(top)):
-		f.sent |= top.Set()
-		rest = int(p.top)
-	default:
-		return
+// clearPiles moves a pile's top run to another pile, or else its top card home, for as long as one
+// can be. The first such pile goes first.
+func (f *forecast) clearPiles() {
+	for v := f.v; ; {
+		moving := uint16(f.able>>headPlaced) & f.live
+		if !v.RunMoves() {
+			moving = f.carriable(moving)
+		}
+		able := moving | uint16(f.able>>topFree)&uint16(f.able>>topReady)&f.live
+		if able == 0 {
+			return
+		}
+		pile := uint(bits.TrailingZeros16(able)) % engine.MaxPiles
+		p := &f.piles[pile]
+		from, left := int(p.from), int(p.from)
+		if moving>>pile&1 != 0 {
+			f.take(p.key)
+		} else {
+			f.take(p.childKey)
+			f.send(p.top)
+			left = int(p.to)
+		}
+		if left == from {
+			f.fates.piles[pile][from%engine.MaxHeight] = f.now
+			from--
+		}
+		if left == 0 {
+			f.live &^= 1 << pile
+			f.offer(spaceKey)
+			continue
+		}
+		cards := v.Pile(int(pile))
+		for from > 0 && v.Fits(cards[from], cards[from-1]) {
+			from--
+		}
+		if f.show(pile, cards[from], cards[left-1], from, left-1); f.awaited.Has(p.top) {
+			f.refresh()
+		}
 	}
-	if rest == int(p.head) {
-		head.fate = f.now
-	}
-	if rest > int(p.bottom) {
-		f.uncover(pile, rest-1)
-		return
-	}
-	f.live &^= 1 << pile
-	f.due = f.live
-	f.empties++
 }

@@ -49,8 +49,9 @@ func TestForecast(t *testing.T) {
 		{"the parent is the ninth card", "8 J, K, A", "2 3 4 5 6 7 9 T Q", map[int]uint8{jack: leavesLate}},
 	}
 	for _, test := range tests {
-		var s analysis
-		s.take(hearts(t, test.piles, test.stock))
+		s := analysis{scene: new(scene), v: hearts(t, test.piles, test.stock)}
+		s.set(s.v)
+		s.take()
 		for _, c := range s.cards[:engine.King] {
 			if want, ok := test.fates[c.card.Rank()]; ok && c.fate != want {
 				t.Errorf("%s: the fate of %v is %d, want %d", test.name, c.card, c.fate, want)

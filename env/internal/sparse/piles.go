@@ -1,8 +1,6 @@
 package sparse
 
 import (
-	"math/bits"
-
 	"github.com/patience/patience/internal/grade"
 )
 
@@ -85,7 +83,7 @@ func pileTop(rank, heads, wanted int) int {
 
 func (s *analysis) pile(out list, pile int, cards []standing) list {
 	otherPiles := ^(uint64(firstPile) << pile)
-	empties := grade.Clip(bits.OnesCount16(s.v.EmptyPiles()), upToThree)
+	empties := grade.Clip(int(s.empties), upToThree)
 	prev := &cards[0]
 	prevReach := s.reach(prev.card, otherPiles)
 	baseNear, heads := int(nearGrade[uint8(prevReach)]), 0
@@ -108,7 +106,7 @@ func (s *analysis) pile(out list, pile int, cards []standing) list {
 			out = out.add(headRank(c.card.Rank()-1, reach, depth))
 			out = out.add(headBlocks(blocks, reach, int(c.effort), int(c.role)))
 			out = out.add(headUrgent(int(urgencyGrade[urgent]), int(c.distance), near, grade.Clip((j-1)>>1, levels)))
-			out = out.add(headFate(s.phase, int(c.fate), blocks, reach))
+			out = out.add(headFate(int(s.phase), int(c.fate), blocks, reach))
 			s.stuck += grade.Bit(c.fate == stays)
 			if depth < depths-1 {
 				out = out.add(headUnder(prevUrgency, prevReach, reach, onTop))

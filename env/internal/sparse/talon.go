@@ -1,8 +1,6 @@
 package sparse
 
 import (
-	"math/bits"
-
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/grade"
 )
@@ -86,7 +84,7 @@ func (s *analysis) wasteTop(out list, c *standing, reach int) list {
 	if c.cost > 2 {
 		return out
 	}
-	redeals, empties := grade.Bit(c.place >= inRedeal), grade.Clip(bits.OnesCount16(s.v.EmptyPiles()), upToTwo)
+	redeals, empties := grade.Bit(c.place >= inRedeal), grade.Clip(int(s.empties), upToTwo)
 	return out.add(wasteTop(redeals, int(c.cost)/2, reach, int(urgencyGrade[c.distance]), empties))
 }
 

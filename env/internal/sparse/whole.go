@@ -58,19 +58,22 @@ func phase(v *engine.View) int {
 	return 3
 }
 
-func (s *analysis) whole(out list) list {
+func (s *analysis) supply(out list) list {
 	v := s.v
-	for suit := range engine.Suit(engine.NumSuits) {
-		out = out.add(suitHeights(v.Foundations(suit)))
-	}
-	for key := range v.Keys(v.Remaining()).All() {
+	for key := range s.keys.All() {
 		parents, heads := bits.OnesCount64(s.slots[key]), int(s.heads[key])
 		onTop, waiting := bits.OnesCount16(v.ParentPiles(key)), int(waitingGrade[s.waiting[key]])
 		out = out.add(keySupply(key.Rank()-1, grade.Clip(parents, upToThree), grade.Clip(heads, upToTwo), grade.Clip(onTop, upToTwo), waiting))
 		out.n -= grade.Bit(parents+heads == 0)
 	}
+	return out
+}
 
-	p := s.phase
+func (s *scene) whole(out list, v *engine.View) list {
+	for suit := range engine.Suit(engine.NumSuits) {
+		out = out.add(suitHeights(v.Foundations(suit)))
+	}
+	p := int(s.phase)
 	byPhase := func(at, n, size int) int { return at + p*size + grade.Clip(n, size) }
 	out = out.add(byPhase(strandedAt, s.stranded, leftCounts))
 	out = out.add(byPhase(stuckAt, s.stuck, leftCounts))
@@ -78,7 +81,7 @@ func (s *analysis) whole(out list) list {
 	out = out.add(leftOver(p, int(leftGrade[uint8(s.stuck)]), int(leftGrade[uint8(s.stranded)])))
 	out = out.add(byPhase(stockLenAt, (v.StockLen()+3)/4, talonLens))
 	out = out.add(byPhase(wasteLenAt, (len(v.Waste())+1)/2, talonLens))
-	out = out.add(byPhase(emptyPilesAt, bits.OnesCount16(v.EmptyPiles()), emptyCounts))
+	out = out.add(byPhase(emptyPilesAt, int(s.empties), emptyCounts))
 	if p == numPhases-1 && len(v.Waste()) == 0 && deadlock.Dead(v) {
 		out = out.add(deadlockedAt)
 	}

@@ -78,14 +78,20 @@ func Repeat(name string, left reg.Register, body func()) {
 // EachRow emits body for each row of the parameter table that the parameter rows lists.
 func EachRow(logRowBytes uint8, body func(row operand.Mem, index reg.Register)) {
 	table := Pointer("table")
-	next := build.Load(build.Param("rows").Base(), build.GP64())
-	Repeat("row", build.Load(build.Param("rows").Len(), build.GP64()), func() {
-		index, row := build.GP64(), build.GP64()
-		build.MOVWQZX(operand.Mem{Base: next}, index)
-		build.MOVQ(index, row)
-		build.SHLQ(operand.U8(logRowBytes), row)
-		build.ADDQ(table.Base, row)
-		body(operand.Mem{Base: row}, index)
-		build.ADDQ(operand.U8(2), next)
-	})
+	next := operand.Mem{Base: build.Load(build.Param("rows").Base(), build.GP64())}
+	rows := func(n int) func() {
+		return func() {
+			for i := range n {
+				index := R(build.MOVWQZX, next.Offset(2*i))
+				body(table.Idx(R(build.IMUL3Q, operand.U32(1<<logRowBytes), index), 1), index)
+			}
+			build.ADDQ(operand.U8(2*n), next.Base)
+		}
+	}
+	fours := build.Load(build.Param("rows").Len(), build.GP64())
+	rest := R(build.MOVQ, fours)
+	build.SHRQ(operand.U8(2), fours)
+	build.ANDQ(operand.U8(3), rest)
+	Repeat("four_rows", fours, rows(4))
+	Repeat("row", rest, rows(1))
 }

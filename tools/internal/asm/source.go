@@ -48,14 +48,20 @@ func (s *Source) Func(name string) {
 }
 
 func (s *Source) lookUp(name string) types.Object {
-	found := s.pkg.Scope().Lookup(name)
+	scope := s.pkg.Scope()
+	for _, imported := range s.pkg.Imports() {
+		if rest, ok := strings.CutPrefix(name, imported.Name()+"."); ok {
+			scope, name = imported.Scope(), rest
+		}
+	}
+	found := scope.Lookup(name)
 	if found == nil {
 		log.Fatalf("package %s has no %s", s.pkg.Name(), name)
 	}
 	return found
 }
 
-// Int returns the value of one of the package's constants.
+// Int returns the value of a constant, named as in the package.
 func (s *Source) Int(name string) int {
 	n, _ := constant.Int64Val(s.lookUp(name).(*types.Const).Val())
 	return int(n)
