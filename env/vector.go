@@ -6,13 +6,15 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env/internal/kernel"
-	"github.com/patience/patience/env/internal/team"
 	"github.com/patience/patience/internal/limit"
+	"github.com/patience/patience/internal/team"
 )
 
-// Limits on a vector environment.
 const (
 	maxEnvs = 1 << 16
+	// A worker is worth having for leastShare slots, and takes a chunk at a time.
+	leastShare = 32
+	chunk      = 16
 )
 
 // A Batch holds the caller's buffers for a [Vector]'s results, slot after slot.
@@ -48,6 +50,7 @@ type Vector struct {
 	numActions int
 	workers    int
 	team       *team.Team
+	job        team.Job // steps
 	// These are of the call in progress.
 	actions []int
 	out     Batch
@@ -92,7 +95,7 @@ func newVector(c Config, n, workers int) *Vector {
 		e.offered = sets[i*words:][:words]
 		v.slots[i] = slot{Env: e, allowed: e.offered}
 	}
-	v.team = team.New(workers, n, v.step)
+	v.team, v.job = team.New(min(workers, n/leastShare)), v.steps
 	return v
 }
 
@@ -263,7 +266,7 @@ func (v *Vector) Step(actions []int, out *Batch) error {
 		}
 	}
 	v.actions, v.out = actions, *out
-	v.team.Run()
+	v.team.Run(v.Len(), chunk, v.job)
 	v.actions, v.out = nil, Batch{}
 	for i := range v.slots {
 		if err := v.slots[i].err; err != nil {
@@ -274,9 +277,29 @@ func (v *Vector) Step(actions []int, out *Batch) error {
 	return nil
 }
 
+// steps steps some slots. In a large vector they have left the cache, so it asks ahead for their
+// memory: for a slot itself, and once that is there, for what it points to.
+func (v *Vector) steps(_, from, to int) {
+	for i := from; i < to; i++ {
+		if i+2 < len(v.slots) {
+			e := v.slots[i+2].Env
+			kernel.Prefetch(e, unsafe.Offsetof(e.state)+unsafe.Sizeof(e.state.View))
+		}
+		if i+1 < to {
+			e := v.slots[i+1].Env
+			if log := e.log[len(e.log):cap(e.log)]; len(log) > 0 {
+				kernel.Prefetch(&log[0], 1)
+			}
+			if len(v.out.Dense) > 0 && e.encoder != nil {
+				e.encoder.Prefetch(e.cards.piles)
+			}
+		}
+		v.step(i)
+	}
+}
+
 func (v *Vector) step(i int) {
 	s, out := &v.slots[i], &v.out
-	v.prefetch(i)
 	var reward float64
 	if s.awaitsReset() {
 		_, s.err = s.Reset()
@@ -301,22 +324,6 @@ func (v *Vector) step(i int) {
 		}
 	}
 	v.observe(i, out)
-}
-
-// prefetch asks for the memory of the slots after i, which in a large vector has left the cache.
-// What a slot points to can be asked for only once the slot is there.
-func (v *Vector) prefetch(i int) {
-	if i+2 >= len(v.slots) {
-		return
-	}
-	next, later := v.slots[i+1].Env, v.slots[i+2].Env
-	kernel.Prefetch(later, unsafe.Offsetof(later.state)+unsafe.Sizeof(later.state.View))
-	if log := next.log[len(next.log):cap(next.log)]; len(log) > 0 {
-		kernel.Prefetch(&log[0], 1)
-	}
-	if len(v.out.Dense) > 0 && next.encoder != nil {
-		next.encoder.Prefetch(next.cards.piles)
-	}
 }
 
 func (e *Env) awaitsReset() bool { return e.config.NextStepReset && e.info.End != Playing }

@@ -32,6 +32,8 @@ func main() {
 		build.VCMPPS(operand.U8(notEqual), zero, s, s)
 		build.VANDPS(s, d, d)
 	})
+	scale()
+	adam()
 	eachBag("sumRowsFMA", "adds to each row of x the table's rows in its bag",
 		func(sum reg.VecVirtual, row operand.Mem) { build.VADDPS(row, sum, sum) },
 		func(sum reg.VecVirtual, x operand.Mem) { build.VMOVUPS(sum, x) })

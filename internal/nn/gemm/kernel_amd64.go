@@ -49,6 +49,12 @@ func reluFMA(dst *float32, src *float32, n int)
 //go:noescape
 func gateFMA(dst *float32, src *float32, n int)
 
+//go:noescape
+func scaleFMA(x *float32, n int, by float32)
+
+//go:noescape
+func adamFMA(x *float32, grad *float32, mean *float32, square *float32, n int, rates *float32)
+
 // sumRowsFMA adds to each row of x the table's rows in its bag, for 32 columns and at least one bag.
 // Strides count floats. It stops and reports false at an index that is out of range.
 //

@@ -440,6 +440,78 @@ loop:
 	VZEROUPPER
 	RET
 
+// func scaleFMA(x *float32, n int, by float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·scaleFMA(SB), NOSPLIT, $0-20
+	MOVQ         x+0(FP), AX
+	MOVSS        by+16(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         n+8(FP), CX
+	SHRQ         $0x03, CX
+	TESTQ        CX, CX
+	JZ           vector_done
+
+vector:
+	VMULPS  (AX), Y0, Y1
+	VMOVUPS Y1, (AX)
+	ADDQ    $0x20, AX
+	DECQ    CX
+	JNZ     vector
+
+vector_done:
+	VZEROUPPER
+	RET
+
+// func adamFMA(x *float32, grad *float32, mean *float32, square *float32, n int, rates *float32)
+// Requires: AVX
+TEXT ·adamFMA(SB), NOSPLIT, $0-48
+	MOVQ         x+0(FP), AX
+	MOVQ         grad+8(FP), CX
+	MOVQ         mean+16(FP), DX
+	MOVQ         square+24(FP), BX
+	MOVQ         rates+40(FP), SI
+	VBROADCASTSS (SI), Y0
+	VBROADCASTSS 4(SI), Y1
+	VBROADCASTSS 8(SI), Y2
+	VBROADCASTSS 12(SI), Y3
+	VBROADCASTSS 16(SI), Y4
+	VBROADCASTSS 20(SI), Y5
+	VBROADCASTSS 24(SI), Y6
+	MOVQ         n+32(FP), SI
+	SHRQ         $0x03, SI
+	TESTQ        SI, SI
+	JZ           vector_done
+
+vector:
+	VMULPS  (DX), Y0, Y7
+	VMULPS  (CX), Y1, Y8
+	VADDPS  Y7, Y8, Y7
+	VADDPS  Y4, Y7, Y7
+	VMULPS  (BX), Y2, Y8
+	VMULPS  (CX), Y3, Y9
+	VMULPS  (CX), Y9, Y9
+	VADDPS  Y8, Y9, Y8
+	VADDPS  Y4, Y8, Y8
+	VMOVUPS Y7, (DX)
+	VMOVUPS Y8, (BX)
+	VSQRTPS Y8, Y8
+	VADDPS  Y5, Y8, Y8
+	VMULPS  Y6, Y7, Y7
+	VDIVPS  Y8, Y7, Y7
+	VMOVUPS (AX), Y8
+	VSUBPS  Y7, Y8, Y7
+	VMOVUPS Y7, (AX)
+	ADDQ    $0x20, AX
+	ADDQ    $0x20, CX
+	ADDQ    $0x20, DX
+	ADDQ    $0x20, BX
+	DECQ    SI
+	JNZ     vector
+
+vector_done:
+	VZEROUPPER
+	RET
+
 // func sumRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int) (ok bool)
 // Requires: AVX
 TEXT ·sumRowsFMA(SB), NOSPLIT, $0-89

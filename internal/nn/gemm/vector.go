@@ -1,6 +1,10 @@
 package gemm
 
-import "github.com/patience/patience/internal/simd"
+import (
+	"math"
+
+	"github.com/patience/patience/internal/simd"
+)
 
 // vectorized returns how many of n floats a kernel takes; plain Go does the rest.
 func vectorized(n int) int {
@@ -24,8 +28,44 @@ func Add(dst, src []float32) {
 
 // Scale multiplies x by a number.
 func Scale(x []float32, by float32) {
-	for i := range x {
+	n := vectorized(len(x))
+	if n > 0 {
+		scaleFMA(&x[0], n, by)
+	}
+	for i := n; i < len(x); i++ {
 		x[i] *= by
+	}
+}
+
+// SumSquares returns the sum of the squares of x.
+func SumSquares(x []float32) float64 {
+	square := func(x float32) float64 { return float64(x) * float64(x) }
+	var a, b, c, d float64 // so that no sum waits for the last
+	for ; len(x) >= 4; x = x[4:] {
+		a, b, c, d = a+square(x[0]), b+square(x[1]), c+square(x[2]), d+square(x[3])
+	}
+	for _, rest := range x {
+		a += square(rest)
+	}
+	return a + b + c + d
+}
+
+// AdamRates are the constants of [Adam].
+type AdamRates struct{ Memory, Uptake, SquareMemory, SquareUptake, Floor, Epsilon, Step float32 }
+
+// Adam takes the gradient into its running mean and that of its square, and moves x against their
+// quotient. The kernel fuses nothing, so it gives what the plain Go does on amd64.
+func Adam(x, grad, mean, square []float32, r *AdamRates) {
+	grad, mean, square = grad[:len(x)], mean[:len(x)], square[:len(x)]
+	n := vectorized(len(x))
+	if n > 0 {
+		adamFMA(&x[0], &grad[0], &mean[0], &square[0], n, &r.Memory)
+	}
+	for i := n; i < len(x); i++ {
+		g := grad[i]
+		mean[i] = r.Memory*mean[i] + r.Uptake*g + r.Floor
+		square[i] = r.SquareMemory*square[i] + r.SquareUptake*g*g + r.Floor
+		x[i] -= r.Step * mean[i] / (float32(math.Sqrt(float64(square[i]))) + r.Epsilon)
 	}
 }
 

@@ -1,10 +1,8 @@
 package policynet
 
 import (
-	"sync"
-	"sync/atomic"
-
 	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/team"
 )
 
 // shardSize is the number of positions that go through the network together: few
@@ -16,6 +14,7 @@ const shardSize = 32
 // not depend on the number of workers.
 type Backend struct {
 	net     *Net
+	team    *team.Team
 	workers []worker
 	grads   [][]float32 // one for each shard
 }
@@ -27,7 +26,8 @@ type worker struct {
 
 // NewBackend returns a back end that reads net's parameters as they are at each call.
 func NewBackend(net *Net, workers int) *Backend {
-	return &Backend{net: net, workers: make([]worker, workers)}
+	t := team.New(workers)
+	return &Backend{net: net, team: t, workers: make([]worker, t.Workers())}
 }
 
 // Forward calls visit with the network's output for each input, from any goroutine.
@@ -56,27 +56,23 @@ func (b *Backend) Gradient(grad []float32, inputs []Input, loss Loss) error {
 			Outputs{logits.grad.Data, values.grad.Data}, inputs, shard*shardSize, loss)
 		w.backward()
 	})
-	clear(grad)
-	for _, part := range b.grads[:shards] {
-		gemm.Add(grad, part)
-	}
+	const block = 2048 // weights
+	b.team.Run((len(grad)+block-1)/block, 1, func(_, from, to int) {
+		sum := grad[from*block : min(to*block, len(grad))]
+		clear(sum)
+		for _, part := range b.grads[:shards] {
+			gemm.Add(sum, part[from*block:])
+		}
+	})
 	return nil
 }
 
 func numShards(inputs []Input) int { return (len(inputs) + shardSize - 1) / shardSize }
 
 func (b *Backend) eachShard(inputs []Input, do func(w *worker, shard int, inputs []Input)) {
-	shards := numShards(inputs)
-	var next atomic.Int64
-	work := func(w *worker) {
-		for shard := int(next.Add(1) - 1); shard < shards; shard = int(next.Add(1) - 1) {
-			do(w, shard, inputs[shard*shardSize:min((shard+1)*shardSize, len(inputs))])
+	b.team.Run(numShards(inputs), 1, func(worker, from, to int) {
+		for shard := from; shard < to; shard++ {
+			do(&b.workers[worker], shard, inputs[shard*shardSize:min((shard+1)*shardSize, len(inputs))])
 		}
-	}
-	var others sync.WaitGroup
-	for i := 1; i < min(len(b.workers), shards); i++ {
-		others.Go(func() { work(&b.workers[i]) })
-	}
-	work(&b.workers[0])
-	others.Wait()
+	})
 }

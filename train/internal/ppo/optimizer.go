@@ -54,11 +54,7 @@ const (
 // step moves params against sum, the total of n gradients, whose mean it first shortens to
 // maxNorm. If that is not finite, it changes nothing. It uses sum as scratch.
 func (o *optimizer) step(params, sum []float32, n int, rate float64) error {
-	norm := 0.0
-	for _, g := range sum {
-		norm += float64(g) * float64(g)
-	}
-	norm = math.Sqrt(norm) / float64(n)
+	norm := math.Sqrt(gemm.SumSquares(sum)) / float64(n)
 	if math.IsNaN(norm) || math.IsInf(norm, 0) {
 		return errDiverged
 	}
@@ -87,13 +83,9 @@ func (o *optimizer) step(params, sum []float32, n int, rate float64) error {
 func (o *optimizer) adamStep(params, grad []float32, from, to int, rate float64) {
 	t := float64(o.steps)
 	size := float32(rate * math.Sqrt(1-math.Pow(beta2, t)) / (1 - math.Pow(beta1, t)))
-	for i := from; i < to; i++ {
-		g := grad[i]
-		mean := beta1*o.mean[i] + (1-beta1)*g + tiny
-		square := beta2*o.square[i] + (1-beta2)*g*g + tiny
-		o.mean[i], o.square[i] = mean, square
-		params[i] -= size * mean / (float32(math.Sqrt(float64(square))) + epsilon)
-	}
+	gemm.Adam(params[from:to], grad[from:], o.mean[from:], o.square[from:], &gemm.AdamRates{
+		Memory: beta1, Uptake: 1 - beta1, SquareMemory: beta2, SquareUptake: 1 - beta2, Floor: tiny, Epsilon: epsilon, Step: size,
+	})
 }
 
 // muonStep moves a layer's weights against their momentum, with Nesterov's look ahead, made

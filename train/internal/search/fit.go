@@ -3,7 +3,6 @@ package search
 import (
 	"math"
 	"math/rand/v2"
-	"sync"
 
 	"github.com/patience/patience/internal/nn/poolnet"
 )
@@ -31,8 +30,8 @@ func (l *learner) fit(rate float64, rng *rand.Rand) float64 {
 		for b := range batches {
 			batch := part(l.samples, b, batches)
 			shares := min(len(passes), max(1, len(batch)/leastShare))
-			together(shares, func(i int) { squares[i] += backpropagate(passes[i], part(batch, i, shares)) })
-			together(len(passes), func(i int) { l.trainer.Step(i, rate) })
+			l.together(shares, func(i int) { squares[i] += backpropagate(passes[i], part(batch, i, shares)) })
+			l.together(len(passes), func(i int) { l.trainer.Step(i, rate) })
 		}
 	}
 	var sum float64
@@ -57,14 +56,13 @@ func part(samples []sample, i, n int) []sample {
 	return samples[i*len(samples)/n : (i+1)*len(samples)/n]
 }
 
-// together calls f with each number below n at once.
-func together(n int, f func(int)) {
-	var group sync.WaitGroup
-	for i := 1; i < n; i++ {
-		group.Go(func() { f(i) })
-	}
-	f(0)
-	group.Wait()
+// together calls f with each number below n, on all workers.
+func (l *learner) together(n int, f func(int)) {
+	l.team.Run(n, 1, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			f(i)
+		}
+	})
 }
 
 // backpropagate adds the gradient of the heads' cross-entropy to the pass, and returns

@@ -16,6 +16,7 @@ import (
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/internal/seed"
+	"github.com/patience/patience/internal/team"
 	"github.com/patience/patience/model"
 	"github.com/patience/patience/train/learn"
 )
@@ -32,6 +33,7 @@ type learner struct {
 	rounds  uint64
 	trainer *poolnet.Trainer
 	trained poolnet.Weights // memory that Model uses again
+	team    *team.Team      // runs the passes
 	workers []*worker
 	samples []sample
 	adopted bool // whether the first weights were a model's
@@ -44,7 +46,7 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 	}
 	weights := poolnet.NewWeights(value.NumFeatures())
 	weights.Randomize(newRand(setup.Seed, 0, 0))
-	l := &learner{setup: setup, config: config, trainer: poolnet.NewTrainer(weights, setup.Workers)}
+	l := &learner{setup: setup, config: config, trainer: poolnet.NewTrainer(weights, setup.Workers), team: team.New(setup.Workers)}
 	for range setup.Workers {
 		l.workers = append(l.workers, newWorker(config))
 	}
