@@ -8,7 +8,6 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env/internal/kernel"
-	"github.com/patience/patience/internal/grade"
 )
 
 // A CardsSpace describes a game's cards observation, which holds all that the player knows
@@ -61,23 +60,39 @@ func (s CardsSpace) UnseenSection() (start, end int) {
 func (s CardsSpace) Write(dst []uint8, v *engine.View) { s.write(dst, v) }
 
 func (s *CardsSpace) write(dst []uint8, v *engine.View) {
-	dst = dst[:s.Len()]
-	if !kernel.Stacks(dst, v, s.height, s.talon) {
+	unseen := s.piles*s.height + 2*s.talon
+	last := unseen + s.talon + s.foundations
+	if dst = dst[:last+1]; !kernel.Stacks(dst, v, s.height, s.talon) {
 		s.writeStacks(dst, v)
 	}
-	dst = dst[s.piles*s.height+2*s.talon:]
 	if v.UnseenCards() != 0 {
-		writeUnseen(dst, v.UnseenCopies())
+		writeUnseen(dst[unseen:], v.UnseenCopies())
 	}
-	dst = dst[s.talon:]
-	for suit := range engine.Suit(engine.NumSuits) {
-		if v.Cards().Has(engine.NewCard(engine.Ace, suit)) {
-			high, low := v.Foundations(suit)
-			dst[0], dst[v.Decks()-1] = topOf(suit, high), topOf(suit, low)
-			dst = dst[v.Decks():]
+	// In a game with every suit twice, the word of top cards is the section.
+	tops := foundationTops(v)
+	if s.foundations == 8 {
+		binary.LittleEndian.PutUint64(dst[last-8:], tops)
+	} else {
+		at := last - s.foundations
+		for ace := range (v.Cards() & engine.Aces).All() {
+			pair := tops >> (16 * ace.Suit())
+			dst[at], dst[at+1] = uint8(pair), uint8(pair>>8)
+			at += v.Decks()
 		}
 	}
-	dst[0] = uint8(v.RedealsLeft())
+	dst[last] = uint8(v.RedealsLeft())
+}
+
+// foundationTops returns two bytes for each suit: the top cards of its higher and its lower foundation.
+func foundationTops(v *engine.View) uint64 {
+	const eachByte, suits = 0x0101_0101_0101_0101, 0x3030_2020_1010_0000
+	pair := func(suit engine.Suit) uint64 {
+		high, low := v.Foundations(suit)
+		return uint64(high|low<<8) << (16 * suit)
+	}
+	ranks := pair(engine.Clubs) | pair(engine.Diamonds) | pair(engine.Spades) | pair(engine.Hearts)
+	begun := (ranks + 15*eachByte) >> 4 & eachByte
+	return ranks | suits&(begun*0xff)
 }
 
 // writeStacks is the twin of [kernel.Stacks].
@@ -95,27 +110,32 @@ func (s *CardsSpace) writeStacks(dst []uint8, v *engine.View) {
 }
 
 // fours lists the copies of four cards in a row, counted from 0, for each byte whose low half says
-// which of them have a copy, and its high half which have two. A byte of ones marks each.
-var fours = func() (table [256]struct{ cards, ones uint64 }) {
-	for copies := range table {
-		t := &table[copies]
+// which of them have a copy, and its high half which have two.
+var fours, foursLen = func() (lists [256]uint64, lengths [256]uint8) {
+	for copies := range lists {
 		for card := 3; card >= 0; card-- {
 			for range copies>>card&1 + copies>>(card+4)&1 {
-				t.cards, t.ones = t.cards<<8|uint64(card), t.ones<<8|1
+				lists[copies] = lists[copies]<<8 | uint64(card)
+				lengths[copies]++
 			}
 		}
 	}
-	return table
+	return lists, lengths
 }()
 
 // writeUnseen lists cards in ascending order, four kinds at a time, over zeros.
 func writeUnseen(dst []uint8, cards engine.Copies) {
-	var list [128 + 8]uint8
-	n := 0
-	for first := uint64(0); first < engine.CardLimit; first += 4 {
-		four := &fours[cards[0]>>first&15|cards[1]>>first&15<<4]
-		binary.LittleEndian.PutUint64(list[n%128:], four.cards+first*four.ones)
-		n += int(four.ones * 0x0101_0101_0101_0101 >> 56)
+	const lows, eachByte = 0x0f0f_0f0f_0f0f_0f0f, 0x0101_0101_0101_0101
+	var (
+		list [256 + 8]uint8
+		n    uint8
+	)
+	even, odd := cards[0]&lows|cards[1]&lows<<4, cards[0]>>4&lows|cards[1]&^lows
+	for first := uint64(0); even|odd != 0; first, even, odd = first+8*eachByte, even>>8, odd>>8 {
+		binary.LittleEndian.PutUint64(list[n:], first+fours[uint8(even)])
+		n += foursLen[uint8(even)]
+		binary.LittleEndian.PutUint64(list[n:], first+4*eachByte+fours[uint8(odd)])
+		n += foursLen[uint8(odd)]
 	}
 	copy(dst, list[:n])
 }
@@ -125,11 +145,6 @@ func writeTopFirst(dst []uint8, cards []engine.Card) {
 	for i, c := range cards {
 		dst[len(dst)-1-i] = uint8(c)
 	}
-}
-
-// topOf returns the top card of a suit's foundation.
-func topOf(suit engine.Suit, height int) uint8 {
-	return uint8(engine.NewCard(height, suit)) & -uint8(grade.Bit(height > 0))
 }
 
 // Decode returns the view whose observation is given.

@@ -268,32 +268,31 @@ func (v *Vector) Step(actions []int, out *Batch) error {
 	v.actions, v.out = actions, *out
 	v.team.Run(v.Len(), chunk, v.job)
 	v.actions, v.out = nil, Batch{}
-	for i := range v.slots {
-		if err := v.slots[i].err; err != nil {
-			v.slots[i].err = nil
-			return fmt.Errorf("environment %d: %w", i, err)
+	var first error
+	for i := len(v.slots) - 1; i >= 0; i-- {
+		if s := &v.slots[i]; s.err != nil {
+			first, s.err = fmt.Errorf("environment %d: %w", i, s.err), nil
 		}
 	}
-	return nil
+	return first
 }
 
 // steps steps some slots. In a large vector they have left the cache, so it asks ahead for their
 // memory: for a slot itself, and once that is there, for what it points to.
 func (v *Vector) steps(_, from, to int) {
 	for i := from; i < to; i++ {
-		if i+2 < len(v.slots) {
-			e := v.slots[i+2].Env
-			kernel.Prefetch(e, unsafe.Offsetof(e.state)+unsafe.Sizeof(e.state.View))
-		}
-		if i+1 < to {
-			e := v.slots[i+1].Env
-			if log := e.log[len(e.log):cap(e.log)]; len(log) > 0 {
-				kernel.Prefetch(&log[0], 1)
+		var log *engine.Move
+		if i+1 < to { // a slot beyond may be another worker's
+			next := v.slots[i+1].Env
+			if n := len(next.log); n > 0 {
+				log = &next.log[n-1]
 			}
-			if len(v.out.Dense) > 0 && e.encoder != nil {
-				e.encoder.Prefetch(e.cards.piles)
+			if len(v.out.Dense) > 0 && next.encoder != nil {
+				next.encoder.Prefetch(next.cards.piles)
 			}
 		}
+		later := v.slots[min(i+2, len(v.slots)-1)].Env
+		kernel.Prefetch(later, unsafe.Offsetof(later.state)+unsafe.Sizeof(later.state.View), log)
 		v.step(i)
 	}
 }
@@ -302,7 +301,7 @@ func (v *Vector) step(i int) {
 	s, out := &v.slots[i], &v.out
 	var reward float64
 	if s.awaitsReset() {
-		_, s.err = s.Reset()
+		s.reset()
 	} else {
 		m, illegal, _ := s.decode(v.actions[i]) // which Step has checked
 		reward = s.play(m, illegal)
@@ -320,10 +319,17 @@ func (v *Vector) step(i int) {
 		}
 		put(out.FinalViews, i, *s.View())
 		if !s.config.NextStepReset {
-			_, s.err = s.Reset()
+			s.reset()
 		}
 	}
 	v.observe(i, out)
+}
+
+// reset writes to the slot only if it fails, so that the caller's core keeps its copy.
+func (s *slot) reset() {
+	if _, err := s.Reset(); err != nil {
+		s.err = err
+	}
 }
 
 func (e *Env) awaitsReset() bool { return e.config.NextStepReset && e.info.End != Playing }

@@ -22,8 +22,8 @@ def choose(masks: Any) -> Any:
     return (masks * (1 + rng.random(masks.shape))).argmax(-1)
 
 
-def single(env_id: str) -> Callable[[], float]:
-    env, actions = gymnasium.make(env_id), []
+def single(env_id: str, **options: Any) -> Callable[[], float]:
+    env, actions = gymnasium.make(env_id, **options), []
     _, info = env.reset(seed=0)
     for _ in range(STEPS):
         actions.append(int(choose(info.get("action_mask", np.ones(2)))))
@@ -67,6 +67,9 @@ def main() -> None:
         "vector of 256": vector(256),
         "vector of 256, copy=False": vector(256, copy=False),
         "vector of 1024": vector(1024),
+        "cards, single": single(THIEVES, observation="cards"),
+        "cards, vector of 256": vector(256, observation="cards"),
+        "cards, vector of 1024": vector(1024, observation="cards"),
     }
     rounds = [[rate() for rate in timers.values()] for _ in range(ROUNDS)]
     rates = [statistics.median(column) for column in zip(*rounds, strict=True)]

@@ -121,6 +121,7 @@ class Batch:
         self.observations = np.zeros((n, *about["shape"]), about["dtype"])
         self.masks = np.zeros((n, len(about["action_names"])), np.int8)
         self.outcomes = np.zeros(n, OUTCOME)
+        self.fields = {name: self.outcomes[name] for name in OUTCOME.names or ()}
         self.memory = Memory().lend(
             actions=self.actions,
             observations=self.observations,
@@ -159,6 +160,9 @@ class Environments(Batch):
 
         about = self.handle.description
         self.ends: tuple[str, ...] = tuple(about["ends"])
+        self.end_names = np.array(self.ends, dtype=object)
+        self.successes = self.end_names == "won"
+        self.everyone = np.ones(num_envs, np.bool_)
         self.layout = Layout(
             about["id"],
             tuple(about["pile_planes"]),

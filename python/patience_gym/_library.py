@@ -63,6 +63,13 @@ class Memory(ctypes.Structure):
             setattr(self, name, (array.ctypes.data, array.nbytes))
         return self
 
+    def replace(self, name: str, like: NDArray[Any]) -> NDArray[Any]:
+        """Points a region at a new array like its last, for the caller to keep alive."""
+        array = np.empty(like.shape, like.dtype)
+        # This is several times as quick as array.ctypes.data.
+        getattr(self, name).data = ctypes.addressof(ctypes.c_char.from_buffer(array))
+        return array
+
 
 BRIEF = Memory()
 """No arrays. It spares a call that soon returns the cost of one that Ctrl-C can stop."""

@@ -11,8 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from patience_gym._cards import CardsLayout
 from patience_gym._core import RENDER_METADATA, Environments, Options, with_mask
+from patience_gym._library import Memory
 from patience_gym._limit import limited
 from patience_gym._seeding import Seeded
+
+_PRESENCE_KEYS = ("_return", "_steps", "_cards", "_illegal", "_action_mask", "_end", "_is_success")
 
 
 class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
@@ -40,7 +43,6 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         self._core = Environments(options, num_envs, workers, mode.value)
         self._copy = copy
         self._same_step = mode is AutoresetMode.SAME_STEP
-        self._ends = np.array(self._core.ends, dtype=object)
         self.num_envs = num_envs
         self.layout = self._core.layout
         self.metadata = {**RENDER_METADATA, "autoreset_mode": mode}
@@ -76,7 +78,7 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         self._own_seeds = {**self._own_seeds, **given}
         self._core.warn_of_close_seeds(listed or ())
         self._core.outcomes[~slots] = 0
-        return self._observe(self._core.outcomes, slots)
+        return self._observe(slots)
 
     def step(
         self, actions: ArrayLike
@@ -86,40 +88,43 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         core.set_actions(actions, self.num_envs)
         self._renew()
         core.handle.step(core.memory)
-        outcomes = core.outcomes
-        rewards = outcomes["reward"].copy()
-        terminated, truncated = outcomes["terminated"].copy(), outcomes["truncated"].copy()
-        if np.count_nonzero(outcomes["illegal"]):
+        fields = core.fields
+        rewards = fields["reward"].copy()
+        terminated, truncated = fields["terminated"].copy(), fields["truncated"].copy()
+        if np.count_nonzero(fields["illegal"]):
             core.warn_of_conceding()
         final = {}
         if self._same_step and (ended := terminated | truncated).any():
             final = self._final(ended)
-            outcomes[ended] = 0
-        observations, infos = self._observe(outcomes, np.ones(self.num_envs, np.bool_))
-        return observations, rewards, terminated, truncated, infos | final
+            core.outcomes[ended] = 0
+        observations, infos = self._observe(core.everyone.copy())
+        infos.update(final)
+        return observations, rewards, terminated, truncated, infos
 
     def _renew(self) -> None:
-        """Has the library write its next observations into a new array, unless `copy` is off."""
+        """Has the library write its next observations and masks into new arrays, if `copy` is on."""
         core = self._core
         if self._copy:
-            observations = np.empty_like(core.observations)
-            core.memory.lend(observations=observations)
-            core.observations = observations
+            core.observations = core.memory.replace("observations", core.observations)
+            core.masks = core.memory.replace("masks", core.masks)
 
-    def _observe(
-        self, outcomes: NDArray[Any], present: NDArray[np.bool_]
-    ) -> tuple[Any, dict[str, Any]]:
-        masks = self._core.masks.copy() if self._copy else self._core.masks
-        infos = self._infos(masks, outcomes, present)
-        return with_mask(self._core.observations, masks, self._core.in_dict), infos
+    def _observe(self, present: NDArray[np.bool_]) -> tuple[Any, dict[str, Any]]:
+        core = self._core
+        return with_mask(core.observations, core.masks, core.in_dict), self._infos(core.masks, present)
 
-    def _infos(
-        self, masks: NDArray[np.int8], outcomes: NDArray[Any], present: NDArray[np.bool_]
-    ) -> dict[str, Any]:
-        infos = {key: outcomes[key].copy() for key in ("return", "steps", "cards", "illegal")}
-        infos["action_mask"], infos["end"] = masks, self._ends[outcomes["end"]]
-        infos["is_success"] = outcomes["end"] == self._core.ends.index("won")
-        return infos | {"_" + key: present for key in infos}
+    def _infos(self, masks: NDArray[np.int8], present: NDArray[np.bool_]) -> dict[str, Any]:
+        fields = self._core.fields
+        ends = fields["end"].astype(np.intp)
+        return {
+            "return": fields["return"].copy(),
+            "steps": fields["steps"].copy(),
+            "cards": fields["cards"].copy(),
+            "illegal": fields["illegal"].copy(),
+            "action_mask": masks,
+            "end": self._core.end_names[ends],
+            "is_success": self._core.successes[ends],
+            **dict.fromkeys(_PRESENCE_KEYS, present),
+        }
 
     def _final(self, ended: NDArray[np.bool_]) -> dict[str, Any]:
         """Returns what Gymnasium expects of the slots that were reset in this step."""
@@ -131,13 +136,15 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         return {
             "final_obs": observations,
             "_final_obs": ended,
-            "final_info": self._infos(masks, core.outcomes, ended),
+            "final_info": self._infos(masks, ended),
             "_final_info": ended,
         }
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Returns the present masks, a row for each slot."""
-        return self._core.masks.astype(np.bool_)
+        masks = np.empty(self._core.masks.shape, np.bool_)  # the caller may have changed the last
+        self._core.handle.call("masks", Memory().lend(masks=masks))
+        return masks
 
     @property
     def cards_layout(self) -> CardsLayout:

@@ -26,12 +26,14 @@ func main() {
 func every(b uint8) operand.Mem { return asm.Constant(fmt.Sprintf("every%02x", b), b) }
 
 func prefetch() {
-	const line = 64
 	source.Func("prefetch")
 	next := asm.Pointer("first")
-	asm.Repeat("line", build.Load(build.Param("lines"), build.GP64()), func() {
-		build.PREFETCHT0(next)
-		build.ADDQ(operand.U8(line), next.Base)
+	asm.Repeat("block", build.Load(build.Param("blocks"), build.GP64()), func() {
+		for at := 0; at < source.Int("block"); at += 64 {
+			build.PREFETCHT0(next.Offset(at))
+		}
+		build.ADDQ(operand.U32(source.Int("block")), next.Base)
 	})
+	build.PREFETCHT0(asm.Pointer("other"))
 	build.RET()
 }

@@ -91,8 +91,8 @@ func (e *Encoder) Write(dst []float32, v *engine.View, changes *Changes) {
 
 // Prefetch loads the stacks of a game with so many piles.
 func (e *Encoder) Prefetch(piles int) {
-	kernel.Prefetch(&e.stacks, uintptr(piles+2)*unsafe.Sizeof(stack{}))
-	kernel.Prefetch(&e.global, unsafe.Offsetof(e.layers)-unsafe.Offsetof(e.global))
+	kernel.Prefetch(&e.stacks, uintptr(piles+2)*unsafe.Sizeof(stack{}), &e.bases)
+	kernel.Prefetch(&e.global, unsafe.Offsetof(e.layers)-unsafe.Offsetof(e.global), e.build)
 }
 
 // begin forgets the last position, and reads the piles' buried cards.

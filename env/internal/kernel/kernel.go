@@ -11,11 +11,13 @@ import (
 	"github.com/patience/patience/internal/simd"
 )
 
-// Prefetch asks the processor to load the first bytes of *p, which are soon to be used.
-func Prefetch[T any](p *T, bytes uintptr) {
-	const line = 64
+// block is the bytes that are prefetched at once.
+const block = 6 * 64
+
+// Prefetch asks the processor to load the first bytes of *p, and the start of *other, which may be nil.
+func Prefetch[T, U any](p *T, bytes uintptr, other *U) {
 	if simd.Enabled {
-		prefetch((*byte)(unsafe.Pointer(p)), int((bytes+line-1)/line))
+		prefetch(unsafe.Pointer(p), int((bytes+block-1)/block), unsafe.Pointer(other))
 	}
 }
 

@@ -1,6 +1,10 @@
 package kernel
 
-import "github.com/patience/patience/engine"
+import (
+	"unsafe"
+
+	"github.com/patience/patience/engine"
+)
 
 //go:noescape
 func legalAVX2(set *uint64, words int, cells *cells, v *engine.View)
@@ -15,4 +19,4 @@ func expandAVX2(mask []bool, set *uint64)
 func stacksAVX2(dst *uint8, v *engine.View, height, talon int)
 
 //go:noescape
-func prefetch(first *byte, lines int)
+func prefetch(first unsafe.Pointer, blocks int, other unsafe.Pointer)

@@ -525,19 +525,26 @@ DATA edge<>+240(SB)/8, $0x0000000000000000
 DATA edge<>+248(SB)/8, $0x0000000000000000
 GLOBL edge<>(SB), RODATA|NOPTR, $256
 
-// func prefetch(first *byte, lines int)
+// func prefetch(first *byte, blocks int, other *byte)
 // Requires: MMX+
-TEXT ·prefetch(SB), NOSPLIT, $0-16
+TEXT ·prefetch(SB), NOSPLIT, $0-24
 	MOVQ  first+0(FP), AX
-	MOVQ  lines+8(FP), CX
+	MOVQ  blocks+8(FP), CX
 	TESTQ CX, CX
-	JZ    line_done
+	JZ    block_done
 
-line:
+block:
 	PREFETCHT0 (AX)
-	ADDQ       $0x40, AX
+	PREFETCHT0 64(AX)
+	PREFETCHT0 128(AX)
+	PREFETCHT0 192(AX)
+	PREFETCHT0 256(AX)
+	PREFETCHT0 320(AX)
+	ADDQ       $0x00000180, AX
 	DECQ       CX
-	JNZ        line
+	JNZ        block
 
-line_done:
+block_done:
+	MOVQ       other+16(FP), AX
+	PREFETCHT0 (AX)
 	RET

@@ -35,7 +35,7 @@ func (s *Source) Func(name string) {
 		var params []string
 		for param := range list.Variables() {
 			of := param.Type().Underlying().String()
-			if strings.HasPrefix(of, "*") {
+			if strings.HasPrefix(of, "*") || of == "unsafe.Pointer" {
 				of = "*byte"
 			}
 			params = append(params, param.Name()+" "+of)

@@ -66,6 +66,8 @@ func (e *environments) call(ctx context.Context, r *request, m *Memory) (any, er
 		return nil, e.vector.UnmarshalBinary([]byte(r.State))
 	case "observe":
 		return nil, e.observe(m)
+	case "masks":
+		return nil, e.masks(m)
 	case "clone":
 		return e.clone(), nil
 	case "save":
@@ -96,6 +98,16 @@ func (e *environments) observe(m *Memory) error {
 	}
 	err = e.vector.Observe(e.onto(b.masks, b.observations, observations{}))
 	e.complete(b)
+	return err
+}
+
+// masks writes the masks alone.
+func (e *environments) masks(m *Memory) error {
+	masks, err := elements[bool](m.Masks, "masks", e.shape.envs*e.shape.actions)
+	if err == nil {
+		err = e.vector.Observe(&env.Batch{Masks: masks})
+		e.clearOver(masks)
+	}
 	return err
 }
 
@@ -140,17 +152,21 @@ func (e *environments) onto(masks []bool, now, final observations) *env.Batch {
 	return &batch
 }
 
-// complete writes the observations that the vector has no buffer for, and clears the masks of the
-// slots that are over. The vector offers them an action that resets them, which must be neither
-// shown nor taken.
+// complete writes the observations that the vector has no buffer for, and mends the masks.
 func (e *environments) complete(b buffers) {
 	if e.shape.kind == policynet.Buried {
 		for i := range e.vector.Len() {
 			e.shape.write(b.observations, i, e.vector.Env(i).View())
 		}
 	}
+	e.clearOver(b.masks)
+}
+
+// clearOver clears the masks of the slots that are over. The vector offers them an action that
+// resets them, which must be neither shown nor taken.
+func (e *environments) clearOver(masks []bool) {
 	for i := range e.over {
-		clear(b.masks[i*e.shape.actions:][:e.shape.actions])
+		clear(masks[i*e.shape.actions:][:e.shape.actions])
 	}
 }
 
