@@ -287,9 +287,6 @@ func (v *Vector) steps(_, from, to int) {
 			if n := len(next.log); n > 0 {
 				log = &next.log[n-1]
 			}
-			if len(v.out.Dense) > 0 && next.encoder != nil {
-				next.encoder.Prefetch(next.cards.piles)
-			}
 		}
 		later := v.slots[min(i+2, len(v.slots)-1)].Env
 		kernel.Prefetch(later, unsafe.Offsetof(later.state)+unsafe.Sizeof(later.state.View), log)

@@ -6,10 +6,8 @@ package dense
 
 import (
 	"math/bits"
-	"unsafe"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/env/internal/kernel"
 	"github.com/patience/patience/internal/grade"
 	"github.com/patience/patience/internal/simd"
 )
@@ -87,12 +85,6 @@ func (e *Encoder) Write(dst []float32, v *engine.View, changes *Changes) {
 		e.writeRows(rows, v, &r)
 		e.global.write(global)
 	}
-}
-
-// Prefetch loads the stacks of a game with so many piles.
-func (e *Encoder) Prefetch(piles int) {
-	kernel.Prefetch(&e.stacks, uintptr(piles+2)*unsafe.Sizeof(stack{}), &e.bases)
-	kernel.Prefetch(&e.global, unsafe.Offsetof(e.layers)-unsafe.Offsetof(e.global), e.build)
 }
 
 // begin forgets the last position, and reads the piles' buried cards.
