@@ -91,13 +91,14 @@ func small(name string, v value, f func(int) int) value {
 // finder returns a function that looks indices up in tables of so many sixteens.
 func finder(index value, sixteens int) func(table operand.Mem) value {
 	// Within its own sixteen an index gets the low bits that a shuffle reads, and else the high bit that clears.
+	index = inRegister(index)
 	indices := make([]value, sixteens)
-	for i := range indices {
-		indices[i] = addUpTo255(xor(index, k(16*i)), k(0x70))
-	}
 	return func(table operand.Mem) (found value) {
-		for i, index := range indices {
-			if part := byIndex(y(VBROADCASTI128, table.Offset(16*i)), index); i == 0 {
+		for i := range indices {
+			if indices[i] == nil {
+				indices[i] = addUpTo255(xor(index, k(16*i)), k(0x70))
+			}
+			if part := byIndex(y(VBROADCASTI128, table.Offset(16*i)), indices[i]); i == 0 {
 				found = part
 			} else {
 				found = or(found, part)

@@ -34,12 +34,14 @@ type line struct {
 	// above counts the cards over each in its stack. counted has the cards that can lie beneath another,
 	// and weight the grade of blocking that each would give.
 	above, counted, weight plane
+	// twin has the place of the earlier of a card's two copies, as a signed byte that is negative if that is not in the line.
+	twin plane
 }
 
 func newLine(first int) line {
 	l := line{n: local(8), first: first}
 	for _, p := range []*plane{
-		&l.card, &l.fate, &l.cost, &l.place, &l.role, &l.distance, &l.effort, &l.reach, &l.blocks, &l.above, &l.counted, &l.weight,
+		&l.card, &l.fate, &l.cost, &l.place, &l.role, &l.distance, &l.effort, &l.reach, &l.blocks, &l.above, &l.counted, &l.weight, &l.twin,
 	} {
 		*p = newPlane()
 	}
@@ -90,42 +92,29 @@ func (s scan) of(v, within value) value {
 	return v
 }
 
-// lookBack emits body for the cards that lie 1, 2 and so on up to farthest places before those at i.
-// Unless depth is nil, it says how many of those are in the same stack, and body is told whether these are.
-func lookBack(i reg.Register, farthest operand.Op, depth value, body func(at reg.Register, same func(value) value)) {
-	at, end := asm.R(MOVQ, i), asm.R(MOVQ, i)
+// block sets the blocks of the cards at i, as grade.Beneath has them: the greatest weight of a lower card
+// of the suit beneath. Twin says whose other copy is beneath. It looks up to farthest places back, or
+// for each card as many as level says, unless that is nil.
+func (l line) block(i reg.Register, twin value, farthest operand.Op, level value) {
+	l.weight.set(i, or(and(twin, k(3)), l.weight.at(i)))
+	// The offsets make the signed comparison an unsigned one.
+	below, lower := add(l.card.at(i), k(127)), add(low4(l.card.at(i)), k(127))
+	blocks, at, end := asm.Zeros(1)[0], asm.R(MOVQ, i), asm.R(MOVQ, i)
 	SUBQ(farthest, end)
-	same := func(v value) value { return v }
 	var left reg.VecVirtual
-	if depth != nil {
-		left = y(VMOVDQU, depth)
-		same = func(v value) value { return y(VPSIGNB, left, inRegister(v)) }
+	if level != nil {
+		left = y(VMOVDQU, level)
 	}
 	name, again := newLabel()
 	Label(name)
 	DECQ(at)
-	body(at, same)
-	if depth != nil {
+	weight := and(greater(lower, sub(below, l.counted.at(at))), l.weight.at(at))
+	if level != nil {
+		weight = y(VPSIGNB, left, weight)
 		VPSUBUSB(k(1), left, left)
 	}
+	VPMAXUB(weight, blocks, blocks)
 	CMPQ(at, end)
 	JGT(again)
-}
-
-// block sets the cards' blocks, as grade.Beneath has them: the greatest weight of a lower card of the suit beneath.
-func (l line) block(farthest func(i reg.Register) operand.Op, depth func(i reg.Register) value) {
-	l.forEach(func(i reg.GPVirtual) {
-		card, twin, blocks := inRegister(l.card.at(i)), asm.Zeros(1)[0], asm.Zeros(1)[0]
-		back := farthest(i)
-		lookBack(i, back, depth(i), func(at reg.Register, same func(value) value) {
-			VPOR(same(equal(card, l.counted.at(at))), twin, twin)
-		})
-		l.weight.set(i, or(and(twin, k(3)), l.weight.at(i)))
-		// The offsets make the signed comparison an unsigned one.
-		below, lower := add(card, k(127)), add(low4(card), k(127))
-		lookBack(i, back, depth(i), func(at reg.Register, same func(value) value) {
-			VPMAXUB(same(and(greater(lower, sub(below, l.counted.at(at))), l.weight.at(at))), blocks, blocks)
-		})
-		l.blocks.set(i, blocks)
-	})
+	l.blocks.set(i, blocks)
 }

@@ -235,6 +235,8 @@ func (p *pack) stand(l line, i reg.Register, pile value) {
 	}
 	l.reach.set(i, low4(reaches))
 
+	l.twin.set(i, sub(find(p.earlier[noteIndex].Mem), k(l.first)))
+
 	high, low := p.foundations(card)
 	unsent := greater(low4(card), high)
 	nearer := and(unsent, equal(find(p.nearer.Mem), add(places(i), k(l.first))))

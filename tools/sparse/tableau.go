@@ -87,8 +87,9 @@ func (t *tableau) describe(p *pack) {
 		t.counted.set(i, t.card.at(i))
 		nearness := andNot(low4(not(t.distance.at(i))), equal(t.role.at(i), named("grade.Farther")))
 		urgent.set(i, low4(not(scan.of(nibbles(low4(t.pile.at(i)), nearness), nil))))
+		place := places(i)
+		t.block(i, andNot(greater(place, t.twin.at(i)), greater(sub(place, t.level.at(i)), t.twin.at(i))), t.highest, t.level.at(i))
 	})
-	t.block(func(reg.Register) operand.Op { return t.highest }, func(i reg.Register) value { return t.level.at(i) })
 
 	t.forEach(func(i reg.GPVirtual) {
 		lying := greater(t.level.at(i), k(0))

@@ -63,13 +63,13 @@ func (t *talon) describe(p *pack) {
 		stays := and(greater(t.card.at(i), k(0)), equal(t.fate.at(i), named("stays")))
 		count(stays, t.scene.Field("stranded"))
 		t.counted.set(i, and(or(stays, forGood(i)), t.card.at(i)))
-	})
-	t.block(func(i reg.Register) operand.Op {
+
 		farthest := asm.R(LEAQ, operand.Mem{Base: i, Disp: asm.Bytes})
 		CMPQ(farthest, t.n)
 		CMOVQGT(t.n, farthest)
-		return farthest
-	}, func(reg.Register) value { return nil })
+		twin := finder(t.twin.at(i), (source.Int("engine.MaxCards")+15)/16)(t.counted.Mem)
+		t.block(i, and(greater(twin, k(0)), greater(places(i), t.twin.at(i))), farthest, nil)
+	})
 
 	t.forEach(func(i reg.GPVirtual) {
 		inWaste, lying := keep(t.inWaste(i)), keep(forGood(i))

@@ -58,7 +58,6 @@ type forecast struct {
 	// parent or a card's readiness would meet. They spare the trying of each pile in turn.
 	able  pileSets
 	needs [engine.CardLimit]pileSets
-	live  uint16 // the piles that are not empty
 
 	now uint8 // the fate of a card that leaves now
 }
@@ -89,51 +88,52 @@ type topRun struct {
 func (out *fates) foresee(v *engine.View, drawn, stock []engine.Card) {
 	home := v.HomeCopies()
 	f := forecast{
-		v: v, fates: out, now: leavesNow, live: uint16(1<<v.NumPiles()-1) &^ v.EmptyPiles(),
+		v: v, fates: out, now: leavesNow,
 		surfaced: engine.Copies{home[0], home[v.Decks()-1]}, sent: home[0], ready: v.Needed(), awaited: engine.AllCards,
 	}
 	f.places[spaceKey] = uint8(bits.OnesCount16(v.EmptyPiles()))
-	for piles := f.live; piles != 0; piles &= piles - 1 {
+	live := uint16(1<<v.NumPiles()-1) &^ v.EmptyPiles()
+	for piles := live; piles != 0; piles &= piles - 1 {
 		pile := uint(bits.TrailingZeros16(piles))
 		cards := v.Pile(int(pile))
 		from := len(cards) - v.Run(int(pile))
 		f.show(pile, cards[from], cards[len(cards)-1], from, len(cards)-1)
 	}
-	if f.live != 0 {
+	if live != 0 {
 		f.refresh()
 	}
 
 	// The cards that lie in the waste for good have been drawn already.
-	var talon [len(out.talon)]engine.Card
-	var waste [len(out.talon)]uint8 // places in talon
-	n := copy(talon[:], drawn)
-	forGood := n * grade.Bit(v.RedealsLeft() == 0)
-	n += copy(talon[n:], stock)
-	for i := range forGood {
-		waste[i%len(waste)] = uint8(i)
-	}
-	for next, inWaste := forGood, forGood; ; {
+	var talon [256]engine.Card
+	n := uint8(copy(talon[:], drawn))
+	forGood := n * uint8(grade.Bit(v.RedealsLeft() == 0))
+	n += uint8(copy(talon[n:], stock))
+	// The waste is a list from its top down. Each card links to the one before it, but for those that it skips.
+	var skips [256]uint8
+	for next, top := forGood, forGood-1; ; next++ {
 		// Take cards off the piles and the waste until none can leave.
-		for f.clearPiles(); inWaste > 0; f.clearPiles() {
-			i := int(waste[uint(inWaste-1)%uint(len(waste))] % uint8(len(talon)))
-			if f.dispose(talon[i]) == stays {
+		for {
+			if f.mayClear() {
+				f.clearPiles()
+			}
+			if int8(top) < 0 || !f.takes(talon[top]) {
 				break
 			}
-			inWaste--
-			if out.talon[i] = waits; i < forGood {
-				out.talon[i] = f.now
+			f.dispose(talon[top])
+			if out.talon[top%128] = waits; top < forGood {
+				out.talon[top%128] = f.now
 			}
+			top -= 1 + skips[top]
 		}
-		// Draw until a card finds somewhere to go.
-		for fate := uint8(stays); fate == stays; next++ {
-			if next >= n {
-				return
-			}
-			fate = f.dispose(talon[uint(next)%uint(len(talon))])
-			out.talon[uint(next)%uint(len(talon))], waste[uint(inWaste)%uint(len(waste))] = fate, uint8(next)
-			inWaste += grade.Bit(fate == stays)
+		// Draw until a card finds somewhere to go. The others keep the fate of staying.
+		for ; next < n && !f.takes(talon[next]); next++ {
+			skips[next], top = next-1-top, next
 		}
-		f.now = leavesSoon + uint8(grade.Bit(next-forGood > soonDraws))
+		if next >= n {
+			return
+		}
+		out.talon[next%128] = f.dispose(talon[next])
+		f.now = leavesSoon + uint8(grade.Bit(next-forGood >= soonDraws))
 	}
 }
 
@@ -163,14 +163,18 @@ func (f *forecast) take(key engine.Card) {
 	f.able &^= f.needs[key%engine.CardLimit] & placeNeeds & -pileSets(grade.Bit(left == 0))
 }
 
-// show makes a run the top of what is left of a pile.
-func (f *forecast) show(pile uint, head, top engine.Card, from, to int) {
-	v, p, bit := f.v, &f.piles[pile%engine.MaxPiles], pileSets(1)<<(pile%engine.MaxPiles)
-	others := ^(bit * everyNeed)
+// forget takes a pile's top run out of the needs.
+func (f *forecast) forget(pile uint) {
+	p, others := &f.piles[pile%engine.MaxPiles], ^(everyNeed << (pile % engine.MaxPiles))
+	f.able &= others
 	f.needs[p.key%engine.CardLimit] &= others
 	f.needs[p.childKey%engine.CardLimit] &= others
 	f.needs[p.top%engine.CardLimit] &= others
+}
 
+// show makes a run the top of what is left of a pile, which has none.
+func (f *forecast) show(pile uint, head, top engine.Card, from, to int) {
+	v, p, bit := f.v, &f.piles[pile%engine.MaxPiles], pileSets(1)<<(pile%engine.MaxPiles)
 	key, childKey := v.Key(head), v.ChildKey(top)
 	if (v.Fillers() & engine.Kings).Has(head) && from > 0 {
 		key = spaceKey
@@ -179,23 +183,26 @@ func (f *forecast) show(pile uint, head, top engine.Card, from, to int) {
 	f.needs[key] |= bit << headPlaced
 	f.needs[childKey] |= bit << topFree
 	f.needs[top%engine.CardLimit] |= bit << topReady
-	f.able = f.able&others | bit*pileSets(grade.Bit(f.places[key] > 0)<<headPlaced|grade.Bit(f.ready.Has(top))<<topReady)
+	f.able |= bit * pileSets(grade.Bit(f.places[key] > 0)<<headPlaced|grade.Bit(f.ready.Has(top))<<topReady)
 	f.offer(childKey)
 	f.surfaced.Add(top)
 }
 
-// dispose returns the fate of a card on top of the waste, and takes account of it.
+// takes reports whether a card on top of the waste has somewhere to go.
+func (f *forecast) takes(c engine.Card) bool {
+	others := f.ready | f.v.Fillers()&-engine.CardSet(grade.Bit(f.places[spaceKey] > 0))
+	return f.places[f.v.Key(c)]|uint8(others>>(c%engine.CardLimit)&1) != 0
+}
+
+// dispose takes account of such a card, and returns its fate.
 func (f *forecast) dispose(c engine.Card) (fate uint8) {
 	key, ready := f.v.Key(c), f.ready.Has(c)
-	placed := f.places[key] > 0
-	if ready && (!placed || c.Rank() <= 2) {
+	if placed := f.places[key] > 0; ready && (!placed || c.Rank() <= 2) {
 		f.send(c)
 		fate = goesHome
 	} else {
 		if !placed {
-			if key = spaceKey; f.places[key] == 0 || !f.v.Fills(c) {
-				return stays
-			}
+			key = spaceKey
 		}
 		f.take(key)
 		f.offer(f.v.ChildKey(c))
@@ -218,15 +225,20 @@ func (f *forecast) carriable(piles uint16) uint16 {
 	return piles
 }
 
+// mayClear spares most calls of clearPiles that would move nothing.
+func (f *forecast) mayClear() bool {
+	return uint16(f.able>>headPlaced|f.able>>topFree&(f.able>>topReady)) != 0
+}
+
 // clearPiles moves a pile's top run to another pile, or else its top card home, for as long as one
 // can be. The first such pile goes first.
 func (f *forecast) clearPiles() {
 	for v := f.v; ; {
-		moving := uint16(f.able>>headPlaced) & f.live
+		moving := uint16(f.able >> headPlaced)
 		if !v.RunMoves() {
 			moving = f.carriable(moving)
 		}
-		able := moving | uint16(f.able>>topFree)&uint16(f.able>>topReady)&f.live
+		able := moving | uint16(f.able>>topFree)&uint16(f.able>>topReady)
 		if able == 0 {
 			return
 		}
@@ -244,8 +256,7 @@ func (f *forecast) clearPiles() {
 			f.fates.piles[pile][from%engine.MaxHeight] = f.now
 			from--
 		}
-		if left == 0 {
-			f.live &^= 1 << pile
+		if f.forget(pile); left == 0 {
 			f.offer(spaceKey)
 			continue
 		}

@@ -6,7 +6,7 @@
 
 // func cardsAVX2(dst *byte, v *byte, s *byte) (n int)
 // Requires: AVX, AVX2, CMOV, POPCNT
-TEXT ·cardsAVX2(SB), $14240-32
+TEXT ·cardsAVX2(SB), $14816-32
 	LEAQ    31(SP), AX
 	ANDQ    $-32, AX
 	MOVQ    dst+0(FP), CX
@@ -50,8 +50,8 @@ l1:
 	VMOVDQU      Y3, 576(AX)(R8*1)
 	VMOVDQU      (SI)(R12*1), Y3
 	VMOVDQU      Y3, 864(AX)(R8*1)
-	VMOVDQU      Y0, 4352(AX)(R8*1)
-	VMOVDQU      Y1, 4064(AX)(R8*1)
+	VMOVDQU      Y0, 4640(AX)(R8*1)
+	VMOVDQU      Y1, 4352(AX)(R8*1)
 	VPBROADCASTB 96(BX)(R10*1), Y3
 	VPSUBUSB     Y2, Y3, Y3
 	VMOVDQU      Y3, 3168(AX)(R8*1)
@@ -63,16 +63,16 @@ l1:
 	CMPQ         R10, R9
 	JLE          l1
 	MOVQ         R8, 512(AX)
-	MOVQ         DI, 4000(AX)
+	MOVQ         DI, 4288(AX)
 	VMOVDQU      every00<>+0(SB), Y0
 	VMOVDQU      Y0, 576(AX)(R8*1)
 	VMOVDQU      every00<>+0(SB), Y0
-	VMOVDQU      Y0, 4352(AX)(R8*1)
+	VMOVDQU      Y0, 4640(AX)(R8*1)
 	VMOVDQU      every00<>+0(SB), Y0
 	VMOVDQU      Y0, 3168(AX)(R8*1)
 	VPBROADCASTB 21(BX), Y0
 	VPCMPGTB     every00<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 5760(AX)
+	VMOVDQU      Y0, 6048(AX)
 	MOVQ         $0x00000000, DI
 
 l2:
@@ -84,11 +84,11 @@ l2:
 	VPBROADCASTB 16(BX), Y1
 	VPAND        Y1, Y0, Y0
 	VPCMPEQB     every00<>+0(SB), Y0, Y0
-	VMOVDQU      4352(AX)(DI*1), Y1
+	VMOVDQU      4640(AX)(DI*1), Y1
 	VPCMPGTB     every00<>+0(SB), Y1, Y1
 	VPAND        Y1, Y0, Y0
 	VPXOR        everyff<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 4640(AX)(DI*1)
+	VMOVDQU      Y0, 4928(AX)(DI*1)
 	VMOVDQU      576(AX)(DI*1), Y1
 	VPAND        every0f<>+0(SB), Y1, Y1
 	VPCMPEQB     every0d<>+0(SB), Y1, Y1
@@ -100,10 +100,10 @@ l2:
 	VPSHUFB      Y3, Y2, Y2
 	VPAND        Y2, Y1, Y1
 	VPADDB       every02<>+0(SB), Y1, Y1
-	VMOVDQU      5760(AX), Y2
+	VMOVDQU      6048(AX), Y2
 	VPANDN       every01<>+0(SB), Y2, Y2
 	VPBLENDVB    Y0, Y1, Y2, Y0
-	VMOVDQU      Y0, 5824(AX)(DI*1)
+	VMOVDQU      Y0, 6112(AX)(DI*1)
 	ADDQ         $0x20, DI
 	CMPQ         DI, 512(AX)
 	JLE          l2
@@ -115,13 +115,13 @@ l2:
 
 l3:
 	VMOVDQU        3168(AX)(DI*1), Y3
-	VMOVDQU        4641(AX)(DI*1), Y4
+	VMOVDQU        4929(AX)(DI*1), Y4
 	VPCMPGTB       every00<>+0(SB), Y3, Y5
 	VMOVQ          DI, X6
 	VPBROADCASTB   X6, Y6
 	VPADDB         ramp<>+0(SB), Y6, Y6
 	VPXOR          everyff<>+0(SB), Y6, Y6
-	VPAND          5825(AX)(DI*1), Y5, Y7
+	VPAND          6113(AX)(DI*1), Y5, Y7
 	VPSRLDQ        $0x01, Y7, Y8
 	VPCMPGTB       every00<>+0(SB), Y3, Y9
 	VPAND          Y8, Y9, Y8
@@ -198,17 +198,17 @@ l3:
 	VPADDB         Y1, Y5, Y3
 	VPSHUFB        every00<>+0(SB), Y3, Y1
 	VPERMQ         $0x00, Y1, Y1
-	VMOVDQU        Y3, 5504(AX)(DI*1)
+	VMOVDQU        Y3, 5792(AX)(DI*1)
 	VPADDB         every01<>+0(SB), Y6, Y3
-	VMOVDQU        Y3, 4928(AX)(DI*1)
-	VMOVDQU        5760(AX), Y3
+	VMOVDQU        Y3, 5216(AX)(DI*1)
+	VMOVDQU        6048(AX), Y3
 	VPANDN         Y6, Y3, Y3
 	VPSUBB         Y3, Y7, Y3
 	VBROADCASTI128 ·reachGrade+0(SB), Y5
 	VPMINUB        every0f<>+0(SB), Y3, Y3
 	VPSHUFB        Y3, Y5, Y3
-	VMOVDQU        Y3, 5216(AX)(DI*1)
-	VPANDN         5760(AX), Y4, Y3
+	VMOVDQU        Y3, 5504(AX)(DI*1)
+	VPANDN         6048(AX), Y4, Y3
 	VPSUBB         Y3, Y7, Y3
 	VMOVDQU        Y3, 1152(AX)(DI*1)
 	VBROADCASTI128 ·costGrade+0(SB), Y3
@@ -224,12 +224,12 @@ l4:
 	VMOVDQU      576(AX)(DI*1), Y0
 	VPCMPGTB     every00<>+0(SB), Y0, Y0
 	VMOVDQU      every04<>+0(SB), Y1
-	VPSUBB       5216(AX)(DI*1), Y1, Y1
+	VPSUBB       5504(AX)(DI*1), Y1, Y1
 	VPSLLW       $0x04, Y1, Y1
-	VPOR         4064(AX)(DI*1), Y1, Y1
-	VPAND        4641(AX)(DI*1), Y0, Y2
+	VPOR         4352(AX)(DI*1), Y1, Y1
+	VPAND        4929(AX)(DI*1), Y0, Y2
 	VPAND        Y1, Y2, Y1
-	VPAND        4640(AX)(DI*1), Y0, Y0
+	VPAND        4928(AX)(DI*1), Y0, Y0
 	VPAND        every01<>+0(SB), Y0, Y0
 	VMOVQ        DI, X2
 	VPBROADCASTB X2, Y2
@@ -239,18 +239,18 @@ l4:
 	VPUNPCKLBW   Y0, Y1, Y4
 	VPUNPCKLWD   Y4, Y3, Y5
 	VPUNPCKHWD   Y4, Y3, Y3
-	VMOVDQU      X5, 6080(AX)(DI*4)
-	VEXTRACTI128 $0x01, Y5, 6144(AX)(DI*4)
-	VMOVDQU      X3, 6096(AX)(DI*4)
-	VEXTRACTI128 $0x01, Y3, 6160(AX)(DI*4)
+	VMOVDQU      X5, 6368(AX)(DI*4)
+	VEXTRACTI128 $0x01, Y5, 6432(AX)(DI*4)
+	VMOVDQU      X3, 6384(AX)(DI*4)
+	VEXTRACTI128 $0x01, Y3, 6448(AX)(DI*4)
 	VPUNPCKHBW   1152(AX)(DI*1), Y2, Y2
 	VPUNPCKHBW   Y0, Y1, Y0
 	VPUNPCKLWD   Y0, Y2, Y1
 	VPUNPCKHWD   Y0, Y2, Y0
-	VMOVDQU      X1, 6112(AX)(DI*4)
-	VEXTRACTI128 $0x01, Y1, 6176(AX)(DI*4)
-	VMOVDQU      X0, 6128(AX)(DI*4)
-	VEXTRACTI128 $0x01, Y0, 6192(AX)(DI*4)
+	VMOVDQU      X1, 6400(AX)(DI*4)
+	VEXTRACTI128 $0x01, Y1, 6464(AX)(DI*4)
+	VMOVDQU      X0, 6416(AX)(DI*4)
+	VEXTRACTI128 $0x01, Y0, 6480(AX)(DI*4)
 	ADDQ         $0x20, DI
 	CMPQ         DI, 512(AX)
 	JLE          l4
@@ -259,99 +259,99 @@ l4:
 l5:
 	MOVBQZX      576(AX)(DI*1), R8
 	MOVL         (AX)(R8*4), R9
-	MOVL         6080(AX)(DI*4), R10
+	MOVL         6368(AX)(DI*4), R10
 	MOVL         R9, 256(AX)(R8*4)
 	MOVL         R10, (AX)(R8*4)
 	MOVBQZX      577(AX)(DI*1), R8
 	MOVL         (AX)(R8*4), R9
-	MOVL         6084(AX)(DI*4), R10
+	MOVL         6372(AX)(DI*4), R10
 	MOVL         R9, 256(AX)(R8*4)
 	MOVL         R10, (AX)(R8*4)
 	MOVBQZX      578(AX)(DI*1), R8
 	MOVL         (AX)(R8*4), R9
-	MOVL         6088(AX)(DI*4), R10
+	MOVL         6376(AX)(DI*4), R10
 	MOVL         R9, 256(AX)(R8*4)
 	MOVL         R10, (AX)(R8*4)
 	MOVBQZX      579(AX)(DI*1), R8
 	MOVL         (AX)(R8*4), R9
-	MOVL         6092(AX)(DI*4), R10
+	MOVL         6380(AX)(DI*4), R10
 	MOVL         R9, 256(AX)(R8*4)
 	MOVL         R10, (AX)(R8*4)
 	MOVBQZX      580(AX)(DI*1), R8
 	MOVL         (AX)(R8*4), R9
-	MOVL         6096(AX)(DI*4), R10
+	MOVL         6384(AX)(DI*4), R10
 	MOVL         R9, 256(AX)(R8*4)
 	MOVL         R10, (AX)(R8*4)
 	MOVBQZX      581(AX)(DI*1), R8
 	MOVL         (AX)(R8*4), R9
-	MOVL         6100(AX)(DI*4), R10
+	MOVL         6388(AX)(DI*4), R10
 	MOVL         R9, 256(AX)(R8*4)
 	MOVL         R10, (AX)(R8*4)
 	MOVBQZX      582(AX)(DI*1), R8
 	MOVL         (AX)(R8*4), R9
-	MOVL         6104(AX)(DI*4), R10
+	MOVL         6392(AX)(DI*4), R10
 	MOVL         R9, 256(AX)(R8*4)
 	MOVL         R10, (AX)(R8*4)
 	MOVBQZX      583(AX)(DI*1), R8
 	MOVL         (AX)(R8*4), R9
-	MOVL         6108(AX)(DI*4), R10
+	MOVL         6396(AX)(DI*4), R10
 	MOVL         R9, 256(AX)(R8*4)
 	MOVL         R10, (AX)(R8*4)
 	ADDQ         $0x08, DI
 	CMPQ         DI, 512(AX)
 	JLE          l5
 	VMOVDQU      every00<>+0(SB), Y0
-	VMOVDQU      Y0, 6624(AX)
+	VMOVDQU      Y0, 6912(AX)
 	VMOVDQU      every00<>+0(SB), Y0
-	VMOVDQU      Y0, 9504(AX)
+	VMOVDQU      Y0, 9792(AX)
 	VPBROADCASTB 70(BX), Y0
 	VPCMPGTB     every00<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 10080(AX)
+	VMOVDQU      Y0, 10656(AX)
 	MOVBQZX      650(SI), DI
 	MOVBQZX      651(SI), R8
 	LEAQ         728(BX), R9
 	MOVBQZX      68(BX), R10
 	SUBQ         R10, R9
 	VMOVDQU      624(BX), Y0
-	VMOVDQU      Y0, 6656(AX)
+	VMOVDQU      Y0, 6944(AX)
 	VMOVDQU      656(BX), Y0
-	VMOVDQU      Y0, 6688(AX)
+	VMOVDQU      Y0, 6976(AX)
 	VMOVDQU      688(BX), Y0
-	VMOVDQU      Y0, 6720(AX)
+	VMOVDQU      Y0, 7008(AX)
 	VMOVDQU      720(BX), Y0
-	VMOVDQU      Y0, 6752(AX)
+	VMOVDQU      Y0, 7040(AX)
 	VMOVDQU      (R9), Y0
-	VMOVDQU      Y0, 6656(AX)(DI*1)
+	VMOVDQU      Y0, 6944(AX)(DI*1)
 	VMOVDQU      stockCosts<>+0(SB), Y0
-	VMOVDQU      Y0, 7232(AX)(DI*1)
+	VMOVDQU      Y0, 7520(AX)(DI*1)
 	VMOVDQU      ·stockGrade+0(SB), Y0
 	VPADDB       every14<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 7520(AX)(DI*1)
+	VMOVDQU      Y0, 7808(AX)(DI*1)
 	VMOVDQU      32(R9), Y0
-	VMOVDQU      Y0, 6688(AX)(DI*1)
+	VMOVDQU      Y0, 6976(AX)(DI*1)
 	VMOVDQU      stockCosts<>+32(SB), Y0
-	VMOVDQU      Y0, 7264(AX)(DI*1)
+	VMOVDQU      Y0, 7552(AX)(DI*1)
 	VMOVDQU      ·stockGrade+32(SB), Y0
 	VPADDB       every14<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 7552(AX)(DI*1)
+	VMOVDQU      Y0, 7840(AX)(DI*1)
 	VMOVDQU      64(R9), Y0
-	VMOVDQU      Y0, 6720(AX)(DI*1)
+	VMOVDQU      Y0, 7008(AX)(DI*1)
 	VMOVDQU      stockCosts<>+64(SB), Y0
-	VMOVDQU      Y0, 7296(AX)(DI*1)
+	VMOVDQU      Y0, 7584(AX)(DI*1)
 	VMOVDQU      ·stockGrade+64(SB), Y0
 	VPADDB       every14<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 7584(AX)(DI*1)
+	VMOVDQU      Y0, 7872(AX)(DI*1)
 	VMOVDQU      96(R9), Y0
-	VMOVDQU      Y0, 6752(AX)(DI*1)
+	VMOVDQU      Y0, 7040(AX)(DI*1)
 	VMOVDQU      stockCosts<>+96(SB), Y0
-	VMOVDQU      Y0, 7328(AX)(DI*1)
+	VMOVDQU      Y0, 7616(AX)(DI*1)
 	VMOVDQU      ·stockGrade+96(SB), Y0
 	VPADDB       every14<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 7616(AX)(DI*1)
+	VMOVDQU      Y0, 7904(AX)(DI*1)
 	ADDQ         DI, R8
-	MOVQ         R8, 6592(AX)
+	MOVQ         R8, 6880(AX)
 	VMOVDQU      every00<>+0(SB), Y0
-	VMOVDQU      Y0, 6656(AX)(R8*1)
+	VMOVDQU      Y0, 6944(AX)(R8*1)
 	VPXOR        Y0, Y0, Y0
 	ANDQ         $-32, DI
 
@@ -363,18 +363,18 @@ l6:
 	VPADDB         every01<>+0(SB), Y2, Y2
 	VPSUBUSB       Y2, Y1, Y1
 	VPCMPGTB       every00<>+0(SB), Y1, Y2
-	VMOVDQU        6657(AX)(DI*1), Y3
+	VMOVDQU        6945(AX)(DI*1), Y3
 	VPAND          every0f<>+0(SB), Y3, Y3
 	VPCMPEQB       every0d<>+0(SB), Y3, Y3
 	VPBROADCASTQ   654(SI), Y4
-	VMOVDQU        6657(AX)(DI*1), Y5
+	VMOVDQU        6945(AX)(DI*1), Y5
 	VPAND          every30<>+0(SB), Y5, Y5
 	VPSRLW         $0x04, Y5, Y5
 	VPAND          every0f<>+0(SB), Y5, Y5
 	VPSHUFB        Y5, Y4, Y4
 	VPAND          Y4, Y3, Y3
 	VPADDB         every02<>+0(SB), Y3, Y3
-	VMOVDQU        10080(AX), Y4
+	VMOVDQU        10656(AX), Y4
 	VPBLENDVB      Y4, every02<>+0(SB), Y3, Y3
 	VPAND          Y3, Y2, Y3
 	VPSRLDQ        $0x01, Y3, Y4
@@ -414,7 +414,7 @@ l6:
 	VPAND          every1f<>+0(SB), Y3, Y3
 	VPADDB         every0e<>+0(SB), Y3, Y3
 	VPMINUB        Y3, Y1, Y3
-	VMOVDQU        10080(AX), Y4
+	VMOVDQU        10656(AX), Y4
 	VPBLENDVB      Y4, Y2, Y3, Y3
 	VBROADCASTI128 ·redealGrade+0(SB), Y4
 	VPMINUB        every0f<>+0(SB), Y2, Y2
@@ -423,42 +423,42 @@ l6:
 	VPMINUB        every3f<>+0(SB), Y1, Y1
 	VPXOR          every00<>+0(SB), Y1, Y4
 	VPADDUSB       every70<>+0(SB), Y4, Y4
+	VBROADCASTI128 ·wasteGrade+0(SB), Y5
+	VPSHUFB        Y4, Y5, Y4
 	VPXOR          every10<>+0(SB), Y1, Y5
 	VPADDUSB       every70<>+0(SB), Y5, Y5
-	VPXOR          every20<>+0(SB), Y1, Y6
-	VPADDUSB       every70<>+0(SB), Y6, Y6
+	VBROADCASTI128 ·wasteGrade+16(SB), Y6
+	VPSHUFB        Y5, Y6, Y5
+	VPOR           Y5, Y4, Y4
+	VPXOR          every20<>+0(SB), Y1, Y5
+	VPADDUSB       every70<>+0(SB), Y5, Y5
+	VBROADCASTI128 ·wasteGrade+32(SB), Y6
+	VPSHUFB        Y5, Y6, Y5
+	VPOR           Y5, Y4, Y4
 	VPXOR          every30<>+0(SB), Y1, Y1
 	VPADDUSB       every70<>+0(SB), Y1, Y1
-	VBROADCASTI128 ·wasteGrade+0(SB), Y7
-	VPSHUFB        Y4, Y7, Y4
-	VBROADCASTI128 ·wasteGrade+16(SB), Y7
-	VPSHUFB        Y5, Y7, Y5
-	VPOR           Y5, Y4, Y4
-	VBROADCASTI128 ·wasteGrade+32(SB), Y5
-	VPSHUFB        Y6, Y5, Y5
-	VPOR           Y5, Y4, Y4
 	VBROADCASTI128 ·wasteGrade+48(SB), Y5
 	VPSHUFB        Y1, Y5, Y1
 	VPOR           Y1, Y4, Y1
 	VPADDB         every08<>+0(SB), Y1, Y1
-	VMOVDQU        10080(AX), Y4
+	VMOVDQU        10656(AX), Y4
 	VPBLENDVB      Y4, Y2, Y1, Y1
 	VPBROADCASTB   650(SI), Y2
 	VMOVQ          DI, X4
 	VPBROADCASTB   X4, Y4
 	VPADDB         ramp<>+0(SB), Y4, Y4
 	VPCMPGTB       Y4, Y2, Y2
-	VMOVDQU        7232(AX)(DI*1), Y4
+	VMOVDQU        7520(AX)(DI*1), Y4
 	VPBLENDVB      Y2, Y3, Y4, Y2
-	VMOVDQU        Y2, 7232(AX)(DI*1)
+	VMOVDQU        Y2, 7520(AX)(DI*1)
 	VPBROADCASTB   650(SI), Y2
 	VMOVQ          DI, X3
 	VPBROADCASTB   X3, Y3
 	VPADDB         ramp<>+0(SB), Y3, Y3
 	VPCMPGTB       Y3, Y2, Y2
-	VMOVDQU        7520(AX)(DI*1), Y3
+	VMOVDQU        7808(AX)(DI*1), Y3
 	VPBLENDVB      Y2, Y1, Y3, Y1
-	VMOVDQU        Y1, 7520(AX)(DI*1)
+	VMOVDQU        Y1, 7808(AX)(DI*1)
 	SUBQ           $0x20, DI
 	JGE            l6
 	MOVQ           $0x00000000, DI
@@ -469,70 +469,70 @@ l7:
 	VPADDB       ramp<>+0(SB), Y0, Y0
 	VPADDB       every80<>+0(SB), Y0, Y0
 	VMOVDQU      every00<>+0(SB), Y1
-	VPUNPCKLBW   7232(AX)(DI*1), Y0, Y2
+	VPUNPCKLBW   7520(AX)(DI*1), Y0, Y2
 	VPUNPCKLBW   every00<>+0(SB), Y1, Y3
 	VPUNPCKLWD   Y3, Y2, Y4
 	VPUNPCKHWD   Y3, Y2, Y2
-	VMOVDQU      X4, 10112(AX)(DI*4)
-	VEXTRACTI128 $0x01, Y4, 10176(AX)(DI*4)
-	VMOVDQU      X2, 10128(AX)(DI*4)
-	VEXTRACTI128 $0x01, Y2, 10192(AX)(DI*4)
-	VPUNPCKHBW   7232(AX)(DI*1), Y0, Y0
+	VMOVDQU      X4, 10688(AX)(DI*4)
+	VEXTRACTI128 $0x01, Y4, 10752(AX)(DI*4)
+	VMOVDQU      X2, 10704(AX)(DI*4)
+	VEXTRACTI128 $0x01, Y2, 10768(AX)(DI*4)
+	VPUNPCKHBW   7520(AX)(DI*1), Y0, Y0
 	VPUNPCKHBW   every00<>+0(SB), Y1, Y1
 	VPUNPCKLWD   Y1, Y0, Y2
 	VPUNPCKHWD   Y1, Y0, Y0
-	VMOVDQU      X2, 10144(AX)(DI*4)
-	VEXTRACTI128 $0x01, Y2, 10208(AX)(DI*4)
-	VMOVDQU      X0, 10160(AX)(DI*4)
-	VEXTRACTI128 $0x01, Y0, 10224(AX)(DI*4)
+	VMOVDQU      X2, 10720(AX)(DI*4)
+	VEXTRACTI128 $0x01, Y2, 10784(AX)(DI*4)
+	VMOVDQU      X0, 10736(AX)(DI*4)
+	VEXTRACTI128 $0x01, Y0, 10800(AX)(DI*4)
 	ADDQ         $0x20, DI
-	CMPQ         DI, 6592(AX)
+	CMPQ         DI, 6880(AX)
 	JLE          l7
 	MOVQ         $0x00000000, DI
 
 l8:
-	MOVBQZX        6656(AX)(DI*1), R8
+	MOVBQZX        6944(AX)(DI*1), R8
 	MOVL           (AX)(R8*4), R9
-	MOVL           10112(AX)(DI*4), R10
+	MOVL           10688(AX)(DI*4), R10
 	MOVL           R9, 256(AX)(R8*4)
 	MOVL           R10, (AX)(R8*4)
-	MOVBQZX        6657(AX)(DI*1), R8
+	MOVBQZX        6945(AX)(DI*1), R8
 	MOVL           (AX)(R8*4), R9
-	MOVL           10116(AX)(DI*4), R10
+	MOVL           10692(AX)(DI*4), R10
 	MOVL           R9, 256(AX)(R8*4)
 	MOVL           R10, (AX)(R8*4)
-	MOVBQZX        6658(AX)(DI*1), R8
+	MOVBQZX        6946(AX)(DI*1), R8
 	MOVL           (AX)(R8*4), R9
-	MOVL           10120(AX)(DI*4), R10
+	MOVL           10696(AX)(DI*4), R10
 	MOVL           R9, 256(AX)(R8*4)
 	MOVL           R10, (AX)(R8*4)
-	MOVBQZX        6659(AX)(DI*1), R8
+	MOVBQZX        6947(AX)(DI*1), R8
 	MOVL           (AX)(R8*4), R9
-	MOVL           10124(AX)(DI*4), R10
+	MOVL           10700(AX)(DI*4), R10
 	MOVL           R9, 256(AX)(R8*4)
 	MOVL           R10, (AX)(R8*4)
-	MOVBQZX        6660(AX)(DI*1), R8
+	MOVBQZX        6948(AX)(DI*1), R8
 	MOVL           (AX)(R8*4), R9
-	MOVL           10128(AX)(DI*4), R10
+	MOVL           10704(AX)(DI*4), R10
 	MOVL           R9, 256(AX)(R8*4)
 	MOVL           R10, (AX)(R8*4)
-	MOVBQZX        6661(AX)(DI*1), R8
+	MOVBQZX        6949(AX)(DI*1), R8
 	MOVL           (AX)(R8*4), R9
-	MOVL           10132(AX)(DI*4), R10
+	MOVL           10708(AX)(DI*4), R10
 	MOVL           R9, 256(AX)(R8*4)
 	MOVL           R10, (AX)(R8*4)
-	MOVBQZX        6662(AX)(DI*1), R8
+	MOVBQZX        6950(AX)(DI*1), R8
 	MOVL           (AX)(R8*4), R9
-	MOVL           10136(AX)(DI*4), R10
+	MOVL           10712(AX)(DI*4), R10
 	MOVL           R9, 256(AX)(R8*4)
 	MOVL           R10, (AX)(R8*4)
-	MOVBQZX        6663(AX)(DI*1), R8
+	MOVBQZX        6951(AX)(DI*1), R8
 	MOVL           (AX)(R8*4), R9
-	MOVL           10140(AX)(DI*4), R10
+	MOVL           10716(AX)(DI*4), R10
 	MOVL           R9, 256(AX)(R8*4)
 	MOVL           R10, (AX)(R8*4)
 	ADDQ           $0x08, DI
-	CMPQ           DI, 6592(AX)
+	CMPQ           DI, 6880(AX)
 	JLE            l8
 	VMOVDQU        apart<>+0(SB), Y0
 	VMOVDQU        order<>+0(SB), Y1
@@ -548,18 +548,18 @@ l8:
 	VPUNPCKLDQ     Y5, Y4, Y7
 	VPUNPCKLQDQ    Y7, Y6, Y8
 	VPERMD         Y8, Y1, Y8
-	VMOVDQU        Y8, 10624(AX)
+	VMOVDQU        Y8, 11200(AX)
 	VPUNPCKHQDQ    Y7, Y6, Y6
 	VPERMD         Y6, Y1, Y6
-	VMOVDQU        Y6, 10688(AX)
+	VMOVDQU        Y6, 11264(AX)
 	VPUNPCKHDQ     Y3, Y2, Y2
 	VPUNPCKHDQ     Y5, Y4, Y3
 	VPUNPCKLQDQ    Y3, Y2, Y4
 	VPERMD         Y4, Y1, Y4
-	VMOVDQU        Y4, 10752(AX)
+	VMOVDQU        Y4, 11328(AX)
 	VPUNPCKHQDQ    Y3, Y2, Y2
 	VPERMD         Y2, Y1, Y2
-	VMOVDQU        Y2, 10816(AX)
+	VMOVDQU        Y2, 11392(AX)
 	VMOVDQU        128(AX), Y2
 	VPSHUFB        Y0, Y2, Y2
 	VMOVDQU        160(AX), Y3
@@ -572,18 +572,18 @@ l8:
 	VPUNPCKLDQ     Y0, Y4, Y6
 	VPUNPCKLQDQ    Y6, Y5, Y7
 	VPERMD         Y7, Y1, Y7
-	VMOVDQU        Y7, 10656(AX)
+	VMOVDQU        Y7, 11232(AX)
 	VPUNPCKHQDQ    Y6, Y5, Y5
 	VPERMD         Y5, Y1, Y5
-	VMOVDQU        Y5, 10720(AX)
+	VMOVDQU        Y5, 11296(AX)
 	VPUNPCKHDQ     Y3, Y2, Y2
 	VPUNPCKHDQ     Y0, Y4, Y0
 	VPUNPCKLQDQ    Y0, Y2, Y3
 	VPERMD         Y3, Y1, Y3
-	VMOVDQU        Y3, 10784(AX)
+	VMOVDQU        Y3, 11360(AX)
 	VPUNPCKHQDQ    Y0, Y2, Y0
 	VPERMD         Y0, Y1, Y0
-	VMOVDQU        Y0, 10848(AX)
+	VMOVDQU        Y0, 11424(AX)
 	VMOVDQU        apart<>+0(SB), Y0
 	VMOVDQU        order<>+0(SB), Y1
 	VMOVDQU        256(AX), Y2
@@ -598,18 +598,18 @@ l8:
 	VPUNPCKLDQ     Y5, Y4, Y7
 	VPUNPCKLQDQ    Y7, Y6, Y8
 	VPERMD         Y8, Y1, Y8
-	VMOVDQU        Y8, 10880(AX)
+	VMOVDQU        Y8, 11456(AX)
 	VPUNPCKHQDQ    Y7, Y6, Y6
 	VPERMD         Y6, Y1, Y6
-	VMOVDQU        Y6, 10944(AX)
+	VMOVDQU        Y6, 11520(AX)
 	VPUNPCKHDQ     Y3, Y2, Y2
 	VPUNPCKHDQ     Y5, Y4, Y3
 	VPUNPCKLQDQ    Y3, Y2, Y4
 	VPERMD         Y4, Y1, Y4
-	VMOVDQU        Y4, 11008(AX)
+	VMOVDQU        Y4, 11584(AX)
 	VPUNPCKHQDQ    Y3, Y2, Y2
 	VPERMD         Y2, Y1, Y2
-	VMOVDQU        Y2, 11072(AX)
+	VMOVDQU        Y2, 11648(AX)
 	VMOVDQU        384(AX), Y2
 	VPSHUFB        Y0, Y2, Y2
 	VMOVDQU        416(AX), Y3
@@ -622,18 +622,18 @@ l8:
 	VPUNPCKLDQ     Y0, Y4, Y6
 	VPUNPCKLQDQ    Y6, Y5, Y7
 	VPERMD         Y7, Y1, Y7
-	VMOVDQU        Y7, 10912(AX)
+	VMOVDQU        Y7, 11488(AX)
 	VPUNPCKHQDQ    Y6, Y5, Y5
 	VPERMD         Y5, Y1, Y5
-	VMOVDQU        Y5, 10976(AX)
+	VMOVDQU        Y5, 11552(AX)
 	VPUNPCKHDQ     Y3, Y2, Y2
 	VPUNPCKHDQ     Y0, Y4, Y0
 	VPUNPCKLQDQ    Y0, Y2, Y3
 	VPERMD         Y3, Y1, Y3
-	VMOVDQU        Y3, 11040(AX)
+	VMOVDQU        Y3, 11616(AX)
 	VPUNPCKHQDQ    Y0, Y2, Y0
 	VPERMD         Y0, Y1, Y0
-	VMOVDQU        Y0, 11104(AX)
+	VMOVDQU        Y0, 11680(AX)
 	VMOVDQU        ramp<>+0(SB), Y0
 	VPADDB         every00<>+0(SB), Y0, Y0
 	VPBROADCASTQ   71(BX), Y1
@@ -656,61 +656,61 @@ l8:
 	VPAND          every0f<>+0(SB), Y0, Y4
 	VPCMPGTB       Y2, Y4, Y4
 	VPAND          Y4, Y3, Y4
-	VMOVDQU        Y4, 11648(AX)
+	VMOVDQU        Y4, 12224(AX)
 	VPAND          every0f<>+0(SB), Y0, Y4
 	VPCMPGTB       Y1, Y4, Y4
 	VPAND          Y4, Y3, Y3
-	VMOVDQU        Y3, 11680(AX)
+	VMOVDQU        Y3, 12256(AX)
 	VPAND          every0f<>+0(SB), Y0, Y3
 	VPSUBB         every01<>+0(SB), Y3, Y3
 	VPSUBB         Y1, Y3, Y1
-	VMOVDQU        Y1, 11712(AX)
+	VMOVDQU        Y1, 12288(AX)
 	VPAND          every0f<>+0(SB), Y0, Y0
 	VPSUBB         every01<>+0(SB), Y0, Y0
 	VPSUBB         Y2, Y0, Y0
-	VMOVDQU        Y0, 11744(AX)
+	VMOVDQU        Y0, 12320(AX)
 	VPBROADCASTB   18(BX), Y0
 	VPCMPEQB       every02<>+0(SB), Y0, Y0
-	VPAND          11680(AX), Y0, Y0
-	VMOVDQU        Y0, 11776(AX)
-	VMOVDQU        10624(AX), Y0
+	VPAND          12256(AX), Y0, Y0
+	VMOVDQU        Y0, 12352(AX)
+	VMOVDQU        11200(AX), Y0
 	VPCMPEQB       every00<>+0(SB), Y0, Y0
-	VMOVDQU        10880(AX), Y1
+	VMOVDQU        11456(AX), Y1
 	VPCMPEQB       every00<>+0(SB), Y1, Y1
 	VPBROADCASTB   653(SI), Y2
-	VMOVDQU        10944(AX), Y3
-	VPBLENDVB      Y1, 10688(AX), Y3, Y3
+	VMOVDQU        11520(AX), Y3
+	VPBLENDVB      Y1, 11264(AX), Y3, Y3
 	VPBLENDVB      Y0, Y2, Y3, Y3
-	VMOVDQU        10688(AX), Y4
+	VMOVDQU        11264(AX), Y4
 	VPBLENDVB      Y1, Y2, Y4, Y2
-	VMOVDQU        11776(AX), Y4
+	VMOVDQU        12352(AX), Y4
 	VPBLENDVB      Y4, Y2, Y3, Y2
 	VPCMPGTB       Y2, Y3, Y4
 	VPXOR          Y1, Y4, Y5
-	VMOVDQU        10880(AX), Y6
-	VPBLENDVB      Y5, 10624(AX), Y6, Y5
-	VMOVDQU        Y5, 11136(AX)
-	VPAND          11648(AX), Y0, Y0
-	VMOVDQU        Y0, 11264(AX)
-	VMOVDQU        11680(AX), Y0
+	VMOVDQU        11456(AX), Y6
+	VPBLENDVB      Y5, 11200(AX), Y6, Y5
+	VMOVDQU        Y5, 11712(AX)
+	VPAND          12224(AX), Y0, Y0
+	VMOVDQU        Y0, 11840(AX)
+	VMOVDQU        12256(AX), Y0
 	VMOVDQU        every01<>+0(SB), Y5
 	VPBLENDVB      Y0, every00<>+0(SB), Y5, Y0
-	VMOVDQU        Y0, 11328(AX)
-	VMOVDQU        11680(AX), Y0
-	VMOVDQU        11744(AX), Y5
-	VPBLENDVB      Y0, 11712(AX), Y5, Y0
-	VMOVDQU        Y0, 11392(AX)
-	VPAND          11776(AX), Y1, Y0
-	VMOVDQU        Y0, 11456(AX)
+	VMOVDQU        Y0, 11904(AX)
+	VMOVDQU        12256(AX), Y0
+	VMOVDQU        12320(AX), Y5
+	VPBLENDVB      Y0, 12288(AX), Y5, Y0
+	VMOVDQU        Y0, 11968(AX)
+	VPAND          12352(AX), Y1, Y0
+	VMOVDQU        Y0, 12032(AX)
 	VMOVDQU        every02<>+0(SB), Y0
 	VPBLENDVB      Y4, every00<>+0(SB), Y0, Y0
-	VMOVDQU        Y0, 11520(AX)
-	VMOVDQU        11744(AX), Y0
-	VPBLENDVB      Y4, 11712(AX), Y0, Y0
-	VMOVDQU        Y0, 11584(AX)
+	VMOVDQU        Y0, 12096(AX)
+	VMOVDQU        12320(AX), Y0
+	VPBLENDVB      Y4, 12288(AX), Y0, Y0
+	VMOVDQU        Y0, 12160(AX)
 	VPMAXUB        Y2, Y3, Y0
 	VPADDB         every01<>+0(SB), Y0, Y0
-	VPAND          11648(AX), Y0, Y0
+	VPAND          12224(AX), Y0, Y0
 	VPSLLDQ        $0x01, Y0, Y0
 	VPSLLDQ        $0x01, Y0, Y1
 	VPADDUSB       Y1, Y0, Y0
@@ -723,26 +723,26 @@ l8:
 	VPMINUB        every3f<>+0(SB), Y0, Y0
 	VPXOR          every00<>+0(SB), Y0, Y1
 	VPADDUSB       every70<>+0(SB), Y1, Y1
+	VBROADCASTI128 ·effortGrade+0(SB), Y4
+	VPSHUFB        Y1, Y4, Y1
 	VPXOR          every10<>+0(SB), Y0, Y4
 	VPADDUSB       every70<>+0(SB), Y4, Y4
-	VPXOR          every20<>+0(SB), Y0, Y5
-	VPADDUSB       every70<>+0(SB), Y5, Y5
+	VBROADCASTI128 ·effortGrade+16(SB), Y5
+	VPSHUFB        Y4, Y5, Y4
+	VPOR           Y4, Y1, Y1
+	VPXOR          every20<>+0(SB), Y0, Y4
+	VPADDUSB       every70<>+0(SB), Y4, Y4
+	VBROADCASTI128 ·effortGrade+32(SB), Y5
+	VPSHUFB        Y4, Y5, Y4
+	VPOR           Y4, Y1, Y1
 	VPXOR          every30<>+0(SB), Y0, Y0
 	VPADDUSB       every70<>+0(SB), Y0, Y0
-	VBROADCASTI128 ·effortGrade+0(SB), Y6
-	VPSHUFB        Y1, Y6, Y1
-	VBROADCASTI128 ·effortGrade+16(SB), Y6
-	VPSHUFB        Y4, Y6, Y4
-	VPOR           Y4, Y1, Y1
-	VBROADCASTI128 ·effortGrade+32(SB), Y4
-	VPSHUFB        Y5, Y4, Y4
-	VPOR           Y4, Y1, Y1
 	VBROADCASTI128 ·effortGrade+48(SB), Y4
 	VPSHUFB        Y0, Y4, Y0
 	VPOR           Y0, Y1, Y0
 	VPMINUB        Y2, Y3, Y1
 	VPADDB         every01<>+0(SB), Y1, Y1
-	VPAND          11680(AX), Y1, Y1
+	VPAND          12256(AX), Y1, Y1
 	VPSLLDQ        $0x01, Y1, Y1
 	VPSLLDQ        $0x01, Y1, Y2
 	VPADDUSB       Y2, Y1, Y1
@@ -755,26 +755,26 @@ l8:
 	VPMINUB        every3f<>+0(SB), Y1, Y1
 	VPXOR          every00<>+0(SB), Y1, Y2
 	VPADDUSB       every70<>+0(SB), Y2, Y2
+	VBROADCASTI128 ·effortGrade+0(SB), Y3
+	VPSHUFB        Y2, Y3, Y2
 	VPXOR          every10<>+0(SB), Y1, Y3
 	VPADDUSB       every70<>+0(SB), Y3, Y3
-	VPXOR          every20<>+0(SB), Y1, Y4
-	VPADDUSB       every70<>+0(SB), Y4, Y4
+	VBROADCASTI128 ·effortGrade+16(SB), Y4
+	VPSHUFB        Y3, Y4, Y3
+	VPOR           Y3, Y2, Y2
+	VPXOR          every20<>+0(SB), Y1, Y3
+	VPADDUSB       every70<>+0(SB), Y3, Y3
+	VBROADCASTI128 ·effortGrade+32(SB), Y4
+	VPSHUFB        Y3, Y4, Y3
+	VPOR           Y3, Y2, Y2
 	VPXOR          every30<>+0(SB), Y1, Y1
 	VPADDUSB       every70<>+0(SB), Y1, Y1
-	VBROADCASTI128 ·effortGrade+0(SB), Y5
-	VPSHUFB        Y2, Y5, Y2
-	VBROADCASTI128 ·effortGrade+16(SB), Y5
-	VPSHUFB        Y3, Y5, Y3
-	VPOR           Y3, Y2, Y2
-	VBROADCASTI128 ·effortGrade+32(SB), Y3
-	VPSHUFB        Y4, Y3, Y3
-	VPOR           Y3, Y2, Y2
 	VBROADCASTI128 ·effortGrade+48(SB), Y3
 	VPSHUFB        Y1, Y3, Y1
 	VPOR           Y1, Y2, Y1
 	VPSLLW         $0x04, Y0, Y0
 	VPOR           Y1, Y0, Y0
-	VMOVDQU        Y0, 11200(AX)
+	VMOVDQU        Y0, 11776(AX)
 	VMOVDQU        ramp<>+0(SB), Y0
 	VPADDB         every20<>+0(SB), Y0, Y0
 	VPBROADCASTQ   71(BX), Y1
@@ -797,61 +797,61 @@ l8:
 	VPAND          every0f<>+0(SB), Y0, Y4
 	VPCMPGTB       Y2, Y4, Y4
 	VPAND          Y4, Y3, Y4
-	VMOVDQU        Y4, 11808(AX)
+	VMOVDQU        Y4, 12384(AX)
 	VPAND          every0f<>+0(SB), Y0, Y4
 	VPCMPGTB       Y1, Y4, Y4
 	VPAND          Y4, Y3, Y3
-	VMOVDQU        Y3, 11840(AX)
+	VMOVDQU        Y3, 12416(AX)
 	VPAND          every0f<>+0(SB), Y0, Y3
 	VPSUBB         every01<>+0(SB), Y3, Y3
 	VPSUBB         Y1, Y3, Y1
-	VMOVDQU        Y1, 11872(AX)
+	VMOVDQU        Y1, 12448(AX)
 	VPAND          every0f<>+0(SB), Y0, Y0
 	VPSUBB         every01<>+0(SB), Y0, Y0
 	VPSUBB         Y2, Y0, Y0
-	VMOVDQU        Y0, 11904(AX)
+	VMOVDQU        Y0, 12480(AX)
 	VPBROADCASTB   18(BX), Y0
 	VPCMPEQB       every02<>+0(SB), Y0, Y0
-	VPAND          11840(AX), Y0, Y0
-	VMOVDQU        Y0, 11936(AX)
-	VMOVDQU        10656(AX), Y0
+	VPAND          12416(AX), Y0, Y0
+	VMOVDQU        Y0, 12512(AX)
+	VMOVDQU        11232(AX), Y0
 	VPCMPEQB       every00<>+0(SB), Y0, Y0
-	VMOVDQU        10912(AX), Y1
+	VMOVDQU        11488(AX), Y1
 	VPCMPEQB       every00<>+0(SB), Y1, Y1
 	VPBROADCASTB   653(SI), Y2
-	VMOVDQU        10976(AX), Y3
-	VPBLENDVB      Y1, 10720(AX), Y3, Y3
+	VMOVDQU        11552(AX), Y3
+	VPBLENDVB      Y1, 11296(AX), Y3, Y3
 	VPBLENDVB      Y0, Y2, Y3, Y3
-	VMOVDQU        10720(AX), Y4
+	VMOVDQU        11296(AX), Y4
 	VPBLENDVB      Y1, Y2, Y4, Y2
-	VMOVDQU        11936(AX), Y4
+	VMOVDQU        12512(AX), Y4
 	VPBLENDVB      Y4, Y2, Y3, Y2
 	VPCMPGTB       Y2, Y3, Y4
 	VPXOR          Y1, Y4, Y5
-	VMOVDQU        10912(AX), Y6
-	VPBLENDVB      Y5, 10656(AX), Y6, Y5
-	VMOVDQU        Y5, 11168(AX)
-	VPAND          11808(AX), Y0, Y0
-	VMOVDQU        Y0, 11296(AX)
-	VMOVDQU        11840(AX), Y0
+	VMOVDQU        11488(AX), Y6
+	VPBLENDVB      Y5, 11232(AX), Y6, Y5
+	VMOVDQU        Y5, 11744(AX)
+	VPAND          12384(AX), Y0, Y0
+	VMOVDQU        Y0, 11872(AX)
+	VMOVDQU        12416(AX), Y0
 	VMOVDQU        every01<>+0(SB), Y5
 	VPBLENDVB      Y0, every00<>+0(SB), Y5, Y0
-	VMOVDQU        Y0, 11360(AX)
-	VMOVDQU        11840(AX), Y0
-	VMOVDQU        11904(AX), Y5
-	VPBLENDVB      Y0, 11872(AX), Y5, Y0
-	VMOVDQU        Y0, 11424(AX)
-	VPAND          11936(AX), Y1, Y0
-	VMOVDQU        Y0, 11488(AX)
+	VMOVDQU        Y0, 11936(AX)
+	VMOVDQU        12416(AX), Y0
+	VMOVDQU        12480(AX), Y5
+	VPBLENDVB      Y0, 12448(AX), Y5, Y0
+	VMOVDQU        Y0, 12000(AX)
+	VPAND          12512(AX), Y1, Y0
+	VMOVDQU        Y0, 12064(AX)
 	VMOVDQU        every02<>+0(SB), Y0
 	VPBLENDVB      Y4, every00<>+0(SB), Y0, Y0
-	VMOVDQU        Y0, 11552(AX)
-	VMOVDQU        11904(AX), Y0
-	VPBLENDVB      Y4, 11872(AX), Y0, Y0
-	VMOVDQU        Y0, 11616(AX)
+	VMOVDQU        Y0, 12128(AX)
+	VMOVDQU        12480(AX), Y0
+	VPBLENDVB      Y4, 12448(AX), Y0, Y0
+	VMOVDQU        Y0, 12192(AX)
 	VPMAXUB        Y2, Y3, Y0
 	VPADDB         every01<>+0(SB), Y0, Y0
-	VPAND          11808(AX), Y0, Y0
+	VPAND          12384(AX), Y0, Y0
 	VPSLLDQ        $0x01, Y0, Y0
 	VPSLLDQ        $0x01, Y0, Y1
 	VPADDUSB       Y1, Y0, Y0
@@ -864,26 +864,26 @@ l8:
 	VPMINUB        every3f<>+0(SB), Y0, Y0
 	VPXOR          every00<>+0(SB), Y0, Y1
 	VPADDUSB       every70<>+0(SB), Y1, Y1
+	VBROADCASTI128 ·effortGrade+0(SB), Y4
+	VPSHUFB        Y1, Y4, Y1
 	VPXOR          every10<>+0(SB), Y0, Y4
 	VPADDUSB       every70<>+0(SB), Y4, Y4
-	VPXOR          every20<>+0(SB), Y0, Y5
-	VPADDUSB       every70<>+0(SB), Y5, Y5
+	VBROADCASTI128 ·effortGrade+16(SB), Y5
+	VPSHUFB        Y4, Y5, Y4
+	VPOR           Y4, Y1, Y1
+	VPXOR          every20<>+0(SB), Y0, Y4
+	VPADDUSB       every70<>+0(SB), Y4, Y4
+	VBROADCASTI128 ·effortGrade+32(SB), Y5
+	VPSHUFB        Y4, Y5, Y4
+	VPOR           Y4, Y1, Y1
 	VPXOR          every30<>+0(SB), Y0, Y0
 	VPADDUSB       every70<>+0(SB), Y0, Y0
-	VBROADCASTI128 ·effortGrade+0(SB), Y6
-	VPSHUFB        Y1, Y6, Y1
-	VBROADCASTI128 ·effortGrade+16(SB), Y6
-	VPSHUFB        Y4, Y6, Y4
-	VPOR           Y4, Y1, Y1
-	VBROADCASTI128 ·effortGrade+32(SB), Y4
-	VPSHUFB        Y5, Y4, Y4
-	VPOR           Y4, Y1, Y1
 	VBROADCASTI128 ·effortGrade+48(SB), Y4
 	VPSHUFB        Y0, Y4, Y0
 	VPOR           Y0, Y1, Y0
 	VPMINUB        Y2, Y3, Y1
 	VPADDB         every01<>+0(SB), Y1, Y1
-	VPAND          11840(AX), Y1, Y1
+	VPAND          12416(AX), Y1, Y1
 	VPSLLDQ        $0x01, Y1, Y1
 	VPSLLDQ        $0x01, Y1, Y2
 	VPADDUSB       Y2, Y1, Y1
@@ -896,160 +896,160 @@ l8:
 	VPMINUB        every3f<>+0(SB), Y1, Y1
 	VPXOR          every00<>+0(SB), Y1, Y2
 	VPADDUSB       every70<>+0(SB), Y2, Y2
+	VBROADCASTI128 ·effortGrade+0(SB), Y3
+	VPSHUFB        Y2, Y3, Y2
 	VPXOR          every10<>+0(SB), Y1, Y3
 	VPADDUSB       every70<>+0(SB), Y3, Y3
-	VPXOR          every20<>+0(SB), Y1, Y4
-	VPADDUSB       every70<>+0(SB), Y4, Y4
+	VBROADCASTI128 ·effortGrade+16(SB), Y4
+	VPSHUFB        Y3, Y4, Y3
+	VPOR           Y3, Y2, Y2
+	VPXOR          every20<>+0(SB), Y1, Y3
+	VPADDUSB       every70<>+0(SB), Y3, Y3
+	VBROADCASTI128 ·effortGrade+32(SB), Y4
+	VPSHUFB        Y3, Y4, Y3
+	VPOR           Y3, Y2, Y2
 	VPXOR          every30<>+0(SB), Y1, Y1
 	VPADDUSB       every70<>+0(SB), Y1, Y1
-	VBROADCASTI128 ·effortGrade+0(SB), Y5
-	VPSHUFB        Y2, Y5, Y2
-	VBROADCASTI128 ·effortGrade+16(SB), Y5
-	VPSHUFB        Y3, Y5, Y3
-	VPOR           Y3, Y2, Y2
-	VBROADCASTI128 ·effortGrade+32(SB), Y3
-	VPSHUFB        Y4, Y3, Y3
-	VPOR           Y3, Y2, Y2
 	VBROADCASTI128 ·effortGrade+48(SB), Y3
 	VPSHUFB        Y1, Y3, Y1
 	VPOR           Y1, Y2, Y1
 	VPSLLW         $0x04, Y0, Y0
 	VPOR           Y1, Y0, Y0
-	VMOVDQU        Y0, 11232(AX)
+	VMOVDQU        Y0, 11808(AX)
 	VPBROADCASTB   16(BX), Y0
 	VMOVDQU        every20<>+0(SB), Y1
 	VPCMPGTB       Y0, Y1, Y1
-	VMOVDQU        Y1, 11968(AX)
+	VMOVDQU        Y1, 12544(AX)
 	VMOVDQU        every10<>+0(SB), Y1
 	VPCMPGTB       Y0, Y1, Y0
-	VMOVDQU        Y0, 12000(AX)
+	VMOVDQU        Y0, 12576(AX)
 	VPBROADCASTB   17(BX), Y0
 	VPSRLW         $0x02, Y0, Y0
 	VPAND          every3f<>+0(SB), Y0, Y0
 	VPXOR          dwords<>+0(SB), Y0, Y0
-	VMOVDQU        Y0, 12032(AX)
-	VMOVDQU        10752(AX), Y0
-	VPMAXUB        11008(AX), Y0, Y0
-	VMOVDQU        10784(AX), Y1
-	VPMAXUB        11040(AX), Y1, Y1
-	VPAND          11968(AX), Y1, Y2
+	VMOVDQU        Y0, 12608(AX)
+	VMOVDQU        11328(AX), Y0
+	VPMAXUB        11584(AX), Y0, Y0
+	VMOVDQU        11360(AX), Y1
+	VPMAXUB        11616(AX), Y1, Y1
+	VPAND          12544(AX), Y1, Y2
 	VPMAXUB        Y0, Y2, Y2
 	VPERMQ         $0x4e, Y2, Y3
-	VPAND          12000(AX), Y3, Y3
+	VPAND          12576(AX), Y3, Y3
 	VPMAXUB        Y2, Y3, Y2
-	VMOVDQU        Y2, 12064(AX)
-	VPAND          11968(AX), Y0, Y0
+	VMOVDQU        Y2, 12640(AX)
+	VPAND          12544(AX), Y0, Y0
 	VPMAXUB        Y1, Y0, Y0
 	VPERMQ         $0x4e, Y0, Y1
-	VPAND          12000(AX), Y1, Y1
+	VPAND          12576(AX), Y1, Y1
 	VPMAXUB        Y0, Y1, Y0
-	VMOVDQU        Y0, 12096(AX)
-	VMOVDQU        10752(AX), Y0
-	VPXOR          12064(AX), Y0, Y0
+	VMOVDQU        Y0, 12672(AX)
+	VMOVDQU        11328(AX), Y0
+	VPXOR          12640(AX), Y0, Y0
 	VPAND          every0f<>+0(SB), Y0, Y0
 	VPCMPEQB       every00<>+0(SB), Y0, Y0
-	VPANDN         10752(AX), Y0, Y0
-	VMOVDQU        11008(AX), Y1
-	VPXOR          12064(AX), Y1, Y1
+	VPANDN         11328(AX), Y0, Y0
+	VMOVDQU        11584(AX), Y1
+	VPXOR          12640(AX), Y1, Y1
 	VPAND          every0f<>+0(SB), Y1, Y1
 	VPCMPEQB       every00<>+0(SB), Y1, Y1
-	VPANDN         11008(AX), Y1, Y1
+	VPANDN         11584(AX), Y1, Y1
 	VPMAXUB        Y1, Y0, Y0
-	VMOVDQU        10784(AX), Y1
-	VPXOR          12096(AX), Y1, Y1
+	VMOVDQU        11360(AX), Y1
+	VPXOR          12672(AX), Y1, Y1
 	VPAND          every0f<>+0(SB), Y1, Y1
 	VPCMPEQB       every00<>+0(SB), Y1, Y1
-	VPANDN         10784(AX), Y1, Y1
-	VMOVDQU        11040(AX), Y2
-	VPXOR          12096(AX), Y2, Y2
+	VPANDN         11360(AX), Y1, Y1
+	VMOVDQU        11616(AX), Y2
+	VPXOR          12672(AX), Y2, Y2
 	VPAND          every0f<>+0(SB), Y2, Y2
 	VPCMPEQB       every00<>+0(SB), Y2, Y2
-	VPANDN         11040(AX), Y2, Y2
+	VPANDN         11616(AX), Y2, Y2
 	VPMAXUB        Y2, Y1, Y1
-	VPAND          11968(AX), Y1, Y2
+	VPAND          12544(AX), Y1, Y2
 	VPMAXUB        Y0, Y2, Y2
 	VPERMQ         $0x4e, Y2, Y3
-	VPAND          12000(AX), Y3, Y3
+	VPAND          12576(AX), Y3, Y3
 	VPMAXUB        Y2, Y3, Y2
-	VMOVDQU        Y2, 12128(AX)
-	VPAND          11968(AX), Y0, Y0
+	VMOVDQU        Y2, 12704(AX)
+	VPAND          12544(AX), Y0, Y0
 	VPMAXUB        Y1, Y0, Y0
 	VPERMQ         $0x4e, Y0, Y1
-	VPAND          12000(AX), Y1, Y1
+	VPAND          12576(AX), Y1, Y1
 	VPMAXUB        Y0, Y1, Y0
-	VMOVDQU        Y0, 12160(AX)
-	VMOVDQU        12064(AX), Y0
-	VPCMPGTB       10752(AX), Y0, Y0
-	VPAND          10752(AX), Y0, Y0
-	VMOVDQU        12064(AX), Y1
-	VPCMPGTB       11008(AX), Y1, Y1
-	VPAND          11008(AX), Y1, Y1
+	VMOVDQU        Y0, 12736(AX)
+	VMOVDQU        12640(AX), Y0
+	VPCMPGTB       11328(AX), Y0, Y0
+	VPAND          11328(AX), Y0, Y0
+	VMOVDQU        12640(AX), Y1
+	VPCMPGTB       11584(AX), Y1, Y1
+	VPAND          11584(AX), Y1, Y1
 	VPMAXUB        Y1, Y0, Y0
-	VMOVDQU        12096(AX), Y1
-	VPCMPGTB       10784(AX), Y1, Y1
-	VPAND          10784(AX), Y1, Y1
-	VMOVDQU        12096(AX), Y2
-	VPCMPGTB       11040(AX), Y2, Y2
-	VPAND          11040(AX), Y2, Y2
+	VMOVDQU        12672(AX), Y1
+	VPCMPGTB       11360(AX), Y1, Y1
+	VPAND          11360(AX), Y1, Y1
+	VMOVDQU        12672(AX), Y2
+	VPCMPGTB       11616(AX), Y2, Y2
+	VPAND          11616(AX), Y2, Y2
 	VPMAXUB        Y2, Y1, Y1
-	VPAND          11968(AX), Y1, Y2
+	VPAND          12544(AX), Y1, Y2
 	VPMAXUB        Y0, Y2, Y2
 	VPERMQ         $0x4e, Y2, Y3
-	VPAND          12000(AX), Y3, Y3
+	VPAND          12576(AX), Y3, Y3
 	VPMAXUB        Y2, Y3, Y2
-	VMOVDQU        Y2, 12192(AX)
-	VPAND          11968(AX), Y0, Y0
+	VMOVDQU        Y2, 12768(AX)
+	VPAND          12544(AX), Y0, Y0
 	VPMAXUB        Y1, Y0, Y0
 	VPERMQ         $0x4e, Y0, Y1
-	VPAND          12000(AX), Y1, Y1
+	VPAND          12576(AX), Y1, Y1
 	VPMAXUB        Y0, Y1, Y0
-	VMOVDQU        Y0, 12224(AX)
-	VMOVDQU        12192(AX), Y0
-	VPCMPGTB       10752(AX), Y0, Y0
-	VPAND          10752(AX), Y0, Y0
-	VMOVDQU        12192(AX), Y1
-	VPCMPGTB       11008(AX), Y1, Y1
-	VPAND          11008(AX), Y1, Y1
+	VMOVDQU        Y0, 12800(AX)
+	VMOVDQU        12768(AX), Y0
+	VPCMPGTB       11328(AX), Y0, Y0
+	VPAND          11328(AX), Y0, Y0
+	VMOVDQU        12768(AX), Y1
+	VPCMPGTB       11584(AX), Y1, Y1
+	VPAND          11584(AX), Y1, Y1
 	VPMAXUB        Y1, Y0, Y0
-	VMOVDQU        12224(AX), Y1
-	VPCMPGTB       10784(AX), Y1, Y1
-	VPAND          10784(AX), Y1, Y1
-	VMOVDQU        12224(AX), Y2
-	VPCMPGTB       11040(AX), Y2, Y2
-	VPAND          11040(AX), Y2, Y2
+	VMOVDQU        12800(AX), Y1
+	VPCMPGTB       11360(AX), Y1, Y1
+	VPAND          11360(AX), Y1, Y1
+	VMOVDQU        12800(AX), Y2
+	VPCMPGTB       11616(AX), Y2, Y2
+	VPAND          11616(AX), Y2, Y2
 	VPMAXUB        Y2, Y1, Y1
-	VPAND          11968(AX), Y1, Y2
+	VPAND          12544(AX), Y1, Y2
 	VPMAXUB        Y0, Y2, Y2
 	VPERMQ         $0x4e, Y2, Y3
-	VPAND          12000(AX), Y3, Y3
+	VPAND          12576(AX), Y3, Y3
 	VPMAXUB        Y2, Y3, Y2
-	VMOVDQU        Y2, 12256(AX)
-	VPAND          11968(AX), Y0, Y0
+	VMOVDQU        Y2, 12832(AX)
+	VPAND          12544(AX), Y0, Y0
 	VPMAXUB        Y1, Y0, Y0
 	VPERMQ         $0x4e, Y0, Y1
-	VPAND          12000(AX), Y1, Y1
+	VPAND          12576(AX), Y1, Y1
 	VPMAXUB        Y0, Y1, Y0
-	VMOVDQU        Y0, 12288(AX)
-	VMOVDQU        10816(AX), Y0
-	VPADDB         11072(AX), Y0, Y0
-	VMOVDQU        10848(AX), Y1
-	VPADDB         11104(AX), Y1, Y1
-	VPAND          11968(AX), Y1, Y2
+	VMOVDQU        Y0, 12864(AX)
+	VMOVDQU        11392(AX), Y0
+	VPADDB         11648(AX), Y0, Y0
+	VMOVDQU        11424(AX), Y1
+	VPADDB         11680(AX), Y1, Y1
+	VPAND          12544(AX), Y1, Y2
 	VPADDB         Y0, Y2, Y2
 	VPERMQ         $0x4e, Y2, Y3
-	VPAND          12000(AX), Y3, Y3
+	VPAND          12576(AX), Y3, Y3
 	VPADDB         Y2, Y3, Y2
-	VMOVDQU        Y2, 12320(AX)
-	VPAND          11968(AX), Y0, Y0
+	VMOVDQU        Y2, 12896(AX)
+	VPAND          12544(AX), Y0, Y0
 	VPADDB         Y1, Y0, Y0
 	VPERMQ         $0x4e, Y0, Y1
-	VPAND          12000(AX), Y1, Y1
+	VPAND          12576(AX), Y1, Y1
 	VPADDB         Y0, Y1, Y0
-	VMOVDQU        Y0, 12352(AX)
-	VMOVDQU        10624(AX), Y0
+	VMOVDQU        Y0, 12928(AX)
+	VMOVDQU        11200(AX), Y0
 	VPSRLW         $0x07, Y0, Y0
 	VPAND          every01<>+0(SB), Y0, Y0
-	VMOVDQU        10880(AX), Y1
+	VMOVDQU        11456(AX), Y1
 	VPSRLW         $0x07, Y1, Y1
 	VPAND          every01<>+0(SB), Y1, Y1
 	VPADDB         Y1, Y0, Y0
@@ -1058,12 +1058,12 @@ l8:
 	VPAND          bits<>+0(SB), Y1, Y1
 	VPCMPEQB       bits<>+0(SB), Y1, Y1
 	VPAND          Y1, Y0, Y0
-	VPSUBB         11264(AX), Y0, Y0
-	VPSUBB         11456(AX), Y0, Y0
-	VMOVDQU        10656(AX), Y1
+	VPSUBB         11840(AX), Y0, Y0
+	VPSUBB         12032(AX), Y0, Y0
+	VMOVDQU        11232(AX), Y1
 	VPSRLW         $0x07, Y1, Y1
 	VPAND          every01<>+0(SB), Y1, Y1
-	VMOVDQU        10912(AX), Y2
+	VMOVDQU        11488(AX), Y2
 	VPSRLW         $0x07, Y2, Y2
 	VPAND          every01<>+0(SB), Y2, Y2
 	VPADDB         Y2, Y1, Y1
@@ -1072,38 +1072,38 @@ l8:
 	VPAND          bits<>+0(SB), Y2, Y2
 	VPCMPEQB       bits<>+0(SB), Y2, Y2
 	VPAND          Y2, Y1, Y1
-	VPSUBB         11296(AX), Y1, Y1
-	VPSUBB         11488(AX), Y1, Y1
-	VPAND          11968(AX), Y1, Y2
+	VPSUBB         11872(AX), Y1, Y1
+	VPSUBB         12064(AX), Y1, Y1
+	VPAND          12544(AX), Y1, Y2
 	VPADDB         Y0, Y2, Y2
 	VPERMQ         $0x4e, Y2, Y3
-	VPAND          12000(AX), Y3, Y3
+	VPAND          12576(AX), Y3, Y3
 	VPADDB         Y2, Y3, Y2
-	VMOVDQU        Y2, 12384(AX)
-	VPAND          11968(AX), Y0, Y0
+	VMOVDQU        Y2, 12960(AX)
+	VPAND          12544(AX), Y0, Y0
 	VPADDB         Y1, Y0, Y0
 	VPERMQ         $0x4e, Y0, Y1
-	VPAND          12000(AX), Y1, Y1
+	VPAND          12576(AX), Y1, Y1
 	VPADDB         Y0, Y1, Y0
-	VMOVDQU        Y0, 12416(AX)
+	VMOVDQU        Y0, 12992(AX)
 	VMOVDQU        ramp<>+0(SB), Y0
 	VPADDB         every00<>+0(SB), Y0, Y0
-	VMOVDQU        Y0, 12640(AX)
-	VMOVDQU        12032(AX), Y0
-	VPERMD         12384(AX), Y0, Y0
+	VMOVDQU        Y0, 13216(AX)
+	VMOVDQU        12608(AX), Y0
+	VPERMD         12960(AX), Y0, Y0
 	VPSRLDQ        $0x01, Y0, Y0
 	VPCMPEQB       every00<>+0(SB), Y0, Y0
 	VPAND          every01<>+0(SB), Y0, Y0
-	VMOVDQU        12640(AX), Y1
+	VMOVDQU        13216(AX), Y1
 	VPAND          every0f<>+0(SB), Y1, Y1
 	VPCMPEQB       every0d<>+0(SB), Y1, Y1
 	VPAND          every01<>+0(SB), Y1, Y1
 	VPADDB         Y1, Y0, Y0
-	VMOVDQU        12032(AX), Y1
-	VPERMD         12064(AX), Y1, Y1
+	VMOVDQU        12608(AX), Y1
+	VPERMD         12640(AX), Y1, Y1
 	VPSRLDQ        $0x01, Y1, Y1
-	VMOVDQU        12032(AX), Y2
-	VPERMD         12128(AX), Y2, Y2
+	VMOVDQU        12608(AX), Y2
+	VPERMD         12704(AX), Y2, Y2
 	VPSRLDQ        $0x01, Y2, Y2
 	VPSRLW         $0x04, Y2, Y3
 	VPAND          every0f<>+0(SB), Y3, Y3
@@ -1121,55 +1121,55 @@ l8:
 	VPADDB         Y0, Y3, Y0
 	VPSLLW         $0x04, Y2, Y2
 	VPOR           Y0, Y2, Y0
-	VMOVDQU        Y0, 12448(AX)
+	VMOVDQU        Y0, 13024(AX)
 	VPAND          every0f<>+0(SB), Y1, Y0
-	VMOVDQU        Y0, 12512(AX)
-	VMOVDQU        12320(AX), Y0
+	VMOVDQU        Y0, 13088(AX)
+	VMOVDQU        12896(AX), Y0
 	VPMINUB        every01<>+0(SB), Y0, Y0
-	VMOVDQU        12384(AX), Y1
+	VMOVDQU        12960(AX), Y1
 	VPMINUB        every01<>+0(SB), Y1, Y1
 	VPADDB         Y1, Y0, Y0
-	VMOVDQU        12032(AX), Y1
+	VMOVDQU        12608(AX), Y1
 	VPERMD         Y0, Y1, Y0
 	VPSLLDQ        $0x01, Y0, Y0
-	VMOVDQU        Y0, 12576(AX)
+	VMOVDQU        Y0, 13152(AX)
 	VPBROADCASTD   640(SI), Y0
 	VPSHUFB        octets<>+0(SB), Y0, Y0
 	VPAND          bits<>+0(SB), Y0, Y0
 	VPCMPEQB       bits<>+0(SB), Y0, Y0
 	VPTEST         Y0, Y0
 	JZ             l9
-	VMOVDQU        12064(AX), Y1
+	VMOVDQU        12640(AX), Y1
 	VPMINUB        every01<>+0(SB), Y1, Y1
-	VMOVDQU        12192(AX), Y2
+	VMOVDQU        12768(AX), Y2
 	VPMINUB        every01<>+0(SB), Y2, Y2
 	VPADDB         Y2, Y1, Y1
-	VMOVDQU        12256(AX), Y2
+	VMOVDQU        12832(AX), Y2
 	VPMINUB        every01<>+0(SB), Y2, Y2
 	VPADDB         Y2, Y1, Y1
-	VMOVDQU        12032(AX), Y2
+	VMOVDQU        12608(AX), Y2
 	VPERMD         Y1, Y2, Y1
 	VPSRLDQ        $0x01, Y1, Y1
-	VMOVDQU        12064(AX), Y2
+	VMOVDQU        12640(AX), Y2
 	VPSRLW         $0x06, Y2, Y2
 	VPAND          every03<>+0(SB), Y2, Y2
-	VMOVDQU        12192(AX), Y3
+	VMOVDQU        12768(AX), Y3
 	VPSRLW         $0x06, Y3, Y3
 	VPAND          every03<>+0(SB), Y3, Y3
 	VPADDB         Y3, Y2, Y2
-	VMOVDQU        12032(AX), Y3
+	VMOVDQU        12608(AX), Y3
 	VPERMD         Y2, Y3, Y2
 	VPSRLDQ        $0x01, Y2, Y2
-	VPADDB         12320(AX), Y1, Y3
+	VPADDB         12896(AX), Y1, Y3
 	VPCMPGTB       every00<>+0(SB), Y3, Y3
 	VPAND          Y3, Y0, Y0
-	VMOVDQU        12640(AX), Y3
+	VMOVDQU        13216(AX), Y3
 	VPAND          every0f<>+0(SB), Y3, Y3
 	VPSUBB         every01<>+0(SB), Y3, Y3
-	VMOVDQU        12320(AX), Y4
+	VMOVDQU        12896(AX), Y4
 	VPMINUB        every02<>+0(SB), Y4, Y4
 	VBROADCASTI128 ·waitingGrade+0(SB), Y5
-	VMOVDQU        12384(AX), Y6
+	VMOVDQU        12960(AX), Y6
 	VPMINUB        every0f<>+0(SB), Y6, Y6
 	VPSHUFB        Y6, Y5, Y5
 	VMOVDQU        times4<>+0(SB), Y6
@@ -1224,26 +1224,26 @@ l8:
 	LEAQ           (CX)(DI*2), CX
 
 l9:
-	VMOVDQU        11264(AX), Y0
-	VPOR           11456(AX), Y0, Y0
+	VMOVDQU        11840(AX), Y0
+	VPOR           12032(AX), Y0, Y0
 	VPTEST         Y0, Y0
 	JZ             l10
-	VMOVDQU        12448(AX), Y0
+	VMOVDQU        13024(AX), Y0
 	VPAND          every0f<>+0(SB), Y0, Y0
 	VBROADCASTI128 ·nearGrade+0(SB), Y1
 	VPMINUB        every0f<>+0(SB), Y0, Y0
 	VPSHUFB        Y0, Y1, Y0
 	VPADDB         every1a<>+0(SB), Y0, Y0
 	VMOVDQU        times13<>+0(SB), Y1
-	VPSHUFB        11328(AX), Y1, Y1
-	VPADDB         11392(AX), Y1, Y1
+	VPSHUFB        11904(AX), Y1, Y1
+	VPADDB         11968(AX), Y1, Y1
 	VPUNPCKLBW     Y1, Y0, Y2
 	VPMADDUBSW     oneAnd29<>+0(SB), Y2, Y2
 	VPADDW         cardPlaceAt<>+0(SB), Y2, Y2
 	VPUNPCKHBW     Y1, Y0, Y1
 	VPMADDUBSW     oneAnd29<>+0(SB), Y1, Y1
 	VPADDW         cardPlaceAt<>+0(SB), Y1, Y1
-	VMOVDQU        11264(AX), Y3
+	VMOVDQU        11840(AX), Y3
 	VPMOVMSKB      Y3, DI
 	MOVBQZX        DI, R8
 	SHRQ           $0x08, DI
@@ -1280,15 +1280,15 @@ l9:
 	VMOVDQU        X1, (CX)
 	LEAQ           (CX)(DI*2), CX
 	VMOVDQU        times13<>+0(SB), Y1
-	VPSHUFB        11520(AX), Y1, Y1
-	VPADDB         11584(AX), Y1, Y1
+	VPSHUFB        12096(AX), Y1, Y1
+	VPADDB         12160(AX), Y1, Y1
 	VPUNPCKLBW     Y1, Y0, Y2
 	VPMADDUBSW     oneAnd29<>+0(SB), Y2, Y2
 	VPADDW         cardPlaceAt<>+0(SB), Y2, Y2
 	VPUNPCKHBW     Y1, Y0, Y0
 	VPMADDUBSW     oneAnd29<>+0(SB), Y0, Y0
 	VPADDW         cardPlaceAt<>+0(SB), Y0, Y0
-	VMOVDQU        11456(AX), Y1
+	VMOVDQU        12032(AX), Y1
 	VPMOVMSKB      Y1, DI
 	MOVBQZX        DI, R8
 	SHRQ           $0x08, DI
@@ -1328,22 +1328,22 @@ l9:
 l10:
 	VMOVDQU        ramp<>+0(SB), Y0
 	VPADDB         every20<>+0(SB), Y0, Y0
-	VMOVDQU        Y0, 12672(AX)
-	VMOVDQU        12032(AX), Y0
-	VPERMD         12416(AX), Y0, Y0
+	VMOVDQU        Y0, 13248(AX)
+	VMOVDQU        12608(AX), Y0
+	VPERMD         12992(AX), Y0, Y0
 	VPSRLDQ        $0x01, Y0, Y0
 	VPCMPEQB       every00<>+0(SB), Y0, Y0
 	VPAND          every01<>+0(SB), Y0, Y0
-	VMOVDQU        12672(AX), Y1
+	VMOVDQU        13248(AX), Y1
 	VPAND          every0f<>+0(SB), Y1, Y1
 	VPCMPEQB       every0d<>+0(SB), Y1, Y1
 	VPAND          every01<>+0(SB), Y1, Y1
 	VPADDB         Y1, Y0, Y0
-	VMOVDQU        12032(AX), Y1
-	VPERMD         12096(AX), Y1, Y1
+	VMOVDQU        12608(AX), Y1
+	VPERMD         12672(AX), Y1, Y1
 	VPSRLDQ        $0x01, Y1, Y1
-	VMOVDQU        12032(AX), Y2
-	VPERMD         12160(AX), Y2, Y2
+	VMOVDQU        12608(AX), Y2
+	VPERMD         12736(AX), Y2, Y2
 	VPSRLDQ        $0x01, Y2, Y2
 	VPSRLW         $0x04, Y2, Y3
 	VPAND          every0f<>+0(SB), Y3, Y3
@@ -1361,55 +1361,55 @@ l10:
 	VPADDB         Y0, Y3, Y0
 	VPSLLW         $0x04, Y2, Y2
 	VPOR           Y0, Y2, Y0
-	VMOVDQU        Y0, 12480(AX)
+	VMOVDQU        Y0, 13056(AX)
 	VPAND          every0f<>+0(SB), Y1, Y0
-	VMOVDQU        Y0, 12544(AX)
-	VMOVDQU        12352(AX), Y0
+	VMOVDQU        Y0, 13120(AX)
+	VMOVDQU        12928(AX), Y0
 	VPMINUB        every01<>+0(SB), Y0, Y0
-	VMOVDQU        12416(AX), Y1
+	VMOVDQU        12992(AX), Y1
 	VPMINUB        every01<>+0(SB), Y1, Y1
 	VPADDB         Y1, Y0, Y0
-	VMOVDQU        12032(AX), Y1
+	VMOVDQU        12608(AX), Y1
 	VPERMD         Y0, Y1, Y0
 	VPSLLDQ        $0x01, Y0, Y0
-	VMOVDQU        Y0, 12608(AX)
+	VMOVDQU        Y0, 13184(AX)
 	VPBROADCASTD   644(SI), Y0
 	VPSHUFB        octets<>+0(SB), Y0, Y0
 	VPAND          bits<>+0(SB), Y0, Y0
 	VPCMPEQB       bits<>+0(SB), Y0, Y0
 	VPTEST         Y0, Y0
 	JZ             l11
-	VMOVDQU        12096(AX), Y1
+	VMOVDQU        12672(AX), Y1
 	VPMINUB        every01<>+0(SB), Y1, Y1
-	VMOVDQU        12224(AX), Y2
+	VMOVDQU        12800(AX), Y2
 	VPMINUB        every01<>+0(SB), Y2, Y2
 	VPADDB         Y2, Y1, Y1
-	VMOVDQU        12288(AX), Y2
+	VMOVDQU        12864(AX), Y2
 	VPMINUB        every01<>+0(SB), Y2, Y2
 	VPADDB         Y2, Y1, Y1
-	VMOVDQU        12032(AX), Y2
+	VMOVDQU        12608(AX), Y2
 	VPERMD         Y1, Y2, Y1
 	VPSRLDQ        $0x01, Y1, Y1
-	VMOVDQU        12096(AX), Y2
+	VMOVDQU        12672(AX), Y2
 	VPSRLW         $0x06, Y2, Y2
 	VPAND          every03<>+0(SB), Y2, Y2
-	VMOVDQU        12224(AX), Y3
+	VMOVDQU        12800(AX), Y3
 	VPSRLW         $0x06, Y3, Y3
 	VPAND          every03<>+0(SB), Y3, Y3
 	VPADDB         Y3, Y2, Y2
-	VMOVDQU        12032(AX), Y3
+	VMOVDQU        12608(AX), Y3
 	VPERMD         Y2, Y3, Y2
 	VPSRLDQ        $0x01, Y2, Y2
-	VPADDB         12352(AX), Y1, Y3
+	VPADDB         12928(AX), Y1, Y3
 	VPCMPGTB       every00<>+0(SB), Y3, Y3
 	VPAND          Y3, Y0, Y0
-	VMOVDQU        12672(AX), Y3
+	VMOVDQU        13248(AX), Y3
 	VPAND          every0f<>+0(SB), Y3, Y3
 	VPSUBB         every01<>+0(SB), Y3, Y3
-	VMOVDQU        12352(AX), Y4
+	VMOVDQU        12928(AX), Y4
 	VPMINUB        every02<>+0(SB), Y4, Y4
 	VBROADCASTI128 ·waitingGrade+0(SB), Y5
-	VMOVDQU        12416(AX), Y6
+	VMOVDQU        12992(AX), Y6
 	VPMINUB        every0f<>+0(SB), Y6, Y6
 	VPSHUFB        Y6, Y5, Y5
 	VMOVDQU        times4<>+0(SB), Y6
@@ -1464,26 +1464,26 @@ l10:
 	LEAQ           (CX)(DI*2), CX
 
 l11:
-	VMOVDQU        11296(AX), Y0
-	VPOR           11488(AX), Y0, Y0
+	VMOVDQU        11872(AX), Y0
+	VPOR           12064(AX), Y0, Y0
 	VPTEST         Y0, Y0
 	JZ             l12
-	VMOVDQU        12480(AX), Y0
+	VMOVDQU        13056(AX), Y0
 	VPAND          every0f<>+0(SB), Y0, Y0
 	VBROADCASTI128 ·nearGrade+0(SB), Y1
 	VPMINUB        every0f<>+0(SB), Y0, Y0
 	VPSHUFB        Y0, Y1, Y0
 	VPADDB         every1a<>+0(SB), Y0, Y0
 	VMOVDQU        times13<>+0(SB), Y1
-	VPSHUFB        11360(AX), Y1, Y1
-	VPADDB         11424(AX), Y1, Y1
+	VPSHUFB        11936(AX), Y1, Y1
+	VPADDB         12000(AX), Y1, Y1
 	VPUNPCKLBW     Y1, Y0, Y2
 	VPMADDUBSW     oneAnd29<>+0(SB), Y2, Y2
 	VPADDW         cardPlaceAt<>+0(SB), Y2, Y2
 	VPUNPCKHBW     Y1, Y0, Y1
 	VPMADDUBSW     oneAnd29<>+0(SB), Y1, Y1
 	VPADDW         cardPlaceAt<>+0(SB), Y1, Y1
-	VMOVDQU        11296(AX), Y3
+	VMOVDQU        11872(AX), Y3
 	VPMOVMSKB      Y3, DI
 	MOVBQZX        DI, R8
 	SHRQ           $0x08, DI
@@ -1520,15 +1520,15 @@ l11:
 	VMOVDQU        X1, (CX)
 	LEAQ           (CX)(DI*2), CX
 	VMOVDQU        times13<>+0(SB), Y1
-	VPSHUFB        11552(AX), Y1, Y1
-	VPADDB         11616(AX), Y1, Y1
+	VPSHUFB        12128(AX), Y1, Y1
+	VPADDB         12192(AX), Y1, Y1
 	VPUNPCKLBW     Y1, Y0, Y2
 	VPMADDUBSW     oneAnd29<>+0(SB), Y2, Y2
 	VPADDW         cardPlaceAt<>+0(SB), Y2, Y2
 	VPUNPCKHBW     Y1, Y0, Y0
 	VPMADDUBSW     oneAnd29<>+0(SB), Y0, Y0
 	VPADDW         cardPlaceAt<>+0(SB), Y0, Y0
-	VMOVDQU        11488(AX), Y1
+	VMOVDQU        12064(AX), Y1
 	VPMOVMSKB      Y1, DI
 	MOVBQZX        DI, R8
 	SHRQ           $0x08, DI
@@ -1573,45 +1573,58 @@ l13:
 	VMOVDQU        576(AX)(DI*1), Y1
 	VPXOR          every00<>+0(SB), Y1, Y2
 	VPADDUSB       every70<>+0(SB), Y2, Y2
-	VPXOR          every10<>+0(SB), Y1, Y3
-	VPADDUSB       every70<>+0(SB), Y3, Y3
-	VPXOR          every20<>+0(SB), Y1, Y4
+	VBROADCASTI128 13024(AX), Y3
+	VPSHUFB        Y2, Y3, Y3
+	VPXOR          every10<>+0(SB), Y1, Y4
 	VPADDUSB       every70<>+0(SB), Y4, Y4
-	VPXOR          every30<>+0(SB), Y1, Y5
+	VBROADCASTI128 13040(AX), Y5
+	VPSHUFB        Y4, Y5, Y5
+	VPOR           Y5, Y3, Y3
+	VPXOR          every20<>+0(SB), Y1, Y5
 	VPADDUSB       every70<>+0(SB), Y5, Y5
-	VBROADCASTI128 12448(AX), Y6
-	VPSHUFB        Y2, Y6, Y6
-	VBROADCASTI128 12464(AX), Y7
-	VPSHUFB        Y3, Y7, Y7
-	VPOR           Y7, Y6, Y6
-	VBROADCASTI128 12480(AX), Y7
-	VPSHUFB        Y4, Y7, Y7
-	VPOR           Y7, Y6, Y6
-	VBROADCASTI128 12496(AX), Y7
-	VPSHUFB        Y5, Y7, Y7
-	VPOR           Y7, Y6, Y6
-	VBROADCASTI128 12512(AX), Y7
+	VBROADCASTI128 13056(AX), Y6
+	VPSHUFB        Y5, Y6, Y6
+	VPOR           Y6, Y3, Y3
+	VPXOR          every30<>+0(SB), Y1, Y6
+	VPADDUSB       every70<>+0(SB), Y6, Y6
+	VBROADCASTI128 13072(AX), Y7
+	VPSHUFB        Y6, Y7, Y7
+	VPOR           Y7, Y3, Y3
+	VBROADCASTI128 13088(AX), Y7
 	VPSHUFB        Y2, Y7, Y7
-	VBROADCASTI128 12528(AX), Y8
-	VPSHUFB        Y3, Y8, Y8
-	VPOR           Y8, Y7, Y7
-	VBROADCASTI128 12544(AX), Y8
+	VBROADCASTI128 13104(AX), Y8
 	VPSHUFB        Y4, Y8, Y8
 	VPOR           Y8, Y7, Y7
-	VBROADCASTI128 12560(AX), Y8
+	VBROADCASTI128 13120(AX), Y8
 	VPSHUFB        Y5, Y8, Y8
 	VPOR           Y8, Y7, Y7
-	VPCMPEQB       4064(AX)(DI*1), Y7, Y7
-	VPSRLW         $0x04, Y6, Y8
+	VBROADCASTI128 13136(AX), Y8
+	VPSHUFB        Y6, Y8, Y8
+	VPOR           Y8, Y7, Y7
+	VPCMPEQB       4352(AX)(DI*1), Y7, Y7
+	VPSRLW         $0x04, Y3, Y8
 	VPAND          every0f<>+0(SB), Y8, Y8
-	VPBLENDVB      Y7, Y8, Y6, Y6
-	VPAND          every0f<>+0(SB), Y6, Y6
-	VMOVDQU        Y6, 2592(AX)(DI*1)
-	VPBROADCASTQ   71(BX), Y6
+	VPBLENDVB      Y7, Y8, Y3, Y3
+	VPAND          every0f<>+0(SB), Y3, Y3
+	VMOVDQU        Y3, 2592(AX)(DI*1)
+	VBROADCASTI128 11456(AX), Y3
+	VPSHUFB        Y2, Y3, Y3
+	VBROADCASTI128 11472(AX), Y7
+	VPSHUFB        Y4, Y7, Y7
+	VPOR           Y7, Y3, Y3
+	VBROADCASTI128 11488(AX), Y7
+	VPSHUFB        Y5, Y7, Y7
+	VPOR           Y7, Y3, Y3
+	VBROADCASTI128 11504(AX), Y7
+	VPSHUFB        Y6, Y7, Y7
+	VPOR           Y7, Y3, Y3
+	VPSUBB         every01<>+0(SB), Y3, Y3
+	VMOVDQU        Y3, 4032(AX)(DI*1)
+	VPBROADCASTQ   71(BX), Y3
 	VPAND          every30<>+0(SB), Y1, Y7
 	VPSRLW         $0x03, Y7, Y7
 	VPAND          every1f<>+0(SB), Y7, Y7
-	VPSHUFB        Y7, Y6, Y6
+	VPSHUFB        Y7, Y3, Y3
 	VPBROADCASTB   18(BX), Y7
 	VPCMPEQB       every02<>+0(SB), Y7, Y7
 	VPBROADCASTQ   72(BX), Y8
@@ -1619,19 +1632,19 @@ l13:
 	VPSRLW         $0x03, Y9, Y9
 	VPAND          every1f<>+0(SB), Y9, Y9
 	VPSHUFB        Y9, Y8, Y8
-	VPBLENDVB      Y7, Y8, Y6, Y7
+	VPBLENDVB      Y7, Y8, Y3, Y7
 	VPAND          every0f<>+0(SB), Y1, Y8
-	VPCMPGTB       Y6, Y8, Y8
-	VBROADCASTI128 11136(AX), Y9
+	VPCMPGTB       Y3, Y8, Y8
+	VBROADCASTI128 11712(AX), Y9
 	VPSHUFB        Y2, Y9, Y9
-	VBROADCASTI128 11152(AX), Y10
-	VPSHUFB        Y3, Y10, Y10
-	VPOR           Y10, Y9, Y9
-	VBROADCASTI128 11168(AX), Y10
+	VBROADCASTI128 11728(AX), Y10
 	VPSHUFB        Y4, Y10, Y10
 	VPOR           Y10, Y9, Y9
-	VBROADCASTI128 11184(AX), Y10
+	VBROADCASTI128 11744(AX), Y10
 	VPSHUFB        Y5, Y10, Y10
+	VPOR           Y10, Y9, Y9
+	VBROADCASTI128 11760(AX), Y10
+	VPSHUFB        Y6, Y10, Y10
 	VPOR           Y10, Y9, Y9
 	VMOVQ          DI, X10
 	VPBROADCASTB   X10, Y10
@@ -1639,25 +1652,25 @@ l13:
 	VPADDB         every01<>+0(SB), Y10, Y10
 	VPCMPEQB       Y10, Y9, Y9
 	VPAND          Y9, Y8, Y9
-	VBROADCASTI128 11200(AX), Y10
+	VBROADCASTI128 11776(AX), Y10
 	VPSHUFB        Y2, Y10, Y2
-	VBROADCASTI128 11216(AX), Y10
-	VPSHUFB        Y3, Y10, Y3
-	VPOR           Y3, Y2, Y2
-	VBROADCASTI128 11232(AX), Y3
-	VPSHUFB        Y4, Y3, Y3
-	VPOR           Y3, Y2, Y2
-	VBROADCASTI128 11248(AX), Y3
-	VPSHUFB        Y5, Y3, Y3
-	VPOR           Y3, Y2, Y2
-	VPAND          every0f<>+0(SB), Y2, Y3
+	VBROADCASTI128 11792(AX), Y10
+	VPSHUFB        Y4, Y10, Y4
+	VPOR           Y4, Y2, Y2
+	VBROADCASTI128 11808(AX), Y4
+	VPSHUFB        Y5, Y4, Y4
+	VPOR           Y4, Y2, Y2
+	VBROADCASTI128 11824(AX), Y4
+	VPSHUFB        Y6, Y4, Y4
+	VPOR           Y4, Y2, Y2
+	VPAND          every0f<>+0(SB), Y2, Y4
 	VPSRLW         $0x04, Y2, Y2
 	VPAND          every0f<>+0(SB), Y2, Y2
-	VPBLENDVB      Y9, Y3, Y2, Y2
+	VPBLENDVB      Y9, Y4, Y2, Y2
 	VMOVDQU        Y2, 2304(AX)(DI*1)
 	VPAND          every0f<>+0(SB), Y1, Y2
 	VPSUBB         every01<>+0(SB), Y2, Y2
-	VPBLENDVB      Y9, Y6, Y7, Y3
+	VPBLENDVB      Y9, Y3, Y7, Y3
 	VPSUBB         Y3, Y2, Y2
 	VMOVDQU        Y2, 2016(AX)(DI*1)
 	VMOVDQU        every01<>+0(SB), Y2
@@ -1722,7 +1735,7 @@ l13:
 	VMOVDQU        1728(AX)(DI*1), Y2
 	VPCMPEQB       every02<>+0(SB), Y2, Y2
 	VPANDN         Y1, Y2, Y1
-	VMOVDQU        4064(AX)(DI*1), Y2
+	VMOVDQU        4352(AX)(DI*1), Y2
 	VPAND          every0f<>+0(SB), Y2, Y2
 	VPSLLW         $0x04, Y2, Y2
 	VPOR           Y1, Y2, Y1
@@ -1744,87 +1757,75 @@ l13:
 	VPERMQ         $0xff, Y0, Y0
 	VPXOR          everyff<>+0(SB), Y1, Y1
 	VPAND          every0f<>+0(SB), Y1, Y1
-	VMOVDQU        Y1, 12736(AX)(DI*1)
-	ADDQ           $0x20, DI
-	CMPQ           DI, 512(AX)
-	JLE            l13
-	MOVQ           $0x00000000, DI
+	VMOVDQU        Y1, 13312(AX)(DI*1)
+	VMOVQ          DI, X1
+	VPBROADCASTB   X1, Y1
+	VPADDB         ramp<>+0(SB), Y1, Y1
+	VPCMPGTB       4032(AX)(DI*1), Y1, Y2
+	VPSUBB         4640(AX)(DI*1), Y1, Y1
+	VPCMPGTB       4032(AX)(DI*1), Y1, Y1
+	VPANDN         Y2, Y1, Y1
+	VPAND          every03<>+0(SB), Y1, Y1
+	VPOR           3744(AX)(DI*1), Y1, Y1
+	VMOVDQU        Y1, 3744(AX)(DI*1)
+	VMOVDQU        576(AX)(DI*1), Y1
+	VPADDB         every7f<>+0(SB), Y1, Y1
+	VMOVDQU        576(AX)(DI*1), Y2
+	VPAND          every0f<>+0(SB), Y2, Y2
+	VPADDB         every7f<>+0(SB), Y2, Y2
+	VPXOR          Y3, Y3, Y3
+	MOVQ           DI, R8
+	MOVQ           DI, R9
+	SUBQ           4288(AX), R9
+	VMOVDQU        4640(AX)(DI*1), Y4
 
 l14:
-	VMOVDQU 576(AX)(DI*1), Y0
-	VPXOR   Y1, Y1, Y1
-	VPXOR   Y2, Y2, Y2
-	MOVQ    DI, R8
-	MOVQ    DI, R9
-	SUBQ    4000(AX), R9
-	VMOVDQU 4352(AX)(DI*1), Y3
-
-l15:
 	DECQ     R8
-	VPCMPEQB 3456(AX)(R8*1), Y0, Y4
-	VPSIGNB  Y3, Y4, Y4
-	VPOR     Y4, Y1, Y1
-	VPSUBUSB every01<>+0(SB), Y3, Y3
+	VPSUBB   3456(AX)(R8*1), Y1, Y5
+	VPCMPGTB Y5, Y2, Y5
+	VPAND    3744(AX)(R8*1), Y5, Y5
+	VPSIGNB  Y4, Y5, Y5
+	VPSUBUSB every01<>+0(SB), Y4, Y4
+	VPMAXUB  Y5, Y3, Y3
 	CMPQ     R8, R9
-	JGT      l15
-	VPAND    every03<>+0(SB), Y1, Y1
-	VPOR     3744(AX)(DI*1), Y1, Y1
-	VMOVDQU  Y1, 3744(AX)(DI*1)
-	VPADDB   every7f<>+0(SB), Y0, Y1
-	VPAND    every0f<>+0(SB), Y0, Y0
-	VPADDB   every7f<>+0(SB), Y0, Y0
-	MOVQ     DI, R8
-	MOVQ     DI, R9
-	SUBQ     4000(AX), R9
-	VMOVDQU  4352(AX)(DI*1), Y3
-
-l16:
-	DECQ     R8
-	VPSUBB   3456(AX)(R8*1), Y1, Y4
-	VPCMPGTB Y4, Y0, Y4
-	VPAND    3744(AX)(R8*1), Y4, Y4
-	VPSIGNB  Y3, Y4, Y4
-	VPMAXUB  Y4, Y2, Y2
-	VPSUBUSB every01<>+0(SB), Y3, Y3
-	CMPQ     R8, R9
-	JGT      l16
-	VMOVDQU  Y2, 2880(AX)(DI*1)
+	JGT      l14
+	VMOVDQU  Y3, 2880(AX)(DI*1)
 	ADDQ     $0x20, DI
 	CMPQ     DI, 512(AX)
-	JLE      l14
+	JLE      l13
 	MOVQ     $0x00000000, DI
 
-l17:
-	VMOVDQU        4352(AX)(DI*1), Y0
+l15:
+	VMOVDQU        4640(AX)(DI*1), Y0
 	VPCMPGTB       every00<>+0(SB), Y0, Y0
-	VPAND          4640(AX)(DI*1), Y0, Y1
-	VMOVDQU        Y1, 12992(AX)
-	VMOVDQU        4640(AX)(DI*1), Y1
+	VPAND          4928(AX)(DI*1), Y0, Y1
+	VMOVDQU        Y1, 13568(AX)
+	VMOVDQU        4928(AX)(DI*1), Y1
 	VPANDN         Y0, Y1, Y0
-	VMOVDQU        Y0, 13024(AX)
+	VMOVDQU        Y0, 13600(AX)
 	VBROADCASTI128 ·nearGrade+0(SB), Y0
 	VMOVDQU        2592(AX)(DI*1), Y1
 	VPMINUB        every0f<>+0(SB), Y1, Y1
 	VPSHUFB        Y1, Y0, Y0
-	VMOVDQU        Y0, 13056(AX)
+	VMOVDQU        Y0, 13632(AX)
 	VBROADCASTI128 ·urgencyGrade+0(SB), Y0
 	VMOVDQU        2015(AX)(DI*1), Y1
 	VPMINUB        every0f<>+0(SB), Y1, Y1
 	VPSHUFB        Y1, Y0, Y0
-	VMOVDQU        Y0, 13088(AX)
-	VMOVDQU        4928(AX)(DI*1), Y0
+	VMOVDQU        Y0, 13664(AX)
+	VMOVDQU        5216(AX)(DI*1), Y0
 	VPCMPGTB       3168(AX)(DI*1), Y0, Y0
 	VPAND          every01<>+0(SB), Y0, Y0
-	VMOVDQU        Y0, 13120(AX)
+	VMOVDQU        Y0, 13696(AX)
 	VMOVDQU        2016(AX)(DI*1), Y0
 	VPSUBB         everyfd<>+0(SB), Y0, Y0
 	VPSUBUSB       2015(AX)(DI*1), Y0, Y0
 	VPMINUB        every08<>+0(SB), Y0, Y0
 	VMOVDQU        times4<>+0(SB), Y1
-	VPSHUFB        13056(AX), Y1, Y1
+	VPSHUFB        13632(AX), Y1, Y1
 	VPADDB         2880(AX)(DI*1), Y1, Y1
 	VMOVDQU        times12<>+0(SB), Y2
-	VPSHUFB        13088(AX), Y2, Y2
+	VPSHUFB        13664(AX), Y2, Y2
 	VPADDB         Y1, Y2, Y1
 	VPUNPCKLBW     Y0, Y1, Y2
 	VPMADDUBSW     oneAnd72<>+0(SB), Y2, Y2
@@ -1832,7 +1833,7 @@ l17:
 	VPUNPCKHBW     Y0, Y1, Y0
 	VPMADDUBSW     oneAnd72<>+0(SB), Y0, Y0
 	VPADDW         childLagAt<>+0(SB), Y0, Y0
-	VMOVDQU        13024(AX), Y1
+	VMOVDQU        13600(AX), Y1
 	VPMOVMSKB      Y1, R8
 	MOVBQZX        R8, R9
 	SHRQ           $0x08, R8
@@ -1873,7 +1874,7 @@ l17:
 	VPSUBB         every01<>+0(SB), Y0, Y0
 	VMOVDQU        times4<>+0(SB), Y1
 	VPSHUFB        2592(AX)(DI*1), Y1, Y1
-	VPADDB         5216(AX)(DI*1), Y1, Y1
+	VPADDB         5504(AX)(DI*1), Y1, Y1
 	VPUNPCKLBW     Y0, Y1, Y2
 	VPMADDUBSW     oneAnd28<>+0(SB), Y2, Y2
 	VPADDW         headRankAt<>+0(SB), Y2, Y2
@@ -1893,16 +1894,16 @@ l17:
 	VPMADDUBSW     oneAnd24<>+0(SB), Y1, Y1
 	VPADDW         headBlocksAt<>+0(SB), Y1, Y1
 	VBROADCASTI128 ·urgencyGrade+0(SB), Y3
-	VMOVDQU        12735(AX)(DI*1), Y5
+	VMOVDQU        13311(AX)(DI*1), Y5
 	VPMINUB        every0f<>+0(SB), Y5, Y5
 	VPSHUFB        Y5, Y3, Y3
-	VMOVDQU        4352(AX)(DI*1), Y5
+	VMOVDQU        4640(AX)(DI*1), Y5
 	VPSUBB         every01<>+0(SB), Y5, Y5
 	VPSRLW         $0x01, Y5, Y5
 	VPAND          every7f<>+0(SB), Y5, Y5
 	VPMINUB        every02<>+0(SB), Y5, Y5
 	VMOVDQU        times3<>+0(SB), Y6
-	VPSHUFB        13056(AX), Y6, Y6
+	VPSHUFB        13632(AX), Y6, Y6
 	VPADDB         Y5, Y6, Y5
 	VMOVDQU        times9<>+0(SB), Y6
 	VPSHUFB        2016(AX)(DI*1), Y6, Y6
@@ -1926,7 +1927,7 @@ l17:
 	VPUNPCKHBW     Y5, Y7, Y5
 	VPMADDUBSW     oneAnd112<>+0(SB), Y5, Y5
 	VPADDW         headFateAt<>+0(SB), Y5, Y5
-	VMOVDQU        12992(AX), Y7
+	VMOVDQU        13568(AX), Y7
 	VPMOVMSKB      Y7, R8
 	MOVBQZX        R8, R9
 	SHRQ           $0x08, R8
@@ -2006,20 +2007,20 @@ l17:
 	LEAQ           (CX)(R8*2), CX
 	VMOVDQU        864(AX)(DI*1), Y0
 	VPCMPEQB       every00<>+0(SB), Y0, Y0
-	VPAND          12992(AX), Y0, Y0
+	VPAND          13568(AX), Y0, Y0
 	VPMOVMSKB      Y0, R8
 	POPCNTQ        R8, R8
 	ADDQ           R8, 672(SI)
 	VMOVDQU        every03<>+0(SB), Y0
-	VPCMPGTB       5216(AX)(DI*1), Y0, Y0
-	VPAND          12992(AX), Y0, Y0
+	VPCMPGTB       5504(AX)(DI*1), Y0, Y0
+	VPAND          13568(AX), Y0, Y0
 	VMOVDQU        times2<>+0(SB), Y1
 	VPSHUFB        2592(AX)(DI*1), Y1, Y1
-	VPADDB         13120(AX), Y1, Y1
+	VPADDB         13696(AX), Y1, Y1
 	VMOVDQU        times14<>+0(SB), Y2
 	VPSHUFB        2591(AX)(DI*1), Y2, Y2
 	VPADDB         Y1, Y2, Y1
-	VMOVDQU        13088(AX), Y2
+	VMOVDQU        13664(AX), Y2
 	VPUNPCKLBW     Y2, Y1, Y3
 	VPMADDUBSW     oneAnd98<>+0(SB), Y3, Y3
 	VPADDW         headUnderAt<>+0(SB), Y3, Y3
@@ -2061,19 +2062,19 @@ l17:
 	VPSHUFB        X0, X1, X0
 	VMOVDQU        X0, (CX)
 	LEAQ           (CX)(R8*2), CX
-	VMOVDQU        4928(AX)(DI*1), Y0
-	VPADDB         13120(AX), Y0, Y0
+	VMOVDQU        5216(AX)(DI*1), Y0
+	VPADDB         13696(AX), Y0, Y0
 	VPCMPGTB       every01<>+0(SB), Y0, Y0
-	VPAND          12992(AX), Y0, Y0
+	VPAND          13568(AX), Y0, Y0
 	VBROADCASTI128 ·runGrade+0(SB), Y1
-	VMOVDQU        4928(AX)(DI*1), Y2
+	VMOVDQU        5216(AX)(DI*1), Y2
 	VPMINUB        every0f<>+0(SB), Y2, Y2
 	VPSHUFB        Y2, Y1, Y1
 	VPBROADCASTB   649(SI), Y2
 	VPMINUB        every03<>+0(SB), Y2, Y2
 	VMOVDQU        times2<>+0(SB), Y3
 	VPSHUFB        2592(AX)(DI*1), Y3, Y3
-	VPADDB         13120(AX), Y3, Y3
+	VPADDB         13696(AX), Y3, Y3
 	VMOVDQU        times14<>+0(SB), Y4
 	VPSHUFB        Y2, Y4, Y2
 	VPADDB         Y3, Y2, Y2
@@ -2120,36 +2121,36 @@ l17:
 	LEAQ           (CX)(R8*2), CX
 	ADDQ           $0x20, DI
 	CMPQ           DI, 512(AX)
-	JLE            l17
+	JLE            l15
 	MOVQ           $0x00000000, DI
 	MOVBQZX        19(BX), R8
 	DECQ           R8
 	MOVQ           $0x00000000, R9
 
-l18:
+l16:
 	MOVBQZX        96(BX)(R9*1), R10
 	MOVBQZX        576(AX)(DI*1), R11
-	MOVB           R11, 13184(AX)(R9*1)
-	MOVBQZX        2592(AX)(DI*1), R11
-	MOVB           R11, 13472(AX)(R9*1)
-	MOVBQZX        5504(AX)(DI*1), R11
 	MOVB           R11, 13760(AX)(R9*1)
+	MOVBQZX        2592(AX)(DI*1), R11
+	MOVB           R11, 14048(AX)(R9*1)
+	MOVBQZX        5792(AX)(DI*1), R11
+	MOVB           R11, 14336(AX)(R9*1)
 	ADDQ           R10, DI
 	ADDQ           $0x01, R9
 	CMPQ           R9, R8
-	JLE            l18
+	JLE            l16
 	VBROADCASTI128 32(BX), Y0
 	VMOVDQU        every10<>+0(SB), Y1
 	VPCMPGTB       ramp<>+0(SB), Y1, Y1
 	VPAND          Y1, Y0, Y0
 	VPCMPGTB       every00<>+0(SB), Y0, Y1
-	VMOVDQU        13184(AX), Y2
+	VMOVDQU        13760(AX), Y2
 	VPAND          every0f<>+0(SB), Y2, Y2
 	VPSUBB         every01<>+0(SB), Y2, Y2
-	VMOVDQU        13760(AX), Y3
+	VMOVDQU        14336(AX), Y3
 	VPMINUB        every05<>+0(SB), Y3, Y3
 	VBROADCASTI128 ·nearGrade+0(SB), Y4
-	VMOVDQU        13472(AX), Y5
+	VMOVDQU        14048(AX), Y5
 	VPMINUB        every0f<>+0(SB), Y5, Y5
 	VPSHUFB        Y5, Y4, Y4
 	VMOVDQU        times3<>+0(SB), Y5
@@ -2163,25 +2164,25 @@ l18:
 	VPADDW         pileBaseAt<>+0(SB), Y2, Y2
 	VPAND          every0f<>+0(SB), Y0, Y3
 	VPSUBB         every01<>+0(SB), Y3, Y3
-	VMOVDQU        13760(AX), Y5
+	VMOVDQU        14336(AX), Y5
 	VPMINUB        every03<>+0(SB), Y5, Y5
 	VPXOR          every00<>+0(SB), Y0, Y6
 	VPADDUSB       every70<>+0(SB), Y6, Y6
+	VBROADCASTI128 13152(AX), Y7
+	VPSHUFB        Y6, Y7, Y6
 	VPXOR          every10<>+0(SB), Y0, Y7
 	VPADDUSB       every70<>+0(SB), Y7, Y7
-	VPXOR          every20<>+0(SB), Y0, Y8
-	VPADDUSB       every70<>+0(SB), Y8, Y8
+	VBROADCASTI128 13168(AX), Y8
+	VPSHUFB        Y7, Y8, Y7
+	VPOR           Y7, Y6, Y6
+	VPXOR          every20<>+0(SB), Y0, Y7
+	VPADDUSB       every70<>+0(SB), Y7, Y7
+	VBROADCASTI128 13184(AX), Y8
+	VPSHUFB        Y7, Y8, Y7
+	VPOR           Y7, Y6, Y6
 	VPXOR          every30<>+0(SB), Y0, Y0
 	VPADDUSB       every70<>+0(SB), Y0, Y0
-	VBROADCASTI128 12576(AX), Y9
-	VPSHUFB        Y6, Y9, Y6
-	VBROADCASTI128 12592(AX), Y9
-	VPSHUFB        Y7, Y9, Y7
-	VPOR           Y7, Y6, Y6
-	VBROADCASTI128 12608(AX), Y7
-	VPSHUFB        Y8, Y7, Y7
-	VPOR           Y7, Y6, Y6
-	VBROADCASTI128 12624(AX), Y7
+	VBROADCASTI128 13200(AX), Y7
 	VPSHUFB        Y0, Y7, Y0
 	VPOR           Y0, Y6, Y0
 	VMOVDQU        times3<>+0(SB), Y6
@@ -2244,34 +2245,47 @@ l18:
 	LEAQ           (CX)(DI*2), CX
 	MOVQ           $0x00000000, DI
 
-l19:
-	VMOVDQU        6656(AX)(DI*1), Y0
+l17:
+	VMOVDQU        6944(AX)(DI*1), Y0
 	VPXOR          every00<>+0(SB), Y0, Y1
 	VPADDUSB       every70<>+0(SB), Y1, Y1
-	VPXOR          every10<>+0(SB), Y0, Y2
-	VPADDUSB       every70<>+0(SB), Y2, Y2
-	VPXOR          every20<>+0(SB), Y0, Y3
+	VBROADCASTI128 13024(AX), Y2
+	VPSHUFB        Y1, Y2, Y2
+	VPXOR          every10<>+0(SB), Y0, Y3
 	VPADDUSB       every70<>+0(SB), Y3, Y3
-	VPXOR          every30<>+0(SB), Y0, Y4
+	VBROADCASTI128 13040(AX), Y4
+	VPSHUFB        Y3, Y4, Y4
+	VPOR           Y4, Y2, Y2
+	VPXOR          every20<>+0(SB), Y0, Y4
 	VPADDUSB       every70<>+0(SB), Y4, Y4
-	VBROADCASTI128 12448(AX), Y5
-	VPSHUFB        Y1, Y5, Y5
-	VBROADCASTI128 12464(AX), Y6
-	VPSHUFB        Y2, Y6, Y6
-	VPOR           Y6, Y5, Y5
-	VBROADCASTI128 12480(AX), Y6
+	VBROADCASTI128 13056(AX), Y5
+	VPSHUFB        Y4, Y5, Y5
+	VPOR           Y5, Y2, Y2
+	VPXOR          every30<>+0(SB), Y0, Y5
+	VPADDUSB       every70<>+0(SB), Y5, Y5
+	VBROADCASTI128 13072(AX), Y6
+	VPSHUFB        Y5, Y6, Y6
+	VPOR           Y6, Y2, Y2
+	VPAND          every0f<>+0(SB), Y2, Y2
+	VMOVDQU        Y2, 8960(AX)(DI*1)
+	VBROADCASTI128 11456(AX), Y2
+	VPSHUFB        Y1, Y2, Y2
+	VBROADCASTI128 11472(AX), Y6
 	VPSHUFB        Y3, Y6, Y6
-	VPOR           Y6, Y5, Y5
-	VBROADCASTI128 12496(AX), Y6
+	VPOR           Y6, Y2, Y2
+	VBROADCASTI128 11488(AX), Y6
 	VPSHUFB        Y4, Y6, Y6
-	VPOR           Y6, Y5, Y5
-	VPAND          every0f<>+0(SB), Y5, Y5
-	VMOVDQU        Y5, 8672(AX)(DI*1)
-	VPBROADCASTQ   71(BX), Y5
+	VPOR           Y6, Y2, Y2
+	VBROADCASTI128 11504(AX), Y6
+	VPSHUFB        Y5, Y6, Y6
+	VPOR           Y6, Y2, Y2
+	VPSUBB         every80<>+0(SB), Y2, Y2
+	VMOVDQU        Y2, 10400(AX)(DI*1)
+	VPBROADCASTQ   71(BX), Y2
 	VPAND          every30<>+0(SB), Y0, Y6
 	VPSRLW         $0x03, Y6, Y6
 	VPAND          every1f<>+0(SB), Y6, Y6
-	VPSHUFB        Y6, Y5, Y5
+	VPSHUFB        Y6, Y2, Y2
 	VPBROADCASTB   18(BX), Y6
 	VPCMPEQB       every02<>+0(SB), Y6, Y6
 	VPBROADCASTQ   72(BX), Y7
@@ -2279,19 +2293,19 @@ l19:
 	VPSRLW         $0x03, Y8, Y8
 	VPAND          every1f<>+0(SB), Y8, Y8
 	VPSHUFB        Y8, Y7, Y7
-	VPBLENDVB      Y6, Y7, Y5, Y6
+	VPBLENDVB      Y6, Y7, Y2, Y6
 	VPAND          every0f<>+0(SB), Y0, Y7
-	VPCMPGTB       Y5, Y7, Y7
-	VBROADCASTI128 11136(AX), Y8
+	VPCMPGTB       Y2, Y7, Y7
+	VBROADCASTI128 11712(AX), Y8
 	VPSHUFB        Y1, Y8, Y8
-	VBROADCASTI128 11152(AX), Y9
-	VPSHUFB        Y2, Y9, Y9
-	VPOR           Y9, Y8, Y8
-	VBROADCASTI128 11168(AX), Y9
+	VBROADCASTI128 11728(AX), Y9
 	VPSHUFB        Y3, Y9, Y9
 	VPOR           Y9, Y8, Y8
-	VBROADCASTI128 11184(AX), Y9
+	VBROADCASTI128 11744(AX), Y9
 	VPSHUFB        Y4, Y9, Y9
+	VPOR           Y9, Y8, Y8
+	VBROADCASTI128 11760(AX), Y9
+	VPSHUFB        Y5, Y9, Y9
 	VPOR           Y9, Y8, Y8
 	VMOVQ          DI, X9
 	VPBROADCASTB   X9, Y9
@@ -2299,40 +2313,40 @@ l19:
 	VPADDB         every80<>+0(SB), Y9, Y9
 	VPCMPEQB       Y9, Y8, Y8
 	VPAND          Y8, Y7, Y8
-	VBROADCASTI128 11200(AX), Y9
+	VBROADCASTI128 11776(AX), Y9
 	VPSHUFB        Y1, Y9, Y1
-	VBROADCASTI128 11216(AX), Y9
-	VPSHUFB        Y2, Y9, Y2
-	VPOR           Y2, Y1, Y1
-	VBROADCASTI128 11232(AX), Y2
-	VPSHUFB        Y3, Y2, Y2
-	VPOR           Y2, Y1, Y1
-	VBROADCASTI128 11248(AX), Y2
-	VPSHUFB        Y4, Y2, Y2
-	VPOR           Y2, Y1, Y1
-	VPAND          every0f<>+0(SB), Y1, Y2
+	VBROADCASTI128 11792(AX), Y9
+	VPSHUFB        Y3, Y9, Y3
+	VPOR           Y3, Y1, Y1
+	VBROADCASTI128 11808(AX), Y3
+	VPSHUFB        Y4, Y3, Y3
+	VPOR           Y3, Y1, Y1
+	VBROADCASTI128 11824(AX), Y3
+	VPSHUFB        Y5, Y3, Y3
+	VPOR           Y3, Y1, Y1
+	VPAND          every0f<>+0(SB), Y1, Y3
 	VPSRLW         $0x04, Y1, Y1
 	VPAND          every0f<>+0(SB), Y1, Y1
-	VPBLENDVB      Y8, Y2, Y1, Y1
-	VMOVDQU        Y1, 8384(AX)(DI*1)
+	VPBLENDVB      Y8, Y3, Y1, Y1
+	VMOVDQU        Y1, 8672(AX)(DI*1)
 	VPAND          every0f<>+0(SB), Y0, Y1
 	VPSUBB         every01<>+0(SB), Y1, Y1
-	VPBLENDVB      Y8, Y5, Y6, Y2
+	VPBLENDVB      Y8, Y2, Y6, Y2
 	VPSUBB         Y2, Y1, Y1
-	VMOVDQU        Y1, 8096(AX)(DI*1)
+	VMOVDQU        Y1, 8384(AX)(DI*1)
 	VMOVDQU        every01<>+0(SB), Y1
 	VPBLENDVB      Y7, every02<>+0(SB), Y1, Y1
 	VPBLENDVB      Y8, every00<>+0(SB), Y1, Y1
-	VMOVDQU        Y1, 7808(AX)(DI*1)
+	VMOVDQU        Y1, 8096(AX)(DI*1)
 	VMOVDQU        every03<>+0(SB), Y1
 	VPBLENDVB      Y7, every01<>+0(SB), Y1, Y1
 	VPBLENDVB      Y8, every02<>+0(SB), Y1, Y1
-	VMOVDQU        Y1, 9824(AX)(DI*1)
+	VMOVDQU        Y1, 10112(AX)(DI*1)
 	VPCMPGTB       every00<>+0(SB), Y0, Y0
 	VMOVDQU        times13<>+0(SB), Y1
-	VPSHUFB        7808(AX)(DI*1), Y1, Y1
-	VPADDB         8096(AX)(DI*1), Y1, Y1
-	VMOVDQU        7520(AX)(DI*1), Y2
+	VPSHUFB        8096(AX)(DI*1), Y1, Y1
+	VPADDB         8384(AX)(DI*1), Y1, Y1
+	VMOVDQU        7808(AX)(DI*1), Y2
 	VPUNPCKLBW     Y1, Y2, Y3
 	VPMADDUBSW     oneAnd29<>+0(SB), Y3, Y3
 	VPADDW         cardPlaceAt<>+0(SB), Y3, Y3
@@ -2374,7 +2388,7 @@ l19:
 	VPSHUFB        X0, X1, X0
 	VMOVDQU        X0, (CX)
 	LEAQ           (CX)(R8*2), CX
-	VMOVDQU        6656(AX)(DI*1), Y0
+	VMOVDQU        6944(AX)(DI*1), Y0
 	VPCMPGTB       every00<>+0(SB), Y0, Y0
 	VMOVDQU        512(SI)(DI*1), Y1
 	VPCMPEQB       every00<>+0(SB), Y1, Y1
@@ -2387,102 +2401,127 @@ l19:
 	VPBROADCASTB   X2, Y2
 	VPADDB         ramp<>+0(SB), Y2, Y2
 	VPCMPGTB       Y2, Y1, Y1
-	VMOVDQU        10080(AX), Y2
+	VMOVDQU        10656(AX), Y2
 	VPANDN         Y1, Y2, Y1
 	VPOR           Y1, Y0, Y0
-	VPAND          6656(AX)(DI*1), Y0, Y0
-	VMOVDQU        Y0, 9536(AX)(DI*1)
-	ADDQ           $0x20, DI
-	CMPQ           DI, 6592(AX)
-	JLE            l19
-	MOVQ           $0x00000000, DI
+	VPAND          6944(AX)(DI*1), Y0, Y0
+	VMOVDQU        Y0, 9824(AX)(DI*1)
+	LEAQ           32(DI), R8
+	CMPQ           R8, 6880(AX)
+	CMOVQGT        6880(AX), R8
+	VMOVDQU        10400(AX)(DI*1), Y0
+	VPXOR          every00<>+0(SB), Y0, Y1
+	VPADDUSB       every70<>+0(SB), Y1, Y1
+	VBROADCASTI128 9824(AX), Y2
+	VPSHUFB        Y1, Y2, Y1
+	VPXOR          every10<>+0(SB), Y0, Y2
+	VPADDUSB       every70<>+0(SB), Y2, Y2
+	VBROADCASTI128 9840(AX), Y3
+	VPSHUFB        Y2, Y3, Y2
+	VPOR           Y2, Y1, Y1
+	VPXOR          every20<>+0(SB), Y0, Y2
+	VPADDUSB       every70<>+0(SB), Y2, Y2
+	VBROADCASTI128 9856(AX), Y3
+	VPSHUFB        Y2, Y3, Y2
+	VPOR           Y2, Y1, Y1
+	VPXOR          every30<>+0(SB), Y0, Y2
+	VPADDUSB       every70<>+0(SB), Y2, Y2
+	VBROADCASTI128 9872(AX), Y3
+	VPSHUFB        Y2, Y3, Y2
+	VPOR           Y2, Y1, Y1
+	VPXOR          every40<>+0(SB), Y0, Y2
+	VPADDUSB       every70<>+0(SB), Y2, Y2
+	VBROADCASTI128 9888(AX), Y3
+	VPSHUFB        Y2, Y3, Y2
+	VPOR           Y2, Y1, Y1
+	VPXOR          every50<>+0(SB), Y0, Y2
+	VPADDUSB       every70<>+0(SB), Y2, Y2
+	VBROADCASTI128 9904(AX), Y3
+	VPSHUFB        Y2, Y3, Y2
+	VPOR           Y2, Y1, Y1
+	VPXOR          every60<>+0(SB), Y0, Y0
+	VPADDUSB       every70<>+0(SB), Y0, Y0
+	VBROADCASTI128 9920(AX), Y2
+	VPSHUFB        Y0, Y2, Y0
+	VPOR           Y0, Y1, Y0
+	VPCMPGTB       every00<>+0(SB), Y0, Y0
+	VMOVQ          DI, X1
+	VPBROADCASTB   X1, Y1
+	VPADDB         ramp<>+0(SB), Y1, Y1
+	VPCMPGTB       10400(AX)(DI*1), Y1, Y1
+	VPAND          Y1, Y0, Y0
+	VPAND          every03<>+0(SB), Y0, Y0
+	VPOR           10112(AX)(DI*1), Y0, Y0
+	VMOVDQU        Y0, 10112(AX)(DI*1)
+	VMOVDQU        6944(AX)(DI*1), Y0
+	VPADDB         every7f<>+0(SB), Y0, Y0
+	VMOVDQU        6944(AX)(DI*1), Y1
+	VPAND          every0f<>+0(SB), Y1, Y1
+	VPADDB         every7f<>+0(SB), Y1, Y1
+	VPXOR          Y2, Y2, Y2
+	MOVQ           DI, R9
+	MOVQ           DI, R10
+	SUBQ           R8, R10
 
-l20:
-	VMOVDQU 6656(AX)(DI*1), Y0
-	VPXOR   Y1, Y1, Y1
-	VPXOR   Y2, Y2, Y2
-	LEAQ    32(DI), R8
-	CMPQ    R8, 6592(AX)
-	CMOVQGT 6592(AX), R8
-	MOVQ    DI, R9
-	MOVQ    DI, R10
-	SUBQ    R8, R10
-
-l21:
+l18:
 	DECQ     R9
-	VPCMPEQB 9536(AX)(R9*1), Y0, Y3
-	VPOR     Y3, Y1, Y1
-	CMPQ     R9, R10
-	JGT      l21
-	VPAND    every03<>+0(SB), Y1, Y1
-	VPOR     9824(AX)(DI*1), Y1, Y1
-	VMOVDQU  Y1, 9824(AX)(DI*1)
-	VPADDB   every7f<>+0(SB), Y0, Y1
-	VPAND    every0f<>+0(SB), Y0, Y0
-	VPADDB   every7f<>+0(SB), Y0, Y0
-	MOVQ     DI, R9
-	MOVQ     DI, R10
-	SUBQ     R8, R10
-
-l22:
-	DECQ     R9
-	VPSUBB   9536(AX)(R9*1), Y1, Y3
-	VPCMPGTB Y3, Y0, Y3
-	VPAND    9824(AX)(R9*1), Y3, Y3
+	VPSUBB   9824(AX)(R9*1), Y0, Y3
+	VPCMPGTB Y3, Y1, Y3
+	VPAND    10112(AX)(R9*1), Y3, Y3
 	VPMAXUB  Y3, Y2, Y2
 	CMPQ     R9, R10
-	JGT      l22
-	VMOVDQU  Y2, 8960(AX)(DI*1)
+	JGT      l18
+	VMOVDQU  Y2, 9248(AX)(DI*1)
 	ADDQ     $0x20, DI
-	CMPQ     DI, 6592(AX)
-	JLE      l20
+	CMPQ     DI, 6880(AX)
+	JLE      l17
 	MOVQ     $0x00000000, DI
 
-l23:
+l19:
 	VPBROADCASTB   650(SI), Y0
 	VMOVQ          DI, X1
 	VPBROADCASTB   X1, Y1
 	VPADDB         ramp<>+0(SB), Y1, Y1
 	VPCMPGTB       Y1, Y0, Y0
-	VMOVDQU        Y0, 14016(AX)
+	VMOVDQU        Y0, 14592(AX)
 	VPBROADCASTB   650(SI), Y0
 	VMOVQ          DI, X1
 	VPBROADCASTB   X1, Y1
 	VPADDB         ramp<>+0(SB), Y1, Y1
 	VPCMPGTB       Y1, Y0, Y0
-	VMOVDQU        10080(AX), Y1
+	VMOVDQU        10656(AX), Y1
 	VPANDN         Y0, Y1, Y0
-	VMOVDQU        Y0, 14048(AX)
-	VMOVDQU        6656(AX)(DI*1), Y0
+	VMOVDQU        Y0, 14624(AX)
+	VMOVDQU        6944(AX)(DI*1), Y0
 	VPCMPGTB       every00<>+0(SB), Y0, Y0
-	VMOVDQU        14048(AX), Y1
+	VMOVDQU        14624(AX), Y1
 	VPANDN         Y0, Y1, Y0
-	VMOVDQU        Y0, 14080(AX)
-	VMOVDQU        6656(AX)(DI*1), Y0
+	VMOVDQU        Y0, 14656(AX)
+	VMOVDQU        6944(AX)(DI*1), Y0
 	VPAND          every0f<>+0(SB), Y0, Y0
 	VPSUBB         every01<>+0(SB), Y0, Y0
-	VMOVDQU        Y0, 14112(AX)
+	VMOVDQU        Y0, 14688(AX)
 	VBROADCASTI128 ·urgencyGrade+0(SB), Y0
-	VMOVDQU        8096(AX)(DI*1), Y1
+	VMOVDQU        8384(AX)(DI*1), Y1
 	VPMINUB        every0f<>+0(SB), Y1, Y1
 	VPSHUFB        Y1, Y0, Y0
-	VMOVDQU        Y0, 14144(AX)
-	VMOVDQU        14048(AX), Y0
+	VMOVDQU        Y0, 14720(AX)
+	VMOVDQU        14624(AX), Y0
 	VPTEST         Y0, Y0
-	JZ             l24
-	VMOVDQU        6656(AX)(DI*1), Y0
+	JZ             l20
+	VMOVDQU        6944(AX)(DI*1), Y0
 	VPSUBB         every01<>+0(SB), Y0, Y0
 	VPBROADCASTB   17(BX), Y1
 	VPXOR          Y1, Y0, Y0
-	VPXOR          6655(AX)(DI*1), Y0, Y0
+	VPXOR          6943(AX)(DI*1), Y0, Y0
 	VPBROADCASTB   16(BX), Y1
 	VPAND          Y1, Y0, Y0
 	VPCMPEQB       every00<>+0(SB), Y0, Y0
 	VPAND          every01<>+0(SB), Y0, Y0
 	VMOVDQU        times2<>+0(SB), Y1
-	VPSHUFB        8672(AX)(DI*1), Y1, Y1
+	VPSHUFB        8960(AX)(DI*1), Y1, Y1
 	VPADDB         Y0, Y1, Y0
-	VMOVDQU        14112(AX), Y1
+	VMOVDQU        14688(AX), Y1
 	VPUNPCKLBW     Y1, Y0, Y2
 	VPMADDUBSW     oneAnd14<>+0(SB), Y2, Y2
 	VPADDW         wasteRankAt<>+0(SB), Y2, Y2
@@ -2490,16 +2529,16 @@ l23:
 	VPMADDUBSW     oneAnd14<>+0(SB), Y0, Y0
 	VPADDW         wasteRankAt<>+0(SB), Y0, Y0
 	VBROADCASTI128 ·nearGrade+0(SB), Y1
-	VMOVDQU        8672(AX)(DI*1), Y3
+	VMOVDQU        8960(AX)(DI*1), Y3
 	VPMINUB        every0f<>+0(SB), Y3, Y3
 	VPSHUFB        Y3, Y1, Y1
 	VMOVDQU        times3<>+0(SB), Y3
-	VPSHUFB        7808(AX)(DI*1), Y3, Y3
+	VPSHUFB        8096(AX)(DI*1), Y3, Y3
 	VPADDB         Y1, Y3, Y1
 	VMOVDQU        times9<>+0(SB), Y3
-	VPSHUFB        8384(AX)(DI*1), Y3, Y3
+	VPSHUFB        8672(AX)(DI*1), Y3, Y3
 	VPADDB         Y1, Y3, Y1
-	VMOVDQU        8960(AX)(DI*1), Y3
+	VMOVDQU        9248(AX)(DI*1), Y3
 	VPUNPCKLBW     Y3, Y1, Y4
 	VPMADDUBSW     oneAnd72<>+0(SB), Y4, Y4
 	VPADDW         wasteBlocksAt<>+0(SB), Y4, Y4
@@ -2507,8 +2546,8 @@ l23:
 	VPMADDUBSW     oneAnd72<>+0(SB), Y1, Y1
 	VPADDW         wasteBlocksAt<>+0(SB), Y1, Y1
 	VMOVDQU        times6<>+0(SB), Y3
-	VPSHUFB        8960(AX)(DI*1), Y3, Y3
-	VPADDB         14144(AX), Y3, Y3
+	VPSHUFB        9248(AX)(DI*1), Y3, Y3
+	VPADDB         14720(AX), Y3, Y3
 	VMOVDQU        times24<>+0(SB), Y5
 	VPSHUFB        512(SI)(DI*1), Y5, Y5
 	VPADDB         Y3, Y5, Y3
@@ -2519,7 +2558,7 @@ l23:
 	VPUNPCKHBW     Y5, Y3, Y3
 	VPMADDUBSW     oneAnd96<>+0(SB), Y3, Y3
 	VPADDW         wasteFateAt<>+0(SB), Y3, Y3
-	VMOVDQU        14048(AX), Y5
+	VMOVDQU        14624(AX), Y5
 	VPMOVMSKB      Y5, R8
 	MOVBQZX        R8, R9
 	SHRQ           $0x08, R8
@@ -2584,16 +2623,16 @@ l23:
 	VMOVDQU        X0, (CX)
 	LEAQ           (CX)(R8*2), CX
 
-l24:
-	VMOVDQU      14016(AX), Y0
+l20:
+	VMOVDQU      14592(AX), Y0
 	VPANDN       every01<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 14176(AX)
+	VMOVDQU      Y0, 14752(AX)
 	VMOVDQU      times7<>+0(SB), Y0
 	VPSHUFB      512(SI)(DI*1), Y0, Y0
-	VPADDB       8672(AX)(DI*1), Y0, Y0
+	VPADDB       8960(AX)(DI*1), Y0, Y0
 	VMOVDQU      times13<>+0(SB), Y1
-	VPSHUFB      14176(AX), Y1, Y1
-	VPADDB       14112(AX), Y1, Y1
+	VPSHUFB      14752(AX), Y1, Y1
+	VPADDB       14688(AX), Y1, Y1
 	VPUNPCKLBW   Y1, Y0, Y2
 	VPMADDUBSW   oneAnd35<>+0(SB), Y2, Y2
 	VPADDW       drawRankAt<>+0(SB), Y2, Y2
@@ -2601,13 +2640,13 @@ l24:
 	VPMADDUBSW   oneAnd35<>+0(SB), Y0, Y0
 	VPADDW       drawRankAt<>+0(SB), Y0, Y0
 	VMOVDQU      times3<>+0(SB), Y1
-	VPSHUFB      8384(AX)(DI*1), Y1, Y1
-	VPADDB       7808(AX)(DI*1), Y1, Y1
+	VPSHUFB      8672(AX)(DI*1), Y1, Y1
+	VPADDB       8096(AX)(DI*1), Y1, Y1
 	VMOVDQU      times24<>+0(SB), Y3
-	VPSHUFB      8960(AX)(DI*1), Y3, Y3
+	VPSHUFB      9248(AX)(DI*1), Y3, Y3
 	VPADDB       Y1, Y3, Y1
 	VMOVDQU      times5<>+0(SB), Y3
-	VPSHUFB      14176(AX), Y3, Y3
+	VPSHUFB      14752(AX), Y3, Y3
 	VPADDB       512(SI)(DI*1), Y3, Y3
 	VPUNPCKLBW   Y3, Y1, Y4
 	VPMADDUBSW   oneAnd96<>+0(SB), Y4, Y4
@@ -2615,7 +2654,7 @@ l24:
 	VPUNPCKHBW   Y3, Y1, Y1
 	VPMADDUBSW   oneAnd96<>+0(SB), Y1, Y1
 	VPADDW       drawBlocksAt<>+0(SB), Y1, Y1
-	VMOVDQU      14080(AX), Y3
+	VMOVDQU      14656(AX), Y3
 	VPMOVMSKB    Y3, R8
 	MOVBQZX      R8, R9
 	SHRQ         $0x08, R8
@@ -2667,25 +2706,25 @@ l24:
 	LEAQ         (CX)(R8*2), CX
 	VMOVDQU      512(SI)(DI*1), Y0
 	VPCMPEQB     every01<>+0(SB), Y0, Y0
-	VPAND        14080(AX), Y0, Y0
+	VPAND        14656(AX), Y0, Y0
 	VPMOVMSKB    Y0, R8
 	POPCNTQ      R8, R8
 	ADDQ         R8, 688(SI)
 	VMOVDQU      every03<>+0(SB), Y0
-	VPCMPGTB     7232(AX)(DI*1), Y0, Y0
-	VPAND        14016(AX), Y0, Y0
-	VMOVDQU      10080(AX), Y1
+	VPCMPGTB     7520(AX)(DI*1), Y0, Y0
+	VPAND        14592(AX), Y0, Y0
+	VMOVDQU      10656(AX), Y1
 	VPAND        every01<>+0(SB), Y1, Y1
-	VMOVDQU      7232(AX)(DI*1), Y2
+	VMOVDQU      7520(AX)(DI*1), Y2
 	VPSRLW       $0x01, Y2, Y2
 	VPAND        every7f<>+0(SB), Y2, Y2
 	VPBROADCASTB 649(SI), Y3
 	VPMINUB      every02<>+0(SB), Y3, Y3
 	VMOVDQU      times3<>+0(SB), Y4
-	VPSHUFB      14144(AX), Y4, Y4
+	VPSHUFB      14720(AX), Y4, Y4
 	VPADDB       Y3, Y4, Y3
 	VMOVDQU      times18<>+0(SB), Y4
-	VPSHUFB      8672(AX)(DI*1), Y4, Y4
+	VPSHUFB      8960(AX)(DI*1), Y4, Y4
 	VPADDB       Y3, Y4, Y3
 	VMOVDQU      times2<>+0(SB), Y4
 	VPSHUFB      Y1, Y4, Y1
@@ -2732,8 +2771,8 @@ l24:
 	VMOVDQU      X0, (CX)
 	LEAQ         (CX)(R8*2), CX
 	ADDQ         $0x20, DI
-	CMPQ         DI, 6592(AX)
-	JLE          l23
+	CMPQ         DI, 6880(AX)
+	JLE          l19
 	MOVQ         dst+0(FP), AX
 	SUBQ         AX, CX
 	SHRQ         $0x01, CX
@@ -3644,6 +3683,24 @@ DATA pileTopAt<>+8(SB)/8, $0x1403140314031403
 DATA pileTopAt<>+16(SB)/8, $0x1403140314031403
 DATA pileTopAt<>+24(SB)/8, $0x1403140314031403
 GLOBL pileTopAt<>(SB), RODATA|NOPTR, $32
+
+DATA every40<>+0(SB)/8, $0x4040404040404040
+DATA every40<>+8(SB)/8, $0x4040404040404040
+DATA every40<>+16(SB)/8, $0x4040404040404040
+DATA every40<>+24(SB)/8, $0x4040404040404040
+GLOBL every40<>(SB), RODATA|NOPTR, $32
+
+DATA every50<>+0(SB)/8, $0x5050505050505050
+DATA every50<>+8(SB)/8, $0x5050505050505050
+DATA every50<>+16(SB)/8, $0x5050505050505050
+DATA every50<>+24(SB)/8, $0x5050505050505050
+GLOBL every50<>(SB), RODATA|NOPTR, $32
+
+DATA every60<>+0(SB)/8, $0x6060606060606060
+DATA every60<>+8(SB)/8, $0x6060606060606060
+DATA every60<>+16(SB)/8, $0x6060606060606060
+DATA every60<>+24(SB)/8, $0x6060606060606060
+GLOBL every60<>(SB), RODATA|NOPTR, $32
 
 DATA oneAnd14<>+0(SB)/8, $0x0e010e010e010e01
 DATA oneAnd14<>+8(SB)/8, $0x0e010e010e010e01

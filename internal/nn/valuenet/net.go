@@ -118,6 +118,12 @@ type activations struct {
 	second [narrow]float32
 }
 
+// begin sets a to the biases.
+func (n *Net) begin(a *activations) {
+	copy(a.first[:], n.b1[:])
+	copy(a.second[:], n.b2[:])
+}
+
 // finish completes a forward pass from the first layer's sums.
 func (n *Net) finish(a *activations) Output {
 	n.dense(&a.second, &a.first)
@@ -133,7 +139,8 @@ func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))
 
 // Forward returns the output for features.
 func (n *Net) Forward(features []uint16) Output {
-	a := activations{*n.b1, *n.b2}
+	var a activations
+	n.begin(&a)
 	n.sumCoarseRows(&a.first, features)
 	return n.finish(&a)
 }
@@ -142,7 +149,8 @@ func (n *Net) Forward(features []uint16) Output {
 // for features and target, summed over the heads. Gains scale the rate of each
 // feature's weights. It returns the output before the step.
 func (n *Net) Learn(features []uint16, target Output, rate float32, gains []float32) Output {
-	a := activations{*n.b1, *n.b2}
+	var a activations
+	n.begin(&a)
 	n.sumRows(&a.first, features)
 	out := n.finish(&a)
 
