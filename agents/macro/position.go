@@ -71,8 +71,8 @@ func (g *Tree) Remaining(p *Position) engine.CardSet { return g.remaining(&p.tal
 // Won reports whether every card is home.
 func (g *Tree) Won(p *Position) bool { return g.remaining(&p.tally) == 0 }
 
-// View returns a real position that p stands for, which is not to be changed. It is nil
-// in a complete tree, unless [Tree.ResetConcrete] began it.
+// View returns a real position that p stands for, which is not to be changed, and is void once the
+// tree is reset. It is nil in a complete tree, unless [Tree.ResetConcrete] began it.
 func (p *Position) View() *engine.View { return p.view }
 
 // Undecided reports whether the choices so far could have left the suits of the frozen cards

@@ -48,6 +48,26 @@ type Tree struct {
 	next, best             Position
 	real                   engine.View
 	arranger               arranger
+	// views holds those of the first positions since the root was set.
+	views []engine.View
+}
+
+// keptViews is enough views for the choices of most positions. A search that needs more leaves
+// the rest to the garbage collector.
+const keptViews = 32
+
+// copyView returns a copy of v that lasts until the root is next set.
+func (g *Tree) copyView(v *engine.View) *engine.View {
+	if g.views == nil {
+		g.views = make([]engine.View, 0, keptViews)
+	}
+	n := len(g.views)
+	if n == keptViews {
+		return new(*v)
+	}
+	g.views = g.views[:n+1]
+	g.views[n] = *v
+	return &g.views[n]
 }
 
 // keptSuitBytes is the most memory of earlier roots' seatings that Reset keeps, to
@@ -67,7 +87,7 @@ func (g *Tree) setRoot(v *engine.View) {
 			g.key[c], g.childKey[c] = v.Key(c), v.ChildKey(c)
 		}
 	}
-	g.root, g.exempt = *v, 0
+	g.root, g.exempt, g.views = *v, 0, g.views[:0]
 	anySuit := v.Keys(engine.Aces).Len() == 1
 	chained := anySuit && g.fillKeys == 0 && !v.RunMoves()
 	if chained && (g.suits == nil || g.suits.bytes > keptSuitBytes) {
@@ -115,7 +135,7 @@ func (g *Tree) Bytes() int {
 func (g *Tree) At(v *engine.View) Position {
 	p := Position{tally: g.tallyOf(v)}
 	if g.concrete {
-		p.view = new(*v)
+		p.view = g.copyView(v)
 	}
 	return p
 }
@@ -128,7 +148,7 @@ func (g *Tree) Play(next, p *Position, s Choice) bool {
 		g.advance(&next.tally, s, nil)
 		return true
 	}
-	next.view = new(*p.view)
+	next.view = g.copyView(p.view)
 	return g.realize(mover{View: next.view}, &next.tally, s)
 }
 

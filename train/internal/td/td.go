@@ -2,7 +2,7 @@
 // (Sutton and Barto, Reinforcement Learning, 2nd edition, sections 6.8 and 12.1).
 //
 // In a round each worker plays whole games with the network, works
-// out the λ-return of every position that it chose, and trains its own copy on them in a
+// out the λ-return of every position that it chose among several, and trains its own copy on them in a
 // random order. The copies are then averaged, in the workers' order.
 package td
 
@@ -33,11 +33,13 @@ type learner struct {
 }
 
 type worker struct {
-	net    *valuenet.Net
-	judge  value.Judge
-	moves  []engine.Move
-	rng    *rand.Rand
-	played uint64 // games, over all rounds
+	net     *valuenet.Net
+	judge   value.Judge
+	choices []macro.Choice
+	next    macro.Position
+	moves   []engine.Move
+	rng     *rand.Rand
+	played  uint64 // games, over all rounds
 
 	// The round so far.
 	samples  []sample
@@ -56,6 +58,9 @@ type sample struct {
 	target   valuenet.Output
 }
 
+// usualFeatures is about how many features a round keeps for each of its moves.
+const usualFeatures = 256
+
 // New returns a learner with random weights.
 func New(setup learn.Setup, config Config) (learn.Learner, error) {
 	if err := config.Check(); err != nil {
@@ -65,7 +70,7 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 	for range setup.Workers {
 		net := valuenet.New(env.NumFeatures)
 		net.Randomize(newRand(setup.Seed, 0, 0))
-		l.workers = append(l.workers, &worker{net: net})
+		l.workers = append(l.workers, &worker{net: net, features: make([]uint16, 0, usualFeatures*min(config.RoundSteps, Defaults().RoundSteps))})
 	}
 	return l, nil
 }
@@ -163,13 +168,21 @@ func (w *worker) play(s *engine.State, maxSteps int, config Config) {
 	w.stats.Count(steps, &s.View)
 }
 
-// choose makes the ε-greedy choice and adds its sample, unless it wins the game.
+// choose makes the ε-greedy choice and adds its sample, unless it wins the game or is the only
+// one. Play needs values only to compare choices.
 func (w *worker) choose(p *macro.Position, explore float64) (chosen macro.Choice, ok bool) {
+	next := &w.next
+	if w.choices = w.judge.Candidates(w.choices[:0], p); len(w.choices) == 1 {
+		return w.choices[0], w.judge.Complete() || w.judge.Play(next, p, w.choices[0])
+	}
 	exploring := w.rng.Float64() < explore
 	s := sample{from: len(w.features)}
 	var best macro.Choice
 	n := 0
-	for choice, next := range w.judge.Choices(p) {
+	for _, choice := range w.choices {
+		if !w.judge.Play(next, p, choice) {
+			continue
+		}
 		v := w.judge.Value(next)
 		if w.judge.Won(next) {
 			w.features = w.features[:s.from]

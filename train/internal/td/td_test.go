@@ -77,7 +77,8 @@ func TestTargetsWorkedByHand(t *testing.T) {
 }
 
 func TestTruncationBootstrapsAndTerminationDoesNot(t *testing.T) {
-	for _, maxSteps := range []int{1, 1000} {
+	const few = 8
+	for _, maxSteps := range []int{few, 1000} {
 		l := newLearner(t, 0, short())
 		w := l.workers[0]
 		shuffles, err := deals.Open(l.setup.Game, "shuffled", deals.Train, 0)
@@ -97,13 +98,45 @@ func TestTruncationBootstrapsAndTerminationDoesNot(t *testing.T) {
 			t.Fatal("the test needs a deal that random weights lose")
 		}
 		var want valuenet.Output // a loss, and no more cards
-		if maxSteps == 1 {
+		if maxSteps == few {
 			p := w.judge.Reset(&s.View)
-			want = outputs(w.judge.Value(&p), w.judge.Final(&p))
+			want = outputs(w.judge.Value(&p), w.samples[len(w.samples)-1].final)
 		}
-		if got := w.samples[len(w.samples)-1].target; got != want || maxSteps == 1 && got[valuenet.Win] == 0 {
+		if got := w.samples[len(w.samples)-1].target; got != want || maxSteps == few && got[valuenet.Win] == 0 {
 			t.Errorf("with a limit of %d steps the last target is %v, want %v", maxSteps, got, want)
 		}
+	}
+}
+
+func TestOnlyChoicesAmongSeveralAreLearned(t *testing.T) {
+	l := newLearner(t, 0, short())
+	train(t, l, 1)
+	w, forced := l.workers[0], 0
+	for deal := range 20 {
+		s, err := l.setup.Deal(deal)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for !s.Won() {
+			p, before := w.judge.Reset(&s.View), len(w.samples)
+			only := len(w.judge.Candidates(nil, &p)) == 1
+			choice, ok := w.choose(&p, 0)
+			if !ok {
+				break
+			}
+			for _, m := range w.judge.Line(nil, choice) {
+				s.Do(m)
+			}
+			if learned := len(w.samples) > before; learned == only && !s.Won() {
+				t.Fatalf("the only choice: %t; learned: %t", only, learned)
+			}
+			if only {
+				forced++
+			}
+		}
+	}
+	if forced == 0 {
+		t.Error("no choice was forced")
 	}
 }
 
