@@ -71,6 +71,14 @@ func index(family string, dims dimensions) [2]reg.VecVirtual {
 	return words
 }
 
+// first appends the features of the cards for which a truth holds, which come first. It writes up to 32 more.
+func (e emitter) first(truth value, f [2]reg.VecVirtual) {
+	for half, halves := range []int{0x20, 0x31} {
+		VMOVDQU(y(VPERM2I128, operand.U8(halves), f[1], f[0]), e.next.Offset(half*asm.Bytes))
+	}
+	LEAQ(e.next.Idx(asm.R(POPCNTQ, asm.Signs(inRegister(truth))), 2), e.next.Base)
+}
+
 // where appends the features of the cards for which a truth holds. It writes up to eight more.
 func (e emitter) where(truth value, features ...[2]reg.VecVirtual) {
 	chosen := asm.Signs(inRegister(truth))

@@ -30,7 +30,7 @@ func main() {
 	p.rank()
 	p.relate()
 	tableau.describe(p)
-	talon.describe(p)
+	ifAny(talon.card.Mem, func() { talon.describe(p) })
 
 	SUBQ(asm.Pointer("dst").Base, g.next.Base)
 	SHRQ(operand.U8(1), g.next.Base)

@@ -245,5 +245,5 @@ func (p *pack) stand(l line, i reg.Register, pile value) {
 	l.distance.set(i, sub(rank(card), pick(nearer, high, low)))
 	l.role.set(i, pick(nearer, named("grade.Nearer"), pick(unsent, named("grade.Farther"), named("grade.Last"))))
 	l.weight.set(i, pick(nearer, k(2), pick(unsent, k(1), k(3))))
-	p.where(greater(card, k(0)), index("cardPlace", placeFeature(l.role.at(i), l.distance.at(i), l.place.at(i))))
+	p.first(greater(card, k(0)), index("cardPlace", placeFeature(l.role.at(i), l.distance.at(i), l.place.at(i))))
 }

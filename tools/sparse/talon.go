@@ -90,9 +90,12 @@ func (t *talon) describe(p *pack) {
 			index("drawBlocks", dimensions{stocked, fate, blocks, effort, role}),
 		)
 		count(and(equal(fate.of, named("waits")), drawn), t.scene.Field("delayed"))
-		t.where(and(greater(k(3), t.cost.at(i)), inWaste), index("wasteTop", dimensions{
-			{"yesOrNo", bit(t.redeal)}, {"yesOrNo", shiftDown(t.cost.at(i), 1)}, reach, urgency,
-			{"upToTwo", clip(each(t.scene.Field("empties")), "upToTwo")},
-		}))
+		upmost := and(greater(k(3), t.cost.at(i)), inWaste)
+		ifAny(upmost, func() {
+			t.where(upmost, index("wasteTop", dimensions{
+				{"yesOrNo", bit(t.redeal)}, {"yesOrNo", shiftDown(t.cost.at(i), 1)}, reach, urgency,
+				{"upToTwo", clip(each(t.scene.Field("empties")), "upToTwo")},
+			}))
+		})
 	})
 }

@@ -21,6 +21,7 @@ func main() {
 	sumRows()
 	sumCoarseRows()
 	addRows()
+	heads()
 	dense()
 	denseBack()
 	build.Generate()
@@ -148,5 +149,23 @@ func denseBack() {
 	build.ADDQ(operand.U32(4*narrow), weights.Base)
 	build.DECQ(left)
 	build.JNZ(operand.LabelRef("input"))
+	asm.Return()
+}
+
+func heads() {
+	asm.Func("headsFMA", "func(in *[32]float32, weights *[64]float32) (win, share float32)")
+	in, weights := asm.Load(asm.Pointer("in"), narrow), asm.Pointer("weights")
+	var sums [2]reg.VecVirtual
+	for head := range sums {
+		sums[head] = asm.Zeros(1)[0]
+		for i := range in {
+			build.VFMADD231PS(weights.Offset(4*(narrow*head+lanes*i)), in[i], sums[head])
+		}
+	}
+	both := asm.Y(build.VHADDPS, sums[1], sums[0])
+	half := asm.X(build.VADDPS, both.AsX(), asm.X(build.VEXTRACTF128, operand.U8(1), both))
+	half = asm.X(build.VHADDPS, half, half)
+	build.Store(half, build.Return("win"))
+	build.Store(asm.X(build.VMOVSHDUP, half), build.Return("share"))
 	asm.Return()
 }

@@ -1692,40 +1692,12 @@ l13:
 	VPUNPCKHBW     Y2, Y3, Y2
 	VPMADDUBSW     oneAnd29<>+0(SB), Y2, Y2
 	VPADDW         cardPlaceAt<>+0(SB), Y2, Y2
+	VPERM2I128     $0x20, Y2, Y4, Y3
+	VMOVDQU        Y3, (CX)
+	VPERM2I128     $0x31, Y2, Y4, Y2
+	VMOVDQU        Y2, 32(CX)
 	VPMOVMSKB      Y1, R8
-	MOVBQZX        R8, R9
-	SHRQ           $0x08, R8
-	POPCNTQ        R9, R10
-	ADDQ           R9, R9
-	VMOVDQU        (DX)(R9*8), X1
-	VPSHUFB        X1, X4, X1
-	VMOVDQU        X1, (CX)
-	LEAQ           (CX)(R10*2), CX
-	MOVBQZX        R8, R9
-	SHRQ           $0x08, R8
-	POPCNTQ        R9, R10
-	ADDQ           R9, R9
-	VMOVDQU        (DX)(R9*8), X1
-	VPSHUFB        X1, X2, X1
-	VMOVDQU        X1, (CX)
-	LEAQ           (CX)(R10*2), CX
-	MOVBQZX        R8, R9
-	SHRQ           $0x08, R8
-	POPCNTQ        R9, R10
-	ADDQ           R9, R9
-	VMOVDQU        (DX)(R9*8), X1
-	VEXTRACTI128   $0x01, Y4, X3
-	VPSHUFB        X1, X3, X1
-	VMOVDQU        X1, (CX)
-	LEAQ           (CX)(R10*2), CX
-	MOVBQZX        R8, R9
-	SHRQ           $0x08, R8
-	POPCNTQ        R9, R8
-	ADDQ           R9, R9
-	VMOVDQU        (DX)(R9*8), X1
-	VEXTRACTI128   $0x01, Y2, X2
-	VPSHUFB        X1, X2, X1
-	VMOVDQU        X1, (CX)
+	POPCNTQ        R8, R8
 	LEAQ           (CX)(R8*2), CX
 	VMOVDQU        576(AX)(DI*1), Y1
 	VMOVDQU        Y1, 3456(AX)(DI*1)
@@ -2243,9 +2215,12 @@ l16:
 	VPSHUFB        X1, X0, X0
 	VMOVDQU        X0, (CX)
 	LEAQ           (CX)(DI*2), CX
+	VMOVDQU        6944(AX), Y0
+	VPTEST         Y0, Y0
+	JZ             l17
 	MOVQ           $0x00000000, DI
 
-l17:
+l18:
 	VMOVDQU        6944(AX)(DI*1), Y0
 	VPXOR          every00<>+0(SB), Y0, Y1
 	VPADDUSB       every70<>+0(SB), Y1, Y1
@@ -2353,40 +2328,12 @@ l17:
 	VPUNPCKHBW     Y1, Y2, Y1
 	VPMADDUBSW     oneAnd29<>+0(SB), Y1, Y1
 	VPADDW         cardPlaceAt<>+0(SB), Y1, Y1
+	VPERM2I128     $0x20, Y1, Y3, Y2
+	VMOVDQU        Y2, (CX)
+	VPERM2I128     $0x31, Y1, Y3, Y1
+	VMOVDQU        Y1, 32(CX)
 	VPMOVMSKB      Y0, R8
-	MOVBQZX        R8, R9
-	SHRQ           $0x08, R8
-	POPCNTQ        R9, R10
-	ADDQ           R9, R9
-	VMOVDQU        (DX)(R9*8), X0
-	VPSHUFB        X0, X3, X0
-	VMOVDQU        X0, (CX)
-	LEAQ           (CX)(R10*2), CX
-	MOVBQZX        R8, R9
-	SHRQ           $0x08, R8
-	POPCNTQ        R9, R10
-	ADDQ           R9, R9
-	VMOVDQU        (DX)(R9*8), X0
-	VPSHUFB        X0, X1, X0
-	VMOVDQU        X0, (CX)
-	LEAQ           (CX)(R10*2), CX
-	MOVBQZX        R8, R9
-	SHRQ           $0x08, R8
-	POPCNTQ        R9, R10
-	ADDQ           R9, R9
-	VMOVDQU        (DX)(R9*8), X0
-	VEXTRACTI128   $0x01, Y3, X2
-	VPSHUFB        X0, X2, X0
-	VMOVDQU        X0, (CX)
-	LEAQ           (CX)(R10*2), CX
-	MOVBQZX        R8, R9
-	SHRQ           $0x08, R8
-	POPCNTQ        R9, R8
-	ADDQ           R9, R9
-	VMOVDQU        (DX)(R9*8), X0
-	VEXTRACTI128   $0x01, Y1, X1
-	VPSHUFB        X0, X1, X0
-	VMOVDQU        X0, (CX)
+	POPCNTQ        R8, R8
 	LEAQ           (CX)(R8*2), CX
 	VMOVDQU        6944(AX)(DI*1), Y0
 	VPCMPGTB       every00<>+0(SB), Y0, Y0
@@ -2463,21 +2410,21 @@ l17:
 	MOVQ           DI, R10
 	SUBQ           R8, R10
 
-l18:
+l19:
 	DECQ     R9
 	VPSUBB   9824(AX)(R9*1), Y0, Y3
 	VPCMPGTB Y3, Y1, Y3
 	VPAND    10112(AX)(R9*1), Y3, Y3
 	VPMAXUB  Y3, Y2, Y2
 	CMPQ     R9, R10
-	JGT      l18
+	JGT      l19
 	VMOVDQU  Y2, 9248(AX)(DI*1)
 	ADDQ     $0x20, DI
 	CMPQ     DI, 6880(AX)
-	JLE      l17
+	JLE      l18
 	MOVQ     $0x00000000, DI
 
-l19:
+l20:
 	VPBROADCASTB   650(SI), Y0
 	VMOVQ          DI, X1
 	VPBROADCASTB   X1, Y1
@@ -2508,7 +2455,7 @@ l19:
 	VMOVDQU        Y0, 14720(AX)
 	VMOVDQU        14624(AX), Y0
 	VPTEST         Y0, Y0
-	JZ             l20
+	JZ             l21
 	VMOVDQU        6944(AX)(DI*1), Y0
 	VPSUBB         every01<>+0(SB), Y0, Y0
 	VPBROADCASTB   17(BX), Y1
@@ -2623,7 +2570,7 @@ l19:
 	VMOVDQU        X0, (CX)
 	LEAQ           (CX)(R8*2), CX
 
-l20:
+l21:
 	VMOVDQU      14592(AX), Y0
 	VPANDN       every01<>+0(SB), Y0, Y0
 	VMOVDQU      Y0, 14752(AX)
@@ -2713,6 +2660,8 @@ l20:
 	VMOVDQU      every03<>+0(SB), Y0
 	VPCMPGTB     7520(AX)(DI*1), Y0, Y0
 	VPAND        14592(AX), Y0, Y0
+	VPTEST       Y0, Y0
+	JZ           l22
 	VMOVDQU      10656(AX), Y1
 	VPAND        every01<>+0(SB), Y1, Y1
 	VMOVDQU      7520(AX)(DI*1), Y2
@@ -2770,13 +2719,17 @@ l20:
 	VPSHUFB      X0, X1, X0
 	VMOVDQU      X0, (CX)
 	LEAQ         (CX)(R8*2), CX
-	ADDQ         $0x20, DI
-	CMPQ         DI, 6880(AX)
-	JLE          l19
-	MOVQ         dst+0(FP), AX
-	SUBQ         AX, CX
-	SHRQ         $0x01, CX
-	MOVQ         CX, n+24(FP)
+
+l22:
+	ADDQ $0x20, DI
+	CMPQ DI, 6880(AX)
+	JLE  l20
+
+l17:
+	MOVQ dst+0(FP), AX
+	SUBQ AX, CX
+	SHRQ $0x01, CX
+	MOVQ CX, n+24(FP)
 	VZEROUPPER
 	RET
 

@@ -68,6 +68,18 @@ func (n *Net) dense(out *[narrow]float32, in *[wide]float32) {
 	}
 }
 
+// heads returns the products of in with the heads' weights.
+func (n *Net) heads(in *[narrow]float32) (win, share float32) {
+	if n.fma {
+		return headsFMA(in, n.w3)
+	}
+	for j, x := range in {
+		win += x * n.w3[Win*narrow+j]
+		share += x * n.w3[Share*narrow+j]
+	}
+	return win, share
+}
+
 // denseBack carries a step at the second layer's output back to inStep at its
 // input, and takes the step in the layer's weights.
 func (n *Net) denseBack(inStep, in *[wide]float32, step *[narrow]float32) {

@@ -14,6 +14,9 @@ func sumCoarseRowsFMA(sum *[64]float32, table *int16, rows []uint16, unit float3
 func addRowsFMA(table *float32, rows []uint16, step *[64]float32, gains *float32)
 
 //go:noescape
+func headsFMA(in *[32]float32, weights *[64]float32) (win float32, share float32)
+
+//go:noescape
 func denseFMA(out *[32]float32, in *[64]float32, weights *[2048]float32, slope float32)
 
 //go:noescape

@@ -383,6 +383,35 @@ row_done:
 	VZEROUPPER
 	RET
 
+// func headsFMA(in *[32]float32, weights *[64]float32) (win float32, share float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·headsFMA(SB), NOSPLIT, $0-24
+	MOVQ         in+0(FP), AX
+	VMOVUPS      (AX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      64(AX), Y2
+	VMOVUPS      96(AX), Y3
+	MOVQ         weights+8(FP), AX
+	VPXOR        Y4, Y4, Y4
+	VFMADD231PS  (AX), Y0, Y4
+	VFMADD231PS  32(AX), Y1, Y4
+	VFMADD231PS  64(AX), Y2, Y4
+	VFMADD231PS  96(AX), Y3, Y4
+	VPXOR        Y5, Y5, Y5
+	VFMADD231PS  128(AX), Y0, Y5
+	VFMADD231PS  160(AX), Y1, Y5
+	VFMADD231PS  192(AX), Y2, Y5
+	VFMADD231PS  224(AX), Y3, Y5
+	VHADDPS      Y5, Y4, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X0, X1, X0
+	VHADDPS      X0, X0, X0
+	MOVSS        X0, win+16(FP)
+	VMOVSHDUP    X0, X0
+	MOVSS        X0, share+20(FP)
+	VZEROUPPER
+	RET
+
 // func denseFMA(out *[32]float32, in *[64]float32, weights *[2048]float32, slope float32)
 // Requires: AVX, AVX2, FMA3, SSE
 TEXT ·denseFMA(SB), NOSPLIT, $0-28

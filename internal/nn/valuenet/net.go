@@ -127,12 +127,8 @@ func (n *Net) begin(a *activations) {
 // finish completes a forward pass from the first layer's sums.
 func (n *Net) finish(a *activations) Output {
 	n.dense(&a.second, &a.first)
-	win, share := n.b3[Win], n.b3[Share]
-	for j, x := range &a.second {
-		win += x * n.w3[Win*narrow+j]
-		share += x * n.w3[Share*narrow+j]
-	}
-	return Output{Win: sigmoid(win), Share: sigmoid(share)}
+	win, share := n.heads(&a.second)
+	return Output{Win: sigmoid(n.b3[Win] + win), Share: sigmoid(n.b3[Share] + share)}
 }
 
 func sigmoid(x float32) float32 { return float32(1 / (1 + math.Exp(-float64(x)))) }
