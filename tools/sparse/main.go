@@ -20,6 +20,12 @@ type kernel struct {
 
 func main() {
 	ConstraintExpr("amd64")
+	foresee()
+	cards()
+	Generate()
+}
+
+func cards() {
 	source.Func("cardsAVX2")
 	Attributes(0) // its frame is too large to go unchecked
 	alignFrame()
@@ -36,7 +42,6 @@ func main() {
 	SHRQ(operand.U8(1), g.next.Base)
 	Store(g.next.Base, ReturnIndex(0))
 	asm.Return()
-	Generate()
 }
 
 func (g kernel) key(card value) value { return and(card, each(g.view.Field("play.keyMask"))) }

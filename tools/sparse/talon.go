@@ -19,25 +19,31 @@ func (t *talon) inWaste(i reg.Register) value {
 	return greater(each(t.scene.Field("waste")), places(i))
 }
 
+// lineUp copies the cards of the talon, and others after them. It returns their number.
+func (g kernel) lineUp(to operand.Mem) register {
+	n, stock := byteAt(g.scene.Field("waste")), asm.Address(g.view.Field("talon").Offset(source.Int("engine.MaxCards")))
+	SUBQ(byteAt(g.view.Field("knownLen")), stock.Base)
+	for _, part := range [][2]operand.Mem{{g.view.Field("talon"), to}, {stock, to.Idx(n, 1)}} {
+		for at := 0; at < longest; at += asm.Bytes {
+			VMOVDQU(inRegister(part[0].Offset(at)), part[1].Offset(at))
+		}
+	}
+	ADDQ(byteAt(g.scene.Field("stock")), n)
+	return n
+}
+
 // readTalon does what takeTalon does, but for the unseen cards.
 func (g kernel) readTalon(p *pack) *talon {
 	t := &talon{g, newLine(128), keep(greater(each(g.view.Field("redeals")), k(0)))}
 	t.fate = plane{g.scene.Field("fates.talon")}
-	waste, known := asm.R(MOVBQZX, g.scene.Field("waste")), asm.R(MOVBQZX, g.scene.Field("stock"))
-	stock := asm.Address(g.view.Field("talon").Offset(source.Int("engine.MaxCards")))
-	SUBQ(asm.R(MOVBQZX, g.view.Field("knownLen")), stock.Base)
-	for at := 0; at < longest; at += asm.Bytes {
-		VMOVDQU(inRegister(g.view.Field("talon").Offset(at)), t.card.Offset(at))
-	}
+	n, waste := g.lineUp(t.card.Mem), byteAt(g.scene.Field("waste"))
 	stockCosts := asm.Table("stockCosts", longest, func(i int) uint8 { return uint8(2 + i/source.Int("drawsToACost")) })
 	for at := 0; at < longest; at += asm.Bytes {
-		VMOVDQU(inRegister(stock.Offset(at)), t.card.at(waste).Offset(at))
 		VMOVDQU(inRegister(stockCosts.Offset(at)), t.cost.at(waste).Offset(at))
 		VMOVDQU(inRegister(add(variable("stockGrade").Offset(at), named("inStock"))), t.place.at(waste).Offset(at))
 	}
-	ADDQ(waste, known)
-	MOVQ(known, t.n)
-	t.card.set(known, k(0))
+	MOVQ(n, t.n)
+	t.card.set(n, k(0))
 
 	costs := newScan(addUpTo255, false)
 	downFrom(waste, func(i reg.GPVirtual) {

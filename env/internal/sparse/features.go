@@ -82,7 +82,7 @@ func features(dst []uint16, v *engine.View, kernel bool) []uint16 {
 	dst = slices.Grow(dst, MaxFeatures)
 	out := list{(*[MaxFeatures]uint16)(dst[len(dst) : len(dst)+MaxFeatures]), 0}
 	var s scene
-	s.set(v)
+	s.set(v, kernel)
 	if kernel {
 		out.n = cardsAVX2(out.features, v, &s)
 	} else {
@@ -108,7 +108,7 @@ type scene struct {
 	stuck, stranded, delayed int
 }
 
-func (s *scene) set(v *engine.View) {
+func (s *scene) set(v *engine.View, kernel bool) {
 	waste, stock := faceUp(v.Waste()), faceUp(v.KnownStock())
 	s.waste, s.stock, s.keys = uint8(len(waste)), uint8(len(stock)), v.Keys(v.Remaining())
 	s.wasteCost, s.unseenCost = uint8(min(2*(len(v.Waste())-len(waste)), maxWasteCost)), uint8(3+v.Hidden()/12)
@@ -119,7 +119,12 @@ func (s *scene) set(v *engine.View) {
 			s.kingCosts[suit] = uint8(engine.King-high) / 2
 		}
 	}
-	s.fates.foresee(v, waste, stock)
+	if kernel && (v.RunMoves() || !v.FillsAny()) {
+		home := v.HomeCopies()
+		foreseeAVX2(s, v, home[0], home[v.Decks()-1])
+	} else {
+		s.fates.foresee(v, waste, stock)
+	}
 }
 
 func faceUp(cards []engine.Card) []engine.Card {

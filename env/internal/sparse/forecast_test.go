@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/simd"
 )
 
 // hearts returns a one-suit position with a known stock. Piles are parted by commas.
@@ -50,7 +51,7 @@ func TestForecast(t *testing.T) {
 	}
 	for _, test := range tests {
 		s := analysis{scene: new(scene), v: hearts(t, test.piles, test.stock)}
-		s.set(s.v)
+		s.set(s.v, simd.Enabled)
 		s.take()
 		for _, c := range s.cards[:engine.King] {
 			if want, ok := test.fates[c.card.Rank()]; ok && c.fate != want {

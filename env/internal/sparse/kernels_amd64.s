@@ -4,6 +4,581 @@
 
 #include "textflag.h"
 
+// func foreseeAVX2(s *byte, v *byte, high uint64, low uint64)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, LZCNT, POPCNT
+TEXT ·foreseeAVX2(SB), $1192-32
+	MOVQ    v+8(FP), AX
+	MOVQ    s+0(FP), CX
+	MOVQ    $0x00000000, DX
+	MOVQ    high+16(FP), BX
+	MOVQ    24(AX), SI
+	MOVQ    low+24(FP), DI
+	MOVQ    BX, R8
+	ORQ     belowAces<>+0(SB), R8
+	ORQ     belowAces<>+0(SB), DI
+	VPXOR   Y0, Y0, Y0
+	VMOVDQU Y0, (SP)
+	VMOVDQU Y0, 32(SP)
+	VMOVDQU Y0, 64(SP)
+	VMOVDQU Y0, 96(SP)
+	VMOVDQU Y0, 128(SP)
+	VMOVDQU Y0, 160(SP)
+	VMOVDQU Y0, 192(SP)
+	VMOVDQU Y0, 224(SP)
+	VMOVDQU Y0, 256(SP)
+	VMOVDQU Y0, 288(SP)
+	VMOVDQU Y0, 320(SP)
+	VMOVDQU Y0, 352(SP)
+	VMOVDQU Y0, 384(SP)
+	VMOVDQU Y0, 416(SP)
+	VMOVDQU Y0, 448(SP)
+	VMOVDQU Y0, 480(SP)
+	VMOVDQU Y0, 512(SP)
+	VMOVDQU Y0, 544(SP)
+	MOVWQZX 64(AX), R9
+	POPCNTQ R9, R10
+	MOVB    R10, 14(SP)
+	MOVB    $0x01, 704(SP)
+	MOVBQZX 19(AX), R10
+	XORQ    $-1, R9
+	BZHIQ   R10, R9, R9
+	JZ      l2
+
+l1:
+	TZCNTQ       R9, R10
+	MOVQ         R10, R11
+	SHLQ         $0x05, R11
+	MOVBQZX      96(AX)(R10*1), R12
+	VMOVDQU      111(AX)(R11*1), Y0
+	VPSUBB       every01<>+0(SB), Y0, Y0
+	VPBROADCASTB 17(AX), Y1
+	VPXOR        Y1, Y0, Y0
+	VPXOR        112(AX)(R11*1), Y0, Y0
+	VPBROADCASTB 16(AX), Y1
+	VPAND        Y1, Y0, Y0
+	VPCMPEQB     every00<>+0(SB), Y0, Y0
+	VPXOR        everyff<>+0(SB), Y0, Y0
+	VPMOVMSKB    Y0, R11
+	ORQ          $0x01, R11
+	BZHIQ        R12, R11, R11
+	MOVQ         R11, 576(SP)(R10*8)
+	DECQ         R12
+	MOVQ         R10, R11
+	SHLQ         $0x05, R11
+	LEAQ         112(AX)(R11*1), R11
+	MOVB         R12, 760(SP)(R10*1)
+	MOVBQZX      (R11)(R12*1), R13
+	MOVB         R13, 712(SP)(R10*1)
+	LZCNTQ       576(SP)(R10*8), R13
+	XORQ         $0x3f, R13
+	MOVBQZX      (R11)(R13*1), R11
+	MOVQ         R11, R14
+	ANDB         16(AX), R14
+	MOVQ         $0x0000000e, R15
+	TESTQ        R13, R13
+	CMOVQEQ      R14, R15
+	MOVQ         kings<>+0(SB), BP
+	ANDQ         8(AX), BP
+	BTQ          R11, BP
+	CMOVQCS      R15, R14
+	SUBQ         R12, R13
+	SARQ         $0x3f, R13
+	CMPB         21(AX), $0x01
+	SBBQ         R15, R15
+	TESTQ        R13, R15
+	MOVQ         $0x0000000f, R15
+	CMOVQNE      R15, R14
+	MOVQ         $0x00000000, R11
+	BTSQ         R10, R11
+	MOVBQZX      712(SP)(R10*1), R12
+	MOVB         R14, 728(SP)(R10*1)
+	ORQ          R11, 64(SP)(R14*8)
+	CMPB         (SP)(R14*1), $0x00
+	LEAQ         (DX)(R11*1), R13
+	CMOVQNE      R13, DX
+	SHLQ         $0x10, R11
+	LEAQ         -1(R12), R13
+	XORB         17(AX), R13
+	ANDB         16(AX), R13
+	MOVB         R13, 744(SP)(R10*1)
+	ORQ          R11, 64(SP)(R13*8)
+	INCB         (SP)(R13*1)
+	MOVL         64(SP)(R13*8), R10
+	ORQ          R10, DX
+	SHLQ         $0x10, R11
+	ORQ          R11, 64(SP)(R12*8)
+	BTQ          R12, SI
+	LEAQ         (DX)(R11*1), R10
+	CMOVQCS      R10, DX
+	MOVQ         $0x00000000, R10
+	BTSQ         R12, R10
+	MOVQ         R10, R11
+	ANDQ         R8, R11
+	ORQ          R11, DI
+	ORQ          R10, R8
+	BLSRQ        R9, R9
+	JNZ          l1
+	MOVQ         R8, R9
+	ADDQ         belowAces<>+0(SB), R9
+	XORQ         R8, R9
+	ANDNQ        R9, BX, R9
+	MOVQ         DI, R10
+	ADDQ         belowAces<>+0(SB), R10
+	XORQ         DI, R10
+	ORQ          R10, R9
+	ANDQ         allCards<>+0(SB), R9
+	MOVQ         SI, R10
+	XORQ         R9, R10
+	MOVQ         R9, SI
+	JZ           l4
+
+l3:
+	TZCNTQ R10, R9
+	MOVQ   64(SP)(R9*8), R9
+	ANDQ   readyNeeds<>+0(SB), R9
+	XORQ   R9, DX
+	BLSRQ  R10, R10
+	JNZ    l3
+
+l4:
+l2:
+	MOVBQZX 650(CX), R9
+	LEAQ    728(AX), R10
+	MOVBQZX 68(AX), R11
+	SUBQ    R11, R10
+	VMOVDQU 624(AX), Y0
+	VMOVDQU Y0, 776(SP)
+	VMOVDQU 656(AX), Y0
+	VMOVDQU Y0, 808(SP)
+	VMOVDQU 688(AX), Y0
+	VMOVDQU Y0, 840(SP)
+	VMOVDQU 720(AX), Y0
+	VMOVDQU Y0, 872(SP)
+	VMOVDQU (R10), Y0
+	VMOVDQU Y0, 776(SP)(R9*1)
+	VMOVDQU 32(R10), Y0
+	VMOVDQU Y0, 808(SP)(R9*1)
+	VMOVDQU 64(R10), Y0
+	VMOVDQU Y0, 840(SP)(R9*1)
+	VMOVDQU 96(R10), Y0
+	VMOVDQU Y0, 872(SP)(R9*1)
+	MOVBQZX 651(CX), R10
+	ADDQ    R10, R9
+	MOVQ    R9, 1160(SP)
+	MOVBQZX 650(CX), R9
+	MOVQ    $0x00000000, R10
+	CMPB    70(AX), $0x00
+	CMOVQNE R10, R9
+	MOVQ    R9, 1168(SP)
+	VMOVDQU ramp<>+0(SB), Y0
+	VPADDB  everyff<>+0(SB), Y0, Y0
+	VMOVDQU Y0, 1032(SP)
+	VMOVDQU ramp<>+0(SB), Y0
+	VPADDB  every1f<>+0(SB), Y0, Y0
+	VMOVDQU Y0, 1064(SP)
+	VMOVDQU ramp<>+0(SB), Y0
+	VPADDB  every3f<>+0(SB), Y0, Y0
+	VMOVDQU Y0, 1096(SP)
+	VMOVDQU ramp<>+0(SB), Y0
+	VPADDB  every5f<>+0(SB), Y0, Y0
+	VMOVDQU Y0, 1128(SP)
+	LEAQ    -1(R9), R10
+
+l5:
+	MOVQ R10, 1176(SP)
+	MOVQ R9, 1184(SP)
+
+l9:
+	MOVQ    DX, R9
+	SHRQ    $0x10, R9
+	ANDQ    DX, R9
+	SHRQ    $0x10, R9
+	ORQ     DX, R9
+	ANDQ    $0x0000ffff, R9
+	JZ      l10
+	TZCNTQ  R9, R9
+	LZCNTQ  576(SP)(R9*8), R10
+	XORQ    $0x3f, R10
+	BTQ     R9, DX
+	JCC     l11
+	MOVBQZX 728(SP)(R9*1), R11
+	MOVL    64(SP)(R11*8), R12
+	ANDNQ   DX, R12, R12
+	DECB    (SP)(R11*1)
+	CMOVQEQ R12, DX
+	JMP     l12
+
+l11:
+	MOVBQZX 744(SP)(R9*1), R11
+	MOVL    64(SP)(R11*8), R12
+	ANDNQ   DX, R12, R12
+	DECB    (SP)(R11*1)
+	CMOVQEQ R12, DX
+	MOVBQZX 712(SP)(R9*1), R11
+	BTSQ    R11, BX
+	MOVBQZX 760(SP)(R9*1), R11
+	CMPQ    R11, R10
+	JNE     l13
+
+l12:
+	MOVQ    $0x00000000, R11
+	BTSQ    R10, R11
+	XORQ    R11, 576(SP)(R9*8)
+	MOVQ    R10, R11
+	MOVQ    R9, R12
+	SHLQ    $0x05, R12
+	ADDQ    R12, R10
+	MOVBQZX 704(SP), R12
+	MOVB    R12, (CX)(R10*1)
+
+l13:
+	SHLXQ   R9, everyNeed<>+0(SB), R10
+	NOTQ    R10
+	ANDQ    R10, DX
+	MOVBQZX 728(SP)(R9*1), R12
+	ANDQ    R10, 64(SP)(R12*8)
+	MOVBQZX 744(SP)(R9*1), R12
+	ANDQ    R10, 64(SP)(R12*8)
+	MOVBQZX 712(SP)(R9*1), R12
+	ANDQ    R10, 64(SP)(R12*8)
+	DECQ    R11
+	JGE     l14
+	MOVQ    $0x0000000e, R9
+	INCB    (SP)(R9*1)
+	MOVL    64(SP)(R9*8), R9
+	ORQ     R9, DX
+	JMP     l9
+
+l14:
+	MOVQ    R9, R10
+	SHLQ    $0x05, R10
+	LEAQ    112(AX)(R10*1), R10
+	MOVB    R11, 760(SP)(R9*1)
+	MOVBQZX (R10)(R11*1), R12
+	MOVB    R12, 712(SP)(R9*1)
+	LZCNTQ  576(SP)(R9*8), R12
+	XORQ    $0x3f, R12
+	MOVBQZX (R10)(R12*1), R10
+	MOVQ    R10, R13
+	ANDB    16(AX), R13
+	MOVQ    $0x0000000e, R14
+	TESTQ   R12, R12
+	CMOVQEQ R13, R14
+	MOVQ    kings<>+0(SB), R15
+	ANDQ    8(AX), R15
+	BTQ     R10, R15
+	CMOVQCS R14, R13
+	SUBQ    R11, R12
+	SARQ    $0x3f, R12
+	CMPB    21(AX), $0x01
+	SBBQ    R14, R14
+	TESTQ   R12, R14
+	MOVQ    $0x0000000f, R14
+	CMOVQNE R14, R13
+	MOVQ    $0x00000000, R10
+	BTSQ    R9, R10
+	MOVBQZX 712(SP)(R9*1), R11
+	MOVB    R13, 728(SP)(R9*1)
+	ORQ     R10, 64(SP)(R13*8)
+	CMPB    (SP)(R13*1), $0x00
+	LEAQ    (DX)(R10*1), R12
+	CMOVQNE R12, DX
+	SHLQ    $0x10, R10
+	LEAQ    -1(R11), R12
+	XORB    17(AX), R12
+	ANDB    16(AX), R12
+	MOVB    R12, 744(SP)(R9*1)
+	ORQ     R10, 64(SP)(R12*8)
+	INCB    (SP)(R12*1)
+	MOVL    64(SP)(R12*8), R9
+	ORQ     R9, DX
+	SHLQ    $0x10, R10
+	ORQ     R10, 64(SP)(R11*8)
+	BTQ     R11, SI
+	LEAQ    (DX)(R10*1), R9
+	CMOVQCS R9, DX
+	MOVQ    $0x00000000, R9
+	BTSQ    R11, R9
+	MOVQ    R9, R10
+	ANDQ    R8, R10
+	ORQ     R10, DI
+	ORQ     R9, R8
+	MOVQ    R8, R9
+	ADDQ    belowAces<>+0(SB), R9
+	XORQ    R8, R9
+	ANDNQ   R9, BX, R9
+	MOVQ    DI, R10
+	ADDQ    belowAces<>+0(SB), R10
+	XORQ    DI, R10
+	ORQ     R10, R9
+	ANDQ    allCards<>+0(SB), R9
+	MOVQ    SI, R10
+	XORQ    R9, R10
+	MOVQ    R9, SI
+	JZ      l16
+
+l15:
+	TZCNTQ R10, R9
+	MOVQ   64(SP)(R9*8), R9
+	ANDQ   readyNeeds<>+0(SB), R9
+	XORQ   R9, DX
+	BLSRQ  R10, R10
+	JNZ    l15
+
+l16:
+	JMP l9
+
+l10:
+	MOVQ    1176(SP), R10
+	MOVQ    1184(SP), R9
+	TESTQ   R10, R10
+	JLT     l7
+	MOVBQZX 776(SP)(R10*1), R11
+	MOVQ    R11, R12
+	ANDB    16(AX), R12
+	MOVQ    $0x00000002, R13
+	BTQ     R11, SI
+	JCS     l17
+	CMPB    (SP)(R12*1), $0x00
+	JNE     l19
+	MOVQ    8(AX), R12
+	BTQ     R11, R12
+	JCC     l7
+	MOVQ    $0x0000000e, R12
+	CMPB    (SP)(R12*1), $0x00
+	JEQ     l7
+	JMP     l19
+
+l18:
+	BTSQ R11, BX
+	MOVQ $0x00000003, R13
+	JMP  l20
+
+l17:
+	MOVQ R11, R13
+	ANDQ $0x0f, R13
+	CMPQ R13, $0x02
+	JLE  l18
+	CMPB (SP)(R12*1), $0x00
+	JEQ  l18
+	MOVQ $0x00000004, R13
+
+l19:
+	MOVL    64(SP)(R12*8), R13
+	ANDNQ   DX, R13, R13
+	DECB    (SP)(R12*1)
+	CMOVQEQ R13, DX
+	LEAQ    -1(R11), R12
+	XORB    17(AX), R12
+	ANDB    16(AX), R12
+	INCB    (SP)(R12*1)
+	MOVL    64(SP)(R12*8), R12
+	ORQ     R12, DX
+
+l20:
+	MOVQ  $0x00000000, R12
+	BTSQ  R11, R12
+	MOVQ  R12, R11
+	ANDQ  R8, R11
+	ORQ   R11, DI
+	ORQ   R12, R8
+	MOVQ  R8, R11
+	ADDQ  belowAces<>+0(SB), R11
+	XORQ  R8, R11
+	ANDNQ R11, BX, R11
+	MOVQ  DI, R12
+	ADDQ  belowAces<>+0(SB), R12
+	XORQ  DI, R12
+	ORQ   R12, R11
+	ANDQ  allCards<>+0(SB), R11
+	MOVQ  SI, R12
+	XORQ  R11, R12
+	MOVQ  R11, SI
+	JZ    l22
+
+l21:
+	TZCNTQ R12, R11
+	MOVQ   64(SP)(R11*8), R11
+	ANDQ   readyNeeds<>+0(SB), R11
+	XORQ   R11, DX
+	BLSRQ  R12, R12
+	JNZ    l21
+
+l22:
+	MOVBQZX 704(SP), R11
+	CMPQ    R10, 1168(SP)
+	MOVQ    $0x00000001, R12
+	CMOVQGE R12, R11
+	MOVB    R11, 512(CX)(R10*1)
+	MOVBQSX 1032(SP)(R10*1), R10
+	JMP     l5
+
+l6:
+	MOVB R10, 1032(SP)(R9*1)
+	MOVQ R9, R10
+	INCQ R9
+
+l7:
+	CMPQ    R9, 1160(SP)
+	JGE     l8
+	MOVBQZX 776(SP)(R9*1), R11
+	MOVQ    R11, R12
+	ANDB    16(AX), R12
+	MOVQ    $0x00000002, R13
+	BTQ     R11, SI
+	JCS     l23
+	CMPB    (SP)(R12*1), $0x00
+	JNE     l25
+	MOVQ    8(AX), R12
+	BTQ     R11, R12
+	JCC     l6
+	MOVQ    $0x0000000e, R12
+	CMPB    (SP)(R12*1), $0x00
+	JEQ     l6
+	JMP     l25
+
+l24:
+	BTSQ R11, BX
+	MOVQ $0x00000003, R13
+	JMP  l26
+
+l23:
+	MOVQ R11, R13
+	ANDQ $0x0f, R13
+	CMPQ R13, $0x02
+	JLE  l24
+	CMPB (SP)(R12*1), $0x00
+	JEQ  l24
+	MOVQ $0x00000004, R13
+
+l25:
+	MOVL    64(SP)(R12*8), R14
+	ANDNQ   DX, R14, R14
+	DECB    (SP)(R12*1)
+	CMOVQEQ R14, DX
+	LEAQ    -1(R11), R12
+	XORB    17(AX), R12
+	ANDB    16(AX), R12
+	INCB    (SP)(R12*1)
+	MOVL    64(SP)(R12*8), R12
+	ORQ     R12, DX
+
+l26:
+	MOVQ  $0x00000000, R12
+	BTSQ  R11, R12
+	MOVQ  R12, R11
+	ANDQ  R8, R11
+	ORQ   R11, DI
+	ORQ   R12, R8
+	MOVQ  R8, R11
+	ADDQ  belowAces<>+0(SB), R11
+	XORQ  R8, R11
+	ANDNQ R11, BX, R11
+	MOVQ  DI, R12
+	ADDQ  belowAces<>+0(SB), R12
+	XORQ  DI, R12
+	ORQ   R12, R11
+	ANDQ  allCards<>+0(SB), R11
+	MOVQ  SI, R12
+	XORQ  R11, R12
+	MOVQ  R11, SI
+	JZ    l28
+
+l27:
+	TZCNTQ R12, R11
+	MOVQ   64(SP)(R11*8), R11
+	ANDQ   readyNeeds<>+0(SB), R11
+	XORQ   R11, DX
+	BLSRQ  R12, R12
+	JNZ    l27
+
+l28:
+	MOVB R13, 512(CX)(R9*1)
+	MOVQ $0x00000003, R11
+	MOVQ R9, R12
+	SUBQ 1168(SP), R12
+	CMPQ R12, $0x08
+	SBBQ $0x00, R11
+	MOVB R11, 704(SP)
+	INCQ R9
+	JMP  l5
+
+l8:
+	VZEROUPPER
+	RET
+
+DATA belowAces<>+0(SB)/8, $0x0001000100010001
+DATA belowAces<>+8(SB)/8, $0x0001000100010001
+DATA belowAces<>+16(SB)/8, $0x0001000100010001
+DATA belowAces<>+24(SB)/8, $0x0001000100010001
+GLOBL belowAces<>(SB), RODATA|NOPTR, $32
+
+DATA every01<>+0(SB)/8, $0x0101010101010101
+DATA every01<>+8(SB)/8, $0x0101010101010101
+DATA every01<>+16(SB)/8, $0x0101010101010101
+DATA every01<>+24(SB)/8, $0x0101010101010101
+GLOBL every01<>(SB), RODATA|NOPTR, $32
+
+DATA every00<>+0(SB)/8, $0x0000000000000000
+DATA every00<>+8(SB)/8, $0x0000000000000000
+DATA every00<>+16(SB)/8, $0x0000000000000000
+DATA every00<>+24(SB)/8, $0x0000000000000000
+GLOBL every00<>(SB), RODATA|NOPTR, $32
+
+DATA everyff<>+0(SB)/8, $0xffffffffffffffff
+DATA everyff<>+8(SB)/8, $0xffffffffffffffff
+DATA everyff<>+16(SB)/8, $0xffffffffffffffff
+DATA everyff<>+24(SB)/8, $0xffffffffffffffff
+GLOBL everyff<>(SB), RODATA|NOPTR, $32
+
+DATA kings<>+0(SB)/8, $0x2000200020002000
+DATA kings<>+8(SB)/8, $0x2000200020002000
+DATA kings<>+16(SB)/8, $0x2000200020002000
+DATA kings<>+24(SB)/8, $0x2000200020002000
+GLOBL kings<>(SB), RODATA|NOPTR, $32
+
+DATA allCards<>+0(SB)/8, $0x3ffe3ffe3ffe3ffe
+DATA allCards<>+8(SB)/8, $0x3ffe3ffe3ffe3ffe
+DATA allCards<>+16(SB)/8, $0x3ffe3ffe3ffe3ffe
+DATA allCards<>+24(SB)/8, $0x3ffe3ffe3ffe3ffe
+GLOBL allCards<>(SB), RODATA|NOPTR, $32
+
+DATA readyNeeds<>+0(SB)/8, $0x0000ffff00000000
+DATA readyNeeds<>+8(SB)/8, $0x0000ffff00000000
+DATA readyNeeds<>+16(SB)/8, $0x0000ffff00000000
+DATA readyNeeds<>+24(SB)/8, $0x0000ffff00000000
+GLOBL readyNeeds<>(SB), RODATA|NOPTR, $32
+
+DATA ramp<>+0(SB)/8, $0x0706050403020100
+DATA ramp<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA ramp<>+16(SB)/8, $0x1716151413121110
+DATA ramp<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+GLOBL ramp<>(SB), RODATA|NOPTR, $32
+
+DATA every1f<>+0(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA every1f<>+8(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA every1f<>+16(SB)/8, $0x1f1f1f1f1f1f1f1f
+DATA every1f<>+24(SB)/8, $0x1f1f1f1f1f1f1f1f
+GLOBL every1f<>(SB), RODATA|NOPTR, $32
+
+DATA every3f<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA every3f<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA every3f<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
+DATA every3f<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
+GLOBL every3f<>(SB), RODATA|NOPTR, $32
+
+DATA every5f<>+0(SB)/8, $0x5f5f5f5f5f5f5f5f
+DATA every5f<>+8(SB)/8, $0x5f5f5f5f5f5f5f5f
+DATA every5f<>+16(SB)/8, $0x5f5f5f5f5f5f5f5f
+DATA every5f<>+24(SB)/8, $0x5f5f5f5f5f5f5f5f
+GLOBL every5f<>(SB), RODATA|NOPTR, $32
+
+DATA everyNeed<>+0(SB)/8, $0x0000000100010001
+DATA everyNeed<>+8(SB)/8, $0x0000000100010001
+DATA everyNeed<>+16(SB)/8, $0x0000000100010001
+DATA everyNeed<>+24(SB)/8, $0x0000000100010001
+GLOBL everyNeed<>(SB), RODATA|NOPTR, $32
+
 // func cardsAVX2(dst *byte, v *byte, s *byte) (n int)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·cardsAVX2(SB), $14816-32
@@ -43,7 +618,7 @@ TEXT ·cardsAVX2(SB), $14816-32
 	DECQ    R9
 	MOVQ    $0x00000000, R10
 
-l1:
+l29:
 	MOVBQZX      96(BX)(R10*1), R11
 	IMUL3Q       $0x00000020, R10, R12
 	VMOVDQU      112(BX)(R12*1), Y3
@@ -61,7 +636,7 @@ l1:
 	ADDQ         R11, R8
 	ADDQ         $0x01, R10
 	CMPQ         R10, R9
-	JLE          l1
+	JLE          l29
 	MOVQ         R8, 512(AX)
 	MOVQ         DI, 4288(AX)
 	VMOVDQU      every00<>+0(SB), Y0
@@ -75,7 +650,7 @@ l1:
 	VMOVDQU      Y0, 6048(AX)
 	MOVQ         $0x00000000, DI
 
-l2:
+l30:
 	VMOVDQU      575(AX)(DI*1), Y0
 	VPSUBB       every01<>+0(SB), Y0, Y0
 	VPBROADCASTB 17(BX), Y1
@@ -106,14 +681,14 @@ l2:
 	VMOVDQU      Y0, 6112(AX)(DI*1)
 	ADDQ         $0x20, DI
 	CMPQ         DI, 512(AX)
-	JLE          l2
+	JLE          l30
 	VPXOR        Y0, Y0, Y0
 	VPXOR        Y1, Y1, Y1
 	VPXOR        Y2, Y2, Y2
 	MOVQ         512(AX), DI
 	ANDQ         $-32, DI
 
-l3:
+l31:
 	VMOVDQU        3168(AX)(DI*1), Y3
 	VMOVDQU        4929(AX)(DI*1), Y4
 	VPCMPGTB       every00<>+0(SB), Y3, Y5
@@ -217,10 +792,10 @@ l3:
 	VPSHUFB        Y4, Y3, Y3
 	VMOVDQU        Y3, 1440(AX)(DI*1)
 	SUBQ           $0x20, DI
-	JGE            l3
+	JGE            l31
 	MOVQ           $0x00000000, DI
 
-l4:
+l32:
 	VMOVDQU      576(AX)(DI*1), Y0
 	VPCMPGTB     every00<>+0(SB), Y0, Y0
 	VMOVDQU      every04<>+0(SB), Y1
@@ -253,10 +828,10 @@ l4:
 	VEXTRACTI128 $0x01, Y0, 6480(AX)(DI*4)
 	ADDQ         $0x20, DI
 	CMPQ         DI, 512(AX)
-	JLE          l4
+	JLE          l32
 	MOVQ         $0x00000000, DI
 
-l5:
+l33:
 	MOVBQZX      576(AX)(DI*1), R8
 	MOVL         (AX)(R8*4), R9
 	MOVL         6368(AX)(DI*4), R10
@@ -299,7 +874,7 @@ l5:
 	MOVL         R10, (AX)(R8*4)
 	ADDQ         $0x08, DI
 	CMPQ         DI, 512(AX)
-	JLE          l5
+	JLE          l33
 	VMOVDQU      every00<>+0(SB), Y0
 	VMOVDQU      Y0, 6912(AX)
 	VMOVDQU      every00<>+0(SB), Y0
@@ -308,10 +883,9 @@ l5:
 	VPCMPGTB     every00<>+0(SB), Y0, Y0
 	VMOVDQU      Y0, 10656(AX)
 	MOVBQZX      650(SI), DI
-	MOVBQZX      651(SI), R8
-	LEAQ         728(BX), R9
-	MOVBQZX      68(BX), R10
-	SUBQ         R10, R9
+	LEAQ         728(BX), R8
+	MOVBQZX      68(BX), R9
+	SUBQ         R9, R8
 	VMOVDQU      624(BX), Y0
 	VMOVDQU      Y0, 6944(AX)
 	VMOVDQU      656(BX), Y0
@@ -320,42 +894,45 @@ l5:
 	VMOVDQU      Y0, 7008(AX)
 	VMOVDQU      720(BX), Y0
 	VMOVDQU      Y0, 7040(AX)
-	VMOVDQU      (R9), Y0
+	VMOVDQU      (R8), Y0
 	VMOVDQU      Y0, 6944(AX)(DI*1)
+	VMOVDQU      32(R8), Y0
+	VMOVDQU      Y0, 6976(AX)(DI*1)
+	VMOVDQU      64(R8), Y0
+	VMOVDQU      Y0, 7008(AX)(DI*1)
+	VMOVDQU      96(R8), Y0
+	VMOVDQU      Y0, 7040(AX)(DI*1)
+	MOVBQZX      651(SI), R8
+	ADDQ         R8, DI
+	MOVBQZX      650(SI), R8
 	VMOVDQU      stockCosts<>+0(SB), Y0
-	VMOVDQU      Y0, 7520(AX)(DI*1)
+	VMOVDQU      Y0, 7520(AX)(R8*1)
 	VMOVDQU      ·stockGrade+0(SB), Y0
 	VPADDB       every14<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 7808(AX)(DI*1)
-	VMOVDQU      32(R9), Y0
-	VMOVDQU      Y0, 6976(AX)(DI*1)
+	VMOVDQU      Y0, 7808(AX)(R8*1)
 	VMOVDQU      stockCosts<>+32(SB), Y0
-	VMOVDQU      Y0, 7552(AX)(DI*1)
+	VMOVDQU      Y0, 7552(AX)(R8*1)
 	VMOVDQU      ·stockGrade+32(SB), Y0
 	VPADDB       every14<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 7840(AX)(DI*1)
-	VMOVDQU      64(R9), Y0
-	VMOVDQU      Y0, 7008(AX)(DI*1)
+	VMOVDQU      Y0, 7840(AX)(R8*1)
 	VMOVDQU      stockCosts<>+64(SB), Y0
-	VMOVDQU      Y0, 7584(AX)(DI*1)
+	VMOVDQU      Y0, 7584(AX)(R8*1)
 	VMOVDQU      ·stockGrade+64(SB), Y0
 	VPADDB       every14<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 7872(AX)(DI*1)
-	VMOVDQU      96(R9), Y0
-	VMOVDQU      Y0, 7040(AX)(DI*1)
+	VMOVDQU      Y0, 7872(AX)(R8*1)
 	VMOVDQU      stockCosts<>+96(SB), Y0
-	VMOVDQU      Y0, 7616(AX)(DI*1)
+	VMOVDQU      Y0, 7616(AX)(R8*1)
 	VMOVDQU      ·stockGrade+96(SB), Y0
 	VPADDB       every14<>+0(SB), Y0, Y0
-	VMOVDQU      Y0, 7904(AX)(DI*1)
-	ADDQ         DI, R8
-	MOVQ         R8, 6880(AX)
+	VMOVDQU      Y0, 7904(AX)(R8*1)
+	MOVQ         DI, 6880(AX)
 	VMOVDQU      every00<>+0(SB), Y0
-	VMOVDQU      Y0, 6944(AX)(R8*1)
+	VMOVDQU      Y0, 6944(AX)(DI*1)
 	VPXOR        Y0, Y0, Y0
+	MOVQ         R8, DI
 	ANDQ         $-32, DI
 
-l6:
+l34:
 	VPBROADCASTB   650(SI), Y1
 	VMOVQ          DI, X2
 	VPBROADCASTB   X2, Y2
@@ -460,10 +1037,10 @@ l6:
 	VPBLENDVB      Y2, Y1, Y3, Y1
 	VMOVDQU        Y1, 7808(AX)(DI*1)
 	SUBQ           $0x20, DI
-	JGE            l6
+	JGE            l34
 	MOVQ           $0x00000000, DI
 
-l7:
+l35:
 	VMOVQ        DI, X0
 	VPBROADCASTB X0, Y0
 	VPADDB       ramp<>+0(SB), Y0, Y0
@@ -487,10 +1064,10 @@ l7:
 	VEXTRACTI128 $0x01, Y0, 10800(AX)(DI*4)
 	ADDQ         $0x20, DI
 	CMPQ         DI, 6880(AX)
-	JLE          l7
+	JLE          l35
 	MOVQ         $0x00000000, DI
 
-l8:
+l36:
 	MOVBQZX        6944(AX)(DI*1), R8
 	MOVL           (AX)(R8*4), R9
 	MOVL           10688(AX)(DI*4), R10
@@ -533,7 +1110,7 @@ l8:
 	MOVL           R10, (AX)(R8*4)
 	ADDQ           $0x08, DI
 	CMPQ           DI, 6880(AX)
-	JLE            l8
+	JLE            l36
 	VMOVDQU        apart<>+0(SB), Y0
 	VMOVDQU        order<>+0(SB), Y1
 	VMOVDQU        (AX), Y2
@@ -1138,7 +1715,7 @@ l8:
 	VPAND          bits<>+0(SB), Y0, Y0
 	VPCMPEQB       bits<>+0(SB), Y0, Y0
 	VPTEST         Y0, Y0
-	JZ             l9
+	JZ             l37
 	VMOVDQU        12640(AX), Y1
 	VPMINUB        every01<>+0(SB), Y1, Y1
 	VMOVDQU        12768(AX), Y2
@@ -1223,11 +1800,11 @@ l8:
 	VMOVDQU        X0, (CX)
 	LEAQ           (CX)(DI*2), CX
 
-l9:
+l37:
 	VMOVDQU        11840(AX), Y0
 	VPOR           12032(AX), Y0, Y0
 	VPTEST         Y0, Y0
-	JZ             l10
+	JZ             l38
 	VMOVDQU        13024(AX), Y0
 	VPAND          every0f<>+0(SB), Y0, Y0
 	VBROADCASTI128 ·nearGrade+0(SB), Y1
@@ -1325,7 +1902,7 @@ l9:
 	VMOVDQU        X0, (CX)
 	LEAQ           (CX)(DI*2), CX
 
-l10:
+l38:
 	VMOVDQU        ramp<>+0(SB), Y0
 	VPADDB         every20<>+0(SB), Y0, Y0
 	VMOVDQU        Y0, 13248(AX)
@@ -1378,7 +1955,7 @@ l10:
 	VPAND          bits<>+0(SB), Y0, Y0
 	VPCMPEQB       bits<>+0(SB), Y0, Y0
 	VPTEST         Y0, Y0
-	JZ             l11
+	JZ             l39
 	VMOVDQU        12672(AX), Y1
 	VPMINUB        every01<>+0(SB), Y1, Y1
 	VMOVDQU        12800(AX), Y2
@@ -1463,11 +2040,11 @@ l10:
 	VMOVDQU        X0, (CX)
 	LEAQ           (CX)(DI*2), CX
 
-l11:
+l39:
 	VMOVDQU        11872(AX), Y0
 	VPOR           12064(AX), Y0, Y0
 	VPTEST         Y0, Y0
-	JZ             l12
+	JZ             l40
 	VMOVDQU        13056(AX), Y0
 	VPAND          every0f<>+0(SB), Y0, Y0
 	VBROADCASTI128 ·nearGrade+0(SB), Y1
@@ -1565,11 +2142,11 @@ l11:
 	VMOVDQU        X0, (CX)
 	LEAQ           (CX)(DI*2), CX
 
-l12:
+l40:
 	VPXOR Y0, Y0, Y0
 	MOVQ  $0x00000000, DI
 
-l13:
+l41:
 	VMOVDQU        576(AX)(DI*1), Y1
 	VPXOR          every00<>+0(SB), Y1, Y2
 	VPADDUSB       every70<>+0(SB), Y2, Y2
@@ -1751,7 +2328,7 @@ l13:
 	SUBQ           4288(AX), R9
 	VMOVDQU        4640(AX)(DI*1), Y4
 
-l14:
+l42:
 	DECQ     R8
 	VPSUBB   3456(AX)(R8*1), Y1, Y5
 	VPCMPGTB Y5, Y2, Y5
@@ -1760,14 +2337,14 @@ l14:
 	VPSUBUSB every01<>+0(SB), Y4, Y4
 	VPMAXUB  Y5, Y3, Y3
 	CMPQ     R8, R9
-	JGT      l14
+	JGT      l42
 	VMOVDQU  Y3, 2880(AX)(DI*1)
 	ADDQ     $0x20, DI
 	CMPQ     DI, 512(AX)
-	JLE      l13
+	JLE      l41
 	MOVQ     $0x00000000, DI
 
-l15:
+l43:
 	VMOVDQU        4640(AX)(DI*1), Y0
 	VPCMPGTB       every00<>+0(SB), Y0, Y0
 	VPAND          4928(AX)(DI*1), Y0, Y1
@@ -2093,13 +2670,13 @@ l15:
 	LEAQ           (CX)(R8*2), CX
 	ADDQ           $0x20, DI
 	CMPQ           DI, 512(AX)
-	JLE            l15
+	JLE            l43
 	MOVQ           $0x00000000, DI
 	MOVBQZX        19(BX), R8
 	DECQ           R8
 	MOVQ           $0x00000000, R9
 
-l16:
+l44:
 	MOVBQZX        96(BX)(R9*1), R10
 	MOVBQZX        576(AX)(DI*1), R11
 	MOVB           R11, 13760(AX)(R9*1)
@@ -2110,7 +2687,7 @@ l16:
 	ADDQ           R10, DI
 	ADDQ           $0x01, R9
 	CMPQ           R9, R8
-	JLE            l16
+	JLE            l44
 	VBROADCASTI128 32(BX), Y0
 	VMOVDQU        every10<>+0(SB), Y1
 	VPCMPGTB       ramp<>+0(SB), Y1, Y1
@@ -2217,10 +2794,10 @@ l16:
 	LEAQ           (CX)(DI*2), CX
 	VMOVDQU        6944(AX), Y0
 	VPTEST         Y0, Y0
-	JZ             l17
+	JZ             l45
 	MOVQ           $0x00000000, DI
 
-l18:
+l46:
 	VMOVDQU        6944(AX)(DI*1), Y0
 	VPXOR          every00<>+0(SB), Y0, Y1
 	VPADDUSB       every70<>+0(SB), Y1, Y1
@@ -2410,21 +2987,21 @@ l18:
 	MOVQ           DI, R10
 	SUBQ           R8, R10
 
-l19:
+l47:
 	DECQ     R9
 	VPSUBB   9824(AX)(R9*1), Y0, Y3
 	VPCMPGTB Y3, Y1, Y3
 	VPAND    10112(AX)(R9*1), Y3, Y3
 	VPMAXUB  Y3, Y2, Y2
 	CMPQ     R9, R10
-	JGT      l19
+	JGT      l47
 	VMOVDQU  Y2, 9248(AX)(DI*1)
 	ADDQ     $0x20, DI
 	CMPQ     DI, 6880(AX)
-	JLE      l18
+	JLE      l46
 	MOVQ     $0x00000000, DI
 
-l20:
+l48:
 	VPBROADCASTB   650(SI), Y0
 	VMOVQ          DI, X1
 	VPBROADCASTB   X1, Y1
@@ -2455,7 +3032,7 @@ l20:
 	VMOVDQU        Y0, 14720(AX)
 	VMOVDQU        14624(AX), Y0
 	VPTEST         Y0, Y0
-	JZ             l21
+	JZ             l49
 	VMOVDQU        6944(AX)(DI*1), Y0
 	VPSUBB         every01<>+0(SB), Y0, Y0
 	VPBROADCASTB   17(BX), Y1
@@ -2570,7 +3147,7 @@ l20:
 	VMOVDQU        X0, (CX)
 	LEAQ           (CX)(R8*2), CX
 
-l21:
+l49:
 	VMOVDQU      14592(AX), Y0
 	VPANDN       every01<>+0(SB), Y0, Y0
 	VMOVDQU      Y0, 14752(AX)
@@ -2661,7 +3238,7 @@ l21:
 	VPCMPGTB     7520(AX)(DI*1), Y0, Y0
 	VPAND        14592(AX), Y0, Y0
 	VPTEST       Y0, Y0
-	JZ           l22
+	JZ           l50
 	VMOVDQU      10656(AX), Y1
 	VPAND        every01<>+0(SB), Y1, Y1
 	VMOVDQU      7520(AX)(DI*1), Y2
@@ -2720,12 +3297,12 @@ l21:
 	VMOVDQU      X0, (CX)
 	LEAQ         (CX)(R8*2), CX
 
-l22:
+l50:
 	ADDQ $0x20, DI
 	CMPQ DI, 6880(AX)
-	JLE  l20
+	JLE  l48
 
-l17:
+l45:
 	MOVQ dst+0(FP), AX
 	SUBQ AX, CX
 	SHRQ $0x01, CX
@@ -3247,30 +3824,6 @@ DATA packings<>+4080(SB)/8, $0x0706050403020100
 DATA packings<>+4088(SB)/8, $0x0f0e0d0c0b0a0908
 GLOBL packings<>(SB), RODATA|NOPTR, $4096
 
-DATA every00<>+0(SB)/8, $0x0000000000000000
-DATA every00<>+8(SB)/8, $0x0000000000000000
-DATA every00<>+16(SB)/8, $0x0000000000000000
-DATA every00<>+24(SB)/8, $0x0000000000000000
-GLOBL every00<>(SB), RODATA|NOPTR, $32
-
-DATA ramp<>+0(SB)/8, $0x0706050403020100
-DATA ramp<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA ramp<>+16(SB)/8, $0x1716151413121110
-DATA ramp<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-GLOBL ramp<>(SB), RODATA|NOPTR, $32
-
-DATA every01<>+0(SB)/8, $0x0101010101010101
-DATA every01<>+8(SB)/8, $0x0101010101010101
-DATA every01<>+16(SB)/8, $0x0101010101010101
-DATA every01<>+24(SB)/8, $0x0101010101010101
-GLOBL every01<>(SB), RODATA|NOPTR, $32
-
-DATA everyff<>+0(SB)/8, $0xffffffffffffffff
-DATA everyff<>+8(SB)/8, $0xffffffffffffffff
-DATA everyff<>+16(SB)/8, $0xffffffffffffffff
-DATA everyff<>+24(SB)/8, $0xffffffffffffffff
-GLOBL everyff<>(SB), RODATA|NOPTR, $32
-
 DATA every0f<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA every0f<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
 DATA every0f<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
@@ -3355,12 +3908,6 @@ DATA every08<>+16(SB)/8, $0x0808080808080808
 DATA every08<>+24(SB)/8, $0x0808080808080808
 GLOBL every08<>(SB), RODATA|NOPTR, $32
 
-DATA every1f<>+0(SB)/8, $0x1f1f1f1f1f1f1f1f
-DATA every1f<>+8(SB)/8, $0x1f1f1f1f1f1f1f1f
-DATA every1f<>+16(SB)/8, $0x1f1f1f1f1f1f1f1f
-DATA every1f<>+24(SB)/8, $0x1f1f1f1f1f1f1f1f
-GLOBL every1f<>(SB), RODATA|NOPTR, $32
-
 DATA every0e<>+0(SB)/8, $0x0e0e0e0e0e0e0e0e
 DATA every0e<>+8(SB)/8, $0x0e0e0e0e0e0e0e0e
 DATA every0e<>+16(SB)/8, $0x0e0e0e0e0e0e0e0e
@@ -3372,12 +3919,6 @@ DATA every10<>+8(SB)/8, $0x1010101010101010
 DATA every10<>+16(SB)/8, $0x1010101010101010
 DATA every10<>+24(SB)/8, $0x1010101010101010
 GLOBL every10<>(SB), RODATA|NOPTR, $32
-
-DATA every3f<>+0(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA every3f<>+8(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA every3f<>+16(SB)/8, $0x3f3f3f3f3f3f3f3f
-DATA every3f<>+24(SB)/8, $0x3f3f3f3f3f3f3f3f
-GLOBL every3f<>(SB), RODATA|NOPTR, $32
 
 DATA every70<>+0(SB)/8, $0x7070707070707070
 DATA every70<>+8(SB)/8, $0x7070707070707070

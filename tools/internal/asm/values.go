@@ -12,20 +12,21 @@ import (
 // Y emits an instruction whose last operand is a new vector, and returns that. Operands are in the
 // assembler's order, so Y(build.VPSUBB, a, b) is b - a.
 func Y(instruction any, inputs ...operand.Op) reg.VecVirtual {
-	return into(build.YMM(), instruction, inputs)
+	return Into(build.YMM(), instruction, inputs...)
 }
 
 // X is [Y] for half a vector.
 func X(instruction any, inputs ...operand.Op) reg.VecVirtual {
-	return into(build.XMM(), instruction, inputs)
+	return Into(build.XMM(), instruction, inputs...)
 }
 
 // R is [Y] for a 64-bit register.
 func R(instruction any, inputs ...operand.Op) reg.GPVirtual {
-	return into(build.GP64(), instruction, inputs)
+	return Into(build.GP64(), instruction, inputs...)
 }
 
-func into[T operand.Op](result T, instruction any, in []operand.Op) T {
+// Into is [Y] for a given last operand.
+func Into[T operand.Op](result T, instruction any, in ...operand.Op) T {
 	switch emit := instruction.(type) {
 	case func(...operand.Op):
 		emit(append(in, result)...)
