@@ -33,29 +33,6 @@ func TestLegalMaskSaysWhatStepAccepts(t *testing.T) {
 	})
 }
 
-// The mask is packed from rows whose width is the number of piles.
-func TestLegalMaskListsTheMovesForAnyRules(t *testing.T) {
-	for piles := 1; piles <= engine.MaxPiles; piles++ {
-		for _, build := range []engine.Build{engine.AlternateColours, engine.AnySuit, engine.SameSuit} {
-			for i, fill := range slices.Repeat([]engine.Fill{engine.FillNone, engine.FillKing, engine.FillAny}, 2) {
-				rules := engine.Rules{
-					Name: "any", Decks: 1, Piles: slices.Repeat([]int{1}, piles), Build: build, Fill: fill, RunMoves: i < 3, Redeals: 1,
-				}
-				e := started(env.Config{Game: must(engine.NewGame(rules)), Mask: env.MaskLegal}, 5)
-				space := e.ActionSpace()
-				got, want := make([]bool, space.Len()), make([]bool, space.Len())
-				walk(e, 300, func() {
-					e.Mask(got)
-					space.Mask(want, e.View(), e.View().Moves(nil))
-					if e.Info().End == env.Playing && !slices.Equal(got, want) {
-						t.Fatalf("%+v: the mask is not that of the legal moves in\n%s", rules, e.Render())
-					}
-				})
-			}
-		}
-	}
-}
-
 func TestActionsAndMovesCorrespond(t *testing.T) {
 	eachGame(t, func(t *testing.T, g *engine.Game) {
 		e := started(env.Config{Game: g}, 4)

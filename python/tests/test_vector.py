@@ -102,3 +102,16 @@ def test_refused_steps_move_no_slot():
 def test_too_many_environments_are_refused_at_once():
     with pytest.raises(ValueError, match="from 1 to 65536"):
         gymnasium.make_vec(THIEVES, 10**9)
+
+
+def test_what_a_step_returns_is_the_callers_to_keep_and_to_change():
+    envs = gymnasium.make_vec("patience_gym:Patience/ThievesOfEgypt-v0", 4, observation="cards")
+    _, info = envs.reset(seed=0)
+    observations, *_, info = envs.step(info["action_mask"].argmax(1))
+    kept = copy.deepcopy((observations, info))
+    later = envs.step(info["action_mask"].argmax(1))[4]
+    np.testing.assert_equal((observations, info), kept)
+    masks = later["action_mask"].copy()
+    later["action_mask"][:] = 0
+    assert masks.any()
+    assert np.array_equal(envs.unwrapped.action_masks(), masks)

@@ -90,6 +90,21 @@ func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 	}
 }
 
+func TestCardsThatAreRedealtFaceDownStayUnseen(t *testing.T) {
+	g, err := engine.Load("thieves-of-egypt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	v := deal(t, g, g.Pack(nil)).View
+	for _, m := range slices.Concat(slices.Repeat([]engine.Move{engine.Draw}, g.StockSize()), []engine.Move{engine.Redeal, engine.Draw}) {
+		v.Do(m)
+		list := featuresOf(&v, simd.Enabled)
+		if n := count(list, cardPlaceAt, headRankAt); n != g.NumCards() || !slices.Equal(list, featuresOf(&v, false)) {
+			t.Fatalf("%d cards have a place in\n%v", n, v)
+		}
+	}
+}
+
 func TestFeaturesAreTheSameForEverySuit(t *testing.T) {
 	for _, name := range engine.Games() {
 		g, err := engine.Load(name)

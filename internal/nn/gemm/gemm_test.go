@@ -126,6 +126,29 @@ func TestElementwiseStepsEqualTheDefinition(t *testing.T) {
 	}
 }
 
+func TestAnOptimizersStepsEqualTheDefinition(t *testing.T) {
+	rng := rand.New(rand.NewPCG(7, 8))
+	rates := AdamRates{Memory: 0.9, Uptake: 0.1, SquareMemory: 0.7, SquareUptake: 0.3, Floor: 0.01, Epsilon: 0.02, Step: 0.5}
+	for n := range 20 {
+		x, grad := random(rng, 1, n, 0).Data, random(rng, 1, n, 0).Data
+		mean, square := slices.Repeat([]float32{0.2}, n), slices.Repeat([]float32{0.4}, n)
+		want, squares := make([]float64, n), 0.0
+		for i := range want {
+			g := 3 * float64(grad[i])
+			want[i], squares = float64(x[i])-0.5*(0.19+0.1*g)/(math.Sqrt(0.29+0.3*g*g)+0.02), squares+g*g
+		}
+		if Scale(grad, 3); math.Abs(SumSquares(grad)-squares) > 1e-4 {
+			t.Errorf("the squares of %d values sum to %v, want %v", n, SumSquares(grad), squares)
+		}
+		Adam(x, grad, mean, square, &rates)
+		for i := range want {
+			if math.Abs(float64(x[i])-want[i]) > 1e-5 || math.Abs(float64(mean[i]-0.19-0.1*grad[i])) > 1e-5 {
+				t.Errorf("value %d of %d is %v with the mean %v, want %v", i, n, x[i], mean[i], want[i])
+			}
+		}
+	}
+}
+
 func TestReLUKeepsNaN(t *testing.T) {
 	x := slices.Repeat([]float32{float32(math.NaN())}, 9)
 	ReLU(x)
