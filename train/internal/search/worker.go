@@ -10,6 +10,7 @@ import (
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/nn/poolnet"
+	"github.com/patience/patience/train/internal/doubt"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -58,20 +59,13 @@ func (w *worker) keep(target [poolnet.Heads]float32) {
 	w.samples = append(w.samples, sample{w.features[start:], target})
 }
 
-// playedOut is the share of games that [Config.Doubt] does not end early. They keep the
-// network's confidence honest.
-const playedOut = 0.1
-
 // play plays a deal. The round's figures count what the network won with no search, in the
 // games that were to be played out.
 func (w *worker) play(s *engine.State) {
 	if w.played++; w.rng.Float64() < w.config.Reveal {
 		s.Reveal()
 	}
-	enough := float32(1)
-	if w.config.Doubt > 0 && w.rng.Float64() >= playedOut {
-		enough -= float32(w.config.Doubt * w.rng.Float64())
-	}
+	enough := doubt.Enough(w.rng, w.config.Doubt)
 	if last := w.playBlind(s, enough); s.Hidden() > 0 {
 		w.setTargets(last)
 		return

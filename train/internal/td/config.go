@@ -17,6 +17,8 @@ type Config struct {
 	Sparsity float64 `toml:"sparsity"`
 	// Explore is the chance of making a choice at random.
 	Explore float64 `toml:"explore"`
+	// Doubt ends most games early, once the chance of a loss is under a threshold drawn from 0 to this.
+	Doubt float64 `toml:"doubt"`
 	// RoundSteps is the least number of moves that each worker plays before it learns.
 	RoundSteps int `toml:"round_steps"`
 	// Epochs is the number of times that each position is learned from.
@@ -36,6 +38,7 @@ func (c Config) Check() error {
 		learn.Within("final_rate", c.FinalRate, 0, 1),
 		learn.Within("sparsity", c.Sparsity, 0, 1),
 		learn.Within("explore", c.Explore, 0, 1),
+		learn.Within("doubt", c.Doubt, 0, 0.5),
 		learn.Within("round_steps", c.RoundSteps, 1, 500_000),
 		learn.Within("epochs", c.Epochs, 1, 100),
 	)

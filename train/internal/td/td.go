@@ -22,6 +22,7 @@ import (
 	"github.com/patience/patience/internal/nn/valuenet"
 	"github.com/patience/patience/internal/seed"
 	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/internal/doubt"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -142,11 +143,12 @@ func (l *learner) Round(progress float64) (learn.Stats, error) {
 	return total, nil
 }
 
-// play plays one game and adds its samples.
+// play plays one game and adds its samples. The round's figures count only the games that were to be played out.
 func (w *worker) play(s *engine.State, maxSteps int, config Config) {
-	first, steps := len(w.samples), 0
+	first, steps, enough := len(w.samples), 0, doubt.Enough(w.rng, config.Doubt)
+	sure := func() bool { return len(w.samples) > first && w.samples[len(w.samples)-1].best.Win > enough }
 	p := w.judge.Reset(&s.View)
-	for steps < maxSteps {
+	for steps < maxSteps && !sure() {
 		choice, ok := w.choose(&p, config.Explore)
 		if !ok {
 			break
@@ -158,14 +160,17 @@ func (w *worker) play(s *engine.State, maxSteps int, config Config) {
 		steps, p = steps+len(w.moves), w.judge.Reset(&s.View)
 	}
 	end := w.judge.Final(&p)
-	for range w.judge.Choices(&p) { // truncated, not terminated: bootstrap
+	for range w.judge.Choices(&p) { // cut short, not terminated: bootstrap
 		end = w.judge.Value(&p)
 		break
 	}
 	setTargets(w.samples[first:], end, float32(config.Lambda))
 
-	w.played++
-	w.stats.Count(steps, &s.View)
+	if w.played++; enough == 1 {
+		w.stats.Count(steps, &s.View)
+	} else {
+		w.stats.Steps += int64(steps)
+	}
 }
 
 // choose makes the ε-greedy choice and adds its sample, unless it wins the game or is the only

@@ -140,6 +140,22 @@ func TestOnlyChoicesAmongSeveralAreLearned(t *testing.T) {
 	}
 }
 
+func TestDoubtEndsSureGamesAndCountsTheRest(t *testing.T) {
+	for _, doubt := range []float64{0, 0.5} {
+		config := short()
+		config.Doubt = doubt
+		l := newLearner(t, 0, config)
+		for _, w := range l.workers {
+			w.net.Weights[len(w.net.Weights)-2] = 20 // the bias of a win
+		}
+		_, stats := train(t, l, 1)
+		played := int(l.workers[0].played + l.workers[1].played)
+		if share := float64(stats.Episodes) / float64(played); doubt == 0 && share != 1 || doubt > 0 && (share == 0 || share > 0.25) {
+			t.Errorf("with a doubt of %v, %d of %d games are counted", doubt, stats.Episodes, played)
+		}
+	}
+}
+
 func TestResumingEqualsAnUnbrokenRun(t *testing.T) {
 	whole, _ := train(t, newLearner(t, 0, short()), 4)
 	half, _ := train(t, newLearner(t, 0, short()), 2)
