@@ -14,7 +14,7 @@ const (
 	MaxFeatures = sparse.MaxFeatures
 )
 
-// Features appends to dst the sparse features of a position: indices below
+// Features appends to dst the sparse features of a position, in no fixed order: indices below
 // [NumFeatures], of which one may occur several times. They are what the value
 // network reads. All are relations between cards, the same for every suit.
 func Features(dst []uint16, v *engine.View) []uint16 { return sparse.Features(dst, v) }

@@ -11,7 +11,7 @@ mkdir -p $runs
 go build -o $runs/patience ./cmd/patience
 
 if (($# == 0)); then
-  set -- configs/train/*.toml
+  set -- configs/train/{value,ppo}-*.toml
 fi
 for config in "$@"; do
   name=$(basename "$config" .toml)

@@ -67,12 +67,17 @@ make_ablation() {
   publish ablation-cells.md compare $runs/ablation-test "${methods[@]}" --format markdown
 }
 
+make_learning() {
+  scripts/learning.sh $runs/patience $runs/learning >$runs/learning.md
+  mv $runs/learning.md results/learning.md
+}
+
 if (($# == 0)); then
-  set -- table budget ${PATIENCE_PYSOLFC:+pysolfc} ppo ablation
+  set -- table budget ${PATIENCE_PYSOLFC:+pysolfc} learning ppo ablation
 fi
 for part in "$@"; do
   if ! declare -F "make_$part" >/dev/null; then
-    echo "$0: no part is named $part: choose from table, budget, pysolfc, ppo and ablation" >&2
+    echo "$0: no part is named $part: choose from table, budget, pysolfc, learning, ppo and ablation" >&2
     exit 2
   fi
 done

@@ -125,9 +125,14 @@ def test_it_wins_through_evaluate():
     assert result.wins >= 28
 
 
-def test_a_model_that_does_not_fit_is_refused():
-    with pytest.raises(ValueError, match="no ppo model is shipped for thirty-nine-steps-mini"):
-        load_policy("thirty-nine-steps-mini")
+def test_a_model_that_does_not_fit_is_refused(tmp_path):
+    rules = tmp_path / "small.toml"
+    rules.write_text(
+        'name = "small"\ndecks = 1\npiles = [2, 2]\nbuild = "any-suit"\nfill = "none"\n'
+        "run_moves = false\nredeals = 0\n"
+    )
+    with pytest.raises(ValueError, match="no ppo model is shipped for small"):
+        load_policy(rules)
     with pytest.raises(ValueError, match="trained for game"):
         load_policy("thirty-nine-steps", SHIPPED / "thieves-of-egypt.safetensors")
     with pytest.raises(ValueError, match="not by ppo"):
