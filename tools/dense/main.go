@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	. "github.com/mmcloughlin/avo/build" //nolint:staticcheck // so that instructions read as in assembly
+	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 

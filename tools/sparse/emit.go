@@ -5,7 +5,7 @@ import (
 	"log"
 	"math/bits"
 
-	. "github.com/mmcloughlin/avo/build" //nolint:staticcheck // so that instructions read as in assembly
+	. "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
