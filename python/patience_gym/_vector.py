@@ -102,7 +102,7 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         return observations, rewards, terminated, truncated, infos
 
     def _renew(self) -> None:
-        """Has the library write its next observations and masks into new arrays, if `copy` is on."""
+        """Has the library write the next observations and masks to new arrays, if `copy` is on."""
         core = self._core
         if self._copy:
             core.observations = core.memory.replace("observations", core.observations)
@@ -110,7 +110,8 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
 
     def _observe(self, present: NDArray[np.bool_]) -> tuple[Any, dict[str, Any]]:
         core = self._core
-        return with_mask(core.observations, core.masks, core.in_dict), self._infos(core.masks, present)
+        infos = self._infos(core.masks, present)
+        return with_mask(core.observations, core.masks, core.in_dict), infos
 
     def _infos(self, masks: NDArray[np.int8], present: NDArray[np.bool_]) -> dict[str, Any]:
         fields = self._core.fields
