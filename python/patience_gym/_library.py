@@ -67,7 +67,7 @@ class Memory(ctypes.Structure):
         """Points a region at a new array like its last, for the caller to keep alive."""
         array = np.empty(like.shape, like.dtype)
         # This is several times as quick as array.ctypes.data.
-        getattr(self, name).data = ctypes.addressof(ctypes.c_char.from_buffer(array))
+        getattr(self, name).data = ctypes.addressof(ctypes.c_char.from_buffer(array.data))
         return array
 
 
