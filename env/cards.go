@@ -62,7 +62,7 @@ func (s CardsSpace) Write(dst []uint8, v *engine.View) { s.write(dst, v) }
 func (s *CardsSpace) write(dst []uint8, v *engine.View) {
 	unseen := s.piles*s.height + 2*s.talon
 	last := unseen + s.talon + s.foundations
-	if dst = dst[:last+1]; !kernel.Stacks(dst, v, s.height, s.talon) {
+	if dst = dst[:last+1]; v.NumPiles() != s.piles || !kernel.Stacks(dst, v, s.height, s.talon) {
 		s.writeStacks(dst, v)
 	}
 	if v.UnseenCards() != 0 {

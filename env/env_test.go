@@ -78,6 +78,17 @@ func TestStepBeforeReset(t *testing.T) {
 	}
 }
 
+func TestNothingIsOnShowBeforeReset(t *testing.T) {
+	eachGame(t, func(t *testing.T, g *engine.Game) {
+		e := must(env.New(env.Config{Game: g}))
+		cards, mask := guarded(e.CardsSpace().Len(), 0xff, e.Cards), guarded(e.ActionSpace().Len(), true, e.LegalMask)
+		tensor := guarded(e.DenseSpace().Len(), 0, e.Dense)
+		if slices.Max(cards) != 0 || slices.Contains(mask, true) || !(slices.Min(tensor) == 0 && slices.Max(tensor) <= 1) {
+			t.Errorf("the cards are %v, the mask %v and the tensor %v", cards, mask, tensor)
+		}
+	})
+}
+
 func TestLenientStepsCount(t *testing.T) {
 	e := sorted.env(env.Config{Lenient: true, MaxSteps: 3})
 	before := *e.View()

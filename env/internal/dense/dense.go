@@ -48,7 +48,7 @@ type Encoder struct {
 // Write writes the tensor of v into dst. It leaves changes empty.
 func (e *Encoder) Write(dst []float32, v *engine.View, changes *Changes) {
 	n := v.NumPiles()
-	piles, waste, stock := e.stacks[:n], &e.stacks[n], &e.stacks[n+1]
+	waste, stock := &e.stacks[n], &e.stacks[n+1]
 	if changes.kept == 0 {
 		e.begin(v)
 	}
@@ -72,9 +72,9 @@ func (e *Encoder) Write(dst []float32, v *engine.View, changes *Changes) {
 	)
 	rows, global := dst[:(n+2)*Width], (*[Width]float32)(dst[(n+2)*Width:])
 	if simd.Enabled {
-		sumAVX2(&t, &piles[0], n)
+		sumAVX2(&t, &e.stacks[0], n)
 	} else {
-		t.sum(piles)
+		t.sum(e.stacks[:n])
 	}
 	r.relate(v, &t, waste, stock, e.home)
 	e.global.read(v, &r, &t, waste, stock)
