@@ -2,7 +2,6 @@
 package main
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -78,7 +77,7 @@ func tabulate(sets operand.Mem, b asm.Struct, table operand.Mem) {
 	}
 	// As the Go function transpose does, for the four kinds at once.
 	for round, bits := range []uint8{0x0f, 0x33, 0x55} {
-		size, mask := 4>>round, y(VMOVDQU, asm.Constant(fmt.Sprintf("every%02x", bits), bits))
+		size, mask := 4>>round, y(VMOVDQU, asm.Every(bits))
 		for i := range v {
 			if i&size == 0 {
 				t := y(VPAND, mask, y(VPXOR, v[i+size], y(VPSRLQ, operand.U8(size), v[i])))
@@ -88,7 +87,7 @@ func tabulate(sets operand.Mem, b asm.Struct, table operand.Mem) {
 	}
 	// Each vector has the bytes of eight cards for one kind after another. Put each card's together.
 	halves := y(VMOVDQU, asm.Constant[uint32]("halves", 0, 2, 4, 6, 1, 3, 5, 7))
-	together := y(VMOVDQU, asm.Table("together", asm.Bytes, func(i int) uint8 { return uint8(i%4*4 + i/4%4) }))
+	together := y(VMOVDQU, asm.Transposer())
 	for i := range v {
 		VMOVDQU(y(VPSHUFB, together, y(VPERMD, v[i], halves)), table.Offset(i*asm.Bytes))
 	}
@@ -128,7 +127,7 @@ func (w *writer) related(sets, masks []operand.Mem, low, ones vector) vector {
 	masked := func(i int) vector { return y(VPAND, masks[i], y(VMOVDQU, sets[i])) }
 	count := func(v vector) vector {
 		high := y(VPAND, low, y(VPSRLW, operand.U8(4), v))
-		return y(VPSADBW, asm.Constant[uint8]("every00", 0), y(VPADDB, y(VPSHUFB, y(VPAND, low, v), ones), y(VPSHUFB, high, ones)))
+		return y(VPSADBW, asm.Every(0), y(VPADDB, y(VPSHUFB, y(VPAND, low, v), ones), y(VPSHUFB, high, ones)))
 	}
 	even, odd := count(masked(0)), count(y(VPOR, masked(1), masked(2)))
 	n := y(VCVTDQ2PS, y(VPOR, even, y(VPSLLQ, operand.U8(32), odd)))
@@ -148,7 +147,7 @@ func rows() {
 	for i := range w.bits {
 		w.bits[i] = y(VMOVDQU, bits.Offset(i*asm.Bytes))
 	}
-	low := y(VMOVDQU, asm.Constant[uint8]("every0f", 0x0f))
+	low := y(VMOVDQU, asm.Every(0x0f))
 	ones := y(VMOVDQU, asm.Constant[uint8]("ones", 0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4))
 	carry := y(VBROADCASTSS, r.Field("carry"))
 
@@ -187,7 +186,7 @@ func global() {
 		VMOVUPS(y(VPSIGND, y(VPAND, bits, y(VPBROADCASTD, counts.Field("bits").Offset(i))), one), row.Offset(i*asm.Bytes))
 	}
 	n, divisors := y(VMOVDQU, counts.Field("n")), AllocLocal(asm.Bytes)
-	VMOVDQU(y(VPMAXUB, asm.Constant[uint8]("every01", 1), y(VPADDB, counts.Field("b"), y(VPSIGNB, counts.Field("a"), n))), divisors)
+	VMOVDQU(y(VPMAXUB, asm.Every(1), y(VPADDB, counts.Field("b"), y(VPSIGNB, counts.Field("a"), n))), divisors)
 	for at := 0; at < asm.Bytes; at += asm.Lanes {
 		floats := func(bytes operand.Mem) vector { return y(VCVTDQ2PS, y(VPMOVZXBD, bytes.Offset(at))) }
 		VMOVUPS(y(VDIVPS, floats(divisors), floats(counts.Field("n"))), row.Offset(4*(source.Int("quotientsStart")+at)))

@@ -75,7 +75,7 @@ func stacks() {
 	known, stock := asm.R(MOVBQZX, v.Field("knownLen")), asm.Address(v.Field("talon").Offset(source.Int("engine.MaxCards")))
 	SUBQ(known, stock.Base)
 	section("stock", func(at reg.GPVirtual) vector { return keep(asm.X(VMOVDQU, stock.Idx(at, 1)), less(known, at)) })
-	zero := asm.X(VMOVDQU, every(0))
+	zero := asm.X(VMOVDQU, asm.Every(0))
 	section("unseen", func(reg.GPVirtual) vector { return zero })
 	Label("done")
 	asm.Return()

@@ -39,9 +39,9 @@ func newBoard() (b board) {
 	TESTQ(waste, waste)
 	CMOVQNE(asm.R(MOVBQZX, v.Field("talon").Offset(-1).Idx(waste, 1)), waste)
 	b.top = y(VBROADCASTI128, v.Field("top"))
-	b.card = y(VPOR, b.top, y(VPAND, b.last, spread(waste)))
+	b.card = y(VPOR, b.top, y(VPAND, b.last, asm.Copies(waste)))
 
-	single := y(VPMINUB, every(1), b.card)
+	single := y(VPMINUB, asm.Every(1), b.card)
 	b.run = y(VPMAXUB, single, y(VBROADCASTI128, v.Field("run")))
 	b.moving = y(VPMAXUB, single, y(VPSIGNB, y(VPBROADCASTB, v.Field("play.runMoves")), b.run))
 
@@ -49,7 +49,7 @@ func newBoard() (b board) {
 	number := func(c vector) vector { // where colours alternate, an odd rank's is flipped
 		return y(VPAND, mask, y(VPXOR, c, y(VPAND, flip, y(VPSLLW, operand.U8(4), c))))
 	}
-	b.first, b.child = number(b.card), number(y(VPXOR, flip, y(VPSUBB, every(1), b.top)))
+	b.first, b.child = number(b.card), number(y(VPXOR, flip, y(VPSUBB, asm.Every(1), b.top)))
 	return b
 }
 
@@ -57,14 +57,11 @@ func places() operand.Mem {
 	return asm.Table("places", asm.Bytes, func(i int) uint8 { return uint8(i % 16) })
 }
 
-// spread returns a vector of copies of a register's low byte.
-func spread(r reg.GPVirtual) vector { return y(VPBROADCASTB, asm.X(VMOVQ, r)) }
-
 // member returns the test of whether cards are in a set, which gives all ones where they are.
 func member(cards vector) func(set operand.Mem) vector {
-	low := y(VMOVDQU, every(7))
+	low := y(VMOVDQU, asm.Every(7))
 	octet := y(VPAND, low, y(VPSRLW, operand.U8(3), cards))
-	bit := y(VPSHUFB, y(VPAND, low, cards), y(VMOVDQU, asm.Constant[uint64]("bits", 0x8040201008040201)))
+	bit := y(VPSHUFB, y(VPAND, low, cards), y(VMOVDQU, asm.Bits()))
 	return func(set operand.Mem) vector {
 		return y(VPCMPEQB, bit, y(VPAND, bit, y(VPSHUFB, octet, y(VPBROADCASTQ, set))))
 	}
@@ -72,10 +69,10 @@ func member(cards vector) func(set operand.Mem) vector {
 
 // fills is all ones where a space would take all of a source's cards that can move.
 func (b board) fills() vector {
-	return member(y(VPADDB, b.card, y(VPSUBB, every(1), b.moving)))(b.view.Field("play.fills"))
+	return member(y(VPADDB, b.card, y(VPSUBB, asm.Every(1), b.moving)))(b.view.Field("play.fills"))
 }
 
-func flag(where vector, bits uint8) vector { return y(VPAND, every(bits), where) }
+func flag(where vector, bits uint8) vector { return y(VPAND, asm.Every(bits), where) }
 
 // A cell gives, for each of 32 actions, a value of its source or of its destination. Actions
 // outside the grid get zeros.
@@ -115,15 +112,15 @@ func eachWord(sets []string, signs func(cell) []vector) {
 }
 
 // bias turns the signed comparison of bytes into an unsigned one.
-func bias(v vector) vector { return y(VPXOR, every(0x80), v) }
+func bias(v vector) vector { return y(VPXOR, asm.Every(0x80), v) }
 
 func legal() {
 	source.Func("legalAVX2")
 	b := newBoard()
 	sources := y(VPOR, flag(member(b.card)(b.view.Field("needed")), toHome), flag(b.fills(), toSpace))
-	empty := y(VPAND, y(VPCMPEQB, every(0), b.top), y(VPCMPGTB, places(), y(VPBROADCASTB, b.view.Field("play.piles"))))
+	empty := y(VPAND, y(VPCMPEQB, asm.Every(0), b.top), y(VPCMPGTB, places(), y(VPBROADCASTB, b.view.Field("play.piles"))))
 	targets := y(VPOR, flag(b.last, toHome), flag(empty, toSpace))
-	child, moving, carry := bias(b.child), bias(b.moving), y(VMOVDQU, every(0x7f))
+	child, moving, carry := bias(b.child), bias(b.moving), y(VMOVDQU, asm.Every(0x7f))
 	eachWord([]string{"set"}, func(c cell) []vector {
 		fits := y(VPCMPGTB, y(VPSUBB, c.from(b.first), c.to(child)), c.from(moving))
 		return []vector{y(VPOR, fits, y(VPADDB, carry, y(VPAND, c.from(sources), c.to(targets))))}
@@ -145,11 +142,11 @@ func useful() {
 	// A move of a whole run is for good, unless it empties a pile that would take the run back.
 	fills, whole := b.fills(), y(VPCMPEQB, b.moving, b.run)
 	empties := y(VPCMPEQB, y(VBROADCASTI128, b.view.Field("height")), b.moving)
-	head := bias(y(VPOR, y(VPSUBB, every(1), b.run), y(VPAND, empties, fills)))
+	head := bias(y(VPOR, y(VPSUBB, asm.Every(1), b.run), y(VPAND, empties, fills)))
 	fills = y(VPANDN, fills, empties)
 	sources := y(VPOR, flag(needed, toHome), y(VPOR, flag(y(VPAND, fills, whole), toSpace), flag(y(VPANDN, fills, whole), toSpaceAndBack)))
 
-	firstEmpty := y(VPCMPEQB, places(), spread(asm.R(TZCNTQ, asm.R(MOVWQZX, b.view.Field("empty")))))
+	firstEmpty := y(VPCMPEQB, places(), asm.Copies(asm.R(TZCNTQ, asm.R(MOVWQZX, b.view.Field("empty")))))
 	targets := y(VPOR, flag(b.last, toHome), y(VPOR, flag(firstEmpty, toSpace|toSpaceAndBack), flag(worthwhile, 0x80)))
 	child, moving := bias(b.child), bias(b.moving)
 	eachWord([]string{"sure", "doubtful"}, func(c cell) []vector {
@@ -171,8 +168,8 @@ func expand() {
 	source.Func("expandAVX2")
 	mask, left := operand.Mem{Base: Load(Param("mask").Base(), GP64())}, Load(Param("mask").Len(), GP64())
 	set := asm.Pointer("set")
-	octets := y(VMOVDQU, asm.Table("octets", asm.Bytes, func(i int) uint8 { return uint8(i / 8) }))
-	bits, one := y(VMOVDQU, asm.Constant[uint64]("bits", 0x8040201008040201)), y(VMOVDQU, every(1))
+	octets := y(VMOVDQU, asm.Octets())
+	bits, one := y(VMOVDQU, asm.Bits()), y(VMOVDQU, asm.Every(1))
 	spell := func(word vector, to operand.Mem) {
 		VMOVDQU(y(VPMINUB, one, y(VPAND, bits, y(VPSHUFB, octets, word))), to)
 	}

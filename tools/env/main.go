@@ -2,8 +2,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 
@@ -21,9 +19,6 @@ func main() {
 	prefetch()
 	build.Generate()
 }
-
-// every returns a vector of copies of a byte.
-func every(b uint8) operand.Mem { return asm.Constant(fmt.Sprintf("every%02x", b), b) }
 
 func prefetch() {
 	source.Func("prefetch")

@@ -64,14 +64,11 @@ func bit(truth value) value   { return and(truth, k(1)) }
 func pick(truth, yes, no value) value { return y(VPBLENDVB, inRegister(truth), yes, inRegister(no)) }
 
 // k returns copies of a number, and named those of a constant of the package.
-func k(n int) value           { return asm.Constant(fmt.Sprintf("every%02x", uint8(n)), uint8(n)) }
+func k(n int) value           { return asm.Every(uint8(n)) }
 func named(name string) value { return k(source.Int(name)) }
 
 // each returns copies of the byte in memory.
 func each(m operand.Mem) value { return y(VPBROADCASTB, m) }
-
-// copies returns copies of a register's low byte.
-func copies(r reg.Register) value { return y(VPBROADCASTB, asm.X(VMOVQ, r)) }
 
 // clip is grade.Clip.
 func clip(v value, size string) value { return least(v, k(source.Int(size)-1)) }

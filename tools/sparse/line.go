@@ -55,7 +55,7 @@ func (l line) forEach(body func(i reg.GPVirtual)) { upTo(l.n, asm.Bytes, body) }
 func ramp() value { return asm.Table("ramp", asm.Bytes, func(i int) uint8 { return uint8(i) }) }
 
 // places returns the cards' places in their line.
-func places(i reg.Register) value { return add(copies(i), ramp()) }
+func places(i reg.Register) value { return add(asm.Copies(i), ramp()) }
 
 // A scan joins each card's byte with those of all later cards, or of all earlier ones. It is given a
 // line's vectors from that end on.

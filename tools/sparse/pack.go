@@ -89,7 +89,7 @@ func (p *pack) note(l line, slotAndHead func(i reg.Register) (slot, head value))
 
 // split turns one copy's notes into a table for each byte.
 func split(notes operand.Mem) (tables [noteBytes]table) {
-	apart := inRegister(asm.Table("apart", asm.Bytes, func(i int) uint8 { return uint8(i%4*4 + i/4%4) }))
+	apart := inRegister(asm.Transposer())
 	order := inRegister(asm.Constant[uint32]("order", 0, 4, 1, 5, 2, 6, 3, 7))
 	for i := range tables {
 		tables[i] = newTable()
@@ -112,8 +112,8 @@ func cardsOf(h int) value { return add(ramp(), k(h*asm.Bytes)) }
 
 // members returns the truth of whether each of half the cards is in a set.
 func members(set operand.Mem, h int) value {
-	bits := asm.Constant[uint64]("bits", 0x8040201008040201)
-	octets := asm.Table("octets", asm.Bytes, func(i int) uint8 { return uint8(i / 8) })
+	bits := asm.Bits()
+	octets := asm.Octets()
 	return equal(and(byIndex(y(VPBROADCASTD, set.Offset(4*h)), octets), bits), bits)
 }
 

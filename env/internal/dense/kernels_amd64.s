@@ -219,7 +219,7 @@ TEXT ·rowsAVX2(SB), NOSPLIT, $256-32
 	VPXOR        Y7, Y9, Y7
 	VPXOR        Y0, Y8, Y0
 	VMOVDQU      halves<>+0(SB), Y8
-	VMOVDQU      together<>+0(SB), Y9
+	VMOVDQU      transposer<>+0(SB), Y9
 	VPERMD       Y1, Y8, Y1
 	VPSHUFB      Y9, Y1, Y1
 	VMOVDQU      Y1, (SP)
@@ -437,11 +437,11 @@ DATA halves<>+16(SB)/8, $0x0000000300000001
 DATA halves<>+24(SB)/8, $0x0000000700000005
 GLOBL halves<>(SB), RODATA|NOPTR, $32
 
-DATA together<>+0(SB)/8, $0x0d0905010c080400
-DATA together<>+8(SB)/8, $0x0f0b07030e0a0602
-DATA together<>+16(SB)/8, $0x0d0905010c080400
-DATA together<>+24(SB)/8, $0x0f0b07030e0a0602
-GLOBL together<>(SB), RODATA|NOPTR, $32
+DATA transposer<>+0(SB)/8, $0x0d0905010c080400
+DATA transposer<>+8(SB)/8, $0x0f0b07030e0a0602
+DATA transposer<>+16(SB)/8, $0x0d0905010c080400
+DATA transposer<>+24(SB)/8, $0x0f0b07030e0a0602
+GLOBL transposer<>(SB), RODATA|NOPTR, $32
 
 DATA one<>+0(SB)/8, $0x3f8000003f800000
 DATA one<>+8(SB)/8, $0x3f8000003f800000

@@ -1111,7 +1111,7 @@ l36:
 	ADDQ           $0x08, DI
 	CMPQ           DI, 6880(AX)
 	JLE            l36
-	VMOVDQU        apart<>+0(SB), Y0
+	VMOVDQU        transposer<>+0(SB), Y0
 	VMOVDQU        order<>+0(SB), Y1
 	VMOVDQU        (AX), Y2
 	VPSHUFB        Y0, Y2, Y2
@@ -1161,7 +1161,7 @@ l36:
 	VPUNPCKHQDQ    Y0, Y2, Y0
 	VPERMD         Y0, Y1, Y0
 	VMOVDQU        Y0, 11424(AX)
-	VMOVDQU        apart<>+0(SB), Y0
+	VMOVDQU        transposer<>+0(SB), Y0
 	VMOVDQU        order<>+0(SB), Y1
 	VMOVDQU        256(AX), Y2
 	VPSHUFB        Y0, Y2, Y2
@@ -3938,11 +3938,11 @@ DATA every80<>+16(SB)/8, $0x8080808080808080
 DATA every80<>+24(SB)/8, $0x8080808080808080
 GLOBL every80<>(SB), RODATA|NOPTR, $32
 
-DATA apart<>+0(SB)/8, $0x0d0905010c080400
-DATA apart<>+8(SB)/8, $0x0f0b07030e0a0602
-DATA apart<>+16(SB)/8, $0x0d0905010c080400
-DATA apart<>+24(SB)/8, $0x0f0b07030e0a0602
-GLOBL apart<>(SB), RODATA|NOPTR, $32
+DATA transposer<>+0(SB)/8, $0x0d0905010c080400
+DATA transposer<>+8(SB)/8, $0x0f0b07030e0a0602
+DATA transposer<>+16(SB)/8, $0x0d0905010c080400
+DATA transposer<>+24(SB)/8, $0x0f0b07030e0a0602
+GLOBL transposer<>(SB), RODATA|NOPTR, $32
 
 DATA order<>+0(SB)/8, $0x0000000400000000
 DATA order<>+8(SB)/8, $0x0000000500000001

@@ -2,6 +2,7 @@ package asm
 
 import (
 	"encoding/binary"
+	"fmt"
 	"log"
 
 	"github.com/mmcloughlin/avo/build"
@@ -75,3 +76,20 @@ func Constant[T uint8 | uint16 | uint32 | uint64 | float32](name string, values 
 
 // Address returns m as an offset from a register, so that it can be indexed.
 func Address(m operand.Mem) operand.Mem { return operand.Mem{Base: R(build.LEAQ, m)} }
+
+// Every returns a read-only vector of copies of a byte.
+func Every(b uint8) operand.Mem { return Constant(fmt.Sprintf("every%02x", b), b) }
+
+// Copies returns a vector of copies of a register's low byte.
+func Copies(r reg.Register) reg.VecVirtual { return Y(build.VPBROADCASTB, X(build.VMOVQ, r)) }
+
+// Octets returns the shuffle that gives each of 32 bytes the octet of a word in which its bit lies.
+func Octets() operand.Mem { return Table("octets", Bytes, func(i int) uint8 { return uint8(i / 8) }) }
+
+// Bits returns the mask of that bit within its octet.
+func Bits() operand.Mem { return Constant[uint64]("bits", 0x8040201008040201) }
+
+// Transposer returns the shuffle that transposes each half of a vector as four rows of four bytes.
+func Transposer() operand.Mem {
+	return Table("transposer", Bytes, func(i int) uint8 { return uint8(i%4*4 + i/4%4) })
+}
