@@ -45,8 +45,7 @@ func (s *State) Check() error {
 	copy(want.Waste(), s.Waste())
 	copy(want.KnownStock(), s.KnownStock())
 	for i, c := range s.order[:s.hiddenLen] {
-		want.order[i] = c
-		want.unseen.Add(c)
+		want.hide(i, c)
 	}
 	count.add(s.Waste())
 	count.add(s.KnownStock())

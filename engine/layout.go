@@ -58,12 +58,9 @@ func (g *Game) lay(l Layout) State {
 	}
 	s.wasteLen = uint8(copy(s.talon[:], l.Waste))
 	s.hiddenLen = uint8(len(l.Stock))
-	var unseen Copies
 	for i, c := range l.Stock {
-		s.order[len(l.Stock)-1-i] = c
-		unseen = unseen.Plus(Copies{c.Set()})
+		s.hide(len(l.Stock)-1-i, c)
 	}
-	s.unseen = unseen
 	return s
 }
 

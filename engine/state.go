@@ -46,6 +46,12 @@ func (s *State) Reveal() {
 	s.hiddenLen, s.unseen, s.order = 0, Copies{}, [MaxCards]Card{}
 }
 
+// hide makes c the hidden stock's card at index i from the bottom.
+func (s *State) hide(i int, c Card) {
+	s.order[i] = c
+	s.unseen.Add(c)
+}
+
 // Sample returns one of the states that the view may be of, each as likely as
 // any other: the unseen cards are sorted, then shuffled by rng.
 func (v *View) Sample(rng *rand.Rand) State {

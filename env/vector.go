@@ -82,13 +82,14 @@ func NewVector(c Config, n, workers int) (*Vector, error) {
 }
 
 func newVector(c Config, n, workers int) *Vector {
+	setting := newSetting(c)
 	v := &Vector{
 		workers: workers, slots: make([]slot, n),
-		denseLen: NewDenseSpace(c.Game).Len(), cardsLen: NewCardsSpace(c.Game).Len(), numActions: NewActionSpace(c.Game).Len(),
+		denseLen: NewDenseSpace(c.Game).Len(), cardsLen: setting.cards.Len(), numActions: setting.actions.Len(),
 	}
-	words := NewActionSpace(c.Game).words()
+	words := setting.actions.words()
 	sets := make(actionSet, n*words)
-	first, setting, envs := newDealer(c, n), newSetting(c), make([]Env, n)
+	first, envs := newDealer(c, n), make([]Env, n)
 	for i := range v.slots {
 		e := &envs[i]
 		*e = newEnv(setting, first.skip(i))
