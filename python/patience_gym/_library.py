@@ -66,7 +66,7 @@ class Memory(ctypes.Structure):
     def replace(self, name: str, like: NDArray[Any]) -> NDArray[Any]:
         """Points a region at a new array like its last, for the caller to keep alive."""
         array = np.empty(like.shape, like.dtype)
-        # This is several times as quick as array.ctypes.data.
+        # This spares the helper object that array.ctypes makes at each use.
         getattr(self, name).data = ctypes.addressof(ctypes.c_char.from_buffer(array.data))
         return array
 
