@@ -46,6 +46,15 @@ go get "$module@v0.0.1"
 go run -mod=mod . | tee output
 grep -q '^low-kings: won' output
 
+# The README's lines of Go, as a program.
+mkdir readme
+{
+  echo "package main; import (\"fmt\"; \"log\"; \"$module/env\"); func main() {"
+  sed -n '/^```go$/,/^```$/{/^```/!p}' "$scratch/repo/README.md"
+  echo "}"
+} >readme/main.go
+go run ./readme | grep -E '^stalled [0-9]+ <nil>$'
+
 size=$(wc -c <"$GOMODCACHE/cache/download/$module/@v/v0.0.1.zip")
 echo "the module's zip has $size bytes"
 if ((size > 8000000)); then

@@ -3,10 +3,11 @@ from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
-EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
-
-@pytest.mark.parametrize("index", range(max(1, len(EXAMPLES))))
-def test_example_runs(index):
-    exec(EXAMPLES[index], {})
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_examples_run(page):
+    text = (Path(__file__).parents[2] / page).read_text()
+    examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    assert examples
+    for example in examples:
+        exec(example, {})
