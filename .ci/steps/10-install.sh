@@ -43,7 +43,8 @@ quickstart "$scratch/installed/patience"
 
 go mod init example.com/other
 go get "$module@v0.0.1"
-go run -mod=mod . | tee output
+go mod tidy
+go run . | tee output
 grep -q '^low-kings: won' output
 
 # The README's lines of Go, as a program.
