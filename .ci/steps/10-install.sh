@@ -32,6 +32,7 @@ export GIT_ALLOW_PROTOCOL=file GONOPROXY=$module
 # A module cache of its own keeps that version out of the user's. It is filled from
 # theirs, which go.sum has vouched for.
 go mod download
+go mod tidy -diff # which also fetches what the dependencies' tests import
 GOPROXY=file://$(go env GOMODCACHE)/cache/download
 export GOPROXY GOMODCACHE=$scratch/modules GOSUMDB=off
 
