@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -15,12 +14,12 @@ import (
 
 // TestTheHeadlineTable holds each cell of the README's table to the published results.
 func TestTheHeadlineTable(t *testing.T) {
-	root := filepath.Join("..", "..")
-	if _, err := os.Stat(filepath.Join(root, "results")); errors.Is(err, fs.ErrNotExist) {
+	root := os.DirFS("../..")
+	if _, err := fs.Stat(root, "results"); errors.Is(err, fs.ErrNotExist) {
 		t.Skip("a downloaded module has no results")
 	}
-	read := func(path ...string) []byte {
-		data, err := os.ReadFile(filepath.Join(root, filepath.Join(path...)))
+	read := func(path string) []byte {
+		data, err := fs.ReadFile(root, path)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -34,7 +33,7 @@ func TestTheHeadlineTable(t *testing.T) {
 		Upper              float64 `json:"upper_bound"`
 	}
 	var published struct{ Rows []result }
-	if err := json.Unmarshal(read("results", "table.json"), &published); err != nil {
+	if err := json.Unmarshal(read("results/table.json"), &published); err != nil {
 		t.Fatal(err)
 	}
 	results := map[[3]string]result{}
