@@ -120,6 +120,40 @@ func TestVectorRefusesAndChangesNothing(t *testing.T) {
 	}
 }
 
+// unreliable fails to deal while its error is set.
+type unreliable struct {
+	deals.Source
+	err error
+}
+
+func (s *unreliable) Deal(index int) (engine.State, error) {
+	if s.err != nil {
+		return engine.State{}, s.err
+	}
+	return s.Source.Deal(index)
+}
+
+func TestVectorGoesOnAfterFailedDeals(t *testing.T) {
+	g := load(thieves)
+	source := &unreliable{Source: must(deals.Open(g, "", deals.Train, 0))}
+	v := must(env.NewVector(env.Config{Game: g, MaxSteps: 1, NextStepReset: true, Deals: source}, 3, 1))
+	draws, out := slices.Repeat([]int{env.ActionDraw}, 3), v.NewBatch()
+	check(t, v.Reset(out))
+	check(t, v.Step(draws, out))
+
+	source.err = errors.New("no deal")
+	if err := v.Step(draws, out); !errors.Is(err, source.err) || !strings.HasPrefix(err.Error(), "environment 0: ") {
+		t.Errorf("with every deal failing, got %v", err)
+	}
+	source.err = nil
+	check(t, v.Step(draws, out))
+	for i := range v.Len() {
+		if end := v.Env(i).Info().End; end != env.Playing {
+			t.Errorf("environment %d was not reset: %v", i, end)
+		}
+	}
+}
+
 // faulty panics at its later deals.
 type faulty struct{ deals.Source }
 
