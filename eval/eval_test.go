@@ -347,7 +347,7 @@ func TestNotes(t *testing.T) {
 	built.Agents[0].Model = &agents.ModelInfo{Deals: "winnable:easy", Split: "test", Teacher: "heuristic"}
 	result := must(eval.Run(t.Context(), []eval.Suite{shuffled, built, suite("thieves-of-egypt", 1, "greedy")}, eval.Options{}))
 	wantError(t, errors.New(strings.Join(result.Notes, "\n")),
-		"^.*near zero.*\n.*not the game's win rate.\n.*began with the games of heuristic.\nWarning: greedy may have been trained on 1 of these 1 deals.*$")
+		"^.*lost at the deal.*\n.*not the game's win rate.\n.*began with the games of heuristic.\nWarning: greedy may have been trained on 1 of these 1 deals.*$")
 }
 
 func TestBadArguments(t *testing.T) {

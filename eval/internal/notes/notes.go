@@ -50,7 +50,7 @@ func (n *List) AddKind(game *engine.Game, kind deals.Kind, name string) {
 		n.Add("The %s deals are %s, so a rate on them is not the game's win rate.", kind, selections[kind])
 	case deals.KindShuffled, deals.KindPySol:
 		if game.BuiltIn() == "thirty-nine-steps" {
-			n.Add("Shuffled thirty-nine-steps is near zero for any player: about 91%% of its shuffles are lost at the " +
+			n.Add("No player can win much of shuffled thirty-nine-steps: about 91%% of its shuffles are lost at the " +
 				"deal, because a King can leave its pile only for a foundation. --deals screened leaves those out.")
 		}
 	}
