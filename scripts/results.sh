@@ -51,7 +51,7 @@ make_ppo() {
   publish ppo.md eval --agent=$runs/train/ppo-{thieves-of-egypt,seed-1,seed-2,torch} --episodes 2000 --format markdown
 }
 
-# This part trains twelve models, in about 75 minutes.
+# This part trains twelve models, in under two hours.
 make_ablation() {
   local cells=({dense,cards}-{useful,legal}) agents=(--agent=random:mask={useful,legal}) methods=() seed cell
   for cell in "${cells[@]}"; do
