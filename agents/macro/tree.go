@@ -28,7 +28,8 @@ type Tree struct {
 	// many: those that bury least.
 	Shortlist int
 
-	root engine.View
+	root  engine.View
+	start tally // of the root
 	// A card fits on the cards whose childKey is its key.
 	key, childKey [engine.CardLimit]engine.Card
 	fillKeys      engine.CardSet // the keys of the cards that may fill a space
@@ -77,7 +78,7 @@ const keptSuitBytes = 16 << 20
 // Reset makes v the root, and returns its position. Earlier positions are void.
 func (g *Tree) Reset(v *engine.View) Position {
 	g.setRoot(v)
-	return g.At(v)
+	return g.begin()
 }
 
 func (g *Tree) setRoot(v *engine.View) {
@@ -102,7 +103,14 @@ func (g *Tree) setRoot(v *engine.View) {
 func (g *Tree) ResetConcrete(v *engine.View) Position {
 	g.setRoot(v)
 	g.concrete = true
-	return g.At(v)
+	return g.begin()
+}
+
+// begin returns the root's position, and keeps its tally for [Tree.Line].
+func (g *Tree) begin() Position {
+	p := g.At(&g.root)
+	g.start = p.tally
+	return p
 }
 
 // sameRules reports whether two views have the same cards, and build and fill alike.
@@ -171,7 +179,7 @@ func (g *Tree) Choices(p *Position) iter.Seq2[Choice, *Position] {
 // Line appends to dst the moves that play choices from the root.
 func (g *Tree) Line(dst []engine.Move, choices ...Choice) []engine.Move {
 	g.real = g.root
-	m, t := mover{&g.real, &dst}, g.tallyOf(&g.root)
+	m, t := mover{&g.real, &dst}, g.start
 	if !g.concrete {
 		g.realize(m, &t, choices...)
 		return dst

@@ -15,7 +15,7 @@ func (g *Tree) Relaxed() *Tree {
 	if !g.concrete {
 		return g
 	}
-	return &Tree{root: g.root, key: g.key, childKey: g.childKey, fillKeys: g.fillKeys, suits: g.suits}
+	return &Tree{root: g.root, start: g.start, key: g.key, childKey: g.childKey, fillKeys: g.fillKeys, suits: g.suits}
 }
 
 // Window returns a tree that is easier than the relaxed one, for it counts parents only
@@ -29,6 +29,7 @@ func (g *Tree) Window(ranks uint16) *Tree {
 			w.exempt |= g.key[c].Set()
 		}
 	}
+	w.start = w.tallyOf(&w.root)
 	return w
 }
 
