@@ -232,11 +232,11 @@ func outputs(v, final value.Value) valuenet.Output {
 // setGains lets rare features learn faster than common ones, as AdaGrad does.
 func (w *worker) setGains(power float64) {
 	const typical, rarest = 0.06, 0.002 // occurrences in a position
-	clear(w.gains[:])
+	var counts [env.NumFeatures]uint32
 	for _, f := range w.features {
-		w.gains[f]++
+		counts[f]++
 	}
-	for f, count := range w.gains {
+	for f, count := range &counts {
 		if count > 0 {
 			w.gains[f] = float32(math.Pow(typical/(rarest+float64(count)/float64(len(w.samples))), power))
 		}
