@@ -65,7 +65,7 @@ func TestSpellingLeavesTheRulesTheSame(t *testing.T) {
 	for _, text := range []string{
 		fortyThieves,
 		"\ufeff" + strings.ReplaceAll(fortyThieves, "\n", "\r\n\r\n"),
-		strings.Join(strings.Split(fortyThieves, ""), "\x00") + "\x00", // UTF-16
+		"\xff\xfe" + strings.Join(strings.Split(fortyThieves, ""), "\x00") + "\x00", // UTF-16
 		strings.ToUpper(fortyThieves),
 		edited("same-suit", "Same Suit") + `suits = ["spades", "hearts", "diamonds", "clubs"]`,
 	} {

@@ -56,23 +56,23 @@ func rewrite(text string) (string, error) {
 }
 
 func savedForms() map[string]string {
-	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) string {
-		text, _ := unicode.UTF16(order, bom).NewEncoder().String(edit("KC", "K♣"))
+	utf16 := func(order unicode.Endianness) string {
+		text, _ := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(edit("KC", "K♣"))
 		return text
 	}
 	return map[string]string{
-		"clean":                 small,
-		"no last newline":       strings.TrimSpace(small),
-		"byte order mark":       "\ufeff" + small,
-		"CRLF and blank lines":  "\r\n \r\n" + edit("\n", "\r\n\r\n"),
-		"UTF-16":                utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16, big, unmarked": utf16(unicode.BigEndian, unicode.IgnoreBOM),
-		"pretty-printed":        indented(small),
-		"array":                 indented("[" + small + "]"),
-		"other spellings":       edit("TC", "10c", "QC", "q♣", "JC", " J ♣\ufe0f", "t1-f", "T1-F", "draw", "Draw"),
-		"keys in capitals":      edit(`"tableau"`, `"Tableau"`, `"won"`, `"WON"`),
-		"unknown fields":        edit(`"cards"`, `"notes":{"by":["me"]},"cards"`),
-		"defaults":              edit(`"version":1,`, "", `"redeals_left":1,`, "", `"name":"clubs",`, ""),
+		"clean":                small,
+		"no last newline":      strings.TrimSpace(small),
+		"byte order mark":      "\ufeff" + small,
+		"CRLF and blank lines": "\r\n \r\n" + edit("\n", "\r\n\r\n"),
+		"UTF-16":               utf16(unicode.LittleEndian),
+		"UTF-16, big-endian":   utf16(unicode.BigEndian),
+		"pretty-printed":       indented(small),
+		"array":                indented("[" + small + "]"),
+		"other spellings":      edit("TC", "10c", "QC", "q♣", "JC", " J ♣\ufe0f", "t1-f", "T1-F", "draw", "Draw"),
+		"keys in capitals":     edit(`"tableau"`, `"Tableau"`, `"won"`, `"WON"`),
+		"unknown fields":       edit(`"cards"`, `"notes":{"by":["me"]},"cards"`),
+		"defaults":             edit(`"version":1,`, "", `"redeals_left":1,`, "", `"name":"clubs",`, ""),
 	}
 }
 

@@ -96,10 +96,3 @@ func FuzzOutcomes(f *testing.F) {
 		}
 	})
 }
-
-func TestACSVInWindows1252ReadsAsTheSameText(t *testing.T) {
-	path := write(t, strings.ReplaceAll(clean, "é", "\xe9"))
-	if sheets := must(load(t.Context(), []string{path}, nil)); sheets[0].players[0].name != "café" {
-		t.Errorf("the agent is %q", sheets[0].players[0].name)
-	}
-}

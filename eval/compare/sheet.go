@@ -136,7 +136,7 @@ func load(ctx context.Context, paths []string, caveats *notes.List) ([]*sheet, e
 		if infos[i].IsDir() {
 			continue
 		}
-		text, err := userfile.ReadCSV(path, maxCSVBytes)
+		text, err := userfile.Read(path, maxCSVBytes)
 		if err != nil {
 			return nil, err
 		}

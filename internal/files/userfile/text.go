@@ -1,18 +1,14 @@
 // Package userfile reads the text files that people write, as their editors
 // and spreadsheets save them.
-//
-// All decoding is here, and is done by golang.org/x/text. The first release also read UTF-16
-// with no byte order mark, and CSV in Windows-1252, so those two stay; no other encoding is
-// to be added. Libraries that detect encodings misread some files that are plain UTF-8.
 package userfile
 
 import (
-	"bufio"
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -20,20 +16,27 @@ import (
 // MaxConfig is the size in bytes of the largest rules or config file.
 const MaxConfig = 1 << 20
 
-// NewReader returns r's text as UTF-8 without a byte order mark. The text may
-// be UTF-8 or UTF-16, with or without one.
+var errEncoding = errors.New("this is not UTF-8 text, nor UTF-16 with a byte order mark; save the file as UTF-8")
+
+// NewReader returns r's text as UTF-8 without a byte order mark. The text must be UTF-8, or
+// UTF-16 with that mark: reading fails where it is neither.
 func NewReader(r io.Reader) io.Reader {
-	buf := bufio.NewReader(r)
-	var fallback transform.Transformer = transform.Nop
-	// Our formats begin with ASCII, so in UTF-16 one of the first two bytes is zero.
-	if head, _ := buf.Peek(2); len(head) == 2 && (head[0] == 0) != (head[1] == 0) {
-		order := unicode.LittleEndian
-		if head[0] == 0 {
-			order = unicode.BigEndian
-		}
-		fallback = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder()
+	return textReader{transform.NewReader(r, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))}
+}
+
+// A textReader words the decoder's error. It also refuses a zero byte, which is valid UTF-8,
+// but which only a binary file or a wider encoding has.
+type textReader struct{ decoded io.Reader }
+
+func (r textReader) Read(dst []byte) (int, error) {
+	n, err := r.decoded.Read(dst)
+	if zero := bytes.IndexByte(dst[:n], 0); zero >= 0 {
+		return zero, errEncoding
 	}
-	return transform.NewReader(buf, unicode.BOMOverride(fallback))
+	if errors.Is(err, encoding.ErrInvalidUTF8) {
+		err = errEncoding
+	}
+	return n, err
 }
 
 // Read returns the file's text as NewReader gives it, and refuses more than
@@ -44,22 +47,14 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = f.Close() }()
-	text, err := io.ReadAll(io.LimitReader(NewReader(f), limit+1))
-	if err != nil {
+	switch text, err := io.ReadAll(io.LimitReader(NewReader(f), limit+1)); {
+	case errors.Is(err, errEncoding):
+		return nil, atLine(path, 1+bytes.Count(text, []byte("\n")), err)
+	case err != nil:
 		return nil, PathError(path, err)
-	}
-	if int64(len(text)) > limit {
+	case int64(len(text)) > limit:
 		return nil, fmt.Errorf("%s: larger than the limit of %d bytes", path, limit)
+	default:
+		return text, nil
 	}
-	return text, nil
-}
-
-// ReadCSV is [Read] for a spreadsheet's file, whose plain "CSV" is Windows-1252 in western
-// Europe and the Americas.
-func ReadCSV(path string, limit int64) ([]byte, error) {
-	text, err := Read(path, limit)
-	if err != nil || utf8.Valid(text) {
-		return text, err
-	}
-	return charmap.Windows1252.NewDecoder().Bytes(text)
 }

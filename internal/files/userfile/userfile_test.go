@@ -21,8 +21,6 @@ func TestNewReaderDecodes(t *testing.T) {
 		"\xef\xbb\xbfa♠":        "a♠",
 		"\xff\xfea\x00\x60\x26": "a♠",
 		"\xfe\xff\x00a\x26\x60": "a♠",
-		"a\x00\x60\x26":         "a♠",
-		"\x00a\x26\x60":         "a♠",
 	} {
 		if got, err := io.ReadAll(NewReader(iotest.OneByteReader(strings.NewReader(saved)))); string(got) != want || err != nil {
 			t.Errorf("%q: got %q, %v", saved, got, err)
@@ -87,15 +85,23 @@ func TestDecodeTOMLErrors(t *testing.T) {
 	}
 }
 
-func TestReadCSVDecodes(t *testing.T) {
-	// The first letter that tells the encodings apart may come late.
-	path, rows := filepath.Join(t.TempDir(), "file"), strings.Repeat("a,b\n", 1000)
-	for _, saved := range []string{"café–", "caf\xe9\x96"} {
-		if err := os.WriteFile(path, []byte(rows+saved), 0o644); err != nil {
+func TestOtherEncodingsAreRefused(t *testing.T) {
+	path, rows := filepath.Join(t.TempDir(), "file"), strings.Repeat("a,b\n", 2000)
+	for name, c := range map[string]struct {
+		saved string
+		line  int
+	}{
+		"Windows-1252, late in the file": {rows + "caf\xe9\n", 2001},
+		"the same behind UTF-8's mark":   {"\xef\xbb\xbfa\ncaf\xe9\n", 2},
+		"UTF-16LE with no mark":          {"a\x00\n\x00", 1},
+		"UTF-16BE with no mark":          {"\x00a\x00\n", 1},
+		"UTF-32":                         {"\xff\xfe\x00\x00a\x00\x00\x00", 1},
+	} {
+		if err := os.WriteFile(path, []byte(c.saved), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := ReadCSV(path, MaxConfig); string(got) != rows+"café–" || err != nil {
-			t.Errorf("%q ends in %q, %v", saved, got[len(rows):], err)
+		if _, err := Read(path, MaxConfig); !errors.Is(err, errEncoding) || !strings.HasPrefix(err.Error(), fmt.Sprintf("%s:%d: ", path, c.line)) {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }
