@@ -28,6 +28,11 @@ type Factory struct {
 	Model *ModelInfo
 	// Mask, unless it is empty, is the mask that the agent chooses its moves under. Tables say so.
 	Mask env.Mask
+	// KeepsToUseful is set if the agent plays only moves that the useful mask allows, and has no
+	// other Mask to choose.
+	KeepsToUseful bool
+	// TestDeals is set if test deals went into its model or weights. Tables say so.
+	TestDeals bool
 }
 
 // ModelInfo says which network an agent plays with, and where it came from.

@@ -44,7 +44,7 @@ type greedy struct {
 
 func openGreedy(game *engine.Game, _ *Options) (Factory, error) {
 	order := bestOrder(game.Rules())
-	return Factory{New: func() Agent { return &greedy{order: order} }}, nil
+	return Factory{KeepsToUseful: true, New: func() Agent { return &greedy{order: order} }}, nil
 }
 
 func (a *greedy) Reset(uint64) {}

@@ -33,18 +33,18 @@ func (a *ruleBased) Act(t *Turn) engine.Move {
 }
 
 func openHeuristic(game *engine.Game, opts *Options) (Factory, error) {
-	weights, err := loadWeights(game, opts.Text("weights"))
+	file, err := loadWeights(game, opts.Text("weights"))
 	if err != nil {
 		return Factory{}, err
 	}
 	// As with a model, a run's manifest then tells whether the weights have changed.
-	options := map[string]string{"weights_hash": fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, *weights)))}
-	return Factory{Options: options, New: func() Agent { return &ruleBased{weights: weights} }}, nil
+	options := map[string]string{"weights_hash": fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, *file.Weights)))}
+	return Factory{Options: options, TestDeals: file.TestDeals, New: func() Agent { return &ruleBased{weights: file.Weights} }}, nil
 }
 
 // loadWeights reads the file at path, or with no path the game's shipped weights. A
 // user's own game has the untuned ones.
-func loadWeights(game *engine.Game, path string) (*heuristic.Weights, error) {
+func loadWeights(game *engine.Game, path string) (*heuristic.File, error) {
 	var text []byte
 	var err error
 	if path != "" {
@@ -52,7 +52,7 @@ func loadWeights(game *engine.Game, path string) (*heuristic.Weights, error) {
 	} else {
 		path = "heuristic/" + game.BuiltIn() + ".toml"
 		if text, err = configs.FS.ReadFile(path); errors.Is(err, fs.ErrNotExist) {
-			return heuristic.Untuned(), nil
+			return &heuristic.File{Weights: heuristic.Untuned()}, nil
 		}
 	}
 	if err != nil {

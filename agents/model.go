@@ -7,6 +7,7 @@ import (
 
 	"github.com/patience/patience/agents/models"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/model"
 )
 
@@ -32,18 +33,20 @@ func fromModel(game *engine.Game, m *model.Model, opts *Options) (Factory, error
 	if err != nil {
 		return Factory{}, err
 	}
-	f.Name, f.Version, f.Model = m.Algo, player.version, describe(m, game)
+	f.Name, f.Version = m.Algo, player.version
+	f.Describe(m, game)
 	return f, nil
 }
 
-func describe(m *model.Model, game *engine.Game) *ModelInfo {
-	info := &ModelInfo{
+// Describe sets [Factory.Model] and [Factory.TestDeals] for an agent that plays game with m.
+func (f *Factory) Describe(m *model.Model, game *engine.Game) {
+	f.Model = &ModelInfo{
 		Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Seen: m.Seen, Teacher: m.Teacher, Mask: m.Mask, Init: m.Init,
 	}
 	if m.CheckGame(game) != nil {
-		info.TrainedFor = m.Game
+		f.Model.TrainedFor = m.Game
 	}
-	return info
+	f.TestDeals = f.TestDeals || seen.TestsWentInto(m)
 }
 
 // modelOrShipped returns the model of the options, or else the one that is shipped for

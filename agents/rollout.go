@@ -28,7 +28,7 @@ type rollout struct {
 
 func openRollout(game *engine.Game, opts *Options) (Factory, error) {
 	order, samples := bestOrder(game.Rules()), opts.Int("samples", defaultSamples, 1, maxSamples)
-	return Factory{New: func() Agent {
+	return Factory{KeepsToUseful: true, New: func() Agent {
 		return &rollout{policy: greedy{order: order}, samples: samples, ctx: context.Background()}
 	}}, nil
 }

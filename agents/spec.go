@@ -30,6 +30,9 @@ import (
 //	weights=PATH     heuristic: a weights file in place of the shipped one
 //	budget=N         planner: the thousands of positions that it may value in a game
 //	solver=false     planner: search with its network alone
+//
+// A name that a model or a training run in the working folder has too is refused: write "./ppo" for
+// that one, and "shipped:ppo" for the built-in agent.
 func Open(game *engine.Game, spec string) (Factory, error) { return OpenWith(game, spec, nil) }
 
 // OpenWith is [Open] with the bytes of a model file in place of the shipped model, unless
@@ -56,17 +59,20 @@ func OpenWith(game *engine.Game, spec string, modelFile []byte) (Factory, error)
 		return Factory{}, fmt.Errorf("agent %q has no New function", spec)
 	}
 	maps.Copy(opts.used, f.Options)
-	f.Name, f.Options = spec, opts.used
+	f.Name, f.Options = userfile.Bare(spec), opts.used
 	return f, nil
 }
 
 // open returns the agent of a registered name, or else of a model's path.
 func open(game *engine.Game, name string, opts *Options) (Factory, error) {
-	if agent, ok := openers.Get(strings.ToLower(name)); ok {
-		userfile.WarnOfNamesake(name, "agent", true)
+	if agent, ok := openers.Get(strings.ToLower(userfile.Bare(name))); ok {
+		if err := userfile.CheckWord(name, "agent", trainrun.IsModel); err != nil {
+			return Factory{}, err
+		}
 		f, err := agent.open(game, opts)
 		if f.Version = agent.version; opts.model != nil {
-			f.Model, err = describe(opts.model, game), inFile(opts.modelPath, opts.model, game, err)
+			f.Describe(opts.model, game)
+			err = inFile(opts.modelPath, opts.model, game, err)
 		}
 		return f, err
 	}
@@ -115,8 +121,8 @@ func parseSpec(spec string) (name string, opts *Options, err error) {
 // optionsBegin returns the index of the colon before the options, or -1. A path may
 // hold colons and equals signs too.
 func optionsBegin(spec string) int {
-	if name, _, ok := strings.Cut(spec, ":"); ok && slices.Contains(Names(), strings.ToLower(name)) {
-		return len(name)
+	if name, rest, ok := strings.Cut(userfile.Bare(spec), ":"); ok && slices.Contains(Names(), strings.ToLower(name)) {
+		return len(spec) - len(rest) - 1
 	}
 	colon := strings.LastIndex(spec, ":")
 	if _, err := os.Stat(spec); err == nil || !strings.Contains(spec[colon+1:], "=") {

@@ -3,6 +3,8 @@ package agents
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -15,12 +17,16 @@ import (
 	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/seen"
 )
 
 // A Tuning is a search for the heuristic agent's weights by the noisy cross-entropy method
 // (Szita and Lőrincz, "Learning Tetris using the noisy cross-entropy method", 2006), which
 // maximises the mean number of cards home. Its result does not depend on Workers.
 type Tuning struct {
+	// Game is that of the Deals. It may be left out if it is built in.
+	Game        *engine.Game
 	Deals       deals.Source
 	Generations int
 	Population  int // candidates in a generation, at least 8
@@ -28,17 +34,44 @@ type Tuning struct {
 	MaxSteps    int
 	Workers     int
 	Seed        uint64
+	// AllowTestDeals lets there be test deals among the Deals. The weights then say so in every table.
+	AllowTestDeals bool
 	// Report, unless it is nil, is told the mean cards home of each generation's candidates.
 	Report func(generation int, cards float64)
 }
 
 // Tune returns a weights file for the heuristic agent, which begins with the comment.
 func Tune(ctx context.Context, t Tuning, comment string) ([]byte, error) {
-	weights, err := t.run(ctx, heuristic.Untuned())
-	if err != nil {
+	err := t.findTests(ctx)
+	file := heuristic.File{TestDeals: errors.Is(err, seen.ErrTestDeals)}
+	switch {
+	case file.TestDeals && !t.AllowTestDeals:
+		return nil, fmt.Errorf("%w; use deals that were made with --split validation or train, "+
+			"or allow these with --allow-test-deals, which every table of the weights will say", err)
+	case err != nil && !file.TestDeals:
 		return nil, err
 	}
-	return weights.Format(comment), nil
+	if file.Weights, err = t.run(ctx, heuristic.Untuned()); err != nil {
+		return nil, err
+	}
+	return file.Format(comment), nil
+}
+
+// findTests reports a test deal among those that will be played.
+func (t Tuning) findTests(ctx context.Context) error {
+	first, err := t.Deals.Deal(0)
+	if err != nil {
+		return err
+	}
+	for _, name := range engine.Games() {
+		if game, err := engine.Load(userfile.Shipped + name); err == nil && t.Game == nil && game.IsDeal(&first) {
+			t.Game = game
+		}
+	}
+	if t.Game == nil {
+		return errors.New("the deals are of no built-in game, so the tuning needs its Game")
+	}
+	return (&seen.Tests{Game: t.Game}).Check(ctx, t.Deals, max(1, t.Generations*t.Episodes))
 }
 
 type candidate struct {

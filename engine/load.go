@@ -27,9 +27,14 @@ func Games() []string {
 
 // Load returns the built-in game of the given name, or else the game of the
 // TOML rules file at that path. A file that gives no name is named after itself.
+//
+// A name that a file in the working folder has too is refused: write "./NAME" for the file, and
+// "shipped:NAME" for the built-in game. The same holds for deal sources, agents and configs.
 func Load(nameOrPath string) (*Game, error) {
-	if name := strings.ToLower(strings.TrimSpace(nameOrPath)); slices.Contains(Games(), name) {
-		userfile.WarnOfNamesake(nameOrPath, "game", false)
+	if name := strings.ToLower(strings.TrimSpace(userfile.Bare(nameOrPath))); slices.Contains(Games(), name) {
+		if err := userfile.CheckWord(nameOrPath, "game", userfile.IsText); err != nil {
+			return nil, err
+		}
 		return loadBuiltIn(name)
 	}
 	text, err := userfile.Read(nameOrPath, userfile.MaxConfig)

@@ -10,9 +10,8 @@ import (
 const (
 	ActionDraw = iota
 	ActionRedeal
-	// ActionConcede ends an episode whose deal offers no move at all, and is
-	// illegal anywhere else. So a mask is never empty while an episode lasts, and
-	// such a deal still counts as lost.
+	// ActionConcede ends any episode as lost. A mask allows it only for a deal that offers no
+	// move at all, so that no mask is empty while an episode lasts, and such a deal still counts.
 	ActionConcede
 	gridStart
 )

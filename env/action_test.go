@@ -19,7 +19,7 @@ func TestLegalMaskSaysWhatStepAccepts(t *testing.T) {
 			try := e.Clone()
 			for a := -1; a <= space.Len(); a++ {
 				_, err := try.Step(a)
-				if allowed := a >= 0 && a < space.Len() && before.Legal[a]; allowed != (err == nil) {
+				if allowed := a >= 0 && a < space.Len() && before.Legal[a] || a == env.ActionConcede && e.Info().End == env.Playing; allowed != (err == nil) {
 					t.Fatalf("mask says %t of %s, but Step says %v in\n%s", allowed, space.Name(a), err, before.Text)
 				}
 				if err == nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/suggest"
 )
@@ -62,12 +63,13 @@ func parseName[T ~string](kind, name string, valid ...T) (T, error) {
 // A Config describes an environment. Only Game is required.
 type Config struct {
 	Game *engine.Game
-	// Deals are Game's deals, played in order; a finite source is gone through
-	// again and again. The default is the train split of "shuffled", with seed 0.
+	// Deals are Game's deals; a finite source is gone through again and again. The default is
+	// the train split of "shuffled", with seed 0.
 	Deals deals.Source
-	// Shuffle goes through a finite source in a random order, which the seed chooses and each
-	// pass renews. Environments with different seeds are then independent.
-	Shuffle bool
+	// A finite source is played in order until a seed is given, and then in a random order of that
+	// seed's. Shuffle has it in a random order from the start, that of seed 0. InOrder keeps it in
+	// order, and a seed then only picks where to start, modulo its length.
+	Shuffle, InOrder bool
 	// Mask defaults to MaskUseful.
 	Mask Mask
 	// Reward defaults to RewardCards.
@@ -102,6 +104,8 @@ func (c Config) complete() (Config, error) {
 	switch {
 	case c.Game == nil:
 		return c, errors.New("no game is given")
+	case c.Shuffle && c.InOrder:
+		return c, errors.New("the deals cannot be both shuffled and in order")
 	case c.MaxSteps < 1 || c.MaxSteps > limit.EnvSteps:
 		return c, fmt.Errorf("the step limit must be from 1 to %d, not %d", limit.EnvSteps, c.MaxSteps)
 	case math.IsNaN(c.Gamma) || c.Gamma < 0 || c.Gamma > 1:
@@ -112,7 +116,7 @@ func (c Config) complete() (Config, error) {
 		return c, fmt.Errorf("the win bonus must be finite, not %v", c.WinBonus)
 	}
 	if c.Deals == nil {
-		c.Deals, err = deals.Open(c.Game, "shuffled", deals.Train, 0)
+		c.Deals, err = deals.Open(c.Game, userfile.Shipped+"shuffled", deals.Train, 0)
 		return c, err
 	}
 	first, err := c.Deals.Deal(0)

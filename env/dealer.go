@@ -17,14 +17,14 @@ type dealer struct {
 	next   int
 	slots  int  // the number of environments that share source, each taking its turn
 	alone  bool // set if this one takes every deal all the same
-	// shuffle is [Config.Shuffle].
-	shuffle bool
+	// shuffle is set while a finite source is gone through in a random order. A seed sets it, unless inOrder is.
+	shuffle, inOrder bool
 	// digest identifies the deals of a file, and is "" for other sources, which cannot change.
 	digest func() (string, error)
 }
 
 func newDealer(c Config, slots int) dealer {
-	return dealer{source: c.Deals, slots: slots, shuffle: c.Shuffle, digest: sync.OnceValues(func() (string, error) {
+	return dealer{source: c.Deals, slots: slots, shuffle: c.Shuffle, inOrder: c.InOrder, digest: sync.OnceValues(func() (string, error) {
 		if deals.OriginOf(c.Deals).Kind != deals.KindFile {
 			return "", nil
 		}
@@ -35,7 +35,8 @@ func newDealer(c Config, slots int) dealer {
 // seeded returns the dealer that starts seed's deals.
 func (d dealer) seeded(seed uint64) dealer {
 	d.source, d.seed, d.next, d.alone = d.source.WithSeed(seed), &seed, 0, false
-	if n := d.source.Len(); n > 0 && !d.shuffle {
+	d.shuffle = !d.inOrder
+	if n := d.source.Len(); n > 0 && d.inOrder {
 		d.next = int(seed % uint64(n))
 	}
 	return d
@@ -55,19 +56,22 @@ func (d dealer) advanced() dealer {
 	return d.skip(d.slots)
 }
 
-func (d dealer) deal(index int) (engine.State, error) {
+func (d dealer) deal(index int) (engine.State, error) { return d.source.Deal(d.place(index)) }
+
+// place returns the index in the source of the dealer's deal at index.
+func (d dealer) place(index int) int {
 	n := d.source.Len()
 	switch {
 	case n == 0:
-		return d.source.Deal(index)
+		return index
 	case !d.shuffle:
-		return d.source.Deal(index % n)
+		return index % n
 	}
 	var key uint64
 	if d.seed != nil {
 		key = *d.seed
 	}
-	return d.source.Deal(permute(index%n, n, seed.Derive(key, uint64(index/n))))
+	return permute(index%n, n, seed.Derive(key, uint64(index/n)))
 }
 
 // permute returns the place of i in a random order of the numbers below n, which key chooses. It

@@ -11,7 +11,7 @@ import (
 
 func shuffledPool(n int) env.Config {
 	game := load(thieves)
-	return env.Config{Game: game, Deals: must(deals.Pool(must(deals.Open(game, "shuffled", deals.Train, 0)), n)), Shuffle: true}
+	return env.Config{Game: game, Deals: must(deals.Pool(must(deals.Open(game, "shuffled", deals.Train, 0)), n))}
 }
 
 // order returns the hashes of an environment's present deal and its next ones.
@@ -28,7 +28,7 @@ func TestEachShuffledPassHasEveryDealOnce(t *testing.T) {
 		c := shuffledPool(n)
 		e := started(c, 1)
 		first, second, other := order(e, n), order(e, n), order(started(c, 2), n)
-		c.Shuffle = false
+		c.InOrder = true
 		all := slices.Sorted(slices.Values(order(started(c, 0), n)))
 		for _, pass := range [][]uint64{first, second, other} {
 			if !slices.Equal(slices.Sorted(slices.Values(pass)), all) {
@@ -66,6 +66,66 @@ func TestSlotsWithTheirOwnSeedsSurviveCloningAndSaving(t *testing.T) {
 	for name, v := range map[string]*env.Vector{"the vector": v, "its clone": v.Clone(), "the restored": restored} {
 		if !slices.Equal(order(v.Env(0), 9), alone) || !slices.Equal(order(v.Env(1), 9), shared) {
 			t.Errorf("%s plays other deals", name)
+		}
+	}
+}
+
+func TestOnlyASeedOrShuffleTakesAFiniteSourceOutOfOrder(t *testing.T) {
+	indexes := func(c env.Config, seed *uint64) (all []int) {
+		e := must(env.New(c))
+		if must(e.Reset()); seed != nil {
+			must(e.ResetSeed(*seed))
+		}
+		for range 4 {
+			if want := must(c.Deals.Deal(e.DealIndex())); want != must(e.Deal()) {
+				t.Errorf("the deal is not that at index %d", e.DealIndex())
+			}
+			all = append(all, e.DealIndex())
+			must(e.Reset())
+		}
+		return all
+	}
+	plain, shuffled, inOrder := shuffledPool(100), shuffledPool(100), shuffledPool(100)
+	shuffled.Shuffle, inOrder.InOrder = true, true
+	for _, c := range [][2][]int{
+		{indexes(plain, nil), {0, 1, 2, 3}},
+		{indexes(inOrder, new(uint64(198))), {98, 99, 0, 1}},
+		{indexes(shuffled, nil), indexes(plain, new(uint64(0)))},
+	} {
+		if !slices.Equal(c[0], c[1]) {
+			t.Errorf("got %v, want %v", c[0], c[1])
+		}
+	}
+}
+
+// Every environment that the first two releases saved without Shuffle was in order.
+func TestAnEnvironmentSavedInOrderGoesOnSo(t *testing.T) {
+	c := shuffledPool(30)
+	restored := must(env.New(c))
+	c.InOrder = true
+	saved := started(c, 7)
+	check(t, restored.UnmarshalBinary(must(saved.MarshalBinary())))
+	if !slices.Equal(order(restored, 9), order(saved, 9)) {
+		t.Error("it plays other deals")
+	}
+}
+
+func TestJoinedEnvironmentsPlayAsTheyWouldAlone(t *testing.T) {
+	c := env.Config{Game: load(thieves), MaxSteps: 3}
+	envs, alone := []*env.Env{started(c, 1), started(c, 5)}, started(c, 5)
+	v := must(env.Join(envs, 1))
+	for range 7 {
+		check(t, v.Step([]int{env.ActionDraw, env.ActionDraw}, &env.Batch{}))
+		if must(alone.Step(env.ActionDraw)).Truncated {
+			must(alone.Reset())
+		}
+		if *envs[1].View() != *alone.View() {
+			t.Fatal("the second plays otherwise")
+		}
+	}
+	for _, other := range []*env.Env{alone, started(env.Config{Game: load("thirty-nine-steps")}, 1)} {
+		if _, err := env.Join([]*env.Env{alone, other}, 1); err == nil {
+			t.Error("a repeat, or another game, was joined")
 		}
 	}
 }

@@ -3,8 +3,6 @@ package env
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"slices"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env/internal/dense"
@@ -36,6 +34,8 @@ type Env struct {
 	// The episode began from given or, if that is nil, from the deal at index.
 	given *engine.State
 	index int
+	// resampled is set if the order of the unseen cards is made up.
+	resampled bool
 }
 
 // A setting is what never changes, and a vector's slots share.
@@ -68,6 +68,17 @@ func newEnv(s *setting, d dealer) Env {
 // Config returns the environment's configuration, defaults filled in.
 func (e *Env) Config() Config { return e.config }
 
+// SetMaxSteps changes [Config.MaxSteps], for the episode in progress too.
+func (e *Env) SetMaxSteps(n int) error {
+	c := e.config
+	c.MaxSteps = n
+	c, err := c.complete()
+	if err == nil {
+		e.setting = &setting{c, e.actions, e.cards}
+	}
+	return err
+}
+
 // ActionSpace describes the actions.
 func (e *Env) ActionSpace() ActionSpace { return e.actions }
 
@@ -81,8 +92,8 @@ func (e *Env) CardsSpace() CardsSpace { return e.cards }
 func (e *Env) Reset() (*engine.View, error) { return e.resetFrom(e.dealer) }
 
 // ResetSeed begins an episode on the first deal of seed; [Env.Reset] goes on to
-// that seed's later deals. A finite source starts at the index seed, modulo its length,
-// so close seeds play the same deals a few episodes apart, unless [Config.Shuffle] is set.
+// that seed's later deals. A finite source is gone through in a random order, which the seed
+// chooses and each pass renews, so that close seeds are independent; but see [Config.InOrder].
 func (e *Env) ResetSeed(seed uint64) (*engine.View, error) {
 	return e.resetFrom(e.dealer.seeded(seed))
 }
@@ -111,7 +122,7 @@ func (e *Env) ResetTo(deal engine.Layout) (*engine.View, error) {
 
 func (e *Env) begin(s *engine.State) {
 	e.state, e.history, e.info, e.log, e.started = *s, History{}, Info{}, e.log[:0], true
-	e.changes = dense.Changes{}
+	e.changes, e.resampled = dense.Changes{}, false
 	if e.config.Thoughtful {
 		e.state.Reveal()
 	}
@@ -141,10 +152,7 @@ func (e *Env) offer() {
 
 func (e *Env) playing() bool { return e.started && e.info.End == Playing }
 
-// mustConcede reports whether the episode began with nothing on offer.
-func (e *Env) mustConcede() bool { return e.stuck && e.playing() }
-
-// Step plays any legal action, whether or not the mask allows it.
+// Step plays any legal action, whether or not the mask allows it, or gives up with [ActionConcede].
 func (e *Env) Step(action int) (r Result, err error) {
 	m, illegal, err := e.decode(action)
 	if err != nil {
@@ -167,14 +175,11 @@ func (e *Env) decode(action int) (m engine.Move, illegal bool, err error) {
 		return m, false, ErrNeedsReset
 	}
 	m = e.actions.Move(e.View(), action)
-	if m != engine.NoMove || action == ActionConcede && e.mustConcede() {
+	if m != engine.NoMove || action == ActionConcede {
 		return m, false, nil
 	}
 	if !e.config.Lenient || action < 0 || action >= e.actions.Len() {
 		err = fmt.Errorf("%w %d (%s)", ErrIllegalAction, action, e.actions.Name(action))
-		if action == ActionConcede {
-			err = fmt.Errorf("%w: it is only for a deal that offers no move; to give up, reset the environment", err)
-		}
 	}
 	return m, true, err
 }
@@ -191,7 +196,8 @@ func (e *Env) play(m engine.Move, illegal bool) float64 {
 	}
 	e.log = append(e.log, m)
 	info := &e.info
-	if info.End = e.end(); info.End != Playing {
+	info.End = e.end(m == engine.NoMove && !illegal)
+	if info.End != Playing {
 		clear(e.offered)
 	}
 	reward := e.config.reward(info.Cards, e.state.Home(), info.End)
@@ -200,8 +206,10 @@ func (e *Env) play(m engine.Move, illegal bool) float64 {
 	return reward
 }
 
-func (e *Env) end() End {
+func (e *Env) end(conceded bool) End {
 	switch {
+	case !e.stuck && conceded:
+		return GaveUp
 	case !e.stuck && len(e.log) < e.config.MaxSteps:
 		return Playing
 	case !e.stuck:
@@ -221,13 +229,13 @@ func (e *Env) View() *engine.View { return &e.state.View }
 // Info describes the episode so far.
 func (e *Env) Info() Info { return e.info }
 
-// DealIndex returns the place of the episode's deal in the order of its seed's deals, from 0, or -1
-// if the deal was given. An agent may draw its randomness from it, as in an evaluation.
+// DealIndex returns the index of the episode's deal in its source, or -1 if the deal was
+// given. An agent may draw its randomness from it, as in an evaluation.
 func (e *Env) DealIndex() int {
 	if e.given != nil {
 		return -1
 	}
-	return e.index
+	return e.dealer.place(e.index)
 }
 
 // Moves appends the episode's moves so far to dst.
@@ -307,36 +315,3 @@ func (e *Env) Actions(dst []int) []int {
 
 // Render draws the player's view as text.
 func (e *Env) Render() string { return e.state.String() }
-
-// Clone returns an independent copy, which will also be dealt the same later deals.
-// A clone knows the true order of the unseen cards: to plan fairly, use
-// [Env.Resample] or [engine.View.Sample].
-func (e *Env) Clone() *Env {
-	c := *e
-	c.log = append(slices.Grow([]engine.Move(nil), cap(e.log)), e.log...)
-	c.offered, c.encoder, c.changes = slices.Clone(e.offered), nil, dense.Changes{}
-	return &c
-}
-
-// Resample returns a copy that knows no more than the player does. Its unseen cards are in a
-// new order, which depends on seed and the view alone, and its later deals are those of seed.
-func (e *Env) Resample(seed uint64) (*Env, error) {
-	start, err := e.Deal()
-	if err != nil {
-		return nil, err
-	}
-	c := e.Clone()
-	c.state, c.dealer = e.View().Sample(rand.New(rand.NewPCG(seed, resampleStream))), e.dealer.seeded(seed)
-	// The copy's deal is the one that its moves would have led here from: the cards that are
-	// still unseen are the last of the stock.
-	deal, hidden := start.Layout(), e.View().Hidden()
-	copy(deal.Stock[len(deal.Stock)-hidden:], c.state.Layout().Stock)
-	if start, err = e.config.Game.Start(deal); err != nil {
-		return nil, err
-	}
-	c.given, c.index = &start, 0
-	return c, nil
-}
-
-// resampleStream keeps the orders of [Env.Resample] apart from other uses of a seed.
-const resampleStream = 0x7265_7361_6d70_6c65

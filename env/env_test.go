@@ -72,6 +72,20 @@ func TestDeadDealIsConceded(t *testing.T) {
 	}
 }
 
+func TestConcedingEndsAnyEpisodeAsLost(t *testing.T) {
+	for _, c := range []env.Config{{}, {Lenient: true}, {Mask: env.MaskLegal, MaxSteps: 2}} {
+		c.Game = load(thieves)
+		e, restored := started(c, 1), must(env.New(c))
+		must(e.Step(env.ActionDraw))
+		if r := must(e.Step(env.ActionConcede)); !r.Terminated || r.Truncated || r.Info != (env.Info{Steps: 2, End: env.GaveUp}) || e.Actions(nil) != nil {
+			t.Errorf("%+v: conceding gave %+v", c, r)
+		}
+		if check(t, restored.UnmarshalBinary(must(e.MarshalBinary()))); restored.Info() != e.Info() {
+			t.Errorf("%+v: restored as %+v", c, restored.Info())
+		}
+	}
+}
+
 func TestStepBeforeReset(t *testing.T) {
 	if _, err := must(env.New(env.Config{Game: load(thieves)})).Step(env.ActionDraw); !errors.Is(err, env.ErrNeedsReset) {
 		t.Errorf("got %v", err)
@@ -98,7 +112,7 @@ func TestLenientStepsCount(t *testing.T) {
 	if play(e, "t1-f")[0].Info.Illegal {
 		t.Error("a legal action is flagged")
 	}
-	if r := must(e.Step(env.ActionConcede)); !r.Truncated || !r.Info.Illegal {
+	if r := must(e.Step(env.ActionRedeal)); !r.Truncated || !r.Info.Illegal {
 		t.Errorf("the third step gave %+v", r)
 	}
 }
@@ -189,7 +203,7 @@ func (s firstThree) WithSeed(uint64) deals.Source { return s }
 func TestFiniteSourceGoesRound(t *testing.T) {
 	g := load(thieves)
 	source := firstThree{must(deals.Open(g, "shuffled", deals.Test, 0))}
-	e := started(env.Config{Game: g, Deals: source}, 4)
+	e := started(env.Config{Game: g, Deals: source, InOrder: true}, 4)
 	for _, index := range []int{1, 2, 0, 1} {
 		if *e.View() != must(source.Deal(index)).View {
 			t.Errorf("want deal %d", index)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/suggest"
 )
 
@@ -41,7 +42,7 @@ func Make(id string, c Config) (*Env, error) {
 		return nil, suggest.Unknown("environment", id, IDs())
 	}
 	var err error
-	if c.Game, err = engine.Load(engine.Games()[i]); err != nil {
+	if c.Game, err = engine.Load(userfile.Shipped + engine.Games()[i]); err != nil {
 		return nil, err
 	}
 	return New(c)

@@ -19,14 +19,16 @@ const (
 	// Stalled means that moves are legal, but that the useful mask allows none.
 	Stalled
 	StepLimit
+	// GaveUp means that the player conceded, though the mask offered a move.
+	GaveUp
 )
 
-// String returns "playing", "won", "no-moves", "stalled" or "step-limit".
+// String returns "playing", "won", "no-moves", "stalled", "step-limit" or "gave-up".
 func (e End) String() string {
-	if e > StepLimit {
+	if e > GaveUp {
 		return "End(" + strconv.Itoa(int(e)) + ")"
 	}
-	return [...]string{"playing", "won", "no-moves", "stalled", "step-limit"}[e]
+	return [...]string{"playing", "won", "no-moves", "stalled", "step-limit", "gave-up"}[e]
 }
 
 func (e End) terminates() bool { return e != Playing && e != StepLimit }

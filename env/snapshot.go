@@ -29,10 +29,15 @@ type savedSlot struct {
 	Seed  *uint64 `json:"seed,omitempty"`
 	Next  int     `json:"next"`
 	Alone bool    `json:"alone,omitempty"`
+	// Shuffled is set if the seed has put a finite source in a random order.
+	Shuffled bool `json:"shuffled,omitempty"`
+	// Resampled is set if the order of the unseen cards is made up.
+	Resampled bool `json:"resampled,omitempty"`
 	// Deal is nil before the first reset, and Index is nil if Deal was given.
 	Deal  *savedDeal `json:"deal,omitempty"`
 	Index *int       `json:"index,omitempty"`
-	// Moves has "none" for a step in which nothing moved.
+	// Moves has "none" for a step in which nothing moved. Illegal tells whether the last step
+	// was an illegal action; if not, a last "none" conceded.
 	Moves   []string `json:"moves,omitempty"`
 	Illegal bool     `json:"illegal,omitempty"`
 }
@@ -87,6 +92,7 @@ func save(envs []*Env) ([]byte, error) {
 	for i, e := range envs {
 		s := &slots[i]
 		s.Seed, s.Next, s.Alone, s.Illegal = e.dealer.seed, e.dealer.next, e.dealer.alone, e.info.Illegal
+		s.Shuffled, s.Resampled = e.dealer.shuffle && !e.config.Shuffle && e.config.Deals.Len() > 0, e.resampled
 		if !e.started {
 			continue
 		}
@@ -165,13 +171,14 @@ func (e *Env) replay(s *savedSlot) error {
 	if s.Seed != nil {
 		e.dealer = e.dealer.seeded(*s.Seed)
 	}
-	e.dealer.next, e.dealer.alone = s.Next, s.Alone
+	e.dealer.next, e.dealer.alone, e.dealer.shuffle = s.Next, s.Alone, s.Shuffled || e.config.Shuffle
 	if s.Deal == nil {
 		return nil
 	}
 	if _, err := e.ResetTo(engine.Layout(*s.Deal)); err != nil {
 		return err
 	}
+	e.resampled = s.Resampled
 	if s.Index != nil {
 		if dealt, err := e.dealer.deal(*s.Index); err != nil || dealt != *e.given {
 			return fmt.Errorf("its deal is not deal %d of %s", *s.Index, e.dealer.source.Name())
@@ -180,11 +187,12 @@ func (e *Env) replay(s *savedSlot) error {
 	}
 	for i, text := range s.Moves {
 		m, err := engine.ParseMove(text)
-		idle := text == engine.NoMove.String() && (e.config.Lenient || e.mustConcede())
+		illegal := m == engine.NoMove && (s.Illegal || i < len(s.Moves)-1)
+		idle := text == engine.NoMove.String() && (e.config.Lenient || !illegal)
 		if !e.playing() || !idle && (err != nil || !e.state.Legal(m)) {
 			return fmt.Errorf("move %d, %.20q, cannot be played", i+1, text)
 		}
-		e.play(m, s.Illegal)
+		e.play(m, illegal)
 	}
 	return nil
 }

@@ -73,46 +73,55 @@ func NewVector(c Config, n, workers int) (*Vector, error) {
 		return nil, err
 	case n < 1 || n > maxEnvs:
 		return nil, fmt.Errorf("the number of environments must be from 1 to %d, not %d", maxEnvs, n)
-	case workers < 0 || workers > limit.Workers:
-		return nil, fmt.Errorf("the number of workers must be from 0 to %d, not %d", limit.Workers, workers)
-	case workers == 0:
-		workers = limit.DefaultWorkers()
+	}
+	if workers, err = limit.WorkerCount(workers); err != nil {
+		return nil, err
 	}
 	return newVector(c, n, workers), nil
 }
 
-func newVector(c Config, n, workers int) *Vector {
-	setting := newSetting(c)
-	v := &Vector{
-		workers: workers, slots: make([]slot, n),
-		denseLen: NewDenseSpace(c.Game).Len(), cardsLen: setting.cards.Len(), numActions: setting.actions.Len(),
+// Join returns a vector that steps environments of one game together. They are not copied, so
+// each keeps its own deals and settings, and may be used by itself between the vector's calls.
+func Join(envs []*Env, workers int) (*Vector, error) {
+	workers, err := limit.WorkerCount(workers)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(envs) < 1 || len(envs) > maxEnvs:
+		return nil, fmt.Errorf("the number of environments must be from 1 to %d, not %d", maxEnvs, len(envs))
 	}
+	joined := map[*Env]bool{}
+	for i, e := range envs {
+		if joined[e] || e.config.Game.Hash() != envs[0].config.Game.Hash() {
+			return nil, fmt.Errorf("environment %d is of another game than the first, or is given twice", i)
+		}
+		joined[e] = true
+	}
+	return join(envs, workers), nil
+}
+
+func newVector(c Config, n, workers int) *Vector {
+	setting, first := newSetting(c), newDealer(c, n)
 	words := setting.actions.words()
-	sets := make(actionSet, n*words)
-	first, envs := newDealer(c, n), make([]Env, n)
-	for i := range v.slots {
-		e := &envs[i]
-		*e = newEnv(setting, first.skip(i))
-		e.offered = sets[i*words:][:words]
+	sets, envs, all := make(actionSet, n*words), make([]Env, n), make([]*Env, n)
+	for i := range envs {
+		envs[i], all[i] = newEnv(setting, first.skip(i)), &envs[i]
+		envs[i].offered = sets[i*words:][:words]
+	}
+	return join(all, workers)
+}
+
+func join(envs []*Env, workers int) *Vector {
+	first := envs[0]
+	v := &Vector{
+		workers: workers, slots: make([]slot, len(envs)),
+		denseLen: first.DenseSpace().Len(), cardsLen: first.cards.Len(), numActions: first.actions.Len(),
+	}
+	for i, e := range envs {
 		v.slots[i] = slot{Env: e, allowed: e.offered}
 	}
-	v.team, v.job = team.New(min(workers, n/leastShare)), v.steps
+	v.team, v.job = team.New(min(workers, len(envs)/leastShare)), v.steps
 	return v
-}
-
-// Clone returns an independent copy, as [Env.Clone] does of each slot.
-func (v *Vector) Clone() *Vector {
-	c := newVector(v.Env(0).config, v.Len(), v.workers)
-	for i, s := range c.slots {
-		s.become(v.Env(i).Clone())
-	}
-	return c
-}
-
-// become makes e the other environment, but keeps the memory that it shares with its vector.
-func (e *Env) become(other *Env) {
-	other.offered = append(e.offered[:0], other.offered...)
-	*e = *other
 }
 
 // Len returns the number of environments.
@@ -195,15 +204,6 @@ func (v *Vector) ResetAlone(i int, seed uint64) error {
 	d := v.Env(i).dealer.seeded(seed)
 	d.alone = true
 	_, err := v.Env(i).resetFrom(d)
-	return err
-}
-
-// ResampleSlot replaces slot i by its [Env.Resample].
-func (v *Vector) ResampleSlot(i int, seed uint64) error {
-	twin, err := v.Env(i).Resample(seed)
-	if err == nil {
-		v.Env(i).become(twin)
-	}
 	return err
 }
 

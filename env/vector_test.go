@@ -109,7 +109,7 @@ func TestVectorRefusesAndChangesNothing(t *testing.T) {
 		"Rewards holds 3 values, not 2":            v.Step([]int{0, 0}, &env.Batch{Rewards: make([]float64, 3)}),
 		"Masks holds 1 values":                     v.Reset(&env.Batch{Masks: make([]bool, 1)}),
 		"environments must be from 1 to 65536":     tooMany,
-		"workers must be from 0":                   noWorkers,
+		"workers must be from 1":                   noWorkers,
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -14,6 +14,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/configs"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/trainrun"
 )
 
 // Overrides replace the settings of an evaluation config, as the flags of
@@ -54,9 +55,10 @@ func LoadConfig(nameOrPath string, o Overrides) (suites []Suite, maxSteps int, e
 	}
 	// Where no game was chosen, those are left out that the agents or the deals do not fit.
 	entries, chosen := config.Entries(o.Games, over)
+	ofUser := nameOrPath != "" && !configs.Shipped(nameOrPath)
 	var unfit error
 	for _, e := range entries {
-		more, err := openEntry(config, e)
+		more, err := openEntry(config, e, written{game: len(o.Games) > 0 || ofUser && chosen, agents: over.Agents != nil || ofUser, deals: over.Deals != nil || ofUser})
 		if _, unusable := errors.AsType[userfile.UnusableError](err); unusable || err != nil && chosen {
 			return nil, maxSteps, err
 		}
@@ -68,17 +70,20 @@ func LoadConfig(nameOrPath string, o Overrides) (suites []Suite, maxSteps int, e
 	return suites, maxSteps, nil
 }
 
+// written says which names of an entry a user wrote, and so may have meant as files.
+type written struct{ game, agents, deals bool }
+
 // openEntry returns a game's suites, one for each deal source.
-func openEntry(config *configs.Config, e configs.Entry) (suites []Suite, err error) {
+func openEntry(config *configs.Config, e configs.Entry, own written) (suites []Suite, err error) {
 	suite := Suite{Split: e.Split, Seed: e.Seed, Episodes: e.Episodes, EpisodesFor: map[string]int{}, Labels: map[string]string{}}
-	if suite.Game, err = engine.Load(e.Game); err != nil {
+	if suite.Game, err = userfile.OpenNamed(e.Game, own.game, engine.Load); err != nil {
 		return nil, config.Place(e.Game, err)
 	}
 	if e.Agents == nil {
-		e.Agents = baselines(suite.Game)
+		e.Agents, own.agents = baselines(suite.Game), false
 	}
 	for _, spec := range e.Agents {
-		name, err := addAgent(&suite, spec, e.Thoughtful)
+		name, err := suite.addAgent(spec, own.agents, e.Thoughtful)
 		if err != nil {
 			return nil, config.Place(spec, err)
 		}
@@ -90,14 +95,12 @@ func openEntry(config *configs.Config, e configs.Entry) (suites []Suite, err err
 		}
 	}
 	if e.Deals == nil {
-		e.Deals = []string{"shuffled"}
+		e.Deals, own.deals = []string{"shuffled"}, false
 	}
 	for _, suite.Deals = range e.Deals {
-		source, err := suite.open()
-		if err != nil {
+		if err := suite.openAhead(own.deals); err != nil {
 			return nil, config.Place(suite.Deals, err)
 		}
-		suite.opened = &openedDeals{suite.dealsKey(), source}
 		suites = append(suites, suite)
 	}
 	return suites, nil
@@ -106,24 +109,26 @@ func openEntry(config *configs.Config, e configs.Entry) (suites []Suite, err err
 // IsShippedConfig reports whether an evaluation config of that name is built in.
 func IsShippedConfig(name string) bool { return configs.Shipped(name) }
 
-// addAgent adds the agent of a spec to the suite, and returns its name there.
-// Beside those of [agents.Open] there are "solver" and "solver:nodes=N".
-func addAgent(suite *Suite, spec string, thoughtful bool) (name string, err error) {
-	name, option, hasOption := strings.Cut(strings.ToLower(spec), ":")
+// addAgent adds the agent of a spec, which a user wrote or else is ours, and returns its name in
+// the suite. Beside those of [agents.Open] there are "solver" and "solver:nodes=N".
+func (s *Suite) addAgent(spec string, written, thoughtful bool) (name string, err error) {
+	name, option, hasOption := strings.Cut(strings.ToLower(userfile.Bare(spec)), ":")
 	if name != SolverName {
-		f, err := agents.Open(suite.Game, spec)
+		f, err := userfile.OpenNamed(spec, written, func(spec string) (agents.Factory, error) { return agents.Open(s.Game, spec) })
 		f.Thoughtful = f.Thoughtful || thoughtful
-		suite.Agents = append(suite.Agents, f)
+		s.Agents = append(s.Agents, f)
 		return f.Name, err
 	}
-	userfile.WarnOfNamesake(name, "agent", true)
-	if suite.Solver != nil {
+	if err := userfile.CheckWord(name, "agent", trainrun.IsModel); err != nil && written && userfile.Bare(spec) == spec {
+		return "", err
+	}
+	if s.Solver != nil {
 		return "", errors.New("the solver is named twice")
 	}
-	suite.Solver = &solver.Options{}
+	s.Solver = &solver.Options{}
 	if hasOption {
 		digits, ok := strings.CutPrefix(option, "nodes=")
-		if suite.Solver.Nodes, err = strconv.Atoi(digits); !ok || err != nil || suite.Solver.Nodes < 1 {
+		if s.Solver.Nodes, err = strconv.Atoi(digits); !ok || err != nil || s.Solver.Nodes < 1 {
 			return "", fmt.Errorf("agent %q: the solver's one option is nodes=N, with N a whole number from 1", spec)
 		}
 	}
@@ -134,7 +139,7 @@ func addAgent(suite *Suite, spec string, thoughtful bool) (name string, err erro
 // can play the game.
 func baselines(game *engine.Game) []string {
 	return slices.DeleteFunc([]string{"random", "greedy", "heuristic", "value"}, func(name string) bool {
-		_, err := agents.Open(game, name)
+		_, err := agents.Open(game, userfile.Shipped+name)
 		return err != nil
 	})
 }

@@ -51,6 +51,9 @@ type Suite struct {
 	// and another name for it in tables.
 	EpisodesFor map[string]int
 	Labels      map[string]string
+	// Parent, unless it is empty, names the agent that those after it were trained from. Their
+	// rows then have a [Row.Gain].
+	Parent string
 
 	// opened spares a run from reading again what [LoadConfig] has read, which a pipe would not allow.
 	opened *openedDeals

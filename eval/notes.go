@@ -26,6 +26,9 @@ func (r *Result) notes(done int) []string {
 		caveats.AddDeals(s, row.Census)
 		caveats.AddRepeats(s, row.Census, notes.WiderIntervals)
 		caveats.AddAgent(row.Agent, &s.Agents[row.AgentIndex], s, row.Census)
+		if row.Gain != nil {
+			caveats.Add("%s", gainNote)
+		}
 	}
 	for _, row := range r.Rows {
 		if !row.Solver {

@@ -55,6 +55,8 @@ type Row struct {
 	Census runs.Census
 	// Pool is nil unless [Result.AddPool] has set it.
 	Pool *Pool
+	// Gain is nil unless the agent comes after its suite's [Suite.Parent].
+	Gain *Gain
 }
 
 // rate returns the share that k of the episodes make.
@@ -101,14 +103,22 @@ func (r *Result) table() *table.Table {
 	if screened {
 		t.Columns = append(t.Columns, screening.Columns()...)
 	}
-	maskOf := func(row Row) string { return r.Manifest.Suites[row.SuiteIndex].Agents[row.AgentIndex].Mask }
-	masked := slices.ContainsFunc(r.Rows, func(row Row) bool { return maskOf(row) != "" })
+	agentOf := func(row Row) *runs.Agent { return &r.Manifest.Suites[row.SuiteIndex].Agents[row.AgentIndex] }
+	masked := slices.ContainsFunc(r.Rows, func(row Row) bool { return agentOf(row).Mask != "" })
 	if masked {
 		t.Columns = append(t.Columns, table.Column{Key: "mask"})
 	}
 	pooled := slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Pool != nil })
 	if pooled {
 		t.Columns = append(t.Columns, poolColumns()...)
+	}
+	paired := slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Gain != nil })
+	if paired {
+		t.Columns = append(t.Columns, gainColumns()...)
+	}
+	tainted := slices.ContainsFunc(r.Rows, func(row Row) bool { return agentOf(row).TestDeals })
+	if tainted {
+		t.Columns = append(t.Columns, table.Column{Key: "test_deals"})
 	}
 
 	// The split and seed go in the title, unless they differ from row to row.
@@ -134,12 +144,18 @@ func (r *Result) table() *table.Table {
 		}
 		if masked {
 			cells = append(cells, table.Cell{})
-			if mask := maskOf(row); mask != "" {
+			if mask := agentOf(row).Mask; mask != "" {
 				cells[len(cells)-1].Value = mask
 			}
 		}
 		if pooled {
 			cells = append(cells, row.Pool.cells()...)
+		}
+		if paired {
+			cells = append(cells, row.Gain.cells()...)
+		}
+		if tainted {
+			cells = append(cells, table.Cell{Value: agentOf(row).TestDeals})
 		}
 		t.Rows = append(t.Rows, cells)
 	}

@@ -20,12 +20,15 @@ func SuitesOf(run *runs.Run) ([]Suite, error) {
 			Game: run.Game(i), Deals: s.Deals, Split: deals.Split(s.Split), Seed: s.Seed,
 			EpisodesFor: map[string]int{}, Labels: map[string]string{},
 		}
+		if err := suites[i].openAhead(false); err != nil {
+			return nil, fmt.Errorf("%s: cannot resume: %w", run.Dir, err)
+		}
 		for _, a := range s.Agents {
 			spec := a.Spec
 			if a.Solver {
 				spec += ":nodes=" + a.Options["nodes"]
 			}
-			name, err := addAgent(&suites[i], spec, a.Thoughtful)
+			name, err := suites[i].addAgent(spec, false, a.Thoughtful)
 			if err != nil {
 				return nil, fmt.Errorf("%s: cannot resume: %w", run.Dir, err)
 			}

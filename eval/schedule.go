@@ -19,6 +19,7 @@ import (
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/build"
 	"github.com/patience/patience/internal/dealid"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/internal/simd"
 	"github.com/patience/patience/internal/suggest"
@@ -82,13 +83,24 @@ type dealsKey struct {
 
 func (s *Suite) dealsKey() dealsKey { return dealsKey{s.Game, s.Deals, s.Split, s.Seed} }
 
+// openAhead opens the deals that the suite names, which a user wrote or else are ours.
+func (s *Suite) openAhead(written bool) error {
+	source, err := userfile.OpenNamed(s.Deals, written, s.openSpec)
+	s.opened = &openedDeals{s.dealsKey(), source}
+	return err
+}
+
+func (s *Suite) openSpec(spec string) (deals.Source, error) {
+	return deals.Open(s.Game, spec, cmp.Or(s.Split, deals.Test), s.Seed)
+}
+
 // open returns the suite's source.
 func (s *Suite) open() (deals.Source, error) {
 	switch {
 	case s.Source == nil && s.opened != nil && s.opened.dealsKey == s.dealsKey():
 		return s.opened.source, nil
 	case s.Source == nil:
-		return deals.Open(s.Game, s.Deals, cmp.Or(s.Split, deals.Test), s.Seed)
+		return s.openSpec(s.Deals)
 	case s.Deals != "" || s.Split != "" || s.Seed != 0:
 		return nil, errors.New("a suite has either a Source, or Deals, Split and Seed")
 	case s.Source.Name() == "":
@@ -106,7 +118,7 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 		Kind: origin.Kind, Split: string(origin.Split), Seed: origin.Seed,
 	}
 	for _, f := range s.Agents {
-		a := runs.Agent{Spec: f.Name, PlayVersion: cmp.Or(f.Version, 1), Seed: f.Seed, Thoughtful: f.Thoughtful, Options: f.Options, Mask: string(f.Mask)}
+		a := runs.Agent{Spec: f.Name, PlayVersion: cmp.Or(f.Version, 1), Seed: f.Seed, Thoughtful: f.Thoughtful, Options: f.Options, Mask: string(f.Mask), TestDeals: f.TestDeals}
 		if m := f.Model; m != nil {
 			a.Model = &runs.Model{
 				Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Teacher: m.Teacher, Mask: m.Mask,
@@ -139,6 +151,10 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 		if !slices.Contains(specs, name) {
 			return d, suggest.Unknown("agent", name, specs)
 		}
+	}
+
+	if s.Parent != "" && !slices.Contains(specs, s.Parent) {
+		return d, suggest.Unknown("agent", s.Parent, specs)
 	}
 
 	if dealid.Fixes(origin.Kind) {

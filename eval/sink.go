@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
+	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/eval/runs"
 )
@@ -23,6 +25,11 @@ type sink struct {
 // newSink returns a sink that has already counted the episodes of a resumed run.
 func newSink(ctx context.Context, p *schedule, opts Options) (s *sink, err error) {
 	s = &sink{schedule: p, totals: newTotals(p.manifest), progress: opts.Progress, total: p.manifest.Len()}
+	for i, suite := range p.suites {
+		if suite.Parent != "" {
+			s.totals.parents[i] = slices.IndexFunc(suite.Agents, func(f agents.Factory) bool { return f.Name == suite.Parent })
+		}
+	}
 	if opts.Record != nil {
 		s.games = gamefile.NewWriter(opts.Record)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
+	"github.com/patience/patience/eval/internal/stats"
 	"github.com/patience/patience/eval/runs"
 )
 
@@ -15,6 +16,7 @@ type totals struct {
 	manifest *runs.Manifest
 	sums     [][]sums         // by suite and agent
 	census   []*notes.Counter // by suite
+	parents  map[int]int      // by suite, the index of its [Suite.Parent]
 	// ends holds, by agent, how the episodes on the present deal have ended.
 	suite, deal int
 	ends        map[int]runs.End
@@ -26,10 +28,11 @@ type sums struct {
 	winnable, winnableWon int
 	cards, steps          int64
 	elapsed               time.Duration
+	gain                  stats.Paired // against the parent
 }
 
 func newTotals(m *runs.Manifest) *totals {
-	t := &totals{manifest: m, ends: map[int]runs.End{}}
+	t := &totals{manifest: m, ends: map[int]runs.End{}, parents: map[int]int{}}
 	for i := range m.Suites {
 		t.sums, t.census = append(t.sums, make([]sums, len(m.Suites[i].Agents))), append(t.census, notes.NewCounter(&m.Suites[i]))
 	}
@@ -58,7 +61,24 @@ func (t *totals) add(e *runs.Episode) error {
 	case runs.Unwinnable:
 		s.unwinnable++
 	}
+	t.pair(e, &s.gain)
 	return nil
+}
+
+// pair counts an episode against the parent's on the same deal, if that came before it.
+func (t *totals) pair(e *runs.Episode, gain *stats.Paired) {
+	parent, has := t.parents[e.Suite]
+	theirs, played := t.ends[parent]
+	if !has || !played || e.Agent <= parent || t.census[e.Suite].Repeats() {
+		return
+	}
+	gain.N++
+	switch won, theyWon := e.End == runs.Won, theirs == runs.Won; {
+	case won && !theyWon:
+		gain.OnlyA++
+	case theyWon && !won:
+		gain.OnlyB++
+	}
 }
 
 // verdicts says of the present deal whether anyone won it, whether the solver
@@ -103,6 +123,7 @@ func (t *totals) result() *Result {
 				MsPerEpisode: float64(s.elapsed) / float64(time.Millisecond) / n,
 				Thoughtful:   agent.Thoughtful, Bound: agent.Thoughtful, Solver: agent.Solver,
 				Winnable: s.winnable, WinnableWon: s.winnableWon, Unwinnable: s.unwinnable, Census: t.census[i].Census(j),
+				Gain: gainOf(s.gain),
 			}
 			rate := row.rate(s.wins)
 			row.CILow, row.CIHigh = rate.Low, rate.High

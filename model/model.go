@@ -32,6 +32,10 @@ type Info struct {
 	Split string
 	Seed  uint64
 	Steps int64
+	// Pool, unless it is 0, says that it was trained on only the first so many of those deals.
+	Pool int
+	// TestDeals is set if it, an ancestor or a teacher learned from test deals, or was chosen on them.
+	TestDeals bool
 	// Seen is the record of its training deals, by which an evaluation counts those that it plays
 	// too. Those of its ancestors are in it. It is JSON, and the first release's models have none.
 	Seen string

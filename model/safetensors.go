@@ -49,6 +49,8 @@ type metadata struct {
 	Split     string `json:"split"`
 	Seed      uint64 `json:"seed,string"`
 	Steps     int64  `json:"steps,string"`
+	Pool      int    `json:"pool,string,omitempty"`
+	TestDeals bool   `json:"test_deals,string,omitempty"`
 	Seen      string `json:"seen,omitempty"`
 	Teacher   string `json:"teacher,omitempty"`
 	Mask      string `json:"mask,omitempty"`
@@ -71,6 +73,7 @@ func (m *Model) Encode() ([]byte, error) {
 		Version: strconv.Itoa(formatVersion), Sum: blankSum,
 		Game: m.Game, RulesHash: m.RulesHash, Algo: m.Algo, Arch: m.Arch, Features: m.Features,
 		Deals: m.Deals, Split: m.Split, Seed: m.Seed, Steps: m.Steps, Seen: m.Seen, Teacher: m.Teacher, Mask: m.Mask,
+		Pool: m.Pool, TestDeals: m.TestDeals,
 	}
 	if m.Init != nil {
 		text, err := json.Marshal(m.Init)
@@ -158,6 +161,7 @@ func Decode(file []byte) (*Model, error) {
 	m := &Model{Tensors: tensors, Hash: hex.EncodeToString(hash[:]), Info: Info{
 		Game: meta.Game, RulesHash: meta.RulesHash, Algo: meta.Algo, Arch: meta.Arch, Features: meta.Features,
 		Deals: meta.Deals, Split: meta.Split, Seed: meta.Seed, Steps: meta.Steps, Seen: meta.Seen, Teacher: meta.Teacher, Mask: meta.Mask,
+		Pool: meta.Pool, TestDeals: meta.TestDeals,
 	}}
 	if err := json.Unmarshal([]byte(cmp.Or(meta.Init, "null")), &m.Init); err != nil {
 		return nil, fmt.Errorf("the metadata's init is damaged: %w", err)

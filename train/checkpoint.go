@@ -101,3 +101,15 @@ func decodeCheckpoint(file []byte) (*checkpoint, error) {
 	}
 	return c, nil
 }
+
+// fillReach migrates a checkpoint that does not say how much of a source of n deals was dealt without
+// a gap. The nearest that it knows is the number of games that had ended.
+func (c *checkpoint) fillReach(n int) {
+	if c.Whole > 0 {
+		return
+	}
+	c.Whole = min(int(c.Episodes), n)
+	for i := range c.Rows {
+		c.Rows[i].Whole = min(int(c.Rows[i].Episodes), n)
+	}
+}

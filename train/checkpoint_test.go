@@ -7,13 +7,15 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/patience/patience/internal/seen"
 )
 
 func sampleCheckpoint(t testing.TB) (*checkpoint, []byte) {
 	rounds := span{totals{3, 1, 200}, 2, []float64{0.1}}
 	c := &checkpoint{
 		history: history{
-			Identity: []string{"seed = 0"}, Steps: 20, Episodes: 6, Dealt: 8, Names: []string{"loss"},
+			Identity: []string{"seed = 0"}, Steps: 20, Episodes: 6, Reach: seen.Reach{Dealt: 8}, Names: []string{"loss"},
 			Rows: []row{{Validation: totals{5, 0, 90}, Early: true}, {Steps: 10, Training: rounds, Validation: totals{5, 4, 500}}}, Since: rounds,
 		},
 		best: []byte("model"), learner: []byte("state"),

@@ -40,8 +40,12 @@ type config struct {
 	tables map[string]learn.Config
 	// entry is the index of its [[games]] table in the file, if it has one.
 	entry int
+	// written holds the keys that the user has set, and so may have meant as files.
+	written func(key string) bool
 	// parent is the model that Init names.
 	parent *model.Model
+	// parentsDeals is set if Deals are its, for want of others.
+	parentsDeals bool
 }
 
 // common holds the settings that every algorithm has. It may have no method, for [config.document].
@@ -58,6 +62,8 @@ type common struct {
 	Seed       uint64      `toml:"seed"`
 	Workers    int         `toml:"workers"`
 	MaxSteps   int         `toml:"max_steps"`
+	// AllowTestDeals lets test deals go into the model, which then says so in every table.
+	AllowTestDeals bool `toml:"allow_test_deals,omitempty"`
 
 	Validation validation `toml:"validation"`
 	Test       test       `toml:"test"`
@@ -154,6 +160,11 @@ func oneOf(key string, value *string, valid ...string) error {
 	}
 	*value = word
 	return nil
+}
+
+func (c *config) loadGame() (*engine.Game, error) {
+	game, err := userfile.OpenNamed(c.Game, c.written("game"), engine.Load)
+	return game, userfile.InKey("game", err)
 }
 
 // progress returns the share of the budget that so many steps and seconds spend.

@@ -37,7 +37,7 @@ game = "thirty-nine-steps"
 deals = "winnable"
 `
 
-var allFields = cmp.Options{cmp.AllowUnexported(config{}), cmpopts.IgnoreFields(config{}, "entry")}
+var allFields = cmp.Options{cmp.AllowUnexported(config{}), cmpopts.IgnoreFields(config{}, "entry", "written")}
 
 func tdOf(c *config) *td.Config { return c.tables["td"].(*td.Config) }
 

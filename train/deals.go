@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/dealmix"
 )
@@ -58,16 +57,16 @@ func mixOfTable(weights tomlTable) (dealmix.Spec, error) {
 }
 
 // openDeals returns the training deals, and the sources that they are made of.
-func openDeals(game *engine.Game, text string, split deals.Split, seed uint64) (all deals.Source, members []deals.Source, err error) {
+func openDeals(text string, open func(string) (deals.Source, error)) (all deals.Source, members []deals.Source, err error) {
 	if !isMix(text) {
-		all, err = deals.Open(game, text, split, seed)
+		all, err = open(text)
 		return all, []deals.Source{all}, err
 	}
 	spec, err := dealmix.Parse(text)
 	if err != nil {
 		return nil, nil, err
 	}
-	mix, err := dealmix.Open(game, spec, split, seed)
+	mix, err := dealmix.Open(spec, open)
 	if err != nil {
 		return nil, nil, err
 	}

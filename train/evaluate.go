@@ -3,10 +3,12 @@ package train
 import (
 	"context"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
 )
 
@@ -44,15 +46,15 @@ func (j *job) planner(m *model.Model) (agents.Factory, error) {
 	if err != nil {
 		return agents.Factory{}, err
 	}
-	planner, err := agents.OpenWith(j.game, j.Test.Planner, file)
+	planner, err := agents.OpenWith(j.game, j.plannerSpec(), file)
 	planner.Name = "trained " + planner.Name
 	return planner, err
 }
 
 // Test plays the run's models and the baselines on test deals, as the config's
-// test table says, and returns nil if it asks for no episodes. A model whose training deals
-// have an end also plays those, for [eval.Row.Pool]. If progress is not nil, it is called as in
-// [eval.Options].
+// test table says, and returns nil if it asks for no episodes. The model that training started
+// from plays too, for [eval.Row.Gain]. A model whose training deals have an end also plays those,
+// for [eval.Row.Pool]. If progress is not nil, it is called as in [eval.Options].
 func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eval.Result, error) {
 	var suites, pools []eval.Suite
 	options := eval.Options{Progress: progress}
@@ -68,7 +70,15 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 		if err != nil {
 			return nil, err
 		}
-		suite := eval.Suite{Game: j.game, Episodes: j.Test.Episodes, Agents: append(slices.Clip(j.baselines), agent)}
+		dir := filepath.Dir(r.Models[i])
+		parent, err := j.parentIn(dir)
+		if err != nil {
+			return nil, err
+		}
+		suite := eval.Suite{Game: j.game, Episodes: j.Test.Episodes, Agents: append(slices.Concat(j.baselines, parent), agent)}
+		if parent != nil {
+			suite.Parent = parent[0].Name
+		}
 		if j.testsPlanner() {
 			planner, err := j.planner(m)
 			if err != nil {
@@ -80,7 +90,11 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 		for _, suite.Source = range j.testDeals {
 			suites = append(suites, suite)
 		}
-		pools = append(pools, j.poolSuites(agent)...)
+		pool, err := j.poolSuites(dir, agent)
+		if err != nil {
+			return nil, err
+		}
+		pools = append(pools, pool...)
 		options.Workers, options.MaxSteps = max(options.Workers, j.Workers), max(options.MaxSteps, j.MaxSteps)
 	}
 	if suites == nil {
@@ -93,13 +107,22 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 	return result, addPools(ctx, result, pools, options)
 }
 
-// poolSuites returns the suite in which an agent plays the first of its training deals, if they
-// have an end.
-func (j *job) poolSuites(agent agents.Factory) []eval.Suite {
+// poolSuites returns the suite in which the model of the run in dir plays the first of its training
+// deals, if they have an end. It stops before any that the model had not reached when it was made.
+func (j *job) poolSuites(dir string, agent agents.Factory) ([]eval.Suite, error) {
 	if j.deals.Len() == 0 {
-		return nil
+		return nil, nil
 	}
-	return []eval.Suite{{Game: j.game, Source: j.deals, Episodes: min(j.deals.Len(), j.Test.Episodes), Agents: []agents.Factory{agent}}}
+	c, err := readCheckpoint(filepath.Join(dir, trainrun.CheckpointFile))
+	if err != nil {
+		return nil, err
+	}
+	c.fillReach(j.deals.Len())
+	episodes := min(c.modelRow(j.Validation.By).Whole, j.Test.Episodes)
+	if episodes == 0 {
+		return nil, nil
+	}
+	return []eval.Suite{{Game: j.game, Source: j.deals, Episodes: episodes, Agents: []agents.Factory{agent}}}, nil
 }
 
 // addPools plays the pools, and sets their rates beside those of result.

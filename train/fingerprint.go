@@ -1,35 +1,47 @@
 package train
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/seen"
 )
 
-// fingerprint returns the config's identity, and hashes of the rules and deals that
-// it names, which may be files that have changed.
+// fingerprint returns the config's identity, and hashes of the inputs that it names.
 func (j *job) fingerprint() ([]string, error) {
-	settings, err := j.identity()
-	if err != nil {
-		return nil, err
+	settings, badSettings := j.identity()
+	inputs, badInputs := j.inputs()
+	return append(settings, inputs...), cmp.Or(badSettings, badInputs)
+}
+
+// inputs returns hashes of the rules, deals and teacher, which may be files that have changed.
+func (j *job) inputs() (parts []string, err error) {
+	parts = append(parts, "rules of hash "+j.game.Hash())
+	// A shipped teacher may change with a release, which a run outlasts.
+	switch t := j.teacher; {
+	case t.Options["weights"] != "":
+		parts = append(parts, "a teacher's weights of hash "+t.Options["weights_hash"])
+	case t.Model != nil && (t.Options["model"] != "" || !slices.Contains(agents.Names(), strings.ToLower(strings.Split(t.Name, ":")[0]))):
+		parts = append(parts, "a teacher's model of hash "+t.Model.Hash)
 	}
-	settings = append(settings, "rules of hash "+j.game.Hash())
 	note := func(use string, source deals.Source, n int) {
 		if err == nil && n > 0 && deals.OriginOf(source).Kind == deals.KindFile {
 			var hash string
 			hash, err = seen.Digest(j.game, source, n)
-			settings = append(settings, fmt.Sprintf("%d %s deals of hash %s in %s", n, use, hash, source.Name()))
+			parts = append(parts, fmt.Sprintf("%d %s deals of hash %s in %s", n, use, hash, source.Name()))
 		}
 	}
 	for _, source := range j.finiteSources() {
 		note("training", source, source.Len())
 	}
 	note("validation", j.validationDeals, j.Validation.Episodes)
-	return settings, err
+	return parts, err
 }
 
 // finiteSources returns the training deals and the members of their mix, if they have an end.

@@ -63,6 +63,7 @@ func (f *folder) open(j *job, identity []string) (*checkpoint, error) {
 	if len(seconds) < len(c.Rows) {
 		return nil, fmt.Errorf("%s: has the times of %d rows, and the checkpoint needs %d", from, len(seconds), len(c.Rows))
 	}
+	c.fillReach(j.deals.Len())
 	f.events.resume(len(c.Rows))
 	for i := range c.Rows {
 		c.Rows[i].Seconds = seconds[i]

@@ -38,12 +38,13 @@ type grid struct {
 type setting struct {
 	name   string // as in "ppo.learning_rate=0.001 ppo.mask=legal"
 	values tomlTable
-	jobs   []*job // one for each game, with the config's own seed
-	config []byte // what its runs are trained by
+	jobs   []*job     // one for each game, with the config's own seed
+	inputs [][]string // of each job, as the sweep began
+	config []byte     // what its runs are trained by
 }
 
 func readGrid(nameOrPath string) (*grid, error) {
-	g := &grid{configFile: configFile{name: nameOrPath, sweep: true}}
+	g := &grid{configFile: configFile{name: nameOrPath, sweep: true, ours: shelf.Has(nameOrPath)}}
 	var err error
 	if g.text, err = readConfig(nameOrPath); err != nil {
 		return nil, err
@@ -171,6 +172,13 @@ func (g *grid) add(values tomlTable) error {
 		return g.locate(userfile.InKey(sweepKey+"."+bad.Key, bad.Err))
 	} else if err != nil {
 		return err
+	}
+	for _, j := range s.jobs {
+		inputs, err := j.inputs()
+		if err != nil {
+			return err
+		}
+		s.inputs = append(s.inputs, inputs)
 	}
 	if s.name == "" {
 		s.name = "trained " + list[0].Algo // a baseline may have the algorithm's name

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/train/learn"
 )
@@ -17,10 +18,10 @@ type history struct {
 	Identity []string `json:"identity"`
 	Steps    int64    `json:"steps"`
 	Episodes int64    `json:"episodes"`
-	Dealt    int      `json:"dealt,omitempty"` // how far into its deals the learner has got
-	Names    []string `json:"names"`           // of the algorithm's metrics
-	Rows     []row    `json:"rows"`
-	Since    span     `json:"since"` // the last row
+	seen.Reach
+	Names []string `json:"names"` // of the algorithm's metrics
+	Rows  []row    `json:"rows"`
+	Since span     `json:"since"` // the last row
 
 	Inherited inheritance `json:"inherited,omitzero"`
 }
@@ -32,6 +33,7 @@ type row struct {
 	Training   span    `json:"training"`
 	Validation totals  `json:"validation,omitzero"`
 	Early      bool    `json:"early,omitempty"` // its validation chooses no model
+	Whole      int     `json:"whole,omitempty"` // as in [seen.Reach]
 	Seconds    float64 `json:"-"`
 }
 
@@ -100,7 +102,7 @@ func (h *history) add(round learn.Stats) error {
 
 // endRow makes a row of the rounds since the last one. That of step 0 has none.
 func (h *history) endRow(seconds float64, validation totals, early bool) {
-	h.Rows = append(h.Rows, row{h.Steps, h.Episodes, h.Since, validation, early, seconds})
+	h.Rows = append(h.Rows, row{h.Steps, h.Episodes, h.Since, validation, early, h.Whole, seconds})
 	h.Since = span{}
 }
 
@@ -121,6 +123,14 @@ func (h *history) bestRow(by string) row {
 		}
 	}
 	return best
+}
+
+// modelRow returns the row at which the run's model was made.
+func (h *history) modelRow(by string) row {
+	if best := h.bestRow(by); best.Validation.Episodes > 0 {
+		return best
+	}
+	return h.lastRow()
 }
 
 // recentWinRate returns the training win rate of the last few hundred episodes or more.

@@ -3,12 +3,14 @@ package train
 import (
 	"fmt"
 	"strings"
+
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 // identity returns the settings that must not change when a run is resumed, each
-// as "key = value": all but the budget and the closing table.
+// as "key = value": all but the budget, the closing table and the leave to use test deals.
 func (c config) identity() ([]string, error) {
-	c.StepBudget, c.Minutes, c.Test = 0, 0, test{}
+	c.StepBudget, c.Minutes, c.Test, c.AllowTestDeals = 0, 0, test{}, false
 	text, err := encodeConfigs(c)
 	var settings []string
 	var prefix string
@@ -16,7 +18,7 @@ func (c config) identity() ([]string, error) {
 		if line = strings.TrimSpace(line); strings.HasPrefix(line, "[") {
 			prefix = strings.Trim(line, "[]") + "."
 		} else if line != "" {
-			settings = append(settings, prefix+line)
+			settings = append(settings, prefix+strings.ReplaceAll(line, userfile.Shipped, ""))
 		}
 	}
 	return settings, err

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,8 +13,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/patience/patience/agents"
+	"github.com/patience/patience/agents/models"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/eval/compare"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
 )
@@ -68,7 +71,7 @@ func TestADescendantKnowsAllTheDealsThatItHasSeen(t *testing.T) {
 	dirs := []string{t.TempDir(), t.TempDir(), t.TempDir()}
 	trained(t, dirs[0], tomlTable{"td.round_steps": 300, "split": "validation", "pool": 3})
 	trained(t, dirs[1], tomlTable{"td.round_steps": 300, "init": dirs[0], "game": "thirty-nine-steps-classic"})
-	last := trained(t, dirs[2], tomlTable{"td.round_steps": 300, "init": dirs[1]})
+	last := trained(t, dirs[2], tomlTable{"td.round_steps": 300, "init": dirs[1], "split": "train"})
 	if from := last.Init; from.Game != "thirty-nine-steps-classic" || from.Init.Name != dirs[0] || from.Init.Init != nil {
 		t.Errorf("it started from %+v", from)
 	}
@@ -88,7 +91,7 @@ func TestAnAncestorWithNoRecordIsKnownByTheNamesOfItsDeals(t *testing.T) {
 	m := trained(t, t.TempDir(), tomlTable{"td.round_steps": 300, "split": "validation"})
 	m.Seen = ""
 	must(t, m.WriteFile(old))
-	trained(t, dir, tomlTable{"td.round_steps": 300, "init": old})
+	trained(t, dir, tomlTable{"td.round_steps": 300, "init": old, "split": "train"})
 	suites, _, err := eval.LoadConfig("", eval.Overrides{Agents: []string{dir}, Split: "validation", Episodes: new(2)})
 	must(t, err)
 	result, err := eval.Run(t.Context(), suites, eval.Options{})
@@ -138,17 +141,92 @@ func TestAModelThatDoesNotFitIsRefusedBeforeTraining(t *testing.T) {
 
 func TestARunOnAPoolGivesItsGap(t *testing.T) {
 	result, err := Run(t.Context(), Options{Dir: t.TempDir(), Overrides: tiny(tomlTable{
-		"init": "value", "search.round_steps": 50, "pool": 12, "test.episodes": 20, "test.agents": []string{"greedy"},
+		"init": "value", "search.round_steps": 2000, "pool": 12, "test.episodes": 20, "test.agents": []string{"greedy"},
 	})})
 	must(t, err)
 	tested, err := result.Test(t.Context(), nil)
 	must(t, err)
-	suites, _, err := eval.LoadConfig("", eval.Overrides{Agents: []string{result.Dir}, Split: "train", Episodes: new(12)})
+	suites, _, err := eval.LoadConfig("", eval.Overrides{Agents: []string{result.Dir}, Deals: []string{"screened"}, Split: "train", Episodes: new(12)})
 	must(t, err)
 	played, err := eval.Run(t.Context(), suites, eval.Options{})
 	must(t, err)
-	row, want := tested.Rows[1], played.Rows[0]
+	row, want := tested.Rows[2], played.Rows[0]
 	if p := row.Pool; tested.Rows[0].Pool != nil || p.Episodes != 12 || p.Wins != want.Wins || p.Gap != want.WinRate-row.WinRate || p.GapLow >= p.Gap || p.GapHigh <= p.Gap {
 		t.Errorf("the pool is %+v beside %+v, and played alone %+v", p, row, want)
+	}
+}
+
+func TestThePoolsRateIsOfDealsThatTrainingReached(t *testing.T) {
+	for _, workers := range []int{1, 3} {
+		result, err := Run(t.Context(), Options{Dir: t.TempDir(), Overrides: tiny(tomlTable{
+			"steps": 2000, "td.round_steps": 500, "workers": workers, "pool": 300, "test.episodes": 300, "test.agents": []string{},
+		})})
+		must(t, err)
+		tested, err := result.Test(t.Context(), nil)
+		must(t, err)
+		c, err := readCheckpoint(filepath.Join(result.Dir, trainrun.CheckpointFile))
+		must(t, err)
+		// Each game was on a deal of its own, in the pool or beyond a gap.
+		if got := tested.Rows[0].Pool.Episodes; int64(got+len(c.Ahead)) != c.Episodes || got >= 300 || (workers > 1) != (got < c.Dealt) {
+			t.Errorf("%d workers: %d deals are on pool, after %d games that reached %+v", workers, got, c.Episodes, c.Reach)
+		}
+	}
+}
+
+func TestTrainingGoesOnWithTheParentsGameAndDeals(t *testing.T) {
+	t.Chdir(t.TempDir())
+	writeDeal(t, "a.jsonl", 0)
+	trained(t, "pooled", tomlTable{"td.round_steps": 100, "deals": "winnable:hard=1,screened=3", "pool": 5, "seed": 4})
+	trained(t, "filed", tomlTable{"td.round_steps": 100, "deals": "a.jsonl"})
+	child := func(overrides tomlTable) (string, error) {
+		jobs, err := prepare(Options{Overrides: overrides})
+		if err != nil {
+			return "", err
+		}
+		return fmt.Sprintln(jobs[0].game.Name(), jobs[0].deals.Name(), jobs[0].Pool, jobs[0].Seed), nil
+	}
+	for want, overrides := range map[string]tomlTable{
+		mini + " screened=3,winnable:hard=1 5 4\n": {"init": "pooled"},
+		mini + " screened=3,winnable:hard=1 9 1\n": {"init": "pooled/model.safetensors", "pool": 9, "seed": 1},
+		mini + " shuffled 0 0\n":                   {"init": "pooled", "deals": "shuffled"},
+		mini + " a.jsonl 0 0\n":                    {"init": "filed"},
+		mini + " screened 0 0\n":                   {"init": "value", "game": mini},
+		"thieves-of-egypt shuffled 0 0\n":          {"init": "filed", "game": "thieves-of-egypt"},
+	} {
+		if got, err := child(overrides); got != want {
+			t.Errorf("%v: got %q, %v, want %q", overrides, got, err, want)
+		}
+	}
+	writeDeal(t, "a.jsonl", 1)
+	_, err := child(tomlTable{"init": "filed"})
+	wantError(t, err, "training takes the deals of filed unless --deals gives others: a.jsonl now holds other deals")
+}
+
+func TestTheTableSetsTheParentBesideTheModel(t *testing.T) {
+	t.Chdir(t.TempDir())
+	game, err := engine.Load(mini)
+	must(t, err)
+	must(t, os.WriteFile("good", models.File("value", game), 0o666))
+	settings := tiny(tomlTable{"init": "good", "search.round_steps": 2000, "search.rate": 0.1, "test.episodes": 60, "test.agents": []string{"greedy"}})
+	_, err = Run(t.Context(), Options{Dir: "run", Overrides: settings})
+	must(t, err)
+	must(t, os.Remove("good"))
+	result, err := Run(t.Context(), Options{Dir: "run", Resume: true})
+	must(t, err)
+	tested, err := result.Test(t.Context(), nil)
+	must(t, err)
+
+	suites, _, err := eval.LoadConfig("", eval.Overrides{Agents: []string{"./run", "value"}, Deals: []string{"screened"}, Episodes: new(60)})
+	must(t, err)
+	_, err = eval.Run(t.Context(), suites, eval.Options{Out: "both"})
+	must(t, err)
+	compared, err := compare.Policies(t.Context(), []string{"both"}, 0)
+	must(t, err)
+	pair, parent, own := compared.AgentPairs[0], tested.Rows[1], tested.Rows[2]
+	if parent.Agent != "parent good" || parent.Gain != nil || tested.Rows[0].Gain != nil || own.Wins >= parent.Wins {
+		t.Fatalf("the rows are %+v", tested.Rows)
+	}
+	if g := own.Gain; g.Deals != 60 || g.OnlyOwn-g.OnlyParent != own.Wins-parent.Wins || g.P != pair.P {
+		t.Errorf("the gain is %+v, and compare gives %+v", g, pair)
 	}
 }

@@ -23,7 +23,11 @@ type configFile struct {
 	resumed string
 	// sweep is set if it may have the keys of a sweep.
 	sweep bool
+	// ours is set if it is shipped, or is the one that a run keeps.
+	ours bool
 }
+
+var shelf = userfile.Shelf{"quickstart.toml", "train/*.toml"}
 
 // readConfig returns the text of the file at nameOrPath, or else of the shipped
 // config of that name. No name is an empty config.
@@ -31,7 +35,7 @@ func readConfig(nameOrPath string) ([]byte, error) {
 	if nameOrPath == "" {
 		return nil, nil
 	}
-	return userfile.Shelf{"quickstart.toml", "train/*.toml"}.Read(nameOrPath)
+	return shelf.Read(nameOrPath)
 }
 
 // A tomlTable is a table of a config, decoded.
@@ -72,7 +76,7 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 			return nil, &OverrideError{"game", err}
 		}
 		// A game that is not listed takes the settings at the top alone.
-		for first < len(games) && !strings.EqualFold(commonOf(typed.Elem().FieldByName("Games").Index(first)).Game, chosen.Game) {
+		for first < len(games) && !strings.EqualFold(userfile.Bare(commonOf(typed.Elem().FieldByName("Games").Index(first)).Game), userfile.Bare(chosen.Game)) {
 			first++
 		}
 		games = games[first:min(first+1, len(games))]
@@ -81,23 +85,23 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 		games = []tomlTable{nil}
 	}
 
-	resolved := make([]config, len(games))
+	lines, resolved := userfile.KeyLines(f.text), make([]config, len(games))
 	for i, game := range games {
-		c := &resolved[i]
-		*c = base()
-		c.entry = first + i
+		c, entry := &resolved[i], first+i
+		sets := func(key string) bool { return f.overridden(key) || lineOf(lines, entry, key) > 0 }
+		fresh := base()
+		fresh.entry, fresh.written = entry, func(key string) bool { return f.overridden(key) || !f.ours && sets(key) }
+		*c = fresh
 		if err := f.layer(c, top, game); err != nil {
 			return nil, err
 		}
 		// The model that training starts from changes the defaults, which lie under all else.
 		if c.Init != "" {
-			parent, err := c.readParent(f.resumed)
-			if err != nil {
+			fresh.tables = base().tables
+			if err := fresh.inherit(c, f.resumed, sets); err != nil {
 				return nil, f.place(err, c)
 			}
-			*c = base()
-			c.entry = first + i
-			c.inherit(parent)
+			*c = fresh
 			if err := f.layer(c, top, game); err != nil {
 				return nil, err
 			}
@@ -110,6 +114,18 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 		}
 	}
 	return resolved, nil
+}
+
+// overridden reports whether an override sets a key, by itself or with its table.
+func (f configFile) overridden(key string) bool {
+	outer, inner, _ := strings.Cut(key, ".")
+	table, _ := f.overrides[outer].(tomlTable)
+	return f.overrides[key] != nil || table[inner] != nil
+}
+
+// lineOf returns the line that sets a key for the game of an entry, or 0.
+func lineOf(lines map[string]int, entry int, key string) int {
+	return cmp.Or(lines[fmt.Sprintf("%s.%d.%s", gamesKey, entry, key)], lines[key])
 }
 
 // layer sets in c the keys of the top of the file, then of a game's table, then of the overrides.
@@ -178,8 +194,7 @@ func (f configFile) place(err error, c *config) error {
 	if f.name == "" {
 		return err
 	}
-	lines := userfile.KeyLines(f.text)
-	if line := cmp.Or(lines[fmt.Sprintf("%s.%d.%s", gamesKey, c.entry, bad.Key)], lines[bad.Key]); line > 0 {
+	if line := lineOf(userfile.KeyLines(f.text), c.entry, bad.Key); line > 0 {
 		return fmt.Errorf("%s:%d: %w", f.name, line, err)
 	}
 	return fmt.Errorf("%s: for %.64q: %w", f.name, c.Game, err)

@@ -111,7 +111,7 @@ func (t *trainer) train(ctx context.Context) error {
 				return fmt.Errorf("%w in a long round of %s, so its checkpoint is from step %d", err, t.game.Name(), t.folder.manifest.Steps)
 			}
 			if err == nil {
-				err = t.add(round)
+				t.Reach, err = t.dealt.Reach(), t.add(round)
 			}
 			if idle++; round.Steps > 0 {
 				idle = 0
@@ -216,6 +216,7 @@ func (t *trainer) snapshot() (*model.Model, []byte, error) {
 	}
 	m.Game, m.RulesHash, m.Algo = t.game.Name(), t.game.Hash(), t.Algo
 	m.Deals, m.Split, m.Seed, m.Steps = t.deals.Name(), string(t.Split), t.Seed, t.Steps
+	m.Pool, m.TestDeals = t.Pool, t.usesTests
 	own, err := t.seen()
 	if err != nil {
 		return nil, nil, err
@@ -228,7 +229,7 @@ func (t *trainer) snapshot() (*model.Model, []byte, error) {
 // save brings the folder up to date, with the picture if asked.
 func (t *trainer) save(picture bool) error {
 	defer shutdown.Delay()()
-	t.Dealt = t.dealt.Count()
+	t.Reach = t.dealt.Reach()
 	_, latest, err := t.snapshot()
 	if err != nil {
 		return t.failure(err)
@@ -268,11 +269,14 @@ func (t *trainer) restore() error {
 	}
 	if c == nil {
 		t.Identity, t.Inherited = identity, t.inheritance()
+		if err := t.keepParent(t.folder.dir); err != nil {
+			return err
+		}
 		return t.save(false)
 	}
 	t.checkpoint, t.seconds = *c, t.folder.manifest.Seconds
 	t.Identity = identity
-	t.dealt.Reach(c.Dealt)
+	t.dealt.Restore(c.Reach)
 	if err := t.learner.UnmarshalBinary(c.learner); err != nil {
 		return fmt.Errorf("%s: %w", t.folder.path(trainrun.CheckpointFile), err)
 	}

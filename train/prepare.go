@@ -11,9 +11,16 @@ import (
 	"github.com/patience/patience/internal/trainrun"
 )
 
+// Check opens all that the options name, and reports the fault for which [Run] would refuse
+// them. It writes nothing.
+func Check(o Options) error {
+	_, err := prepare(o)
+	return err
+}
+
 // prepare returns the jobs that the options ask for. It writes nothing.
 func prepare(o Options) ([]*job, error) {
-	file, base := configFile{name: o.Config, overrides: o.Overrides}, defaults
+	file, base := configFile{name: o.Config, overrides: o.Overrides, ours: shelf.Has(o.Config)}, defaults
 	var err error
 	if file.text, err = readConfig(o.Config); err != nil {
 		return nil, err
@@ -35,7 +42,7 @@ func prepare(o Options) ([]*job, error) {
 			return nil, err
 		default:
 			if o.Config == "" {
-				file.name, file.text = stored.name, stored.text
+				file.name, file.text, file.ours = stored.name, stored.text, true
 			}
 			// A run keeps its number of workers on a machine with another number of cores.
 			base = func() config {
@@ -86,7 +93,7 @@ func (f configFile) open(list []config) (jobs []*job, err error) {
 
 // readStored returns the config file of the run in dir, and the configs that it began with.
 func readStored(dir string) (file configFile, begun []config, err error) {
-	file = configFile{name: filepath.Join(dir, trainrun.ConfigFile), resumed: dir}
+	file = configFile{name: filepath.Join(dir, trainrun.ConfigFile), resumed: dir, ours: true}
 	if file.text, err = userfile.Read(file.name, userfile.MaxConfig); err == nil {
 		begun, err = file.resolve(defaults)
 	}

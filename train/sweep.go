@@ -8,12 +8,14 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
 
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/progress"
+	"github.com/patience/patience/internal/trainrun"
 )
 
 // SweepOptions say what to sweep, and where to keep it.
@@ -95,7 +97,7 @@ func openSweep(o SweepOptions) (*sweep, error) {
 	if o.Workers, err = limit.WorkerCount(o.Workers); err != nil {
 		return nil, err
 	}
-	g, err := readGrid(cmp.Or(o.Config, filepath.Join(o.Dir, sweepFile)))
+	g, err := readGrid(cmp.Or(o.Config, filepath.Join(o.Dir, trainrun.SweepFile)))
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +106,7 @@ func openSweep(o SweepOptions) (*sweep, error) {
 	for _, seed := range g.seeds {
 		for _, set := range g.settings {
 			dir := filepath.Join(o.Dir, set.folder())
-			run := SweepRun{Config: filepath.Join(dir, settingFile), Dir: filepath.Join(dir, fmt.Sprint(seedPrefix, seed)), Seed: seed, setting: set}
+			run := SweepRun{Config: filepath.Join(dir, trainrun.SettingFile), Dir: filepath.Join(dir, fmt.Sprint(seedPrefix, seed)), Seed: seed, setting: set}
 			for _, j := range set.jobs {
 				run.Workers = max(run.Workers, j.Workers)
 			}
@@ -156,6 +158,10 @@ func (s *sweep) conclude(ctx context.Context, failed []failure) (*SweepResult, e
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	// Each run read its files anew, and they may have changed meanwhile.
+	if err := s.checkBegun(); err != nil {
+		return nil, err
+	}
 	r := &SweepResult{}
 	runs := slices.SortedStableFunc(slices.Values(s.runs), func(a, b SweepRun) int {
 		return slices.Index(s.settings, a.setting) - slices.Index(s.settings, b.setting)
@@ -167,6 +173,7 @@ func (s *sweep) conclude(ctx context.Context, failed []failure) (*SweepResult, e
 	if len(runs) == 0 {
 		return nil, failed[0].err
 	}
+	r.Notes = append(r.Notes, notesOnBuilds(runs)...)
 	trial, err := s.newTrial(runs)
 	if err != nil {
 		return nil, err
@@ -179,4 +186,23 @@ func (s *sweep) conclude(ctx context.Context, failed []failure) (*SweepResult, e
 		return nil, err
 	}
 	return r, s.write(ctx, r, runs, tested)
+}
+
+// notesOnBuilds says, as a resumed run does, if not all of the training was by one build and kernel path.
+func notesOnBuilds(runs []SweepRun) []string {
+	var builds []string
+	changed := false
+	for _, run := range runs {
+		for _, j := range run.setting.jobs {
+			if m, err := trainrun.ReadManifest(gameDir(run.Dir, run.setting.jobs, j)); err == nil {
+				builds, changed = append(builds, m.Build+" on the "+m.Kernel+" kernels"), changed || len(m.Changes) > 0
+			}
+		}
+	}
+	slices.Sort(builds)
+	if builds = slices.Compact(builds); len(builds) < 2 && !changed {
+		return nil
+	}
+	return []string{fmt.Sprintf("Warning: the build or the kernel path changed during the sweep, so it may differ from one that was "+
+		"run in one go. Its runs were finished by %s.", strings.Join(builds, ", or by "))}
 }

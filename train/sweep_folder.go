@@ -15,14 +15,10 @@ import (
 	"github.com/patience/patience/internal/trainrun"
 )
 
-// The names in a sweep's folder. docs/sweep.md describes it.
+// The names of the folders in a sweep's folder.
 const (
-	sweepFile   = "sweep.toml"   // the config, as it was given
-	settingFile = "setting.toml" // in a setting's folder, beside its runs
-	seedPrefix  = "seed-"
-	testFolder  = "test"
-	tableName   = "table"
-	reportFile  = "report.html"
+	seedPrefix = "seed-"
+	testFolder = "test"
 )
 
 // claim locks the sweep's folder, which must be empty or hold a sweep that this one continues,
@@ -42,7 +38,7 @@ func (s *sweep) claim() (err error) {
 	if err := s.checkBegun(); err != nil {
 		return err
 	}
-	if err := update(filepath.Join(s.Dir, sweepFile), s.text); err != nil {
+	if err := update(filepath.Join(s.Dir, trainrun.SweepFile), s.text); err != nil {
 		return err
 	}
 	for _, run := range s.runs[:len(s.settings)] {
@@ -56,27 +52,19 @@ func (s *sweep) claim() (err error) {
 	return nil
 }
 
-// checkOurs refuses a folder that holds other things than a sweep. A user's config may have our
-// name, but no lock beside it.
+// checkOurs refuses a folder that holds other things than a sweep.
 func (s *sweep) checkOurs() error {
 	entries, err := os.ReadDir(s.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return userfile.PathError(s.Dir, err)
 	}
-	var names []string
-	for _, e := range entries {
-		if !strings.HasPrefix(e.Name(), ".") {
-			names = append(names, e.Name())
-		}
-	}
-	_, noLock := os.Stat(filepath.Join(s.Dir, dirlock.Name))
-	if len(names) > 0 && (noLock != nil || !slices.Contains(names, sweepFile)) {
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }) && !trainrun.HoldsSweep(s.Dir) {
 		return fmt.Errorf("%s: is not empty, and holds no sweep; choose another folder", s.Dir)
 	}
 	return nil
 }
 
-// checkBegun holds each run in the folder to the config, so that the tables are those of a sweep
+// checkBegun holds each run in the folder to the config and to the files that it names, so that the tables are those of a sweep
 // that was run in one go, and leave out no seed that was tried.
 func (s *sweep) checkBegun() error {
 	found, _ := fs.Glob(os.DirFS(s.Dir), "*/"+seedPrefix+"*/"+trainrun.ConfigFile) // only a malformed pattern is an error
@@ -99,6 +87,34 @@ func (s *sweep) checkBegun() error {
 		}
 		if err != nil {
 			return fmt.Errorf("%s: is a run of other settings: %w; choose another folder", dir, err)
+		}
+		if err := s.runs[i].checkInputs(); err != nil {
+			return fmt.Errorf("%w; put that back, or choose another folder", err)
+		}
+	}
+	return nil
+}
+
+// checkInputs holds the run's checkpoints to all that resuming would, and to the model that
+// training starts from: a run can go on without that, but the sweep's next would start from another.
+func (r *SweepRun) checkInputs() error {
+	for game, c := range r.configs() {
+		j := r.setting.jobs[game]
+		path := filepath.Join(gameDir(r.Dir, r.setting.jobs, j), trainrun.CheckpointFile)
+		saved, err := readCheckpoint(path)
+		if err != nil {
+			continue // it has not begun, or fails when it is resumed
+		}
+		identity, err := c.identity()
+		if err != nil {
+			return err
+		}
+		err = j.checkFingerprint(saved.Identity, append(identity, r.setting.inputs[game]...))
+		if from := saved.Inherited.Init; err == nil && from != nil && j.parent != nil && from.Hash != j.parent.Hash {
+			err = fmt.Errorf("it started from the model of hash %.16s in %s, which has changed since", from.Hash, from.Name)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
 	return nil

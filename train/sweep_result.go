@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"github.com/patience/patience/eval/report"
 	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/table"
+	"github.com/patience/patience/internal/trainrun"
 )
 
 // A SweepResult is a finished sweep.
@@ -140,21 +142,35 @@ func (r *SweepResult) poolTable() *table.Table {
 
 // write saves the tables, and the report on the runs and on the folders of their evaluation.
 func (s *sweep) write(ctx context.Context, r *SweepResult, trained []SweepRun, folders []string) error {
-	for _, file := range [][2]string{{".md", "markdown"}, {".csv", "csv"}, {".json", "json"}, {".tex", "latex"}} {
-		if err := atomicfile.Write(filepath.Join(s.Dir, tableName+file[0]), func(w io.Writer) error { return r.Write(w, file[1]) }); err != nil {
+	for _, file := range trainrun.SweepFormats {
+		if err := atomicfile.Write(filepath.Join(s.Dir, trainrun.SweepTable+file[0]), func(w io.Writer) error { return r.Write(w, file[1]) }); err != nil {
 			return err
 		}
 	}
 	for _, run := range trained {
 		folders = append(folders, run.Dir)
 	}
-	page := filepath.Join(s.Dir, reportFile)
-	err := report.Write(ctx, page, folders, report.Options{
+	err := writeReport(ctx, s.Dir, folders, report.Options{
 		Title: "Patience: a sweep", Workers: s.Workers,
 		Lead: fmt.Sprintf("The first setting in rank is %s. %s", r.Ranking[0].Method, strings.Join(r.Notes, " ")),
 	})
 	if err == nil {
-		s.display.Note(fmt.Sprintf("wrote %s, and %s.md, .csv, .json and .tex beside it", page, tableName))
+		s.display.Note(fmt.Sprintf("wrote %s, and %s.md, .csv, .json and .tex beside it", filepath.Join(s.Dir, trainrun.SweepReport), trainrun.SweepTable))
 	}
 	return err
+}
+
+// writeReport makes the report aside and moves it into dir, since no report may be written over a sweep's.
+func writeReport(ctx context.Context, dir string, folders []string, o report.Options) error {
+	aside := filepath.Join(dir, ".report")
+	defer os.RemoveAll(aside)
+	draft, page := filepath.Join(aside, trainrun.SweepReport), filepath.Join(dir, trainrun.SweepReport)
+	if err := cmp.Or(os.RemoveAll(aside), report.Write(ctx, draft, folders, o), os.MkdirAll(report.PlotsDir(page), 0o777)); err != nil {
+		return err
+	}
+	plots, err := os.ReadDir(report.PlotsDir(draft))
+	for _, plot := range plots {
+		err = cmp.Or(err, os.Rename(filepath.Join(report.PlotsDir(draft), plot.Name()), filepath.Join(report.PlotsDir(page), plot.Name())))
+	}
+	return cmp.Or(err, os.Rename(draft, page))
 }

@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -114,7 +115,7 @@ func TestASweepThatIsStoppedAndGrownEqualsOneRunInOneGo(t *testing.T) {
 		_, err := Sweep(t.Context(), SweepOptions{Config: writeSweep(t, text), Dir: whole})
 		wantError(t, err, want)
 	}
-	if !cmp.Equal(before, products(t, whole)) || !slices.Equal(read(t, whole, sweepFile), read(t, config)) {
+	if !cmp.Equal(before, products(t, whole)) || !slices.Equal(read(t, whole, trainrun.SweepFile), read(t, config)) {
 		t.Error("a refused sweep changed the folder")
 	}
 }
@@ -210,10 +211,49 @@ func TestABadSweepIsRefusedBeforeAFolderIsMade(t *testing.T) {
 		}
 	}
 
-	config := filepath.Join(t.TempDir(), sweepFile)
+	config := filepath.Join(t.TempDir(), trainrun.SweepFile)
 	must(t, os.WriteFile(config, []byte("seeds = [1]"), 0o644))
 	_, err := Sweep(t.Context(), SweepOptions{Config: config, Dir: filepath.Dir(config)})
 	wantError(t, err, "holds no sweep")
 	_, err = Run(t.Context(), Options{Config: config, Dir: t.TempDir()})
 	wantError(t, err, "run it with patience sweep")
+}
+
+func TestASweepRefusesInputsThatHaveChanged(t *testing.T) {
+	t.Chdir(t.TempDir())
+	write := func(name, text string) { must(t, os.WriteFile(name, []byte(text), 0o666)) }
+	inputs := map[string]func(version int){
+		"training deals of hash":   func(version int) { writeDeal(t, "t.jsonl", version) },
+		"validation deals of hash": func(version int) { writeDeal(t, "v.jsonl", 2+version) },
+		"teacher's weights":        func(version int) { write("w.toml", fmt.Sprint("[weights]\nhome = ", 1+version)) },
+		"started from the model": func(version int) {
+			parent := trained(t, t.TempDir(), tomlTable{"algo": "ppo", "ppo.envs": 2, "ppo.hidden": 4, "seed": version})
+			must(t, parent.WriteFile("parent"))
+		},
+	}
+	for _, make := range inputs {
+		make(0)
+	}
+	write("s.toml", `
+		seeds = [0]
+		init = "parent"
+		deals = "t.jsonl"
+		steps = 1
+		ppo = { envs = 2, teacher = "heuristic:weights=w.toml" }
+		validation = { deals = "v.jsonl", episodes = 1, early = 0 }
+		test = { episodes = 2, agents = [] }`)
+	o := SweepOptions{Config: "s.toml", Dir: "out"}
+	_, err := Sweep(t.Context(), o)
+	must(t, err)
+	if table := string(read(t, "out", "table.csv")); !strings.Contains(table, "parent parent") {
+		t.Errorf("the table lacks the parent:\n%s", table)
+	}
+	for want, change := range inputs {
+		change(1)
+		_, err := Sweep(t.Context(), o)
+		wantError(t, err, want)
+		change(0)
+		_, err = PlanSweep(o)
+		must(t, err)
+	}
 }

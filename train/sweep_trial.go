@@ -113,8 +113,12 @@ func (t *trial) test(ctx context.Context, r *SweepResult) (folders []string, err
 		if j.Test.Episodes == 0 {
 			continue
 		}
+		parents, err := t.parents(game)
+		if err != nil {
+			return nil, err
+		}
 		for _, suite := range t.suites(game, func(j *job) []deals.Source { return j.testDeals }) {
-			suite.Agents, suite.Episodes = slices.Concat(suite.Agents, j.baselines), j.Test.Episodes
+			suite.Agents, suite.Episodes = slices.Concat(suite.Agents, parents, j.baselines), j.Test.Episodes
 			suites = append(suites, suite)
 		}
 		more, err := t.poolSuites(game)
@@ -145,6 +149,22 @@ func (t *trial) test(ctx context.Context, r *SweepResult) (folders []string, err
 	r.poolNotes = result.Notes[before:]
 	r.Comparison, err = compare.Methods(ctx, []string{dir}, t.methods(r.Ranking, suites))
 	return []string{dir}, err
+}
+
+// parents returns the agents of the models that a game's runs started from, each once.
+func (t *trial) parents(game int) (all []agents.Factory, err error) {
+	for _, run := range t.trained {
+		j := run.setting.jobs[game]
+		if j.parent == nil || slices.ContainsFunc(all, func(f agents.Factory) bool { return f.Name == j.parentName() }) {
+			continue
+		}
+		parent, err := j.parentIn(gameDir(run.Dir, run.setting.jobs, j))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, parent...)
+	}
+	return all, nil
 }
 
 // methods returns one for each setting, in the order of the ranking, and then the baselines of the suites.
@@ -182,7 +202,11 @@ func (t *trial) poolSuites(game int) (suites []eval.Suite, err error) {
 		}
 		player := t.players[game][i]
 		player.Name = run.label()
-		suites = append(suites, j.poolSuites(player)...)
+		pool, err := j.poolSuites(gameDir(run.Dir, run.setting.jobs, j), player)
+		if err != nil {
+			return nil, err
+		}
+		suites = append(suites, pool...)
 	}
 	return suites, nil
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 //go:embed value ppo
@@ -24,7 +25,7 @@ func File(agent string, game *engine.Game) []byte {
 func Nearest(agent string, game *engine.Game) (file []byte) {
 	most, ours := -1, game.Rules()
 	for _, name := range engine.Games() {
-		other, err := engine.Load(name)
+		other, err := engine.Load(userfile.Shipped + name)
 		if err != nil || File(agent, other) == nil {
 			continue
 		}

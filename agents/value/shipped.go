@@ -6,6 +6,7 @@ import (
 
 	"github.com/patience/patience/agents/models"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/model"
 )
 
@@ -26,7 +27,7 @@ var shipped = func() map[string]func() *Net {
 }()
 
 func load(name string) (*Net, error) {
-	game, err := engine.Load(name)
+	game, err := engine.Load(userfile.Shipped + name)
 	if err != nil {
 		return nil, err
 	}

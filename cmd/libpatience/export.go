@@ -8,12 +8,9 @@ import (
 	"unsafe"
 
 	"github.com/patience/patience/cmd/libpatience/internal/bridge"
-	"github.com/patience/patience/internal/warn"
 )
 
 var library bridge.Library
-
-func init() { warn.Divert(library.Warn) }
 
 // patience_call answers a request in JSON. Buffers is NULL or a bridge.Memory. The
 // caller frees the answer.

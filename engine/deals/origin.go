@@ -1,6 +1,10 @@
 package deals
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/patience/patience/internal/files/userfile"
+)
 
 // A Kind says how a source comes by its deals, which decides what a win rate on them means.
 type Kind string
@@ -28,7 +32,7 @@ func KindOf(spec string) Kind {
 
 // parseSpec returns the kind that spec names and, unless that is a file, its one spelling.
 func parseSpec(spec string) (kind Kind, name string) {
-	switch name = strings.ToLower(strings.TrimSpace(spec)); name {
+	switch name = strings.ToLower(strings.TrimSpace(userfile.Bare(spec))); name {
 	case "", "shuffled":
 		return KindShuffled, "shuffled"
 	case Screened:

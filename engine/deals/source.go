@@ -59,7 +59,9 @@ func Open(game *engine.Game, spec string, split Split, seed uint64) (Source, err
 	}
 	kind, name := parseSpec(spec)
 	if kind != KindFile {
-		userfile.WarnOfNamesake(spec, "deal source", false)
+		if err := userfile.CheckWord(spec, "deal source", userfile.IsText); err != nil {
+			return nil, err
+		}
 	}
 	switch kind {
 	case KindShuffled:

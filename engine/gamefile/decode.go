@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/suggest"
 )
 
@@ -124,7 +125,7 @@ func (d *decoder) newGame(f *dealFields) (*engine.Game, error) {
 	// A name is never taken as a path: reading one file must not open another.
 	switch name := strings.ToLower(strings.TrimSpace(f.Game)); {
 	case slices.Contains(engine.Games(), name):
-		return engine.Load(name)
+		return engine.Load(userfile.Shipped + name)
 	case d.dealsOf != nil && (name == "" || strings.EqualFold(name, d.dealsOf.Name())):
 		return d.dealsOf, nil
 	case name == "":

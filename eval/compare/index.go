@@ -10,6 +10,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/dealid"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/suggest"
 )
 
@@ -61,7 +62,7 @@ func (x *index) game(name string) (*engine.Game, error) {
 		if !slices.Contains(engine.Games(), key) {
 			return nil, suggest.Unknown("game", name, engine.Games())
 		}
-		game, err := engine.Load(key)
+		game, err := engine.Load(userfile.Shipped + key)
 		if err != nil {
 			return nil, err
 		}

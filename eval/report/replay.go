@@ -12,6 +12,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval/analyze"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 // A replay is a deal, and one or two agents' games on it, as viewer.js reads it.
@@ -98,7 +99,7 @@ func (a *asker) ask(spec *runs.Agent, e *runs.Episode) ([]opinion, string) {
 	if spec.Solver {
 		return nil, "The solver's winning line, found with every card in sight."
 	}
-	factory, err := agents.Open(a.section.Game, spec.Spec)
+	factory, err := userfile.OpenNamed(spec.Spec, false, func(spec string) (agents.Factory, error) { return agents.Open(a.section.Game, spec) })
 	switch {
 	case err != nil:
 		return nil, "No scores: the agent could not be opened where this report was made."

@@ -79,6 +79,8 @@ type Agent struct {
 	Model      *Model            `json:"model,omitempty"`
 	// Mask names the mask that it chose its moves under, if it says.
 	Mask string `json:"mask,omitempty"`
+	// TestDeals is set if test deals went into its model or weights.
+	TestDeals bool `json:"test_deals,omitempty"`
 }
 
 // EpisodeSeed returns the seed that the agent is reset with for the deal at index.
@@ -252,6 +254,7 @@ func (m *Manifest) settings() []setting {
 			add("the seed"+of, a.Seed)
 			add("the thoughtful option"+of, a.Thoughtful)
 			add("the set of options"+of, fmt.Sprint(a.Options)[len("map"):])
+			add("the use of test deals"+of, a.TestDeals)
 			switch {
 			case a.Model != nil:
 				add("the model"+of, a.Model.Hash+" on the "+m.Kernels+" kernels")

@@ -12,6 +12,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 // A Stream names endless deals, as [deals.Open] takes them.
@@ -59,7 +60,7 @@ type sourceKey struct {
 // An id is never taken as a path.
 func (f *Finder) Find(game *engine.Game, id string) (source deals.Source, index int, err error) {
 	if deals.KindOf(id) == deals.KindPySol {
-		if source, err = deals.Open(game, id, deals.Test, 0); err == nil && source.Len() != 1 {
+		if source, err = deals.Open(game, userfile.Shipped+userfile.Bare(id), deals.Test, 0); err == nil && source.Len() != 1 {
 			err = fmt.Errorf("%.40q is a range, not one deal", id)
 		}
 		return source, 0, err
@@ -71,10 +72,20 @@ func (f *Finder) Find(game *engine.Game, id string) (source deals.Source, index 
 	key := sourceKey{game.Hash(), s.Source, s.Split}
 	known, ok := f.sources.Load(key)
 	if !ok {
-		if known, err = deals.Open(game, s.Source, s.Split, 0); err != nil {
+		if known, err = deals.Open(game, userfile.Shipped+s.Source, s.Split, 0); err != nil {
 			return nil, 0, err
 		}
 		f.sources.Store(key, known)
 	}
 	return known.(deals.Source).WithSeed(s.Seed), index, nil
+}
+
+// Verify is [Finder.Find] for an id that comes with its deal, and reports whether it is true to the cards.
+func (f *Finder) Verify(game *engine.Game, id string, deal *engine.State) (source deals.Source, index int, ok bool) {
+	source, index, err := f.Find(game, id)
+	if err != nil {
+		return nil, 0, false
+	}
+	named, err := source.Deal(index)
+	return source, index, err == nil && named == *deal
 }

@@ -26,12 +26,12 @@ type Mix struct {
 	turns   []int // of each member in a block
 }
 
-// Open opens every source of spec on the given split and seed.
-func Open(game *engine.Game, spec Spec, split deals.Split, seed uint64) (*Mix, error) {
+// Open returns the mix of spec, given the function that opens a source by its name.
+func Open(spec Spec, open func(string) (deals.Source, error)) (*Mix, error) {
 	m, named := &Mix{}, slices.Clone(spec)
 	weight, turns := 0.0, 0
 	for i, p := range spec {
-		member, err := deals.Open(game, p.Source, split, seed)
+		member, err := open(p.Source)
 		if err != nil {
 			return nil, err
 		}

@@ -23,8 +23,10 @@ func open(text string) (*Mix, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Open(game, spec, deals.Train, 5)
+	return Open(spec, opener)
 }
+
+func opener(name string) (deals.Source, error) { return deals.Open(game, name, deals.Train, 5) }
 
 func TestEachMembersDealsComeInOrderAndInProportion(t *testing.T) {
 	m := must(open("pysol:1,001-1,007 = 0.1, Winnable=0.3, shuffled=0.6,"))
@@ -104,11 +106,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 }
 
 func TestCountsAreThoseOfTheDeals(t *testing.T) {
-	game, err := engine.Load("thirty-nine-steps-mini")
-	if err != nil {
-		t.Fatal(err)
-	}
-	m, err := Open(game, Spec{{"shuffled", 3}, {"winnable", 1}}, deals.Train, 0)
+	m, err := Open(Spec{{"shuffled", 3}, {"winnable", 1}}, opener)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -45,6 +45,18 @@ func Parse(text string) (Spec, error) {
 	return NewSpec(parts)
 }
 
+// Sources returns the names in the text of a mix, or the text itself if it is one source's name.
+func Sources(text string) (names []string) {
+	spec, err := Parse(text)
+	if err != nil {
+		return []string{text}
+	}
+	for _, p := range spec {
+		names = append(names, p.Source)
+	}
+	return names
+}
+
 // NewSpec checks the parts and puts them in order.
 func NewSpec(parts []Part) (Spec, error) {
 	if len(parts) < 1 || len(parts) > maxParts {

@@ -1,6 +1,6 @@
 // Package seen keeps track of the deals that a model was trained on, so that an evaluation can
-// count them among its own by their cards, whatever source or file they come from.
-// docs/formats.md describes the record.
+// count them among its own by their cards, whatever source or file they come from. It also knows
+// the test deals, which no model should see. docs/formats.md describes the record.
 package seen
 
 import (
@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"sync/atomic"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
@@ -33,28 +32,6 @@ func hashOf(deal *engine.State) (h hash) {
 	_, _ = hex.Decode(h[:], []byte(deal.DealHash()))
 	return h
 }
-
-// A Counter is a source that notes how far into it a learner has got.
-type Counter struct {
-	deals.Source
-	reached atomic.Int64
-}
-
-// Deal returns the source's deal.
-func (c *Counter) Deal(index int) (engine.State, error) {
-	c.Reach(index + 1)
-	return c.Source.Deal(index)
-}
-
-// Reach notes that the first n deals have been dealt.
-func (c *Counter) Reach(n int) {
-	for old := c.reached.Load(); int64(n) > old && !c.reached.CompareAndSwap(old, int64(n)); {
-		old = c.reached.Load()
-	}
-}
-
-// Count returns the number of deals up to the last that was dealt.
-func (c *Counter) Count() int { return int(c.reached.Load()) }
 
 // A Recorder writes the records of one run, whose sources stay the same. The zero value is ready.
 type Recorder struct{ hashes map[int][]byte }

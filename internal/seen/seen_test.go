@@ -3,11 +3,14 @@ package seen
 import (
 	"os"
 	"path/filepath"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/engine/gamefile"
+	"github.com/patience/patience/model"
 )
 
 func must[T any](v T, err error) T {
@@ -54,5 +57,58 @@ func TestDealsAreKnownByTheirCardsWhateverTheirIDs(t *testing.T) {
 	}
 	if _, err := Open(game, "{"); err == nil {
 		t.Error("a damaged record was read")
+	}
+}
+
+func TestTestDealsAreKnownWithoutTheirIDs(t *testing.T) {
+	game := must(engine.Load("thirty-nine-steps-mini"))
+	tests := &Tests{Game: game}
+	for _, name := range []string{"shuffled", "screened", "winnable:medium"} {
+		for _, split := range []deals.Split{deals.Train, deals.Validation, deals.Test} {
+			source := must(deals.Open(game, name, split, 0))
+			for _, id := range []string{source.ID(knownTests - 1), "", "mine/7", "shuffled/train/0/0"} {
+				if got := tests.Has(id, new(must(source.Deal(knownTests-1)))); got != (split == deals.Test) {
+					t.Errorf("%s as %q: got %v", source.ID(knownTests-1), id, got)
+				}
+			}
+		}
+	}
+}
+
+func TestAModelWithoutTheMarkIsKnownByItsDeals(t *testing.T) {
+	game := must(engine.Load("thirty-nine-steps-mini"))
+	listing := func(split deals.Split) string {
+		unnamed := struct{ deals.Source }{must(deals.Open(game, "screened", split, 0))}
+		return strings.Replace(must(new(Recorder).Record([]deals.Source{unnamed}, []int{2})), "screened", "a.jsonl", 1)
+	}
+	for info, want := range map[model.Info]bool{
+		{Deals: "shuffled", Split: "train"}:                                          false,
+		{Deals: "pysol:1-9", Split: "test"}:                                          false,
+		{Deals: "a.jsonl", Seen: listing(deals.Train)}:                               false,
+		{Deals: "a.jsonl", Seen: listing(deals.Test)}:                                true,
+		{Deals: "shuffled", Split: "test"}:                                           true,
+		{Deals: "shuffled=3,mined=1", Split: "train"}:                                true,
+		{Deals: "shuffled", Init: &model.Ancestor{Deals: "winnable", Split: "test"}}: true,
+	} {
+		if got := must((&Tests{Game: game}).Taught(&model.Model{Info: info})); got != want {
+			t.Errorf("%+v: got %v", info, got)
+		}
+	}
+}
+
+func TestACounterKnowsItsGaps(t *testing.T) {
+	pool := must(deals.Pool(must(deals.Open(must(engine.Load("thieves-of-egypt")), "shuffled", deals.Train, 0)), 9))
+	c, resumed := NewCounter(pool), NewCounter(pool)
+	for _, index := range []int{0, 2, 4, 6, 1, 0} {
+		must(c.Deal(index))
+	}
+	if got, want := c.Reach(), (Reach{7, 3, []int{4, 6}}); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	must(resumed.Deal(1))
+	resumed.Restore(c.Reach())
+	must(resumed.Deal(3))
+	if got, want := resumed.Reach(), (Reach{7, 5, []int{6}}); !reflect.DeepEqual(got, want) {
+		t.Errorf("resumed: got %v, want %v", got, want)
 	}
 }

@@ -12,11 +12,8 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/dealid"
-	"github.com/patience/patience/internal/warn"
+	"github.com/patience/patience/internal/files/userfile"
 )
-
-// maxDealtAgain bounds the training deals of one source that are dealt again for their hashes.
-const maxDealtAgain = 250_000
 
 // A Set is the deals of a record. Goroutines may share it.
 type Set struct {
@@ -47,7 +44,7 @@ func Open(game *engine.Game, record string) (*Set, error) {
 			continue
 		}
 		// A model that comes from other rules may name a source that these lack, and so cannot play.
-		if source, err := deals.Open(game, p.Source, cmp.Or(p.Split, deals.Train), p.Seed); err == nil {
+		if source, err := deals.Open(game, userfile.Shipped+p.Source, cmp.Or(p.Split, deals.Train), p.Seed); err == nil {
 			s.named, s.sources = append(s.named, p), append(s.sources, source)
 		}
 	}
@@ -61,29 +58,24 @@ func (s *Set) Has(ctx context.Context, id string, deal *engine.State) bool {
 	if s.listed[h] || len(s.named) == 0 {
 		return s.listed[h]
 	}
-	if source, index, err := s.ids.Find(s.game, id); err == nil {
-		if named, err := source.Deal(index); err == nil && named == *deal {
-			id = source.ID(index) // in its one spelling
-			for i, p := range s.named {
-				if Among(id, s.sources[i], p.Count) {
-					return true
-				}
+	if source, index, ok := s.ids.Verify(s.game, id, deal); ok {
+		id = source.ID(index) // in its one spelling
+		for i, p := range s.named {
+			if Among(id, s.sources[i], p.Count) {
+				return true
 			}
-			return false
 		}
+		return false
 	}
 	s.once.Do(func() { s.dealAgain(ctx) })
 	return s.dealt[h]
 }
 
+// dealAgain finds the hashes of the named deals, in a small part of the time that it took to play them.
 func (s *Set) dealAgain(ctx context.Context) {
 	s.dealt = map[hash]bool{}
 	for i, p := range s.named {
-		if p.Count > maxDealtAgain {
-			warn.Printf("deals whose ids do not say where they are from were checked against only the first %d of a model's %d training deals (%s)",
-				maxDealtAgain, p.Count, p.Source)
-		}
-		for at := 0; at < min(p.Count, maxDealtAgain) && ctx.Err() == nil; at++ {
+		for at := 0; at < p.Count && ctx.Err() == nil; at++ {
 			if deal, err := s.sources[i].Deal(at); err == nil {
 				s.dealt[hashOf(&deal)] = true
 			}
@@ -94,15 +86,21 @@ func (s *Set) dealAgain(ctx context.Context) {
 // Among reports whether id is that of one of the first n deals of a generated source or of a
 // range of game numbers.
 func Among(id string, source deals.Source, n int) bool {
+	index, ok := IndexOf(id, source)
+	return ok && index < n
+}
+
+// IndexOf returns the index that id would have in such a source, if that had no end.
+func IndexOf(id string, source deals.Source) (index int, ok bool) {
 	_, index, err := dealid.Parse(id)
 	if err != nil {
 		offset := number(id)
 		if offset.Sub(offset, number(source.ID(0))); !offset.IsInt64() {
-			return false
+			return 0, false
 		}
 		index = int(offset.Int64())
 	}
-	return index >= 0 && index < n && source.ID(index) == id
+	return index, index >= 0 && source.ID(index) == id
 }
 
 // number returns the digits that end an id, or 0.

@@ -5,12 +5,12 @@ package table
 import (
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/patience/patience/internal/suggest"
-	"github.com/patience/patience/internal/warn"
 )
 
 // A Table is rows of cells, a cell for each column, with notes beneath.
@@ -124,7 +124,7 @@ func (t *Table) Write(w io.Writer, format Format) error {
 	// CSV has no place for notes, and those that are warnings must not go unsaid.
 	for _, note := range t.Notes {
 		if text, ok := strings.CutPrefix(note, "Warning: "); ok && format == CSV {
-			warn.Printf("%s", Printable(text))
+			fmt.Fprintln(os.Stderr, "patience: warning:", Printable(text))
 		}
 	}
 	_, err := io.WriteString(w, b.String())

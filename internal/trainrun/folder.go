@@ -14,7 +14,8 @@ import (
 const (
 	ConfigFile     = "config.toml"
 	ManifestFile   = "run.json"
-	ModelFile      = "model.safetensors" // the best so far
+	ModelFile      = "model.safetensors"  // the best so far
+	ParentFile     = "parent.safetensors" // the model that training started from, if any
 	MetricsFile    = "metrics.csv"
 	CheckpointFile = "checkpoint.bin"
 	CurveFile      = "curve.png"
@@ -33,7 +34,7 @@ func GameFolder(game string) string {
 
 // HasFile reports whether a run's folder may have a file of this name.
 func HasFile(name string) bool {
-	return slices.Contains([]string{ConfigFile, ManifestFile, ModelFile, MetricsFile, CheckpointFile, CurveFile}, name) ||
+	return slices.Contains([]string{ConfigFile, ManifestFile, ModelFile, ParentFile, MetricsFile, CheckpointFile, CurveFile}, name) ||
 		strings.HasPrefix(name, EventsPrefix)
 }
 

@@ -2,6 +2,7 @@ package trainrun
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -26,6 +27,16 @@ func LocateModel(path, game string) (string, error) {
 	return "", fmt.Errorf("%s: the folder holds no %s for %s", path, ModelFile, game)
 }
 
+// IsModel reports whether path is a safetensors file, whole or not, or the folder of a model or of a
+// training run.
+func IsModel(path string) bool {
+	return exists(filepath.Join(path, ModelFile)) || Holds(path) || userfile.Begins(path, func(r io.Reader) bool {
+		var head [9]byte // the header's length, of which the last byte is 0, and its first byte
+		_, err := io.ReadFull(r, head[:])
+		return err == nil && string(head[7:]) == "\x00{"
+	})
+}
+
 // ReadModel returns the model that path stands for, as in [LocateModel], and the path of its file.
 func ReadModel(path, game string) (m *model.Model, file string, err error) {
 	if file, err = LocateModel(path, game); err != nil {
@@ -34,20 +45,22 @@ func ReadModel(path, game string) (m *model.Model, file string, err error) {
 	if m, err = model.ReadFile(file); err != nil {
 		return nil, file, userfile.UnusableError{Err: err}
 	}
-	if m.Algo == "ppo" && m.Mask == "" && filepath.Base(file) == ModelFile {
-		m.Mask = configuredMask(filepath.Join(filepath.Dir(file), ConfigFile))
+	if m.Algo == "ppo" && m.Mask == "" {
+		table, _ := Configured(file)["ppo"].(map[string]any)
+		m.Mask, _ = table["mask"].(string)
 	}
 	return m, file, nil
 }
 
-// configuredMask returns the mask of a PPO run, which the first release kept only in its config,
-// or "" if there is no such config.
-func configuredMask(path string) string {
-	var config map[string]any
-	if text, err := userfile.Read(path, userfile.MaxConfig); err != nil || userfile.DecodeTOML(path, text, &config) != nil {
-		return ""
+// Configured returns the config of the run whose model is at path, or nil if there is none. It has
+// the settings that a model may not record itself, such as the mask in the first release.
+func Configured(path string) (config map[string]any) {
+	if filepath.Base(path) != ModelFile {
+		return nil
 	}
-	table, _ := config["ppo"].(map[string]any)
-	mask, _ := table["mask"].(string)
-	return mask
+	path = filepath.Join(filepath.Dir(path), ConfigFile)
+	if text, err := userfile.Read(path, userfile.MaxConfig); err != nil || userfile.DecodeTOML(path, text, &config) != nil {
+		return nil
+	}
+	return config
 }

@@ -25,12 +25,20 @@ func Untuned() *Weights {
 	return &w
 }
 
+// A File is what a weights file holds.
+type File struct {
+	*Weights
+	// TestDeals is set if they were tuned on test deals.
+	TestDeals bool
+}
+
 // Parse reads a weights file, which name stands for in errors. A term that it leaves
 // out weighs nothing.
-func Parse(name string, text []byte) (*Weights, error) {
+func Parse(name string, text []byte) (*File, error) {
 	var file struct {
-		Version int                `toml:"version"`
-		Weights map[string]float64 `toml:"weights"`
+		Version   int                `toml:"version"`
+		TestDeals bool               `toml:"test_deals"`
+		Weights   map[string]float64 `toml:"weights"`
 	}
 	if err := userfile.DecodeTOML(name, text, &file); err != nil {
 		return nil, err
@@ -56,14 +64,18 @@ func Parse(name string, text []byte) (*Weights, error) {
 		}
 		w[i] = float32(weight)
 	}
-	return &w, nil
+	return &File{&w, file.TestDeals}, nil
 }
 
-// Format returns the weights as a file, to three decimals, under a comment.
-func (w *Weights) Format(comment string) []byte {
-	text := fmt.Appendf(nil, "# %s\nversion = %d\n\n[weights]\n", strings.Join(strings.Fields(comment), " "), fileVersion)
+// Format returns the file's text under a comment, with the weights to three decimals.
+func (f File) Format(comment string) []byte {
+	text := fmt.Appendf(nil, "# %s\nversion = %d\n", strings.Join(strings.Fields(comment), " "), fileVersion)
+	if f.TestDeals {
+		text = append(text, "test_deals = true\n"...)
+	}
+	text = append(text, "\n[weights]\n"...)
 	for i, t := range terms {
-		text = fmt.Appendf(text, "%-15s = %7.3f # %s\n", t.name, w[i], t.meaning)
+		text = fmt.Appendf(text, "%-15s = %7.3f # %s\n", t.name, f.Weights[i], t.meaning)
 	}
 	return text
 }

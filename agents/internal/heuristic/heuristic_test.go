@@ -70,8 +70,8 @@ func TestASpaceCountsOnlyIfItCanBeMade(t *testing.T) {
 }
 
 func TestFileRoundTrip(t *testing.T) {
-	w, err := Parse("w.toml", Untuned().Format("two\nlines"))
-	if err != nil || *w != *Untuned() {
+	w, err := Parse("w.toml", File{Untuned(), true}.Format("two\nlines"))
+	if err != nil || *w.Weights != *Untuned() || !w.TestDeals {
 		t.Errorf("got %v, %v", w, err)
 	}
 }
@@ -93,7 +93,7 @@ func TestBadFiles(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	f.Add(Untuned().Format(""))
+	f.Add(File{Untuned(), true}.Format(""))
 	for text := range badFiles {
 		f.Add([]byte(text))
 	}

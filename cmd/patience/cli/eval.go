@@ -11,6 +11,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/files/output"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/progress"
 	"github.com/patience/patience/internal/table"
@@ -23,7 +24,7 @@ type evalFlags struct {
 	split                       *deals.Split
 	seed                        *uint64
 	episodes, maxSteps, workers *int
-	thoughtful, resume          *bool
+	thoughtful, resume, inputs  *bool
 	shard                       *runs.Shard
 	format                      *table.Format
 }
@@ -60,6 +61,7 @@ Given the folder of a finished run, eval replays its games and prints its table.
 		record:     flags.String("record", "", "write every game to the game file `FILE`"),
 		out:        flags.String("out", "", "keep the run in the new folder `DIR`, for compare, report and merge"),
 		resume:     flags.Bool("resume", false, "continue the run in --out"),
+		inputs:     inputsFlag(cmd),
 	}
 	cmd.RunE = f.run
 	return cmd
@@ -76,9 +78,12 @@ func (f evalFlags) run(cmd *cobra.Command, args []string) error {
 		return printRun(cmd, args[0], *f.format)
 	}
 
-	if len(args) == 1 && isFolder(args[0]) {
-		_, err := runs.Open(args[0])
-		userfile.WarnOfNamesake(args[0], "config", err == nil)
+	if len(args) == 1 && eval.IsShippedConfig(args[0]) {
+		// The folder that the run is to be kept in cannot be meant as its config.
+		err := userfile.CheckWord(args[0], "config", func(path string) bool { return output.HoldsEvaluation(path) && !sameFile(path, *f.out) })
+		if err != nil {
+			return err
+		}
 	}
 
 	opts := eval.Options{MaxSteps: *f.maxSteps, Workers: *f.workers, Shard: *f.shard, Out: *f.out, Resume: *f.resume}
@@ -91,6 +96,9 @@ func (f evalFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	if err != nil {
 		return err
+	}
+	if *f.inputs {
+		return printInputs(cmd)
 	}
 	result, err := evaluate(cmd.Context(), suites, opts, *f.record)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/table"
 )
@@ -80,8 +81,20 @@ func thoughtfulFlag(cmd *cobra.Command) *bool {
 }
 
 func dealsFlag(cmd *cobra.Command) *string {
-	return cmd.Flags().String("deals", "shuffled",
+	return wordFlag(cmd, "deals", "shuffled",
 		"deal `SOURCE`: shuffled, screened, winnable[:easy|:medium|:hard], mined, pysol:FIRST-LAST or a game file")
+}
+
+// wordFlag adds a flag that names something shipped, or else a file. Its default is the shipped
+// thing, whatever files are about.
+func wordFlag(cmd *cobra.Command, name, standard, usage string) *string {
+	value := cmd.Flags().String(name, userfile.Shipped+standard, usage)
+	cmd.Flags().Lookup(name).DefValue = standard
+	return value
+}
+
+func allowTestDealsFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("allow-test-deals", false, "let test deals go into the result; every table that it plays in will say so")
 }
 
 // episodesFlag adds --episodes, which is 0 unless given; see [deals.Count].
@@ -105,7 +118,9 @@ func formatFlag(cmd *cobra.Command) *table.Format {
 // loadGames returns the games that a repeated flag names, or else the built-in ones.
 func loadGames(names []string) (games []*engine.Game, err error) {
 	if len(names) == 0 {
-		names = engine.Games()
+		for _, name := range engine.Games() {
+			names = append(names, userfile.Shipped+name)
+		}
 	}
 	games = make([]*engine.Game, len(names))
 	for i, name := range names {

@@ -25,7 +25,7 @@ this solver finds easy. With --deals, it tries the deals of another source.`,
 		Args:    cobra.NoArgs,
 	}
 	var (
-		name        = cmd.Flags().String("game", "thirty-nine-steps", "a built-in `GAME`, or the path of a rules file")
+		name        = wordFlag(cmd, "game", "thirty-nine-steps", "a built-in `GAME`, or the path of a rules file")
 		count       = intFlag(cmd, "count", 100, 1, limit.Episodes, "number of deals to find")
 		episodes    = intFlag(cmd, "episodes", defaultEpisodes, 1, limit.Episodes, "number of deals to try, at most")
 		spec        = dealsFlag(cmd)

@@ -29,7 +29,7 @@ func newPlay() *cobra.Command {
 			"  patience play saved.jsonl --agent runs/td",
 		Args: cobra.MaximumNArgs(1),
 	}
-	name := cmd.Flags().String("game", engine.Games()[0], "a built-in `GAME`, or the path of a rules file")
+	name := wordFlag(cmd, "game", engine.Games()[0], "a built-in `GAME`, or the path of a rules file")
 	spec, split, seed := dealsFlag(cmd), splitFlag(cmd, deals.Train), seedFlag(cmd)
 	id := cmd.Flags().String("id", "", "open only the games of FILE with this `ID`")
 	helpers := cmd.Flags().StringArray("agent", nil, "an `AGENT` to give hints and to watch, ahead of the built-in ones; may be repeated")

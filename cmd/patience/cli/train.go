@@ -36,22 +36,23 @@ func newTrain() *cobra.Command {
 		key   string
 		value any
 	}{
-		"game":      {"game", flags.String("game", "thieves-of-egypt", "`GAME` by name or rules file; picks one of a config's games")},
-		"deals":     {"deals", dealsFlag(cmd)},
-		"split":     {"split", splitFlag(cmd, deals.Train)},
-		"pool":      {"pool", intFlag(cmd, "pool", 0, 0, limit.Episodes, "train on the first N deals only")},
-		"algo":      {"algo", flags.String("algo", "td", "the algorithm: `ALGO` is one of "+strings.Join(train.Algorithms(), ", "))},
-		"init":      {"init", flags.String("init", "", "start from the weights of `MODEL`: a file, a run's folder, or value or ppo for the shipped one")},
-		"steps":     {"steps", intFlag(cmd, "steps", 0, 1, math.MaxInt, "budget of moves for each game")},
-		"minutes":   {"minutes", newFlag(cmd, "minutes", "M", 0, parseMinutes, "budget of time for each game")},
-		"seed":      {"seed", seed},
-		"workers":   {"workers", workersFlag(cmd)},
-		"max-steps": {"max_steps", maxStepsFlag(cmd)},
-		"episodes":  {"test.episodes", intFlag(cmd, "episodes", 1000, 0, limit.Episodes, "test deals in the closing table; 0 leaves it out")},
-		"backend":   {"ppo.backend", flags.String("backend", "go", "PPO's `BACKEND`: go or torch")},
-		"device":    {"ppo.device", flags.String("device", "auto", "`DEVICE` of the torch back end: auto, cpu or cuda")},
-		"reward":    {"ppo.reward", flags.String("reward", "cards", "PPO's `REWARD`: cards, win or shaped")},
-		"mask":      {"ppo.mask", flags.String("mask", "useful", "PPO's `MASK`: useful or legal")},
+		"game":             {"game", flags.String("game", "thieves-of-egypt", "`GAME` by name or rules file; picks one of a config's games")},
+		"deals":            {"deals", dealsFlag(cmd)},
+		"split":            {"split", splitFlag(cmd, deals.Train)},
+		"pool":             {"pool", intFlag(cmd, "pool", 0, 0, limit.Episodes, "train on the first N deals only")},
+		"algo":             {"algo", flags.String("algo", "td", "the algorithm: `ALGO` is one of "+strings.Join(train.Algorithms(), ", "))},
+		"init":             {"init", flags.String("init", "", "start from the weights of `MODEL`: a file, a run's folder, or value or ppo for the shipped one")},
+		"steps":            {"steps", intFlag(cmd, "steps", 0, 1, math.MaxInt, "budget of moves for each game")},
+		"minutes":          {"minutes", newFlag(cmd, "minutes", "M", 0, parseMinutes, "budget of time for each game")},
+		"seed":             {"seed", seed},
+		"workers":          {"workers", workersFlag(cmd)},
+		"max-steps":        {"max_steps", maxStepsFlag(cmd)},
+		"episodes":         {"test.episodes", intFlag(cmd, "episodes", 1000, 0, limit.Episodes, "test deals in the closing table; 0 leaves it out")},
+		"allow-test-deals": {"allow_test_deals", allowTestDealsFlag(cmd)},
+		"backend":          {"ppo.backend", flags.String("backend", "go", "PPO's `BACKEND`: go or torch")},
+		"device":           {"ppo.device", flags.String("device", "auto", "`DEVICE` of the torch back end: auto, cpu or cuda")},
+		"reward":           {"ppo.reward", flags.String("reward", "cards", "PPO's `REWARD`: cards, win or shaped")},
+		"mask":             {"ppo.mask", flags.String("mask", "useful", "PPO's `MASK`: useful or legal")},
 	}
 	flags.Lookup("deals").Usage += "; or a mix, as screened=3,winnable:hard=1"
 	flags.Lookup("seed").Usage = "seed of the first weights, of exploration and of the training deals"
@@ -65,7 +66,7 @@ func newTrain() *cobra.Command {
 	})
 	flags.StringVar(&options.Dir, "out", "", "the run's folder `DIR` (default a new one under runs)")
 	flags.BoolVar(&options.Resume, "resume", false, "continue the run in the folder that --out names")
-	format := formatFlag(cmd)
+	format, inputs := formatFlag(cmd), inputsFlag(cmd)
 	cmd.MarkFlagsMutuallyExclusive("steps", "minutes")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -89,11 +90,15 @@ func newTrain() *cobra.Command {
 			return usagef("%s and %s: give one budget, not both", flagOf["steps"], flagOf["minutes"])
 		}
 		options.Progress = cmd.ErrOrStderr()
+		if *inputs {
+			if err := train.Check(options); err != nil {
+				return blame(err, flagOf)
+			}
+			return printInputs(cmd)
+		}
 		result, err := train.Run(cmd.Context(), options)
-		if bad, ok := errors.AsType[*train.OverrideError](err); ok {
-			return usagef("%s: %s", flagOf[bad.Key], strings.TrimPrefix(bad.Err.Error(), bad.Key+": "))
-		} else if err != nil {
-			return err
+		if err != nil {
+			return blame(err, flagOf)
 		}
 		display := progress.New(os.Stderr, "")
 		table, err := result.Test(cmd.Context(), display.Count("test episodes"))
@@ -107,6 +112,14 @@ func newTrain() *cobra.Command {
 		return table.Write(cmd.OutOrStdout(), string(*format))
 	}
 	return cmd
+}
+
+// blame words a fault in an override as one in the flag that set its key.
+func blame(err error, flagOf map[string]string) error {
+	if bad, ok := errors.AsType[*train.OverrideError](err); ok {
+		return usagef("%s: %s", flagOf[bad.Key], strings.TrimPrefix(bad.Err.Error(), bad.Key+": "))
+	}
+	return err
 }
 
 func parseMinutes(text string) (float64, error) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,8 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/files/output"
+	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/seen"
 )
 
 func newTune() *cobra.Command {
@@ -20,18 +23,16 @@ func newTune() *cobra.Command {
 Play them with --agent heuristic:weights=FILE.`,
 		Args: cobra.NoArgs,
 	}
-	gameName := cmd.Flags().String("game", "thieves-of-egypt", "a game's name, or a rules file")
+	gameName := wordFlag(cmd, "game", "thieves-of-egypt", "a game's name, or a rules file")
 	out := cmd.Flags().String("out", "", "write the weights to this file in place of standard output")
 	spec, split, seed := dealsFlag(cmd), splitFlag(cmd, deals.Validation), seedFlag(cmd)
 	workers, maxSteps := workersFlag(cmd), maxStepsFlag(cmd)
 	generations := intFlag(cmd, "generations", 20, 1, 10_000, "generations of candidates")
 	population := intFlag(cmd, "population", 24, 8, 10_000, "candidates in a generation")
 	episodes := intFlag(cmd, "episodes", 60, 1, 1_000_000, "deals that each candidate plays")
+	allowTests := allowTestDealsFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *split == deals.Test {
-			return usagef("test deals are for reporting: tune on validation or train")
-		}
 		game, err := engine.Load(*gameName)
 		if err != nil {
 			return err
@@ -46,15 +47,17 @@ Play them with --agent heuristic:weights=FILE.`,
 			}
 		}
 		text, err := agents.Tune(cmd.Context(), agents.Tuning{
-			Deals: source, Generations: *generations, Population: *population, Episodes: *episodes,
-			MaxSteps: *maxSteps, Workers: *workers, Seed: *seed,
+			Game: game, Deals: source, Generations: *generations, Population: *population, Episodes: *episodes,
+			MaxSteps: *maxSteps, Workers: *workers, Seed: *seed, AllowTestDeals: *allowTests,
 			Report: func(generation int, cards float64) {
 				fmt.Fprintf(cmd.ErrOrStderr(), "generation %d of %d: %.1f cards\n", generation, *generations, cards)
 			},
 		}, fmt.Sprintf(
 			"patience tune --game %s --deals %s --split %s --seed %d --generations %d --population %d --episodes %d --max-steps %d",
-			*gameName, source.Name(), *split, *seed, *generations, *population, *episodes, *maxSteps))
-		if err != nil {
+			userfile.Bare(*gameName), source.Name(), *split, *seed, *generations, *population, *episodes, *maxSteps))
+		if errors.Is(err, seen.ErrTestDeals) {
+			return usageError{err}
+		} else if err != nil {
 			return err
 		}
 		if *out != "" {

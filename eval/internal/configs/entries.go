@@ -12,6 +12,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 // Settings are the keys that a config has at its top and may set again for one
@@ -71,11 +72,16 @@ type Entry struct {
 func (c *Config) Entries(games []string, flags Settings) (entries []Entry, chosen bool) {
 	var tables []gameTable
 	for _, name := range games {
-		own := slices.DeleteFunc(slices.Clone(c.Games), func(t gameTable) bool { return !strings.EqualFold(t.Game, name) })
+		own := slices.DeleteFunc(slices.Clone(c.Games), func(t gameTable) bool { return !strings.EqualFold(userfile.Bare(t.Game), userfile.Bare(name)) })
 		if len(own) == 0 {
 			own = []gameTable{{Game: name}}
 		}
-		tables = append(tables, own...)
+		for _, t := range own {
+			if userfile.Bare(name) != name {
+				t.Game = name
+			}
+			tables = append(tables, t)
+		}
 	}
 	if len(games) == 0 {
 		tables = c.Games

@@ -12,6 +12,7 @@ import (
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/dealid"
 	"github.com/patience/patience/internal/dealmix"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/model"
 )
@@ -89,6 +90,9 @@ func (c *Counter) Add(e *runs.Episode) {
 	}
 }
 
+// Repeats reports whether the last episode's deal has come before.
+func (c *Counter) Repeats() bool { return c.repeats > 0 }
+
 // originOf goes by the id where a row has no origin, as the first release's have not.
 func originOf(e *runs.Episode) deals.Kind {
 	if e.Origin != "" {
@@ -117,16 +121,15 @@ func Rate(k, n int, c runs.Census) stats.Rate {
 // the model's metadata names. How many of them training reached is not known.
 func namedDeals(m *model.Ancestor, s *runs.Suite) func(id string) bool {
 	game, _ := engine.NewGame(s.Rules)
-	mix, _ := dealmix.Parse(m.Deals) // one source is no mix, and has no parts
 	var sources []deals.Source
-	for _, p := range append(mix, dealmix.Part{Source: m.Deals}) {
+	for _, name := range dealmix.Sources(m.Deals) {
 		switch {
-		case dealid.Fixes(deals.KindOf(p.Source)):
-			if source, err := deals.Open(game, p.Source, cmp.Or(deals.Split(m.Split), deals.Train), m.Seed); err == nil {
+		case dealid.Fixes(deals.KindOf(name)):
+			if source, err := deals.Open(game, userfile.Shipped+name, cmp.Or(deals.Split(m.Split), deals.Train), m.Seed); err == nil {
 				sources = append(sources, source)
 			}
 		// A file is known by its last name, since the two commands may run in different folders.
-		case s.Split == "" && path.Base(p.Source) == path.Base(s.Deals):
+		case s.Split == "" && path.Base(name) == path.Base(s.Deals):
 			return func(string) bool { return true }
 		}
 	}

@@ -72,8 +72,13 @@ func Check(path string) error {
 
 func inRun(path string) bool {
 	dir, name := filepath.Dir(path), filepath.Base(path)
-	_, noManifest := os.Stat(filepath.Join(dir, EvalManifest))
-	return IsOfEvaluation(name) && noManifest == nil || isOfTraining(name) && trainrun.Holds(dir)
+	return IsOfEvaluation(name) && HoldsEvaluation(dir) || isOfTraining(name) && trainrun.Holds(dir) || trainrun.IsOfSweep(path)
+}
+
+// HoldsEvaluation reports whether dir is an evaluation's folder.
+func HoldsEvaluation(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, EvalManifest))
+	return err == nil
 }
 
 // PartOfRun returns the error for an output that would replace a file of a run.

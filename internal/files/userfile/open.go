@@ -15,6 +15,7 @@ var inputs struct {
 	sync.Mutex
 	remember bool
 	files    []fs.FileInfo
+	paths    []string // of the files
 	pipes    []*pipe
 }
 
@@ -31,6 +32,13 @@ func WasRead(file fs.FileInfo) bool {
 	inputs.Lock()
 	defer inputs.Unlock()
 	return slices.ContainsFunc(inputs.files, func(read fs.FileInfo) bool { return os.SameFile(read, file) })
+}
+
+// Paths returns, in order, the paths by which the process has opened plain files since [Remember].
+func Paths() []string {
+	inputs.Lock()
+	defer inputs.Unlock()
+	return slices.Compact(slices.Sorted(slices.Values(inputs.paths)))
 }
 
 // Open opens an input. Its errors begin with the path.
@@ -66,7 +74,7 @@ func Stream(path string) (io.ReadCloser, error) {
 	inputs.Lock()
 	defer inputs.Unlock()
 	if info, err := f.Stat(); err == nil && inputs.remember && info.Mode().IsRegular() {
-		inputs.files = append(inputs.files, info)
+		inputs.files, inputs.paths = append(inputs.files, info), append(inputs.paths, path)
 	}
 	return f, nil
 }
@@ -105,8 +113,8 @@ func PathError(path string, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-// An UnusableError is of a file that is damaged or missing, not one that is for another game.
-// A caller that tries every game must not pass over it.
+// An UnusableError is of an input that is damaged, missing or ambiguous, not one that is for another
+// game. A caller that tries every game must not pass over it.
 type UnusableError struct{ Err error }
 
 func (e UnusableError) Error() string { return e.Err.Error() }

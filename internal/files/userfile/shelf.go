@@ -9,7 +9,6 @@ import (
 
 	"github.com/patience/patience/configs"
 	"github.com/patience/patience/internal/suggest"
-	"github.com/patience/patience/internal/warn"
 )
 
 // A Shelf is the shipped configs that its patterns match in [configs.FS]. Each goes
@@ -27,25 +26,23 @@ func (s Shelf) List() (names, files []string) {
 	return names, files
 }
 
-// Has reports whether a config of that name is shipped.
-func (s Shelf) Has(name string) bool {
+// Has reports whether a word names a shipped config.
+func (s Shelf) Has(word string) bool {
 	names, _ := s.List()
-	return slices.Contains(names, strings.ToLower(name))
+	return slices.Contains(names, strings.ToLower(Bare(word)))
 }
 
-// Read returns the text of the file at a path, or else of the shipped config of that name.
+// Read returns the text of the shipped config of that name, or else of the file at that path.
 func (s Shelf) Read(nameOrPath string) ([]byte, error) {
-	info, err := os.Stat(nameOrPath)
-	if err == nil && !info.IsDir() || strings.ContainsAny(nameOrPath, `./\`) {
-		if s.Has(nameOrPath) {
-			warn.Printf("%s names both a file here and a shipped config. The file is used; rename it to use the shipped one", nameOrPath)
-		}
-		return Read(nameOrPath, MaxConfig)
-	}
 	names, files := s.List()
-	i := slices.Index(names, strings.ToLower(nameOrPath))
-	if i < 0 {
+	if i := slices.Index(names, strings.ToLower(Bare(nameOrPath))); i >= 0 {
+		if err := CheckWord(nameOrPath, "config", IsText); err != nil {
+			return nil, err
+		}
+		return configs.FS.ReadFile(files[i])
+	}
+	if info, err := os.Stat(nameOrPath); (err != nil || info.IsDir()) && !strings.ContainsAny(nameOrPath, `./\`) {
 		return nil, suggest.Unknown("config", nameOrPath, names)
 	}
-	return configs.FS.ReadFile(files[i])
+	return Read(nameOrPath, MaxConfig)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/seed"
 	"github.com/patience/patience/train/learn"
 )
@@ -19,7 +20,8 @@ type teacher struct {
 }
 
 func newTeacher(config env.Config, spec string) (*teacher, error) {
-	f, err := agents.Open(config.Game, spec)
+	// The loop has refused a word of the user's that could mean two agents.
+	f, err := userfile.OpenNamed(spec, false, func(spec string) (agents.Factory, error) { return agents.Open(config.Game, spec) })
 	if err != nil {
 		return nil, learn.InKey("teacher", err)
 	}

@@ -90,6 +90,9 @@ func (c *Config) Inherit(m *model.Model) {
 	c.Mask = cmp.Or(m.Mask, c.Mask)
 }
 
+// TeacherSpec returns the agent to learn from, if any.
+func (c *Config) TeacherSpec() string { return c.Teacher }
+
 // Check reports the first setting that is wrong.
 func (c Config) Check() error {
 	_, badMask := env.ParseMask(c.Mask)

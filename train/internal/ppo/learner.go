@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/internal/seed"
 	"github.com/patience/patience/model"
@@ -128,6 +129,6 @@ func (l *learner) descend(n int, rate float64) error {
 
 func (l *learner) Model() *model.Model {
 	m := l.net.Model()
-	m.Teacher, m.Mask = l.Teacher, string(l.rollout.envs.Env(0).Config().Mask)
+	m.Teacher, m.Mask = userfile.Bare(l.Teacher), string(l.rollout.envs.Env(0).Config().Mask)
 	return m
 }

@@ -37,10 +37,10 @@ func describeGame(game *engine.Game, o *observer) opened {
 // describeEnvironment adds to [describeGame] what is particular to an environment.
 func describeEnvironment(c env.Config, o *observer) opened {
 	var ends []string
-	for end := range env.StepLimit + 1 {
+	for end := range env.GaveUp + 1 {
 		ends = append(ends, end.String())
 	}
 	about, size := describeGame(c.Game, o), pictureSize(c.Game)
-	about["ends"], about["picture"], about["max_steps"], about["deals"] = ends, []int{size.Y, size.X, 3}, c.MaxSteps, c.Deals.Len()
+	about["ends"], about["picture"], about["max_steps"] = ends, []int{size.Y, size.X, 3}, c.MaxSteps
 	return about
 }

@@ -21,8 +21,10 @@ type environments struct {
 	batch     env.Batch // of the buffers that are not the caller's
 	// episodes changes, for a slot, whenever it leaves an episode.
 	episodes []int
-	players  map[int]*players // by the caller's numbers
-	finder   *dealid.Finder
+	// indexes holds, for a slot whose deal was given or resampled, the index that it had in its source.
+	indexes []int
+	players map[int]*players // by the caller's numbers
+	finder  *dealid.Finder
 }
 
 func newEnvironments(_ context.Context, r *request) (object, opened, error) {
@@ -39,7 +41,7 @@ func environmentsOf(v *env.Vector, shape shape, autoreset string) *environments 
 	e := &environments{
 		vector: v, config: v.Env(0).Config(), shape: shape, autoreset: autoreset,
 		batch:    env.Batch{Rewards: make([]float64, n), Infos: make([]env.Info, n)},
-		episodes: make([]int, n), players: map[int]*players{}, finder: new(dealid.Finder),
+		episodes: make([]int, n), indexes: make([]int, n), players: map[int]*players{}, finder: new(dealid.Finder),
 	}
 	if shape.kind == policynet.Buried && autoreset == "SameStep" {
 		e.batch.FinalViews = make([]engine.View, n)
@@ -70,6 +72,10 @@ func (e *environments) call(ctx context.Context, r *request, m *Memory) (any, er
 		return nil, e.masks(m)
 	case "clone":
 		return e.clone(), nil
+	case "copy":
+		return e.fairCopy()
+	case "limit":
+		return nil, e.limit(r.MaxSteps)
 	case "save":
 		state, err := e.vector.MarshalBinary()
 		return string(state), err
@@ -126,8 +132,66 @@ func (e *environments) resample(r *request) (any, error) {
 func (e *environments) clone() *environments {
 	twin := environmentsOf(e.vector.Clone(), e.shape, e.autoreset)
 	copy(twin.episodes, e.episodes)
+	for i := range twin.indexes {
+		twin.indexes[i] = e.dealIndex(i)
+	}
 	twin.finder = e.finder
 	return twin
+}
+
+// fairCopy returns a clone that knows no more than the player does.
+func (e *environments) fairCopy() (any, error) {
+	twin := e.clone()
+	for i := range twin.vector.Len() {
+		if err := twin.vector.Env(i).ForgetUnseen(); err != nil {
+			return nil, err
+		}
+	}
+	return twin, nil
+}
+
+// dealIndex returns the index of a slot's deal, from which an agent draws its randomness.
+func (e *environments) dealIndex(slot int) int {
+	if index := e.vector.Env(slot).DealIndex(); index >= 0 {
+		return index
+	}
+	return e.indexes[slot]
+}
+
+// limit sets the step limit of every slot.
+func (e *environments) limit(steps int) error {
+	for i := range e.vector.Len() {
+		if err := e.vector.Env(i).SetMaxSteps(steps); err != nil {
+			return err
+		}
+	}
+	e.config = e.vector.Env(0).Config()
+	return nil
+}
+
+// join opens a vector that steps single environments together, and leaves their resets to them.
+// The caller must not use it and them at once.
+func (l *Library) join(r *request) (any, error) {
+	var (
+		envs  []*env.Env
+		shape shape
+	)
+	for _, handle := range r.Members {
+		if err := l.with(handle, func(o object) error {
+			envs, shape = append(envs, o.(*environments).vector.Env(0)), o.(*environments).shape
+			return nil
+		}); err != nil {
+			return nil, err
+		}
+	}
+	v, err := env.Join(envs, r.Workers)
+	if err != nil {
+		return nil, err
+	}
+	shape.envs = v.Len()
+	about := describeEnvironment(envs[0].Config(), &shape.observer)
+	about["handle"] = l.add(environmentsOf(v, shape, "Disabled"))
+	return about, nil
 }
 
 // over yields the slots whose episodes have ended, and wait for the caller to reset them.

@@ -37,7 +37,7 @@ type game struct {
 	elapsed time.Duration
 }
 
-func newEvaluation(_ context.Context, r *request) (object, opened, error) {
+func newEvaluation(ctx context.Context, r *request) (object, opened, error) {
 	v, shape, err := r.vector(*cmp.Or(r.Seed, new(uint64)))
 	if err != nil {
 		return nil, nil, err
@@ -56,6 +56,13 @@ func newEvaluation(_ context.Context, r *request) (object, opened, error) {
 	}
 	if r.Lenient {
 		policy.Options["on_illegal"] = "ignore"
+	}
+	if len(r.TrainedOn) > 0 {
+		m, err := modelOf(ctx, e.config.Game, r.TrainedOn)
+		if err != nil {
+			return nil, nil, err
+		}
+		policy.Describe(m, e.config.Game)
 	}
 	e.run, err = eval.NewImport(
 		eval.Suite{Game: e.config.Game, Source: e.config.Deals, Episodes: r.Episodes, Agents: []agents.Factory{policy}},
@@ -149,13 +156,14 @@ func (e *evaluation) deal() error {
 }
 
 // sample returns, as a game file's line, a game that the player cannot tell from that of a row.
-// Its unseen cards owe nothing to the true ones.
+// Its unseen cards owe nothing to the true ones, and are in the order of the seed that comes with it.
 func (e *evaluation) sample(row int) (any, error) {
 	if row < 0 || row >= len(e.games) {
 		return nil, fmt.Errorf("there is no game in row %d", row)
 	}
 	g := e.games[row]
-	twin, err := g.Resample(seed.Derive(uint64(g.deal), uint64(g.Info().Steps)))
+	order := seed.Derive(uint64(g.deal), uint64(g.Info().Steps))
+	twin, err := g.Resample(order)
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +173,7 @@ func (e *evaluation) sample(row int) (any, error) {
 	}
 	var line bytes.Buffer
 	err = gamefile.NewWriter(&line).Write(&gamefile.Record{Game: e.config.Game, Start: start, Moves: twin.Moves(nil)})
-	return json.RawMessage(line.Bytes()), err
+	return []any{json.RawMessage(line.Bytes()), order}, err
 }
 
 func (e *evaluation) finish() (any, error) {

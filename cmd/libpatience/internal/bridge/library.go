@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -24,11 +23,10 @@ var (
 
 // A Library holds the open objects. The zero value is ready, and threads may share it.
 type Library struct {
-	mu       sync.Mutex
-	last     int64 // handles are never reused, and 0 is the library's own
-	objects  map[int64]*entry
-	jobs     map[int64]*job // by ticket
-	warnings []string       // for the next answer
+	mu      sync.Mutex
+	last    int64 // handles are never reused, and 0 is the library's own
+	objects map[int64]*entry
+	jobs    map[int64]*job // by ticket
 }
 
 type object interface {
@@ -70,14 +68,15 @@ type request struct {
 	// Of is the handle of a single environment that the request is about, and of a copy of it.
 	Of int64 `json:"of"`
 	of *env.Env
+	// Members are the handles of the single environments to join.
+	Members []int64 `json:"members"`
 }
 
 // An answer holds a value, or an error and its kind.
 type answer struct {
-	Value    any      `json:"value"`
-	Error    string   `json:"error,omitempty"`
-	Kind     string   `json:"kind,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
+	Value any    `json:"value"`
+	Error string `json:"error,omitempty"`
+	Kind  string `json:"kind,omitempty"`
 }
 
 // Call answers a request to the object of a handle. Handle 0 opens objects.
@@ -106,7 +105,7 @@ func (l *Library) Call(handle int64, text []byte, m *Memory) []byte {
 		}
 		return err
 	})
-	return l.encode(value, err)
+	return encode(value, err)
 }
 
 func (l *Library) do(ctx context.Context, handle int64, r *request, m *Memory) (value any, err error) {
@@ -131,15 +130,6 @@ func (l *Library) do(ctx context.Context, handle int64, r *request, m *Memory) (
 	return value, err
 }
 
-// Warn adds a warning to the next answer.
-func (l *Library) Warn(text string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !slices.Contains(l.warnings, text) {
-		l.warnings = append(l.warnings, text)
-	}
-}
-
 // Step steps the environments of a handle. It returns nil, or a failed answer.
 func (l *Library) Step(handle int64, m *Memory) []byte {
 	err := guard(func() error {
@@ -148,7 +138,7 @@ func (l *Library) Step(handle int64, m *Memory) []byte {
 	if err == nil {
 		return nil
 	}
-	return l.encode(nil, err)
+	return encode(nil, err)
 }
 
 // openers make the objects of each kind, and say what the caller needs to know of them.
@@ -158,8 +148,11 @@ var openers = map[string]func(context.Context, *request) (object, opened, error)
 
 // serve answers a request to the library itself.
 func (l *Library) serve(ctx context.Context, r *request) (any, error) {
-	if r.Op == "policy" {
+	switch r.Op {
+	case "policy":
 		return readPolicy(r)
+	case "join":
+		return l.join(r)
 	}
 	open := openers[r.Op]
 	if open == nil {
@@ -225,17 +218,14 @@ func guard(f func() error) (err error) {
 	return f()
 }
 
-func (l *Library) encode(value any, err error) []byte {
+func encode(value any, err error) []byte {
 	a := answer{Value: value}
 	if err != nil {
 		a = answer{Error: err.Error(), Kind: kindOf(err)}
 	}
-	l.mu.Lock()
-	a.Warnings, l.warnings = l.warnings, nil
-	l.mu.Unlock()
 	text, err := json.Marshal(a)
 	if err != nil {
-		return l.encode(nil, fmt.Errorf("%w: %w", errPanic, err))
+		return encode(nil, fmt.Errorf("%w: %w", errPanic, err))
 	}
 	return text
 }

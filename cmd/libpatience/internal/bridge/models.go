@@ -10,6 +10,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/nn/policynet"
+	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
 )
@@ -64,6 +65,8 @@ func readPolicy(r *request) (any, error) {
 	}
 	about := describeGame(game, &o)
 	about["network"], about["observation"], about["mask"] = m.Arch, o.kind, cmp.Or(m.Mask, string(env.MaskUseful))
+	m.TestDeals = seen.TestsWentInto(m)
+	about["trained_on"] = lesson{Known: &m.Info, Name: cmp.Or(r.Model, "ppo")}
 	about["layers"], about["params"] = net.Layers, net.Params
 	about["fits"], about["equals"], about["decks"], about["run_moves"] = fits, equals, deal.Decks(), deal.RunMoves()
 	return about, err

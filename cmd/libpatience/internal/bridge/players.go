@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,6 +42,10 @@ func (e *environments) player(r *request) (*players, error) {
 	if f.Thoughtful && !e.config.Thoughtful {
 		return nil, errors.New("a thoughtful agent needs a thoughtful environment")
 	}
+	if e.config.Mask == env.MaskUseful && f.Mask != env.MaskUseful && !f.KeepsToUseful {
+		return nil, fmt.Errorf(`%s plays moves that the useful mask bars, and that mask would end games that it wins; `+
+			`make the environment with mask="legal"`, f.Name)
+	}
 	p := &players{r.Agent, f, make([]seat, e.vector.Len())}
 	for _, other := range e.players {
 		if other.spec == p.spec && maps.Equal(other.factory.Options, f.Options) && reflect.DeepEqual(other.factory.Model, f.Model) {
@@ -68,7 +73,7 @@ func (e *environments) act(ctx context.Context, r *request) ([]int, error) {
 		group.Go(func() error {
 			return guard(func() (err error) {
 				for i := w; i < len(actions) && err == nil; i += workers {
-					actions[i], err = p.act(ctx, i, e.vector.Env(i), e.episodes[i])
+					actions[i], err = p.act(ctx, e, i, r.MaxSteps)
 				}
 				return err
 			})
@@ -77,7 +82,9 @@ func (e *environments) act(ctx context.Context, r *request) ([]int, error) {
 	return actions, group.Wait()
 }
 
-func (p *players) act(ctx context.Context, slot int, e *env.Env, episode int) (int, error) {
+// act returns the action for one slot. Unless limit is 0, a wrapper ends its episode after so many steps.
+func (p *players) act(ctx context.Context, all *environments, slot, limit int) (int, error) {
+	e, episode := all.vector.Env(slot), all.episodes[slot]
 	if episode == 0 {
 		return 0, env.ErrNeedsReset
 	}
@@ -90,17 +97,14 @@ func (p *players) act(ctx context.Context, slot int, e *env.Env, episode int) (i
 	}
 	if s.episode != episode {
 		// As in an evaluation, the seed is that of the deal's place, whatever was played before.
-		index := e.DealIndex()
-		if s.episode = episode; index < 0 {
-			index = slot
-		}
-		s.agent.Reset((&runs.Agent{Seed: p.factory.Seed}).EpisodeSeed(index))
+		s.episode = episode
+		s.agent.Reset((&runs.Agent{Seed: p.factory.Seed}).EpisodeSeed(all.dealIndex(slot)))
 	}
 	history, err := e.History()
 	if err != nil {
 		return 0, err
 	}
-	m := agents.WithContext(ctx, s.agent).Act(&agents.Turn{View: *e.View(), History: history, StepsLeft: e.Config().MaxSteps - e.Info().Steps})
+	m := agents.WithContext(ctx, s.agent).Act(&agents.Turn{View: *e.View(), History: history, StepsLeft: stepsLeft(e, limit)})
 	switch {
 	case ctx.Err() != nil:
 		s.episode = 0 // so that the agent is reset
@@ -111,4 +115,10 @@ func (p *players) act(ctx context.Context, slot int, e *env.Env, episode int) (i
 		return 0, fmt.Errorf("%s chose the illegal move %v", p.factory.Name, m)
 	}
 	return e.ActionSpace().Action(e.View(), m), nil
+}
+
+// stepsLeft returns the steps that e's limit still allows, and a wrapper's unless that is 0.
+func stepsLeft(e *env.Env, limit int) int {
+	own := e.Config().MaxSteps
+	return max(0, min(own, cmp.Or(limit, own))-e.Info().Steps)
 }

@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/limit"
+	"github.com/patience/patience/internal/seen"
 )
 
 // maxRecordingBytes bounds the observations and masks of recordings.
@@ -25,6 +27,8 @@ type recordings struct {
 	env   *env.Env // replays them under the legal mask, so that none stalls
 	mask  env.Mask // is written
 	shape shape
+	// testDeals is set if some are on test deals, as the caller allows.
+	testDeals bool
 }
 
 func newRecordings(ctx context.Context, r *request) (object, opened, error) {
@@ -49,7 +53,12 @@ func newRecordings(ctx context.Context, r *request) (object, opened, error) {
 	for _, g := range o.games {
 		ids, players, lengths = append(ids, g.ID), append(players, g.Agent), append(lengths, len(g.Moves))
 	}
+	known, err := knownOf(o, len(o.games), o.testDeals)
+	if err != nil {
+		return nil, nil, err
+	}
 	about := describeEnvironment(o.env.Config(), &o.shape.observer)
+	about["trained_on"] = lesson{Known: known}
 	about["ids"], about["agents"], about["lengths"] = ids, players, lengths
 	return o, about, nil
 }
@@ -62,7 +71,7 @@ func (o *recordings) read(ctx context.Context, r *request) (err error) {
 			return err
 		}
 	}
-	name, rows := cmp.Or(r.Path, "records"), 0
+	name, rows, tests := cmp.Or(r.Path, "records"), 0, &seen.Tests{}
 	for g, err := range recorded(r) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
@@ -82,6 +91,12 @@ func (o *recordings) read(ctx context.Context, r *request) (err error) {
 			}
 		case g.Game.Hash() != o.games[0].Game.Hash():
 			return fmt.Errorf("%s holds games of both %s and %s: choose one with game=", name, o.games[0].Game.Name(), g.Game.Name())
+		}
+		if tests.Game = g.Game; !o.testDeals && tests.Has(g.ID, &g.Start) {
+			if o.testDeals = true; !r.AllowTestDeals {
+				return fmt.Errorf("%w; record games with --split train, or allow these with allow_test_deals=True",
+					seen.Refusal(name, cmp.Or(g.ID, fmt.Sprint("that of line ", g.Line))))
+			}
 		}
 		if rows += len(g.Moves); rows > maxRecordingBytes/(o.shape.size()+o.shape.actions) {
 			return fmt.Errorf(`the arrays of %s would be over the limit of %d GiB: take at most episodes=%d, or use observation="cards"`,
@@ -124,6 +139,14 @@ func recorded(r *request) iter.Seq2[*gamefile.Record, error] {
 }
 
 func (*recordings) close() {}
+
+// The games' deals are a [deals.Source], of which a policy may keep a record.
+
+func (o *recordings) Name() string                         { return "recorded games" }
+func (o *recordings) Len() int                             { return len(o.games) }
+func (o *recordings) Deal(index int) (engine.State, error) { return o.games[index].Start, nil }
+func (o *recordings) ID(index int) string                  { return o.games[index].ID }
+func (o *recordings) WithSeed(uint64) deals.Source         { return o }
 
 // call writes some of the games: a row for each move, and a final observation for each game.
 func (o *recordings) call(_ context.Context, r *request, m *Memory) (any, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/dealid"
+	"github.com/patience/patience/internal/seen"
 )
 
 // reset begins a new episode in every slot, or in those that the request names. A slot takes its own
@@ -40,7 +41,10 @@ func (e *environments) reset(r *request) error {
 			_, err = e.vector.Env(i).Reset()
 		}
 		if e.episodes[i]++; err == nil && deal != nil {
-			err = deal.play(e.vector.Env(i))
+			e.indexes[i], err = deal.index, deal.play(e.vector.Env(i))
+			if deal.index < 0 {
+				e.indexes[i] = i
+			}
 		}
 	}
 	return err
@@ -50,6 +54,8 @@ func (e *environments) reset(r *request) error {
 type opening struct {
 	deal  engine.Layout
 	moves []engine.Move
+	// index is that of the deal in its source, or -1 if its id does not say.
+	index int
 }
 
 // play resets e to the position after the moves.
@@ -73,8 +79,11 @@ func (o *opening) play(e *env.Env) error {
 
 // whyCut says what ended an episode in which a move was still legal, and what would not.
 func whyCut(end env.End) string {
-	if end == env.Stalled {
+	switch end {
+	case env.Stalled:
 		return `the useful mask allows no move there; use mask="legal"`
+	case env.GaveUp:
+		return "the player has given up"
 	}
 	return "that is the step limit; raise max_steps"
 }
@@ -88,7 +97,10 @@ func (e *environments) readOpening(r *request) (*opening, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &opening{record.Start.Layout(), record.Moves}
+	o := &opening{record.Start.Layout(), record.Moves, -1}
+	if _, index, err := e.find(record.ID); err == nil {
+		o.index = index
+	}
 	switch {
 	case r.Moves > len(o.moves):
 		return nil, fmt.Errorf("%d moves are asked for, but the deal comes with %d", r.Moves, len(o.moves))
@@ -106,8 +118,12 @@ func (e *environments) readOpening(r *request) (*opening, error) {
 func (e *environments) readDeal(line []byte) (*gamefile.Record, error) {
 	var id string
 	if json.Unmarshal(line, &id) == nil && id != "" {
-		start, err := e.find(id)
-		return &gamefile.Record{Start: start}, err
+		source, index, err := e.find(id)
+		if err != nil {
+			return nil, err
+		}
+		start, err := source.Deal(index)
+		return &gamefile.Record{ID: id, Start: start}, err
 	}
 	for record, err := range gamefile.Read("deal", bytes.NewReader(line)) {
 		if err == nil && record.Game.Hash() != e.config.Game.Hash() {
@@ -118,22 +134,22 @@ func (e *environments) readDeal(line []byte) (*gamefile.Record, error) {
 	return nil, errors.New("no deal is given")
 }
 
-// find returns the deal of an id: one of the environment's own list of deals, or else one that
-// the id describes.
-func (e *environments) find(id string) (engine.State, error) {
-	if own := e.config.Deals; !dealid.Fixes(deals.OriginOf(own).Kind) {
-		for i := range own.Len() {
+// find returns where the deal of an id is: in the environment's own list of deals, or else in the
+// source that the id describes.
+func (e *environments) find(id string) (source deals.Source, index int, err error) {
+	own := e.config.Deals
+	if !dealid.Fixes(deals.OriginOf(own).Kind) {
+		for i := 0; i < own.Len() && id != ""; i++ {
 			if own.ID(i) == id {
-				return own.Deal(i)
+				return own, i, nil
 			}
 		}
+	} else if index, ok := seen.IndexOf(id, own); ok && index < own.Len() {
+		return own, index, nil
 	}
-	source, index, err := e.finder.Find(e.config.Game, strings.TrimSpace(id))
+	source, index, err = e.finder.Find(e.config.Game, strings.TrimSpace(id))
 	if errors.Is(err, dealid.ErrLabel) {
-		err = fmt.Errorf(`no deal of %s has the id %.60q, and it is not one like "shuffled/test/0/17" or "pysol:17"`, e.config.Deals.Name(), id)
+		err = fmt.Errorf(`no deal of %s has the id %.60q, and it is not one like "shuffled/test/0/17" or "pysol:17"`, own.Name(), id)
 	}
-	if err != nil {
-		return engine.State{}, err
-	}
-	return source.Deal(index)
+	return source, index, err
 }

@@ -12,7 +12,7 @@ type settings struct {
 	Deals      string      `json:"deals"`
 	Split      deals.Split `json:"split"`
 	Pool       int         `json:"pool"`
-	Shuffle    bool        `json:"shuffle"`
+	Shuffle    *bool       `json:"shuffle"`
 	Mask       env.Mask    `json:"mask"`
 	Reward     env.Reward  `json:"reward"`
 	WinBonus   float64     `json:"win_bonus"`
@@ -28,25 +28,28 @@ type settings struct {
 	Autoreset string `json:"autoreset"`
 
 	// These are for an evaluation.
-	Name        string `json:"name"`
-	PlayVersion int    `json:"play_version"`
-	Episodes    int    `json:"episodes"`
-	Out         string `json:"out"`
-	Resume      bool   `json:"resume"`
+	Name        string   `json:"name"`
+	PlayVersion int      `json:"play_version"`
+	Episodes    int      `json:"episodes"`
+	Out         string   `json:"out"`
+	Resume      bool     `json:"resume"`
+	TrainedOn   []lesson `json:"trained_on"`
 
 	// Model is the path of a network's file or run, or empty for the shipped one.
 	Model string `json:"model"`
 
 	// These are for recorded games, which are at Path, or else the lines of Records.
-	Path    string `json:"path"`
-	Records string `json:"records"`
-	WonOnly bool   `json:"won_only"`
+	Path           string `json:"path"`
+	Records        string `json:"records"`
+	WonOnly        bool   `json:"won_only"`
+	AllowTestDeals bool   `json:"allow_test_deals"`
 }
 
 // config returns what s says of an environment of game, but for its deals.
 func (s *settings) config(game *engine.Game) env.Config {
 	return env.Config{
-		Game: game, Shuffle: s.Shuffle, Mask: s.Mask, Reward: s.Reward, WinBonus: s.WinBonus, Gamma: s.Gamma, MaxSteps: s.MaxSteps,
+		Game: game, Shuffle: s.Shuffle != nil && *s.Shuffle, InOrder: s.Shuffle != nil && !*s.Shuffle,
+		Mask: s.Mask, Reward: s.Reward, WinBonus: s.WinBonus, Gamma: s.Gamma, MaxSteps: s.MaxSteps,
 		Thoughtful: s.Thoughtful, Lenient: s.Lenient, NextStepReset: s.Autoreset != "SameStep",
 	}
 }

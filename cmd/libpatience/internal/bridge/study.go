@@ -3,12 +3,12 @@ package bridge
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/warn"
 )
 
 // study answers "position", "solve" or "macros" about e, and leaves it as it is.
@@ -19,7 +19,7 @@ func study(ctx context.Context, r *request, e *env.Env) (any, error) {
 	case r.Op == "position":
 		return e.View().Position(), nil
 	case r.Op == "solve":
-		return solve(ctx, e, r.Nodes)
+		return solve(ctx, e, r)
 	}
 	var tree macro.Tree
 	root := tree.Reset(e.View())
@@ -68,8 +68,12 @@ func actionsOf(e *env.Env, v engine.View, line []engine.Move) []int {
 	return actions
 }
 
-// solve decides the position of e.
-func solve(ctx context.Context, e *env.Env, nodes int) (any, error) {
+// solve decides the position of e. A line that it gives wins when it is played there.
+func solve(ctx context.Context, e *env.Env, r *request) (any, error) {
+	if e.KnowsUnseen() && !r.Thoughtful {
+		return nil, fmt.Errorf("the solver would see the order of %d unseen cards: ask it about env.resample(seed), "+
+			"or pass thoughtful=True for a result that is not fair play", e.View().Hidden())
+	}
 	s, err := e.Deal()
 	if err != nil {
 		return nil, err
@@ -78,12 +82,15 @@ func solve(ctx context.Context, e *env.Env, nodes int) (any, error) {
 		s.Do(m)
 	}
 	s.Reveal()
-	result := solver.Solve(ctx, s, solver.Options{Nodes: nodes})
+	result := solver.Solve(ctx, s, solver.Options{Nodes: r.Nodes})
+	if len(result.Line) > stepsLeft(e, r.MaxSteps) { // a shorter line may exist
+		result = solver.Result{Verdict: solver.Unknown}
+	}
 	actions, trial := actionsOf(e, s.View, result.Line), e.Clone()
 	for i, action := range actions {
 		if _, err := trial.Step(action); errors.Is(err, env.ErrNeedsReset) {
-			warn.Printf("this episode would end after %d of the line's %d actions: %s", i, len(actions), whyCut(trial.Info().End))
-			break
+			return nil, fmt.Errorf("the position can be won, but this episode would end after %d of the line's %d actions: %s",
+				i, len(actions), whyCut(trial.Info().End))
 		}
 	}
 	return map[string]any{"verdict": result.Verdict, "actions": actions}, ctx.Err()

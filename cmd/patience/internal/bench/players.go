@@ -17,6 +17,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/internal/nn/valuenet"
@@ -120,7 +121,7 @@ func prepareTraining(algo string) func(context.Context, *engine.Game, int) (work
 
 func prepareEvaluation(ctx context.Context, game *engine.Game, workers int) (work, error) {
 	const episodes = 500
-	agent, err := agents.Open(game, "greedy")
+	agent, err := agents.Open(game, userfile.Shipped+"greedy")
 	suites := []eval.Suite{{Game: game, Split: deals.Train, Episodes: episodes, Agents: []agents.Factory{agent}}}
 	return repeat(ctx, func() (int, error) {
 		_, err := eval.Run(ctx, suites, eval.Options{Workers: workers})
@@ -129,7 +130,7 @@ func prepareEvaluation(ctx context.Context, game *engine.Game, workers int) (wor
 }
 
 func prepareSolver(ctx context.Context, game *engine.Game, _ int) (work, error) {
-	source, err := deals.Open(game, "shuffled", deals.Train, 0)
+	source, err := deals.Open(game, userfile.Shipped+"shuffled", deals.Train, 0)
 	next := 0
 	return repeat(ctx, func() (int, error) {
 		deal, err := source.Deal(next)

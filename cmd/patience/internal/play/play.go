@@ -16,6 +16,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deadlock"
 	"github.com/patience/patience/engine/gamefile"
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 // Options say what to play, and who helps.
@@ -118,7 +119,7 @@ func openHelpers(game *engine.Game, specs []string) ([]agents.Factory, error) {
 	}
 	for _, name := range slices.Backward(agents.Names()) {
 		// A user's own game has no shipped models.
-		if f, err := agents.Open(game, name); err == nil && !slices.Contains(specs, name) {
+		if f, err := agents.Open(game, userfile.Shipped+name); err == nil && !slices.ContainsFunc(helpers, func(h agents.Factory) bool { return h.Name == name }) {
 			helpers = append(helpers, f)
 		}
 	}

@@ -1,0 +1,41 @@
+package eval
+
+import (
+	"github.com/patience/patience/eval/internal/stats"
+	"github.com/patience/patience/internal/table"
+)
+
+// A Gain is how an agent did beside its suite's [Suite.Parent], on the deals that both played.
+// A deal that repeats counts once.
+type Gain struct {
+	// Deals counts those deals, and OnlyOwn and OnlyParent those that just one of the two won.
+	Deals, OnlyOwn, OnlyParent int
+	// Difference is the agent's win rate less the parent's, Low to High its paired 95% interval,
+	// and P the p-value of McNemar's exact test.
+	Difference, Low, High, P float64
+}
+
+func gainOf(p stats.Paired) *Gain {
+	if p.N == 0 {
+		return nil
+	}
+	low, high := p.Interval()
+	return &Gain{p.N, p.OnlyA, p.OnlyB, p.Difference(), low, high, p.McNemar()}
+}
+
+const gainNote = "Less parent: the win rate less that of the model that training started from, on the same deals, " +
+	"in points, with the paired 95% interval."
+
+func gainColumns() []table.Column {
+	return []table.Column{
+		{Title: "less parent", Key: "difference", Right: true}, {Key: "difference_low"}, {Key: "difference_high"}, {Key: "p"},
+	}
+}
+
+// cells fills [gainColumns]. For a nil Gain they are empty.
+func (g *Gain) cells() []table.Cell {
+	if g == nil {
+		return make([]table.Cell, len(gainColumns()))
+	}
+	return []table.Cell{table.Points(g.Difference, g.Low, g.High), {Value: g.Low}, {Value: g.High}, {Value: g.P}}
+}
