@@ -2,6 +2,7 @@
 
 import gymnasium
 
+from patience_gym import _limit
 from patience_gym._agent import Agent
 from patience_gym._cards import CardsLayout, Position
 from patience_gym._core import CONCEDE, Layout
@@ -46,13 +47,15 @@ GAMES = {
 """The game of each registered id."""
 
 for _id, _game in GAMES.items():
-    # The environment enforces the order of calls itself, so make() need not hide
-    # action_masks() behind wrappers.
+    # The environment enforces the order of calls and the step limit itself, so make() need not
+    # hide action_masks() behind wrappers.
     gymnasium.register(
         _id,
         entry_point="patience_gym:PatienceEnv",
         vector_entry_point="patience_gym:PatienceVectorEnv",
         kwargs={"game": _game},
+        max_episode_steps=_limit.DEFAULT,
+        additional_wrappers=_limit.WRAPPERS,
         order_enforce=False,
         disable_env_checker=True,
     )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from patience_gym._core import StrPath
 from patience_gym._env import PatienceEnv
+from patience_gym._limit import of_wrappers
 from patience_gym._vector import PatienceVectorEnv
 
 
@@ -16,7 +17,8 @@ class Agent:
     """A built-in agent, named as on the command line: "greedy", "planner:budget=500" or a path.
 
     It sees only the player's view, and may be asked at any step, whoever played the last.
-    It reads its files when it is first asked in an environment.
+    It reads its files when it is first asked in an environment. One that plays moves outside the
+    "useful" mask refuses an environment with that mask, which would end games that it wins.
     """
 
     def __init__(self, spec: StrPath) -> None:
@@ -36,5 +38,5 @@ class Agent:
         bare = env.unwrapped
         if not isinstance(bare, PatienceEnv | PatienceVectorEnv):
             raise TypeError(f"{bare} is not one of Patience's own environments")
-        actions = bare._core.act(self, self.spec)
+        actions = bare._core.act(self, self.spec, of_wrappers(env))
         return int(actions[0]) if isinstance(bare, PatienceEnv) else np.array(actions, np.int64)

@@ -1,18 +1,20 @@
 """What the single environment, the vector environment and evaluation share."""
 
+import copy
 import itertools
 import os
 import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypedDict
+from typing import Any, Literal, Self, TypedDict, TypeVar
 
 import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from patience_gym._cards import CardsLayout, Position
-from patience_gym._library import BRIEF, OUTCOME, Handle, Memory, warn
+from patience_gym._library import BRIEF, OUTCOME, Handle, Memory
+from patience_gym._limit import step_limit
 from patience_gym._seeding import narrow
 
 StrPath = str | os.PathLike[str]
@@ -20,7 +22,7 @@ Frame = str | NDArray[np.uint8]
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
 
 CONCEDE = 2
-"""The action that gives up. An environment takes it only for a deal with no move at all."""
+"""The action that gives up. A mask allows it only for a deal with no move at all."""
 
 
 Observation = Literal["tensor", "dense", "dict", "cards", "cards_dict", "buried"]
@@ -49,6 +51,7 @@ class Options(TypedDict, total=False):
     win_bonus: float
     gamma: float
     max_steps: int
+    max_episode_steps: int | None
     thoughtful: bool
     on_illegal: Literal["ignore", "raise"]
     observation: Observation
@@ -75,6 +78,7 @@ class Layout:
         return self
 
 
+_Owner = TypeVar("_Owner")
 _player_numbers = itertools.count(1)
 
 
@@ -117,10 +121,15 @@ class Batch:
 
     def _adopt(self, handle: Handle, n: int) -> None:
         self.handle, about = handle, handle.description
-        self.actions = np.zeros(n, np.int64)
-        self.observations = np.zeros((n, *about["shape"]), about["dtype"])
-        self.masks = np.zeros((n, len(about["action_names"])), np.int8)
-        self.outcomes = np.zeros(n, OUTCOME)
+        self.work_on(
+            np.zeros(n, np.int64),
+            np.zeros((n, *about["shape"]), about["dtype"]),
+            np.zeros((n, len(about["action_names"])), np.int8),
+            np.zeros(n, OUTCOME),
+        )
+
+    def work_on(self, *arrays: NDArray[Any]) -> None:
+        self.actions, self.observations, self.masks, self.outcomes = arrays
         self.fields = {name: self.outcomes[name] for name in OUTCOME.names or ()}
         self.memory = Memory().lend(
             actions=self.actions,
@@ -143,11 +152,15 @@ class Environments(Batch):
 
     def __init__(self, options: Options, num_envs: int, workers: int, autoreset: str) -> None:
         self._arguments = (options, num_envs, workers, autoreset)
-        self._order_chosen = "shuffle" in options
         settings: dict[str, Any] = {"game": "thieves-of-egypt", "split": "train", **options}
         if unknown := sorted(settings.keys() - Options.__annotations__.keys()):
             valid = ", ".join(Options.__annotations__)
-            raise TypeError(f"unknown option {unknown[0]!r}; choose from {valid}")
+            # TorchRL knows this error by Python's own words for it.
+            raise TypeError(
+                f"got an unexpected keyword argument {unknown[0]!r}; choose from {valid}"
+            )
+        settings["max_steps"] = step_limit(settings)
+        settings.pop("max_episode_steps", None)
 
         def take(name: str, default: object, *others: object) -> object:
             return choose(name, settings.pop(name, default), default, *others)
@@ -181,8 +194,22 @@ class Environments(Batch):
         self._players: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
 
     def __deepcopy__(self, _: dict[int, Any]) -> Self:
-        """Copies the episodes, and shares the rules and deals instead of reading them again."""
-        return self.derive("clone")
+        """Copies the episodes but for the true order of the unseen cards. It reads no file."""
+        return self.derive("copy")
+
+    def clone(self, owner: _Owner) -> _Owner:
+        """Returns a deep copy of the owner of these environments, with that order."""
+        return copy.deepcopy(owner, {id(self): self.derive("clone")})
+
+    @property
+    def options(self) -> Options:
+        return self._arguments[0]
+
+    def limit(self, max_episode_steps: int) -> None:
+        """Changes that option."""
+        options: Options = self.options | {"max_episode_steps": max_episode_steps}
+        self.handle.call("limit", BRIEF, max_steps=step_limit(options))
+        self._arguments = (options, *self._arguments[1:])
 
     def derive(self, op: str, **arguments: object) -> Self:
         """Returns the environments that an operation makes of these."""
@@ -209,6 +236,24 @@ class Environments(Batch):
             observations = spaces.Dict(observation=observations, action_mask=spaces.MultiBinary(n))
         return observations, spaces.Discrete(n)
 
+    def observation(self) -> Any:
+        """Returns a copy of the first slot's observation."""
+        observation = self.observations[0].copy()
+        return with_mask(observation, self.masks[0].copy(), True) if self.in_dict else observation
+
+    def info(self, outcome: Any, mask: NDArray[np.int8]) -> dict[str, Any]:
+        """Returns the `info` of one slot, given its outcome as a tuple."""
+        _, total, steps, cards, end, _, _, illegal = outcome
+        return {
+            "action_mask": mask,
+            "return": total,
+            "steps": steps,
+            "cards": cards,
+            "end": self.ends[end],
+            "illegal": illegal,
+            "is_success": self.ends[end] == "won",
+        }
+
     def position(self, slot: int) -> Position:
         position: Position = self.handle.call("position", BRIEF, slot=slot)
         position["unseen"].sort()
@@ -232,32 +277,16 @@ class Environments(Batch):
         )
         self.seeded = True
 
-    def warn_of_close_seeds(self, seeds: Sequence[int | None]) -> None:
-        """Warns if these seeds may be among 0, 1, 2 and so on, and those are not independent."""
-        deals = self.handle.description["deals"]
-        if deals > 1 and not self._order_chosen and any(seeds):
-            warn(
-                f"among these {deals} deals a seed only picks where to start, so environments "
-                "seeded 0, 1, 2 play the same deals one episode apart. Pass shuffle=True for "
-                "independent orders, or shuffle=False to keep this one"
-            )
-
-    def warn_of_conceding(self) -> None:
-        """Warns if the last step ignored CONCEDE, which an agent would then repeat to no end."""
-        if (self.outcomes["illegal"] & (self.actions == CONCEDE)).any():
-            warn(
-                "step(CONCEDE) was ignored as an illegal action: the episode goes on until its "
-                "step limit. When an agent gives up, call reset(), with reset_mask for a vector"
-            )
-
-    def act(self, agent: object, spec: StrPath) -> list[int]:
+    def act(self, agent: object, spec: StrPath, limit: int | None) -> list[int]:
         """Returns each slot's action by `spec`, which is opened once for each `agent`."""
         alive = None
         if agent not in self._players:
             self._players[agent] = next(_player_numbers)
             alive = list(self._players.values())
         number = self._players[agent]
-        actions: list[int] = self.handle.call("act", agent=spec, player=number, players=alive)
+        actions: list[int] = self.handle.call(
+            "act", agent=spec, player=number, players=alive, max_steps=limit
+        )
         return actions
 
     def render(self, slot: int) -> Frame | None:

@@ -1,7 +1,6 @@
 """The single environment."""
 
 import copy
-import dataclasses
 import operator
 from typing import Any, Self, SupportsIndex, Unpack
 
@@ -12,8 +11,8 @@ from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
 from patience_gym._cards import CardsLayout, Position
-from patience_gym._core import RENDER_METADATA, Environments, Options, with_mask
-from patience_gym._limit import MOST_STEPS, asked_of_make, limited
+from patience_gym._core import RENDER_METADATA, Environments, Options
+from patience_gym._limit import is_given, stating
 from patience_gym._seeding import Seeded, narrow
 
 
@@ -23,7 +22,6 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
     metadata = RENDER_METADATA
 
     def __init__(self, **options: Unpack[Options]) -> None:
-        options = limited(options, asked_of_make(self))
         self._core = Environments(options, num_envs=1, workers=1, autoreset="")
         self.layout = self._core.layout
         self.render_mode = options.get("render_mode")
@@ -33,16 +31,18 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
 
     @property
     def spec(self) -> EnvSpec | None:
-        """How it was made, with the step limit that wrappers such as TimeAwareObservation need."""
+        """How it was made. The step limit that it states is the one that holds."""
         return vars(self).get("spec")
 
     @spec.setter
     def spec(self, spec: EnvSpec | None) -> None:
-        steps = self._core.handle.description["max_steps"]
-        if spec is not None and steps == MOST_STEPS:
-            spec = dataclasses.replace(spec, kwargs=spec.kwargs | {"max_steps": steps})
-        elif spec is not None:
-            spec = dataclasses.replace(spec, max_episode_steps=steps)
+        if spec is not None:
+            core, steps = self._core, spec.max_episode_steps
+            # `make` assigns a spec with no limit, and only then shows whether it has one. Our
+            # default must not cut short the episodes of a TimeLimit that it may put around us.
+            if steps is not None or not is_given(core.options.get("max_episode_steps")):
+                core.limit(steps or -1)
+            spec = stating(spec, core.options)
         vars(self)["spec"] = spec
 
     def reset(
@@ -55,37 +55,21 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
         """
         self._core.reset(self._deal_seed(seed), options)
         super().reset(seed=seed)
-        self._core.warn_of_close_seeds([seed])
-        outcome: Any = self._core.outcomes.item()
-        _, total, steps, cards, end, *_ = outcome
-        return self._observe(total, steps, cards, end, False)
+        return self._observe(self._core.outcomes.item())
 
     def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        """Plays any legal action, whether or not the mask allows it."""
+        """Plays any legal action, whether or not the mask allows it, or gives up with CONCEDE."""
         core = self._core
         core.actions[0] = operator.index(action)
         core.handle.step(core.memory)
         outcome: Any = core.outcomes.item()
-        reward, total, steps, cards, end, terminated, truncated, illegal = outcome
-        if illegal:
-            core.warn_of_conceding()
-        observation, info = self._observe(total, steps, cards, end, illegal)
+        observation, info = self._observe(outcome)
+        reward, _, _, _, _, terminated, truncated, _ = outcome
         return observation, reward, terminated, truncated, info
 
-    def _observe(
-        self, total: float, steps: int, cards: int, end: int, illegal: bool
-    ) -> tuple[Any, dict[str, Any]]:
+    def _observe(self, outcome: Any) -> tuple[Any, dict[str, Any]]:
         core = self._core
-        mask = core.masks[0].copy()
-        return with_mask(core.observations[0].copy(), mask, core.in_dict), {
-            "action_mask": mask,
-            "return": total,
-            "steps": steps,
-            "cards": cards,
-            "end": core.ends[end],
-            "illegal": illegal,
-            "is_success": core.ends[end] == "won",
-        }
+        return core.observation(), core.info(outcome, core.masks[0].copy())
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Returns the present mask."""
@@ -101,8 +85,15 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
         """Returns all that the player knows, and nothing else."""
         return self._core.position(0)
 
+    def clone(self) -> Self:
+        """Returns an exact copy, which knows the true order of the unseen cards.
+
+        A deep copy does not: unless it is of a resample, it has those cards in a new order.
+        """
+        return self._core.clone(self)
+
     def resample(self, seed: int) -> Self:
-        """Returns a copy for a fair search, which a deep copy is not: that knows the stock.
+        """Returns one of the games that the player cannot tell from this one, for a fair search.
 
         The copy's unseen cards are in a new order, which depends only on `seed` and on what the
         player knows. Its later deals are those of `seed`.

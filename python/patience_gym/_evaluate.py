@@ -1,6 +1,5 @@
 """Evaluation of a Python policy, as an ordinary evaluation run."""
 
-import copy
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
@@ -19,6 +18,7 @@ from patience_gym._core import (
     with_mask,
 )
 from patience_gym._env import PatienceEnv
+from patience_gym._lessons import Learned, TrainedOn, lessons
 from patience_gym._library import BRIEF, Handle
 
 
@@ -48,10 +48,10 @@ class Games:
         """
         if self._handle is None:
             raise RuntimeError("these games have moved on: use those of the present call")
-        record = self._handle.call("sample", BRIEF, slot=row)
-        env = copy.deepcopy(self._blank())
+        record, seed = self._handle.call("sample", BRIEF, slot=row)
+        env = self._blank()
         env.reset(seed=0, options={"deal": record, "moves": True})
-        return env
+        return env.resample(seed)
 
 
 Policy = Callable[[Any, NDArray[np.bool_]], ArrayLike]
@@ -101,13 +101,14 @@ def evaluate(
     deals: StrPath = "shuffled",
     split: Literal["train", "validation", "test"] = "test",
     seed: int = 0,
-    mask: Literal["useful", "legal"] = "useful",
+    mask: Literal["useful", "legal"] | None = None,
     max_steps: int | None = None,
     thoughtful: bool = False,
     batch_size: int = 256,
-    observation: Observation = "tensor",
+    observation: Observation | None = None,
     on_illegal: Literal["raise", "ignore"] = "raise",
     with_games: bool = False,
+    trained_on: TrainedOn = None,
 ) -> Evaluation:
     """Plays `policy` on the deals that `patience eval` plays with the same settings.
 
@@ -118,6 +119,11 @@ def evaluate(
     It may play any legal action, or give up with CONCEDE. An illegal one raises
     IllegalActionError or, with `on_illegal="ignore"`, takes a step, moves nothing and is counted.
 
+    `trained_on` states the deals that it learned from, and the table then counts those that it
+    plays. A policy, or the object that it is a method of, may have that as an attribute instead.
+    A module from `load_policy` does, and its `mask` and `observation` are then the defaults, in
+    place of "useful" and "tensor".
+
     The run is kept in the new folder `out`, with the policy under `name`. After an
     interruption, `resume` continues it, unless it was begun under another `version`: raise that
     whenever the policy changes.
@@ -126,12 +132,20 @@ def evaluate(
         raise ValueError(f"episodes must be at least 1, not {episodes}")
     if version < 1:
         raise ValueError(f"version must be at least 1, not {version}")
-    kind, in_dict = observation_kind(observation)
-    rules: Options = {"game": game, "mask": mask, "thoughtful": thoughtful}
+    owner = next(
+        (x for x in (policy, getattr(policy, "__self__", 0)) if isinstance(x, Learned)), None
+    )
+    shows = observation or getattr(owner, "observation", "tensor")
+    kind, in_dict = observation_kind(shows)
+    rules: Options = {
+        "game": game,
+        "mask": mask or getattr(owner, "mask", "useful"),
+        "thoughtful": thoughtful,
+    }
     if max_steps is not None:
         rules["max_steps"] = max_steps
     blank = functools.cache(
-        lambda: PatienceEnv(**rules | {"observation": observation, "on_illegal": on_illegal})
+        lambda: PatienceEnv(**rules | {"observation": shows, "on_illegal": on_illegal})
     )
     batch = Batch(
         "evaluation",
@@ -148,6 +162,7 @@ def evaluate(
             "observation": kind,
             "lenient": choose("on_illegal", on_illegal, "raise", "ignore") == "ignore",
             "num_envs": batch_size,
+            "trained_on": lessons([owner, trained_on]),
         },
     )
     act: Callable[..., ArrayLike] = policy

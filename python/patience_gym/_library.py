@@ -7,7 +7,6 @@ import os
 import shutil
 import sys
 import tempfile
-import warnings
 import weakref
 from pathlib import Path
 from typing import Any, Self
@@ -32,17 +31,6 @@ _ERRORS: dict[str, type[Exception]] = {
     "panic": RuntimeError,
     "invalid": ValueError,
 }
-
-
-def warn(text: str) -> None:
-    """Gives a warning at the line that called into this package or Gymnasium."""
-    level, frame = 1, sys._getframe()
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_OURS):
-        level, frame = level + 1, frame.f_back
-    warnings.warn(text, stacklevel=level)
-
-
-_OURS = ("patience_gym", "gymnasium")
 
 
 class _Region(ctypes.Structure):
@@ -118,8 +106,6 @@ class _Library:
             answer: dict[str, Any] = json.loads(ctypes.string_at(address))
         finally:
             self.free(address)
-        for text in answer.get("warnings", ()):
-            warn(text)
         if answer.get("kind") in _ERRORS:
             raise _ERRORS[answer["kind"]](answer["error"])
         return answer
@@ -155,7 +141,8 @@ def _plain(value: object) -> object:
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, os.PathLike):
-        return os.fspath(value)
+        # A Path drops the "./" that tells it from a shipped name.
+        return os.path.join(os.curdir, value)  # noqa: PTH118
     raise TypeError(f"{value!r} is not a number, a string or a path")
 
 
@@ -197,6 +184,10 @@ class Handle:
     def derive(self, op: str, **arguments: object) -> Self:
         """Returns the like object that an operation makes."""
         return type(self)(self._library, self.description | self.call(op, BRIEF, **arguments))
+
+    @classmethod
+    def join(cls, members: "list[Handle]", workers: int) -> Self:
+        return cls.open("join", {"members": [m._number for m in members], "workers": workers})
 
     def call_about(self, other: "Handle", op: str) -> Any:
         other._library.check()

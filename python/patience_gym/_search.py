@@ -7,6 +7,7 @@ import gymnasium
 from patience_gym._core import StrPath
 from patience_gym._env import PatienceEnv
 from patience_gym._library import BRIEF, Handle
+from patience_gym._limit import of_wrappers
 
 
 def _handle(env: gymnasium.Env[Any, Any]) -> Handle:
@@ -24,16 +25,20 @@ class Solution(NamedTuple):
     """They win if the verdict is "winnable". Otherwise there are none."""
 
 
-def solve(env: gymnasium.Env[Any, Any], *, nodes: int | None = None) -> Solution:
+def solve(
+    env: gymnasium.Env[Any, Any], *, nodes: int | None = None, thoughtful: bool = False
+) -> Solution:
     """Decides the present position of `env` with all cards known, and leaves it as it is.
 
-    This sees the stock, so a fair player may ask it only about `env.resample(seed)`. `nodes` is
-    its budget of positions, by default that of `patience solve`. It warns if the environment's mask
-    or step limit would end the episode before the line does.
+    While real cards are unseen it is refused: a fair player asks about `env.resample(seed)`, and
+    `thoughtful=True` shows it their true order. `nodes` is its budget of positions, by default that
+    of `patience solve`. A line is no answer if it is longer than the steps that are left, and is
+    refused if the "useful" mask would end the episode before it does.
     """
     if nodes is not None and nodes < 1:
         raise ValueError(f"nodes must be at least 1, not {nodes}")
-    return Solution(**_handle(env).call("solve", nodes=nodes))
+    asked = {"nodes": nodes, "thoughtful": thoughtful, "max_steps": of_wrappers(env)}
+    return Solution(**_handle(env).call("solve", None, **asked))
 
 
 def macro_moves(env: gymnasium.Env[Any, Any]) -> list[list[int]]:

@@ -2,15 +2,16 @@
 
 import json
 import os
+import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from patience_gym._core import StrPath, observation_kind
-from patience_gym._library import OUTCOME, Handle, Memory, warn
+from patience_gym._library import OUTCOME, Handle, Memory
 
 _GAMES_AT_ONCE = 100
 """So few that Ctrl-C is soon noticed."""
@@ -36,6 +37,8 @@ class Transitions:
     won: NDArray[np.bool_]
     ids: tuple[str, ...]
     agents: tuple[str, ...]
+    trained_on: Any = field(default=None, repr=False)
+    """The record of the games' deals, which `evaluate` takes as `trained_on=data`."""
 
     def __len__(self) -> int:
         return len(self.actions)
@@ -54,12 +57,15 @@ def load_games(
     win_bonus: float = 0,
     gamma: float = 0,
     thoughtful: bool = False,
+    allow_test_deals: bool = False,
 ) -> Transitions:
     """Replays a game file, an evaluation's folder or some records, and returns what a learner saw.
 
     `game`, `agent` and `won_only` choose among the games, and `episodes` takes the first so many.
     Those with no moves, such as the deals that the solver did not win, are left out. The other
     keywords are an environment's. Whatever the mask, rewards and ends are those under "legal".
+
+    Games on test deals are refused, unless `allow_test_deals` is set.
     """
     kind, in_dict = observation_kind(observation)
     if in_dict:
@@ -77,6 +83,7 @@ def load_games(
         "win_bonus": win_bonus,
         "gamma": gamma,
         "thoughtful": thoughtful,
+        "allow_test_deals": allow_test_deals,
     }
     if isinstance(source, str | os.PathLike):
         settings["path"] = source
@@ -89,7 +96,8 @@ def load_games(
     finally:
         handle.close()
     if outside := np.count_nonzero(~data.masks[np.arange(len(data)), data.actions]):
-        warn(f'{outside} of the {len(data)} actions are outside the mask; mask="legal" has all')
+        text = f'{outside} of the {len(data)} actions are outside the mask; mask="legal" has all'
+        warnings.warn(text, stacklevel=2)
     return data
 
 
@@ -119,4 +127,5 @@ def _write(handle: Handle) -> Transitions:
         won=outcomes["end"][starts[1:] - 1] == about["ends"].index("won"),
         ids=tuple(about["ids"]),
         agents=tuple(about["agents"]),
+        trained_on=about["trained_on"],
     )

@@ -1,10 +1,12 @@
 """The native vector environment."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Unpack
+from typing import Any, Self, Unpack
 
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
@@ -12,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from patience_gym._cards import CardsLayout
 from patience_gym._core import RENDER_METADATA, Environments, Options, with_mask
 from patience_gym._library import Memory
-from patience_gym._limit import limited
+from patience_gym._limit import stating
 from patience_gym._seeding import Seeded
 
 _PRESENCE_KEYS = ("_return", "_steps", "_cards", "_illegal", "_action_mask", "_end", "_is_success")
@@ -35,11 +37,9 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         copy: bool = True,
         workers: int = 0,
-        max_episode_steps: int | None = None,
         **options: Unpack[Options],
     ) -> None:
         mode = AutoresetMode(autoreset_mode)
-        options = limited(options, max_episode_steps)
         self._core = Environments(options, num_envs, workers, mode.value)
         self._copy = copy
         self._same_step = mode is AutoresetMode.SAME_STEP
@@ -50,6 +50,20 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         self.single_observation_space, self.single_action_space = self._core.spaces()
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
+
+    @property
+    def autoreset_mode(self) -> AutoresetMode:
+        """As Gymnasium's own vectors have it, for TorchRL among others."""
+        return AutoresetMode(self.metadata["autoreset_mode"])
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        """How it was made. The step limit that it states is the one that holds."""
+        return vars(self).get("spec")
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        vars(self)["spec"] = spec and stating(spec, self._core.options)
 
     def reset(
         self,
@@ -76,7 +90,6 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
             self._own_seeds = {i: own for i, own in self._own_seeds.items() if not slots[i]}
         given = {i: own for i, own in enumerate(listed or ()) if slots[i] and own is not None}
         self._own_seeds = {**self._own_seeds, **given}
-        self._core.warn_of_close_seeds(listed or ())
         self._core.outcomes[~slots] = 0
         return self._observe(slots)
 
@@ -91,8 +104,6 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         fields = core.fields
         rewards = fields["reward"].copy()
         terminated, truncated = fields["terminated"].copy(), fields["truncated"].copy()
-        if np.count_nonzero(fields["illegal"]):
-            core.warn_of_conceding()
         final = {}
         if self._same_step and (ended := terminated | truncated).any():
             final = self._final(ended)
@@ -147,6 +158,10 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         self._core.handle.call("masks", Memory().lend(masks=masks))
         return masks
 
+    def clone(self) -> Self:
+        """Returns an exact copy, which unlike a deep copy knows the order of the unseen cards."""
+        return self._core.clone(self)
+
     @property
     def cards_layout(self) -> CardsLayout:
         """What the values of the cards observation mean."""
@@ -171,7 +186,10 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
             return tuple(self._own_seeds.get(slot, self.np_random_seed) for slot in slots)
         if name in ("observation_space", "action_space"):
             return (getattr(self, f"single_{name}"),) * self.num_envs
-        if name in ("cards_layout", "layout", "metadata", "np_random", "render_mode", "spec"):
+        if name == "spec":  # without the keywords that only a vector takes
+            spec = self.spec and dataclasses.replace(self.spec, kwargs=dict(core.options))
+            return (spec,) * self.num_envs
+        if name in ("cards_layout", "layout", "metadata", "np_random", "render_mode"):
             return (getattr(self, name),) * self.num_envs
         raise AttributeError(
             f"a slot of the native vector has no {name!r}; for whole environments, "

@@ -1,98 +1,105 @@
-"""The native vector environment for Stable-Baselines3, which this module needs."""
+"""A vector of environments for Stable-Baselines3, which this module needs."""
 
 import time
-from collections.abc import Sequence
 from typing import Any, Unpack
 
 import gymnasium
 import numpy as np
-from numpy.typing import NDArray
+from gymnasium import spaces
 from stable_baselines3.common.monitor import Monitor
-from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+from stable_baselines3.common.vec_env import DummyVecEnv
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from patience_gym._core import Options
-from patience_gym._vector import PatienceVectorEnv
+from patience_gym._env import PatienceEnv
+from patience_gym._group import Group
 
 __all__ = ["PatienceVecEnv"]
 
-_INFO = ("return", "steps", "cards", "end", "illegal", "is_success")
 
+class PatienceVecEnv(DummyVecEnv):
+    """A DummyVecEnv of PatienceEnvs, whose games are all stepped by one call on all cores.
 
-class PatienceVecEnv(VecEnv):
-    """A VecEnv whose games are all stepped by one call. It takes an environment's options.
-
-    It has the masks that MaskablePPO asks for, and reports episodes as a Monitor does. Only a slot
-    whose episode has ended gets an info with anything in it. The slots share out the deals of one
-    seed.
+    It takes an environment's options, and reports episodes as a Monitor does. It gives the cards
+    observation as float32: Stable-Baselines3 stores an observation in the type of its space, even
+    after VecNormalize has made fractions of it.
     """
 
     def __init__(self, num_envs: int = 1, *, workers: int = 0, **options: Unpack[Options]) -> None:
-        self.vector = PatienceVectorEnv(
-            num_envs, autoreset_mode="SameStep", workers=workers, **options
-        )
-        self._began = time.monotonic()
-        super().__init__(
-            num_envs, self.vector.single_observation_space, self.vector.single_action_space
-        )
+        if not 1 <= num_envs <= Group.MOST:
+            raise ValueError(f"num_envs must be from 1 to {Group.MOST}, not {num_envs}")
+        # Each slot is a copy, so that files are read once.
+        super().__init__([PatienceEnv(**options).clone] * num_envs)
+        self.observation_space = _in_floats(self.observation_space)
+        for key, buffer in self.buf_obs.items():
+            if key != "action_mask":
+                self.buf_obs[key] = buffer.astype(np.float32)
+        self._workers, self._began = workers, time.monotonic()
+        self._join()
 
-    def reset(self) -> Any:
-        """Begins the next deal in every slot, with what `seed` and `set_options` were given."""
-        seed, options = self._seeds[0], self._options
-        self._reset_seeds()
-        self._reset_options()
-        observations, _ = self.vector.reset(seed=seed)
-        for slot, own in enumerate(options):
-            if own:
-                alone = {"reset_mask": np.arange(self.num_envs) == slot}
-                observations, _ = self.vector.reset(options=own | alone)
-        return observations
+    def _join(self) -> None:
+        self._joined = [env.unwrapped for env in self.envs]
+        cores = [env._core for env in self._joined if isinstance(env, PatienceEnv)]
+        self._group = Group(cores, self._workers)
 
-    def step_async(self, actions: NDArray[Any]) -> None:
-        self._actions = actions
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_group"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._join()
 
     def step_wait(self) -> VecEnvStepReturn:
-        observations, rewards, terminated, truncated, about = self.vector.step(self._actions)
-        ended = terminated | truncated
-        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        starts = list(self.reset_infos)
+        # A slot that has since been wrapped or replaced must be stepped through what is there.
+        result = self._step_together() if self.envs == self._joined else super().step_wait()
+        _, _, ended, infos = result
         for slot in np.flatnonzero(ended):
-            info = infos[slot]
-            info.update({key: about["final_info"][key].item(slot) for key in _INFO})
-            seconds = time.monotonic() - self._began
-            info["episode"] = {"r": info["return"], "l": info["steps"], "t": seconds}
-            info["terminal_observation"] = about["final_obs"][slot]
-            info["TimeLimit.truncated"] = bool(truncated[slot])
-        return observations, rewards.astype(np.float32), ended, infos
+            info, start = infos[slot], starts[slot]
+            info["episode"] = {
+                "r": round(info["return"] - start["return"], 6),
+                "l": info["steps"] - start["steps"],
+                "t": round(time.monotonic() - self._began, 6),
+            }
+            final = info["terminal_observation"]
+            if isinstance(final, dict):
+                final["observation"] = final["observation"].astype(np.float32)
+            else:
+                info["terminal_observation"] = final.astype(np.float32)
+        return result
+
+    def _step_together(self) -> VecEnvStepReturn:
+        group = self._group
+        infos = group.step(self.actions)
+        self.buf_rews[:], truncated = group.fields["reward"], group.fields["truncated"]
+        self.buf_dones[:] = group.fields["terminated"] | truncated
+        for info, cut in zip(infos, truncated.tolist(), strict=True):
+            info["TimeLimit.truncated"] = cut
+        for slot in np.flatnonzero(self.buf_dones):
+            infos[slot]["terminal_observation"] = group.members[slot].observation()
+            _, self.reset_infos[slot] = self.envs[slot].reset()
+        for key, buffer in self.buf_obs.items():
+            buffer[:] = group.masks if key == "action_mask" else group.observations
+        self.buf_infos = infos
+        return self._obs_from_buf(), self.buf_rews.copy(), self.buf_dones.copy(), list(infos)
 
     def close(self) -> None:
-        self.vector.close()
-
-    def get_images(self) -> Sequence[NDArray[Any] | None]:
-        return self.vector.call("render")
-
-    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """Returns each slot's attribute, of those that the native vector's `call` knows."""
-        if attr_name in ("action_masks", "position", "render"):
-            return [
-                lambda slot=slot: self.vector.call(attr_name)[slot]
-                for slot in self._get_indices(indices)
-            ]
-        return self.env_method(attr_name, indices=indices)
-
-    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        raise AttributeError(
-            f"cannot set {attr_name!r}: a slot's settings are fixed when it is made"
-        )
-
-    def env_method(
-        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
-    ) -> list[Any]:
-        results = self.vector.call(method_name, *args, **kwargs)
-        return [results[slot] for slot in self._get_indices(indices)]
+        self._group.handle.close()
+        super().close()
 
     def env_is_wrapped(
         self,
         wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
         indices: VecEnvIndices = None,
     ) -> list[bool]:
-        """Claims a Monitor, whose reports of episodes it makes, and no other wrapper."""
-        return [wrapper_class is Monitor for _ in self._get_indices(indices)]
+        """Also claims a Monitor, whose reports of episodes it makes."""
+        wrapped = super().env_is_wrapped(wrapper_class, indices)
+        return [found or wrapper_class is Monitor for found in wrapped]
+
+
+def _in_floats(space: spaces.Space[Any]) -> spaces.Space[Any]:
+    if isinstance(space, spaces.Dict):
+        return spaces.Dict([(key, _in_floats(part)) for key, part in space.items()])
+    if isinstance(space, spaces.Box):
+        return spaces.Box(space.low.astype(np.float32), space.high.astype(np.float32))
+    return space

@@ -6,10 +6,9 @@ import time
 from pathlib import Path
 
 import gymnasium
-import numpy as np
 import pytest
 
-from patience_gym import CONCEDE, Agent
+from patience_gym import CONCEDE, Agent, PatienceEnv
 
 THIEVES = "Patience/ThievesOfEgypt-v0"
 
@@ -55,24 +54,69 @@ def test_each_agent_reads_its_own_file():
     assert game(env, old, seed=0) == before
 
 
-def test_a_folder_with_an_agents_name_is_warned_of():
+@pytest.mark.parametrize(
+    ("spec", "mask"),
+    [
+        *(
+            (spec, "useful")
+            for spec in ("greedy", "rollout:samples=1", "ppo", "random:mask=useful")
+        ),
+        *(
+            (spec, "legal")
+            for spec in ("greedy", "random", "heuristic", "value", "planner:budget=1")
+        ),
+    ],
+)
+@pytest.mark.parametrize("deals", ["screened", "pysol:40-47"])
+def test_the_plain_loop_plays_the_games_of_an_evaluation(patience, spec, mask, deals):
+    name = "thirty-nine-steps-stock"
+    arguments = [f"--game={name}", f"--deals={deals}", "--episodes=8", "--max-steps=250"]
+    patience("eval", f"--agent={spec}", *arguments, "--split=validation", "--record=g.jsonl")
+    env, agent = PatienceEnv(game=name, deals=deals, mask=mask, max_steps=250), Agent(spec)
+    for record in map(json.loads, Path("g.jsonl").read_text().splitlines()):
+        _, info = env.reset(options={"deal": record["id"]})
+        while info["end"] == "playing":
+            info = env.step(agent(env))[4]
+        moves = info["steps"] - (info["end"] == "gave-up")
+        assert (moves, info["cards"]) == (len(record["moves"]), record["cards"])
+
+
+@pytest.mark.parametrize("spec", ["random", "heuristic", "value", "planner", "ppo:mask=legal"])
+def test_an_agent_that_the_default_mask_would_stall_is_refused(spec):
+    for env in (gymnasium.make(THIEVES), gymnasium.make_vec(THIEVES, 2)):
+        env.reset(seed=0)
+        with pytest.raises(ValueError, match='make the environment with mask="legal"'):
+            Agent(spec)(env)
+
+
+def test_a_word_that_names_a_model_here_too_is_refused_and_a_path_is_a_path():
+    shipped = Path(__file__).parents[2] / "agents/models/ppo/thieves-of-egypt.safetensors"
     Path("greedy").mkdir()
-    with pytest.warns(UserWarning, match="write ./greedy for the folder"):
-        game(make(), Agent("greedy"), seed=0)
+    greedy = game(make(), Agent("greedy"), seed=0)
+    Path("greedy/model.safetensors").write_bytes(shipped.read_bytes())
+    with pytest.raises(ValueError, match=r"write shipped:greedy for the one, or \./greedy for"):
+        game(make(), Agent("Greedy"), seed=0)
+    assert game(make(), Agent("shipped:greedy"), seed=0) == greedy
+    assert (
+        game(make(), Agent(Path("greedy")), seed=0) == game(make(), Agent("ppo"), seed=0) != greedy
+    )
 
 
-def test_an_ignored_concession_is_explained():
-    env, envs = make(), gymnasium.make_vec(THIEVES, 2)
-    for each, action in ((env, CONCEDE), (envs, [0, CONCEDE])):
-        each.reset(seed=0)
-        with pytest.warns(UserWarning, match="call reset"):
-            assert np.any(each.step(action)[4]["illegal"])
+@pytest.mark.parametrize("on_illegal", ["ignore", "raise"])
+def test_conceding_ends_the_episode_as_lost(on_illegal):
+    env, envs = make(on_illegal=on_illegal), gymnasium.make_vec(THIEVES, 2, on_illegal=on_illegal)
+    env.reset(seed=0)
+    _, reward, terminated, truncated, info = env.step(CONCEDE)
+    assert (reward, terminated, truncated, info["end"], info["illegal"]) == (0, 1, 0, "gave-up", 0)
+    envs.reset(seed=0)
+    assert envs.step([0, CONCEDE])[4]["end"].tolist() == ["playing", "gave-up"]
 
 
 def test_ctrl_c_stops_a_search_and_the_environment_goes_on():
     script = """
 import gymnasium, patience_gym
-env = gymnasium.make("Patience/ThirtyNineSteps-v0", deals="screened", split="validation")
+options = {"deals": "screened", "split": "validation", "mask": "legal"}
+env = gymnasium.make("Patience/ThirtyNineSteps-v0", **options)
 agent = patience_gym.Agent("planner:budget=1000000,solver=false")
 env.reset(seed=0)
 try:

@@ -91,7 +91,7 @@ def test_the_vector_shows_what_single_environments_do(observation, mode):
 
 
 def drawn(env):
-    env = copy.deepcopy(env)
+    env = env.clone()
     while env.position()["unseen"]:
         env.step(0)
     return env.position()["waste"]
@@ -127,3 +127,29 @@ def test_a_resample_needs_a_seed_and_an_episode():
         env.resample(None)
     with pytest.raises(gymnasium.error.Error, match="Seed"):
         env.resample(-1)
+
+
+def test_a_deep_copy_knows_no_more_than_the_player(patience):
+    record = json.loads(patience("deal", "--game=thieves-of-egypt", "--split=train"))
+    envs = [PatienceEnv(mask="legal") for _ in range(2)]
+    for env, stock in zip(envs, (record["stock"], record["stock"][::-1]), strict=True):
+        env.reset(seed=1, options={"deal": record | {"stock": stock}})
+    twin = copy.deepcopy(envs[0])
+    assert twin.position() == envs[0].position()
+    assert drawn(twin) == drawn(copy.deepcopy(envs[1])) != record["stock"]
+    assert drawn(envs[0].clone()) == drawn(pickle.loads(pickle.dumps(envs[0]))) == record["stock"]
+    for sample in (twin, envs[0].resample(3), pickle.loads(pickle.dumps(envs[0].resample(3)))):
+        sample.step(0)
+        assert drawn(copy.deepcopy(sample)) == drawn(sample)
+    np.testing.assert_equal(twin.reset()[0], envs[0].reset()[0])
+    assert drawn(copy.deepcopy(twin)) != drawn(twin)
+
+
+def test_nor_does_a_deep_copy_of_a_vector():
+    envs = gymnasium.make_vec("Patience/ThievesOfEgypt-v0", 40, observation="cards")
+    envs.reset(seed=0)
+    guess, exact, real = (
+        each.step([0] * 40)[0] for each in (copy.deepcopy(envs), envs.clone(), envs)
+    )
+    assert (guess == real).all(axis=1).sum() < 8
+    assert np.array_equal(exact, real)

@@ -1,6 +1,7 @@
 """What Gymnasium and Stable-Baselines3 expect of an environment."""
 
 import os
+import pickle
 import re
 import subprocess
 from importlib import metadata
@@ -9,6 +10,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode
 from gymnasium.wrappers import TimeAwareObservation, TimeLimit
@@ -50,22 +52,19 @@ def test_an_assigned_generator_decides_the_next_deals(make):
     assert used.np_random_seed == -1
 
 
-def test_close_seeds_on_a_list_keep_their_deals_and_are_warned_of():
-    first = deals(gymnasium.make(STEPS, deals="mined"), 5, seed=0)
-    with pytest.warns(UserWarning, match="shuffle=True") as warned:
-        assert deals(gymnasium.make(STEPS, deals="mined"), 4, seed=1) == first[1:]
-    assert warned[0].filename == __file__
+def test_without_shuffle_a_seed_only_picks_where_a_list_starts():
+    first = deals(gymnasium.make(STEPS, deals="mined", shuffle=False), 5, seed=0)
+    assert deals(gymnasium.make(STEPS, deals="mined", shuffle=False), 4, seed=1) == first[1:]
 
 
-@pytest.mark.filterwarnings("error")
-def test_shuffled_lists_are_independent():
-    def order(seed, shuffle=True):
-        return deals(gymnasium.make(STEPS, deals="mined", shuffle=shuffle), 100, seed=seed)
+def test_seeds_on_a_list_are_independent():
+    def order(seed, **options):
+        return deals(gymnasium.make(STEPS, deals="mined", **options), 100, seed=seed)
 
     orders = [order(seed) for seed in range(4)]
     assert all(set(own) == set(order(1, shuffle=False)) for own in orders)
     assert len({deal for own in orders for deal in own[:25]}) > 55  # 68 are expected
-    assert order(2) == orders[2]
+    assert order(2, shuffle=True) == orders[2]
 
 
 def length(env, action, most=2100):
@@ -84,13 +83,53 @@ def length(env, action, most=2100):
         ({"max_episode_steps": -1, "max_steps": 9}, 9),
         ({"max_episode_steps": 2000, "max_steps": 9}, 9),
         ({"max_steps": 1500}, 1500),
+        ({"max_steps": 1500, "max_episode_steps": 1000}, 1000),
     ],
 )
 def test_the_step_limit_is_the_same_however_the_environment_is_made(options, want):
     env = gymnasium.make(THIEVES, **options)
-    assert length(env, REDEAL) == length(gymnasium.make(env.spec), REDEAL) == want
+    checked = gymnasium.make(THIEVES, disable_env_checker=False, **options)
+    for each in (env, gymnasium.make(env.spec), pickle.loads(pickle.dumps(env)), checked):
+        assert length(each, REDEAL) == each.spec.max_episode_steps == want
+    assert length(patience_gym.PatienceEnv(**options), REDEAL) == want
     for mode in ("vector_entry_point", "sync"):
-        assert length(gymnasium.make_vec(THIEVES, 1, mode, **options), [REDEAL]) == want
+        envs = gymnasium.make_vec(THIEVES, 1, mode, **options)
+        (spec,) = envs.get_attr("spec")
+        assert length(envs, [REDEAL]) == spec.max_episode_steps == want
+        assert length(gymnasium.make(spec), REDEAL) == want
+        assert length(gymnasium.make_vec(envs.spec), [REDEAL]) == want
+
+
+def test_a_limit_hides_none_of_the_calls():
+    env = gymnasium.make(gymnasium.make(THIEVES, max_episode_steps=2).spec)
+    env.reset(seed=1)
+    assert env.resample(0).position() == env.clone().position() == env.position()
+    assert [env.step(DRAW)[4]["end"] for _ in range(2)] == ["playing", "step-limit"]
+
+
+@pytest.mark.parametrize(
+    "entry_point",
+    [
+        "patience_gym:PatienceEnv",
+        lambda **options: patience_gym.PatienceEnv(**options),
+        lambda **options: gymnasium.make(THIEVES, **options),
+    ],
+)
+@pytest.mark.parametrize(
+    ("registered", "asked", "want"),
+    [(None, 2000, 2000), (1500, None, 1500), (1500, 7, 7), (7, -1, None), (None, None, None)],
+)
+def test_the_limit_that_a_users_own_id_states_holds(entry_point, registered, asked, want):
+    spec = EnvSpec("Mine-v0", entry_point, max_episode_steps=registered)
+    env = gymnasium.make(spec, max_episode_steps=asked)
+    assert length(env, REDEAL) == env.spec.max_episode_steps == want
+
+
+def test_what_torchrl_asks():
+    with pytest.raises(TypeError, match="unexpected keyword argument 'frameskip'"):
+        gymnasium.make(THIEVES, frameskip=1)
+    envs = gymnasium.make_vec(THIEVES, 2, autoreset_mode="Disabled")
+    assert envs.autoreset_mode is AutoresetMode.DISABLED
 
 
 @pytest.mark.parametrize(

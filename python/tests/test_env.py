@@ -33,7 +33,6 @@ def play(env, steps):
 @pytest.mark.filterwarnings("error")
 def test_gymnasiums_checker(env_id, observation):
     env = gymnasium.make(f"patience_gym:{env_id}", observation=observation)
-    env.action_space.seed(0)  # the checker samples it, and CONCEDE would be warned of
     check_env(env)
     assert env.layout.id == env_id
 
@@ -69,7 +68,9 @@ def test_go_gives_the_same_observations_and_rewards():
                 env.reset()
 
 
-@pytest.mark.parametrize("clone", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize(
+    "clone", [lambda env: env.clone(), lambda env: pickle.loads(pickle.dumps(env))]
+)
 def test_copy_in_mid_episode(clone):
     env = gymnasium.make(THIEVES, max_steps=40)
     env.reset()
@@ -88,7 +89,7 @@ def test_a_copy_reads_no_file_and_a_pickle_checks_every_deal(patience):
     with pytest.raises(ValueError, match="have changed since it was saved"):
         pickle.loads(saved)
     Path("deals.jsonl").unlink()
-    twin = copy.deepcopy(env)
+    twin = env.clone()
     want = play(env, 40)
     env.close()
     assert data_equivalence(play(twin, 40), want, exact=True)
@@ -148,8 +149,6 @@ def test_refused_calls_change_nothing():
         env.step(0.0)
     with pytest.raises(gymnasium.error.Error, match="Seed must be"):
         env.reset(seed=-1)
-    with pytest.raises(patience_gym.IllegalActionError, match="to give up, reset"):
-        env.step(patience_gym.CONCEDE)
     with pytest.raises(ValueError, match="unknown reset option 'dael'"):
         env.reset(seed=5, options={"dael": {}})
     assert env.np_random_seed == 0
@@ -169,7 +168,7 @@ def test_refused_calls_change_nothing():
         ({"reward": "shaped"}, "needs gamma"),
         ({"max_steps": "9"}, "max_steps must be of type int"),
         ({"on_illegal": "skip"}, "on_illegal must be one of 'ignore', 'raise'"),
-        ({"maxsteps": 9}, "unknown option 'maxsteps'"),
+        ({"maxsteps": 9}, "unexpected keyword argument 'maxsteps'; choose from"),
     ],
 )
 def test_bad_options(options, message):

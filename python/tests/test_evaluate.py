@@ -171,3 +171,32 @@ def test_illegal_actions_can_be_counted(patience):
     assert "python plays under the legal mask" in str(result)
     with pytest.raises(ValueError, match="on_illegal"):
         patience_gym.evaluate(policy, out="run", resume=True, **options)
+
+
+def test_a_policy_states_the_deals_that_it_learned_from(patience):
+    def notes(policy=last_allowed, **options):
+        return " ".join(str(evaluate(policy, episodes=6, max_steps=5, **options)).split())
+
+    greedy = ["eval", "--game=thieves-of-egypt", "--agent=greedy", "--episodes=2"]
+    patience(*greedy, "--split=validation", "--record=g.jsonl")
+    patience(*greedy, "--record=test.jsonl")
+    data = patience_gym.load_games("g.jsonl")
+    pool = {"split": "validation", "episodes": 4}
+    for trained_on, count in [(data, 2), (Path("g.jsonl"), 2), (pool, 4), ([data, pool], 4)]:
+        assert f"was trained on {count} of these 6" in notes(
+            split="validation", trained_on=trained_on
+        )
+        assert "Warning" not in notes(trained_on=trained_on)
+
+    class Policy:
+        trained_on = patience_gym.load_games("test.jsonl", allow_test_deals=True)
+
+        def act(self, observations, masks):
+            return last_allowed(observations, masks)
+
+    assert "learned from test deals" in notes(Policy().act, split="train", out="run")
+    assert "learned from test deals" in patience("eval", "run")
+    assert "learned from test deals" in notes(trained_on="test.jsonl", split="train")
+    for wrong, message in [("screened", "has no end"), ({"pol": 3}, "no key 'pol'"), (7, "int")]:
+        with pytest.raises((ValueError, TypeError), match=message):
+            notes(trained_on=wrong)

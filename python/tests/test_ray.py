@@ -1,6 +1,7 @@
 import contextlib
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -11,8 +12,11 @@ from pathlib import Path
 import psutil
 import pytest
 
-from patience_gym._cluster.inputs import Inputs
+from patience_gym._cluster import task
+from patience_gym._cluster.inputs import gather
 from patience_gym._cluster.spread import loopback
+from patience_gym._cluster.task import Inputs
+from patience_gym._command import EXECUTABLE
 
 COMMAND = Path(sys.executable).with_name("patience-ray")
 
@@ -196,28 +200,50 @@ def test_a_users_file_is_not_taken_for_our_note():
 
 
 def test_a_failed_job_gives_one_line(cluster):
-    done = run("eval", "--address", cluster.address, "--shards=1", "--agent=gready", "--out=run")
-    assert done.returncode != 0
-    assert done.stderr.startswith("patience-ray: shard 1/1: ")
-    assert done.stderr.endswith('did you mean "greedy"?\n')
+    arguments = ["--steps=20000", "--set=td.rate=1", "--set=validation.episodes=0", "--out=run"]
+    done = run("train", "--address", cluster.address, *arguments)
+    assert done.returncode == 1
+    assert re.fullmatch("patience-ray: seed 0: .* NaN.*\n", done.stderr)
 
 
-def test_inputs_follow_arguments_and_configs(tmp_path):
-    for name in ("runs/td/model.safetensors", "grid/rules.toml", "other"):
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).touch()
-    Path("grid/all.toml").write_text('[[games]]\ngame = "rules.toml"\n', encoding="utf-16")
-    inputs = Inputs()
-    spec = inputs.argument(f"--agent=planner:model={tmp_path}/runs/td,seed=1")
-    assert spec == "--agent=planner:model=runs/td,seed=1"
-    assert inputs.argument("grid/all.toml") == "grid/all.toml"
-    assert set(inputs.files) == {"runs/td/model.safetensors", "grid/all.toml", "grid/rules.toml"}
+def test_a_wrong_argument_is_refused_before_ray_starts():
+    done = run("eval", "--address=nowhere:1", "--agent=gready", "--out=run")
+    assert re.fullmatch('patience-ray: .*did you mean "greedy"\\?\n', done.stderr)
 
 
-def test_inputs_follow_the_files_of_a_mix() -> None:
-    Path("won.jsonl").touch()
-    Path("mix.toml").write_text('deals = { screened = 3, "won.jsonl" = 1 }')
-    for argument in ["mix.toml", "--deals=screened=3,won.jsonl=1"]:
-        inputs = Inputs()
-        inputs.argument(argument)
-        assert "won.jsonl" in inputs.files
+def test_a_sweeps_failed_run_stops_no_other(cluster):
+    Path("grid.toml").write_text(
+        'game = "thirty-nine-steps-mini"\nsteps = 20000\nvalidation = { episodes = 3, count = 1 }\n'
+        'test = { episodes = 4, agents = ["greedy"] }\n[sweep]\n"td.rate" = [1, 0.002]\n'
+    )
+    done = run("sweep", "grid.toml", "--address", cluster.address, "--out=ray")
+    here = [COMMAND.with_name("patience"), "sweep", "grid.toml", "--out=here"]
+    want = subprocess.run(here, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, want.stdout)
+    assert "td.rate=1 is left out" in done.stdout
+    assert "failed: td.rate-1/seed-0" in done.stderr
+    assert "done: td.rate-0.002/seed-0" in done.stderr
+
+
+def test_the_inputs_are_the_files_that_the_command_reads(patience, tmp_path):
+    tiny = ["--steps=1", "--episodes=0", "--set=validation.episodes=0", "--set=td.round_steps=99"]
+    patience("train", *tiny, "--out=runs/td")
+    deals = patience("deal", "--game=thieves-of-egypt", "--split=validation")
+    for name in ("a,b:c", "far.jsonl", "td/unrelated", "screened/unrelated", "wins"):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(deals)
+    Path("config").write_text(
+        'algo = "td"\ndeals = { screened = 3, "a,b:c" = 1 }\n'
+        f'validation = {{ by = "wins", episodes = 1, deals = "{tmp_path}/far.jsonl" }}\n',
+        encoding="utf-16",
+    )
+    inputs = Inputs({}, {})
+    agent = f'--set=test.agents=["planner:model={tmp_path}/runs/td,seed=1"]'
+    arguments = gather(inputs, ["train", f"{tmp_path}/config", agent])
+    assert arguments == ["train", "./config", agent.replace(f"{tmp_path}/", "")]
+    assert set(inputs.files) == {"config", "a,b:c", "runs/td/model.safetensors"}
+    assert set(inputs.hashes) == {f"{tmp_path}/far.jsonl"}
+
+    Path("far.jsonl").write_text(deals * 2)
+    outcome = task.run(EXECUTABLE.read_bytes(), inputs, arguments, 1, None)
+    assert (outcome.status, "far.jsonl, or another" in outcome.stderr) == (1, True)

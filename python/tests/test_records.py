@@ -129,3 +129,21 @@ def test_bad_records_are_refused(patience, records):
     ]:
         with pytest.raises(ValueError, match=cause):
             load_games(source, **options)
+
+
+def test_games_on_test_deals_are_refused_with_their_ids_or_without(patience):
+    patience(
+        "eval",
+        "--game=thieves-of-egypt",
+        "--agent=greedy",
+        "--episodes=2",
+        "--out=run",
+        "--record=g.jsonl",
+    )
+    unnamed = [json.loads(line) | {"id": ""} for line in Path("g.jsonl").read_text().splitlines()]
+    for source in ("g.jsonl", "run", unnamed):
+        with pytest.raises(
+            ValueError, match=r"test deals .* --split train.* allow_test_deals=True"
+        ):
+            load_games(source)
+        assert len(load_games(source, allow_test_deals=True).ids) == 2

@@ -25,7 +25,7 @@ def test_the_solvers_actions_win_from_the_present_position():
     for _ in range(3):
         env.step(0)
     before = env.position()
-    verdict, actions = solve(gymnasium.wrappers.RecordEpisodeStatistics(env))
+    verdict, actions = solve(gymnasium.wrappers.RecordEpisodeStatistics(env), thoughtful=True)
     assert (verdict, env.position()) == ("winnable", before)
     assert [env.step(action)[4]["end"] for action in actions][-1] == "won"
     assert solve(env) == ("winnable", [])
@@ -36,12 +36,40 @@ def test_the_solvers_other_verdicts_are_the_commands(patience):
     assert solve(begin(0, game=game)) == ("unwinnable", [])
     table = patience("solve", "--game", game, "--split=validation", "--episodes=1", "--format=json")
     assert json.loads(table)["rows"][0]["unwinnable"] == 1
-    assert solve(begin(0), nodes=1) == ("unknown", [])
+    assert solve(begin(0).resample(0), nodes=1) == ("unknown", [])
 
 
-def test_the_solver_warns_of_a_line_that_the_episode_would_cut_short():
-    with pytest.warns(UserWarning, match="after 20 of the line's .* raise max_steps"):
-        solve(begin(0, max_steps=20))
+def test_the_solver_is_not_shown_real_unseen_cards_unasked():
+    env = begin(0)
+    sample = env.resample(0)
+    for real in (env, env.clone(), pickle.loads(pickle.dumps(env))):
+        with pytest.raises(ValueError, match=r"49 unseen cards.*resample.*thoughtful=True"):
+            solve(real)
+    for fair in (
+        sample,
+        copy.deepcopy(env),
+        pickle.loads(pickle.dumps(sample)),
+        begin(0, thoughtful=True),
+    ):
+        assert solve(fair, nodes=1).verdict == "unknown"
+    sample.reset()
+    with pytest.raises(ValueError, match="unseen cards"):
+        solve(sample)
+
+
+def test_a_line_that_the_solver_gives_wins_in_its_environment():
+    assert solve(begin(0, max_steps=20), thoughtful=True) == ("unknown", [])
+    ends = set()
+    for index in range(40):
+        env = PatienceEnv(game="thirty-nine-steps-mini")
+        env.reset(options={"deal": f"screened/validation/0/{index}"})
+        try:
+            actions = solve(env).actions
+        except ValueError as refusal:
+            ends.add(str(refusal).rpartition("; ")[2])
+        else:
+            ends.update([env.step(action)[4]["end"] for action in actions][-1:])
+    assert ends == {"won", 'use mask="legal"'}
 
 
 @pytest.mark.parametrize("game", ["thieves-of-egypt", "thirty-nine-steps-classic"])

@@ -12,8 +12,9 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from patience_gym._cluster.inputs import Inputs
+from patience_gym._cluster.inputs import gather
 from patience_gym._cluster.spread import ANY_ONE, Job, JobError, spread
+from patience_gym._cluster.task import Inputs
 from patience_gym._command import EXECUTABLE
 
 MAX_JOBS = 10_000
@@ -83,6 +84,7 @@ def _parser() -> argparse.ArgumentParser:
 def _claim(folder: Path, arguments: list[str], inputs: Inputs, resume: bool) -> None:
     """Makes the folder in which jobs are gathered, or checks that it is of the same command."""
     files = {name: hashlib.sha256(data).hexdigest() for name, data in inputs.files.items()}
+    files |= inputs.hashes
     command = json.dumps({"version": 1, "arguments": arguments, "inputs": files}, sort_keys=True)
     note = folder / "command.json"
     others = [path for path in folder.glob("*") if not _is_note(path, note)]
@@ -114,7 +116,7 @@ def _kernels(jobs: list[Job], options: argparse.Namespace) -> str | None:
 def _run(jobs: list[Job], inputs: Inputs, options: argparse.Namespace) -> None:
     results = spread(
         [job for job in jobs if not job.folder.exists()],
-        inputs.files,
+        inputs,
         address=None if options.address == "local" else options.address,
         cpus=options.cpus,
         retries=options.retries,
@@ -128,12 +130,16 @@ def _run(jobs: list[Job], inputs: Inputs, options: argparse.Namespace) -> None:
                 print(job.folder, printed, sep="\n", file=stdout, flush=True)
 
 
-def _evaluate(options: argparse.Namespace, arguments: list[str], inputs: Inputs) -> int:
-    out, n = options.out, options.shards
+def _evaluate(options: argparse.Namespace, arguments: list[str]) -> int:
+    out, n, inputs = options.out, options.shards, Inputs({}, {})
     if any(out.glob("*")):
         raise JobError(f"{out} is not empty")
     if options.command == "solve":
-        arguments += ["--agent", f"solver:nodes={options.nodes}" if options.nodes else "solver"]
+        arguments += [
+            "--agent",
+            "shipped:solver" + (f":nodes={options.nodes}" if options.nodes else ""),
+        ]
+    _, *arguments = gather(inputs, ["eval", *arguments])
     parts = Path(f"{out}.shards")
     _claim(parts, [*arguments, f"--shards={n}"], inputs, options.resume)
     jobs = [
@@ -148,20 +154,25 @@ def _evaluate(options: argparse.Namespace, arguments: list[str], inputs: Inputs)
     return status
 
 
-def _train(options: argparse.Namespace, arguments: list[str], inputs: Inputs) -> int:
-    configs = {Path(config).stem: [inputs.argument(config)] for config in options.config}
+def _train(options: argparse.Namespace, arguments: list[str]) -> int:
+    configs = {Path(config).stem: [config] for config in options.config}
     if len(configs) < len(options.config):
         raise JobError("two configs have the same name, which their folders would share", 2)
     if len(configs) * len(options.seeds) > MAX_JOBS:
         raise JobError(f"the configs and seeds make more than {MAX_JOBS} runs", 2)
+    inputs = Inputs({}, {})
+    commands = {
+        name: gather(inputs, ["train", *config, *arguments])
+        for name, config in (configs or {"": []}).items()
+    }
     _claim(options.out, [*arguments, f"--cpus={options.cpus}"], inputs, options.resume)
     jobs = [
         Job(
             f"{name} seed {seed}".lstrip(),
-            ["train", *config, *arguments, f"--seed={seed}", f"--format={options.format}"],
+            [*command, f"--seed={seed}", f"--format={options.format}"],
             options.out / name / f"seed-{seed}",
         )
-        for name, config in (configs or {"": []}).items()
+        for name, command in commands.items()
         for seed in options.seeds
     ]
     _run(jobs, inputs, options)
@@ -169,19 +180,25 @@ def _train(options: argparse.Namespace, arguments: list[str], inputs: Inputs) ->
 
 
 def _sweep(options: argparse.Namespace, arguments: list[str]) -> int:
-    """`patience sweep` lists the runs, and later finds them trained and does the rest."""
+    """`patience sweep` lists the runs, and later finds them trained and does the rest.
+
+    It takes up a run that failed from its last checkpoint, and so meets the same failure.
+    """
     sweep = [str(EXECUTABLE), "sweep", f"--out={options.out}", *arguments]
     if options.resume:
         sweep.append("--resume")
     plan = subprocess.run([*sweep, "--plan", "--format=json"], stdout=subprocess.PIPE, check=False)
     if plan.returncode:
         return plan.returncode
-    runs, inputs = json.loads(plan.stdout)["rows"], Inputs()
+    runs, inputs = json.loads(plan.stdout)["rows"], Inputs({}, {})
+    configs = {run["config"] for run in runs}
+    commands = {config: gather(inputs, ["train", config]) for config in configs}
     jobs = [
         Job(
             os.path.relpath(run["out"], options.out),
-            ["train", inputs.argument(run["config"]), f"--seed={run['seed']}"],
+            [*commands[run["config"]], f"--seed={run['seed']}"],
             Path(run["out"]),
+            may_fail=True,
         )
         for run in runs
     ]
@@ -198,11 +215,7 @@ def main() -> int:
         if any(argument.partition("=")[0] == flag for argument in rest):
             parser.error(f"{flag} does not go with patience-ray {options.command}")
     try:
-        if options.command == "sweep":
-            return _sweep(options, rest)
-        inputs = Inputs()
-        arguments = [inputs.argument(argument) for argument in rest]
-        return (_train if training else _evaluate)(options, arguments, inputs)
+        return {"sweep": _sweep, "train": _train}.get(options.command, _evaluate)(options, rest)
     except (JobError, OSError, ValueError) as error:
         print(f"patience-ray: {error}", file=sys.stderr)
         return error.status if isinstance(error, JobError) else 1

@@ -1,86 +1,60 @@
-"""Finds the local files that a command line names, so that they can travel with it."""
+"""The local files that jobs read, which travel with them."""
 
+import json
 import os
 import re
-import tomllib
-from collections.abc import Iterator
+import subprocess
 from pathlib import Path
 
-from patience_gym._cluster.task import Files
+from patience_gym._cluster.spread import JobError
+from patience_gym._cluster.task import Inputs, hash_of, last_line
+from patience_gym._command import EXECUTABLE
 
 MAX_BYTES = 1 << 30
 
 
-class Inputs:
-    """Files by their paths from the working folder."""
+def gather(inputs: Inputs, arguments: list[str]) -> list[str]:
+    """Adds the files that `patience` reads, given the arguments of `eval` or `train`.
 
-    def __init__(self) -> None:
-        self.files: Files = {}
-        self._size = 0
-
-    def argument(self, text: str) -> str:
-        """Adds what an argument names, and returns it with absolute paths made relative."""
-        for name in _paths_in(text, Path()):
-            self.add(Path(name))
-            if Path(name).is_absolute():
-                relative = os.path.relpath(name)
-                # A bare name could be taken for a built-in one.
-                text = text.replace(name, relative if os.sep in relative else f"./{relative}")
-        return text
-
-    def add(self, path: Path) -> None:
-        """Adds a file or a folder. A config brings the files that it names by relative paths."""
-        if path.is_dir():
-            for file in sorted(path.rglob("*")):
-                if file.is_file():
-                    self._add_file(file)
-        elif self._add_file(path) and path.suffix.lower() == ".toml":
-            for text in _strings(_read_toml(path)):
-                for base in (Path(), path.parent):
-                    for name in _paths_in(text, base):
-                        if not Path(name).is_absolute():
-                            self.add(base / name)
-
-    def _add_file(self, path: Path) -> bool:
-        name = os.path.relpath(path)
-        if name in self.files:
-            return False
-        self._size += path.stat().st_size
-        if self._size > MAX_BYTES:
-            raise ValueError(f"{path}: the input files exceed {MAX_BYTES >> 30} GiB in all")
-        self.files[name] = path.read_bytes()
-        return True
+    It returns the arguments with those files' absolute paths made relative. A file that a config
+    names by such a path must be there on the node, so only its hash is added.
+    """
+    done = subprocess.run(
+        [EXECUTABLE, *arguments, "--inputs"],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if done.returncode:
+        raise JobError(last_line(done.stderr).removeprefix("patience: "), done.returncode)
+    paths = [Path(name) for name in json.loads(done.stdout)]
+    arguments, moved = _made_relative(arguments, paths)
+    for path in paths:
+        if path.is_absolute() and not any(path.is_relative_to(named) for named in moved):
+            inputs.hashes[str(path)] = hash_of(path)
+        elif (name := os.path.relpath(path)) not in inputs.files:
+            if path.stat().st_size + sum(map(len, inputs.files.values())) > MAX_BYTES:
+                raise JobError(f"{path}: the input files exceed {MAX_BYTES >> 30} GiB in all")
+            inputs.files[name] = path.read_bytes()
+    return arguments
 
 
-def _paths_in(text: str, base: Path) -> list[str]:
-    """Returns text if it is a path, or else the paths in it, as in "planner:model=runs/a"."""
-    if text.startswith("--"):
-        text = text.partition("=")[2]
+def _made_relative(arguments: list[str], paths: list[Path]) -> tuple[list[str], set[str]]:
+    """Rewrites the absolute paths of these files, or of their folders, and says which it found."""
+    names = {str(p) for path in paths if path.is_absolute() for p in (path, *path.parents[:-1])}
+    moved: set[str] = set()
 
-    def exists(name: str) -> bool:
-        # Path.exists raises for a name that is too long.
-        return bool(name.strip("./")) and os.path.exists(base / name)  # noqa: PTH110
+    def relative(found: re.Match[str]) -> str:
+        moved.add(found[0])
+        name = os.path.relpath(found[0])
+        return (
+            name if os.sep in name else f".{os.sep}{name}"
+        )  # A bare word could be a shipped name.
 
-    return [text] if exists(text) else [part for part in re.split("[:,=]", text) if exists(part)]
-
-
-def _read_toml(path: Path) -> object:
-    try:
-        data = path.read_bytes()
-        utf16 = data[:2] in (b"\xff\xfe", b"\xfe\xff")
-        return tomllib.loads(data.decode("utf-16" if utf16 else "utf-8-sig"))
-    except ValueError:
-        return None  # patience will say what is wrong with it
-
-
-def _strings(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
-        for key, item in value.items():
-            if key.lower() == "deals" and isinstance(item, dict):
-                yield from item  # a mix has its sources as keys
-            yield from _strings(item)
-    elif isinstance(value, list):
-        for item in value:
-            yield from _strings(item)
+    if not names:
+        return arguments, moved
+    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<![\w./-])(?:{longest_first})(?![\w.-])")
+    return [pattern.sub(relative, argument) for argument in arguments], moved

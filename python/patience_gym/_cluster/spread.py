@@ -24,6 +24,8 @@ class Job:
     label: str
     arguments: list[str]
     folder: Path
+    may_fail: bool = False
+    """Whether the others go on if it fails in mid-run. Its folder is then kept as it left it."""
 
 
 class JobError(Exception):
@@ -95,7 +97,7 @@ def _kill_local_ray() -> None:
 
 def spread(
     jobs: list[Job],
-    inputs: task.Files,
+    inputs: task.Inputs,
     *,
     address: str | None,
     cpus: int,
@@ -156,12 +158,15 @@ def _gather(pending: dict[Any, Job]) -> Iterator[tuple[Job, str]]:
             if line.startswith("patience: warning: ") and line not in warned:
                 warned.add(line)
                 print(line, file=sys.stderr)
-        if outcome.status:
+        if outcome.status and not (job.may_fail and outcome.run):
             cause = task.last_line(outcome.stderr).removeprefix("patience: ")
             raise JobError(f"{job.label}: {cause}", outcome.status)
         _keep(job.folder, outcome.run)
         done = f"{total - len(pending)}/{total}"
-        print(f"{done} done: {job.label}, on {outcome.host}", file=sys.stderr)
+        print(
+            f"{done} {'failed' if outcome.status else 'done'}: {job.label}, on {outcome.host}",
+            file=sys.stderr,
+        )
         yield job, outcome.stdout
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import fcntl
+import hashlib
 import os
 import shutil
 import signal
@@ -20,6 +21,13 @@ Files = dict[str, bytes]
 _PR_SET_PDEATHSIG = 1
 
 
+class Inputs(NamedTuple):
+    files: Files
+    """Those that travel with the jobs."""
+    hashes: dict[str, str]
+    """By absolute path, the SHA-256 of those that a node must have itself."""
+
+
 class Outcome(NamedTuple):
     host: str
     status: int
@@ -30,6 +38,11 @@ class Outcome(NamedTuple):
 
 def last_line(text: str) -> str:
     return text.strip().rpartition("\n")[2]
+
+
+def hash_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_tree(folder: Path) -> Files:
@@ -83,9 +96,9 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def run(
-    executable: bytes, inputs: Files, arguments: list[str], cpus: int, path: str | None
+    executable: bytes, inputs: Inputs, arguments: list[str], cpus: int, path: str | None
 ) -> Outcome:
-    """Runs a `patience` command among its input files, and returns the run folder it wrote.
+    """Runs a `patience` command among its input files, and returns what it wrote, even in vain.
 
     It takes the kernel `path`, if one is given. Raises ChildProcessError if the command was
     stopped by a signal, which is worth another try.
@@ -100,20 +113,23 @@ def run(
                 "begin again with PATIENCE_KERNEL=portable"
             )
             return Outcome(host, 1, "", cause, {})
+        for name, digest in inputs.hashes.items():
+            if not Path(name).is_file() or hash_of(Path(name)) != digest:
+                cause = f"{host} has no {name}, or another; name it by a relative path to send it"
+                return Outcome(host, 1, "", cause, {})
         scratch, out = program.parent, program.with_name("out")
         # The working folder lies deep enough for paths that begin with "..".
-        depth = max((Path(name).parts.count("..") for name in inputs), default=0)
+        depth = max((Path(name).parts.count("..") for name in inputs.files), default=0)
         cwd = Path(scratch, *["_"] * (depth + 1))
         cwd.mkdir(parents=True)
-        write_tree(cwd, inputs)
+        write_tree(cwd, inputs.files)
         done = _execute([program, *arguments, "--out", out], cwd, environment)
         if done.returncode < 0:
             raise ChildProcessError(f"patience was killed by signal {-done.returncode}")
         # On SIGTERM, which a node gets when it is preempted, the command stops by itself.
         if done.returncode and last_line(done.stderr).startswith("patience: interrupted"):
             raise ChildProcessError("patience was stopped by a signal")
-        files = read_tree(out) if done.returncode == 0 else {}
-        return Outcome(host, done.returncode, done.stdout, done.stderr, files)
+        return Outcome(host, done.returncode, done.stdout, done.stderr, read_tree(out))
 
 
 def _execute(

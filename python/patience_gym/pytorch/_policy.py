@@ -16,10 +16,13 @@ class Policy(nn.Module):
     """What it reads, as an environment's option."""
     mask: Literal["useful", "legal"]
     """The mask that it was trained under."""
+    trained_on: list[Any]
+    """The deals that it has learned from, for `evaluate`. Append those that you fine-tune it on."""
 
     def __init__(self, about: dict[str, Any]) -> None:
         super().__init__()
         self.observation, self.mask = about["observation"], about["mask"]
+        self.trained_on = [about["trained_on"]]
         self.layers = nn.ModuleDict()
         params = torch.tensor(about["params"], dtype=torch.float32)
         for layer in about["layers"]:

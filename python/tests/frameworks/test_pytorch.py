@@ -137,3 +137,20 @@ def test_a_model_that_does_not_fit_is_refused(tmp_path):
         load_policy("thirty-nine-steps", SHIPPED / "thieves-of-egypt.safetensors")
     with pytest.raises(ValueError, match="not by ppo"):
         load_policy(model=SHIPPED.parent / "value" / "thieves-of-egypt.safetensors")
+
+
+def test_a_module_knows_its_training_deals_and_its_mask(patience):
+    game = "thirty-nine-steps-mini"
+    settings = ["--algo=ppo", "--mask=legal", "--pool=3", "--set=validation.episodes=0"]
+    patience("train", f"--game={game}", *settings, "--steps=1", "--episodes=0", "--out=run")
+
+    def notes(policy):
+        result = patience_gym.evaluate(policy.act, game, split="train", episodes=9, max_steps=3)
+        return " ".join(str(result).split())
+
+    own = load_policy(game, model="run")
+    assert "was trained on 3 of these 9" in notes(own)
+    assert "plays under the legal mask." in notes(own)
+    own.trained_on.append({"episodes": 5})
+    assert "was trained on 5 of these 9" in notes(copy.deepcopy(own))
+    assert "started from the weights of run" in notes(own)
