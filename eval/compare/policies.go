@@ -63,8 +63,8 @@ func Policies(ctx context.Context, paths []string, listed int) (*Comparison, err
 		p.adjustedP = adjusted[i]
 	}
 
-	c.notes().Add("Differences are the first agent less the second, with 95%% intervals: Tango's for the win rate, a paired "+
-		"bootstrap's for cards. The verdict is by McNemar's exact test at 5%%, with Holm's correction over %s.", plural(len(ps), "pair"))
+	c.notes().Add("Differences are the first agent less the second, with 95%% score intervals for paired deals (for the "+
+		"win rate, Tango's). The verdict is by McNemar's exact test at 5%%, with Holm's correction over %s.", plural(len(ps), "pair"))
 	c.notes().Add("Each agent is one fixed policy here. To compare the methods that trained them, use several seeds and --method.")
 	for i, contest := range contests {
 		if pairs[i] == nil {
@@ -84,15 +84,15 @@ func Policies(ctx context.Context, paths []string, listed int) (*Comparison, err
 
 func newPair(a, b *player) *pair {
 	p := &pair{a: a, b: b}
-	most := a.game.NumCards()
-	moreCards := make([]int, 2*most+1) // from -most
+	most := float64(a.game.NumCards())
+	moreCards := stats.Sample{Least: -most, Most: most}
 	for at, x := range a.outcomes {
 		y := b.onDealOf(a, at)
 		if !x.played || !y.played {
 			continue
 		}
 		p.wins.N++
-		moreCards[most+int(x.cards)-int(y.cards)]++
+		moreCards.Add(float64(x.cards)-float64(y.cards), 1)
 		if x.won && !y.won {
 			p.onlyA = append(p.onlyA, a.ids[at])
 		} else if y.won && !x.won {
@@ -101,9 +101,8 @@ func newPair(a, b *player) *pair {
 	}
 	p.wins.OnlyA, p.wins.OnlyB = len(p.onlyA), len(p.onlyB)
 	p.p = p.wins.McNemar()
-	// One deal has no spread to resample.
-	if !a.noCards && !b.noCards && p.wins.N > 1 {
-		p.cards = new(Estimate(stats.BootstrapMean(-most, moreCards)))
+	if !a.noCards && !b.noCards {
+		p.cards = new(Estimate(moreCards.Mean()))
 	}
 	return p
 }

@@ -2,12 +2,9 @@ package stats
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 )
 
 // Seeds and trials are crossed samples: an outcome is a method's rate, plus an effect of the seed,
@@ -31,6 +28,8 @@ type Estimate struct {
 	// weights holds, by task and method, how much of the estimate that method's rate there makes.
 	tasks   []*crossing
 	weights [][]float64
+	// counted holds, by task, the remainder that is in the seeds' parts already.
+	counted []float64
 }
 
 // A component is part of a variance, and the degrees of freedom with which it is known.
@@ -91,30 +90,22 @@ func newCrossing(task Task) *crossing {
 	return c
 }
 
-// weigh returns the variance that the trials add to a weighted sum of the methods' rates, and
-// the number of trials on which that sum is not 0.
-func (c *crossing) weigh(weights []float64) (part component, telling int) {
-	sums := make([]float64, len(c.shares[0]))
-	for m, w := range weights {
-		floats.AddScaled(sums, w, c.shares[m])
-		part.variance -= w * w * c.remainders[m]
-	}
-	telling = floats.Count(func(x float64) bool { return math.Abs(x) > tiny }, sums)
-	if d := float64(len(sums)); d > 1 {
-		part = component{max(0, part.variance+stat.Variance(sums, nil)/d), d - 1}
-	}
-	return part, telling
-}
-
-// tiny is less than any difference of rates that is not an error of rounding.
-const tiny = 1e-12
-
 func newEstimate(tasks []*crossing) Estimate {
-	e := Estimate{tasks: tasks}
+	e := Estimate{tasks: tasks, counted: make([]float64, len(tasks))}
 	for _, t := range tasks {
 		e.weights = append(e.weights, make([]float64, len(t.rates)))
 	}
 	return e
+}
+
+// addSeeds adds what the spread of a method's seeds on task t shows. If they tie, as they often
+// do by chance where wins are rare, it shows nothing, and the remainder stays in the trials' part.
+func (e *Estimate) addSeeds(t, method int, part component) {
+	if part.variance > tiny*tiny {
+		w := e.weights[t][method]
+		e.seeds = append(e.seeds, part)
+		e.counted[t] += w * w * e.tasks[t].remainders[method]
+	}
 }
 
 func mean(tasks []*crossing, method int) Estimate {
@@ -123,7 +114,7 @@ func mean(tasks []*crossing, method int) Estimate {
 		rates := task.rates[method]
 		e.Value, e.weights[t][method] = e.Value+w*stat.Mean(rates, nil), w
 		if n := float64(len(rates)); n > 1 {
-			e.seeds = append(e.seeds, component{w * w * stat.Variance(rates, nil) / n, n - 1})
+			e.addSeeds(t, method, component{w * w * stat.Variance(rates, nil) / n, n - 1})
 		}
 	}
 	return e
@@ -150,77 +141,14 @@ func interquartileMean(tasks []*crossing, method int) Estimate {
 		e.Value += s.rate / h
 		e.weights[s.task][method] += 1 / h
 	}
-	for _, task := range tasks {
+	for t, task := range tasks {
 		rates := slices.Clone(task.rates[method])
 		for i, rate := range rates {
 			rates[i] = min(max(rate, kept[0].rate), kept[len(kept)-1].rate)
 		}
 		if s := float64(len(rates)); s > 1 {
-			e.seeds = append(e.seeds, component{s * stat.Variance(rates, nil) * (n - 1) / (n * h * (h - 1)), (s - 1) * (h - 1) / (n - 1)})
+			e.addSeeds(t, method, component{s * stat.Variance(rates, nil) * (n - 1) / (n * h * (h - 1)), (s - 1) * (h - 1) / (n - 1)})
 		}
 	}
 	return e
-}
-
-// trialParts returns the parts of the variance that each task's trials add. It also returns the number
-// of trials, and of those that tell for or against 0.
-func (e Estimate) trialParts() (parts []component, trials, telling int) {
-	for i, task := range e.tasks {
-		part, n := task.weigh(e.weights[i])
-		parts, trials, telling = append(parts, part), trials+len(task.shares[0]), telling+n
-	}
-	return parts, trials, telling
-}
-
-// errorOf returns the distribution of an error whose variance has these parts, with Satterthwaite's
-// degrees of freedom, and how far it reaches in an interval. That is 0 if nothing varies.
-func errorOf(parts []component) (t distuv.StudentsT, reach float64) {
-	var variance, doubt float64
-	for _, p := range parts {
-		if p.variance > tiny*tiny {
-			variance, doubt = variance+p.variance, doubt+p.variance*p.variance/p.freedom
-		}
-	}
-	if variance == 0 {
-		return t, 0
-	}
-	t = distuv.StudentsT{Sigma: math.Sqrt(variance), Nu: variance * variance / doubt}
-	return t, t.Quantile(1 - Alpha/2)
-}
-
-// Rate returns a method's rate with its interval: Wilson's, for the number of independent trials
-// that would leave the rate as uncertain.
-func (e Estimate) Rate() Rate {
-	parts, trials, _ := e.trialParts()
-	// Pooling the two would let the many trials hide how little a few seeds say.
-	_, bySeeds := errorOf(e.seeds)
-	_, byTrials := errorOf(parts)
-	rate, n := min(e.Value, 1), float64(trials)
-	if sigma := math.Hypot(bySeeds, byTrials) / z; sigma > 0 && rate > 0 && rate < 1 {
-		n = rate * (1 - rate) / (sigma * sigma)
-	}
-	return RateOfSample(rate, n)
-}
-
-// Minus returns the difference from another method's estimate on the same tasks, with its
-// interval, and the p-value of the test that it is 0. Where only the seeds vary, that is Welch's.
-func (e Estimate) Minus(other Estimate) (difference Rate, p float64) {
-	d := newEstimate(e.tasks)
-	d.Value, d.seeds = e.Value-other.Value, slices.Concat(e.seeds, other.seeds)
-	for i := range d.weights {
-		floats.SubTo(d.weights[i], e.weights[i], other.weights[i])
-	}
-	parts, trials, telling := d.trialParts()
-	t, reach := errorOf(append(parts, d.seeds...))
-	// It may be luck that every trial that parts them goes one way, or that nothing varies.
-	p = min(1, math.Exp2(float64(1-telling)))
-	if reach > 0 {
-		p = max(p, 2*t.Survival(math.Abs(d.Value)))
-	} else {
-		_, reach = Wilson(0, trials)
-	}
-	if math.Abs(d.Value) < tiny {
-		d.Value, p = 0, 1
-	}
-	return Rate{d.Value, max(d.Value-reach, -1), min(d.Value+reach, 1)}, p
 }

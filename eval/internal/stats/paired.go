@@ -21,25 +21,12 @@ func (p Paired) Difference() float64 { return float64(p.OnlyA-p.OnlyB) / float64
 // and confidence interval for the difference in proportions for the paired-sample
 // design", 1998). Unlike Wald's, it holds when few trials differ, or none.
 func (p Paired) Interval() (low, high float64) {
-	return p.lowerLimit(), -Paired{p.N, p.OnlyB, p.OnlyA}.lowerLimit()
-}
-
-// lowerLimit bisects for the least difference d that the score test accepts.
-func (p Paired) lowerLimit() float64 {
-	n, a, b := float64(p.N), float64(p.OnlyA), float64(p.OnlyB)
-	rejected, accepted := -1.0, p.Difference()
-	for range 60 {
-		d := (rejected + accepted) / 2
-		// Given d, the likeliest rate of "only B" is the larger root of a quadratic.
-		linear, constant := (2*n-a+b)*d-a-b, -b*d*(1-d)
-		onlyB := (math.Sqrt(max(0, linear*linear-8*n*constant)) - linear) / (4 * n)
-		if a-b-n*d > z*math.Sqrt(max(0, n*(2*onlyB+d*(1-d)))) {
-			rejected = d
-		} else {
-			accepted = d
-		}
-	}
-	return accepted
+	s := Sample{Least: -1, Most: 1}
+	s.Add(-1, p.OnlyB)
+	s.Add(0, p.N-p.OnlyA-p.OnlyB)
+	s.Add(1, p.OnlyA)
+	mean := s.Mean()
+	return mean.Low, mean.High
 }
 
 // McNemar returns the p-value of McNemar's exact test that the rates are equal.

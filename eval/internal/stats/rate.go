@@ -11,17 +11,26 @@ import (
 // Alpha is the level of the tests, and one less the intervals' coverage.
 const Alpha = 0.05
 
+// tiny is less than any difference of rates that is not an error of rounding.
+const tiny = 1e-12
+
 var z = distuv.UnitNormal.Quantile(1 - Alpha/2)
 
-// Wilson returns the score interval of a rate of k in n (Wilson, "Probable
-// inference, the law of succession, and statistical inference", 1927).
-func Wilson(k, n int) (low, high float64) {
-	return wilsonLow(float64(k), float64(n)), 1 - wilsonLow(float64(n-k), float64(n))
-}
+// few is the greatest count of rare outcomes for which a score test's normal approximation fails.
+const few = 3
 
+// wilsonLow returns the low end of the score interval of a rate of k in n (Wilson, "Probable
+// inference, the law of succession, and statistical inference", 1927).
+//
+// For a k of up to [few] that end is too high, and coverage falls to 84%. There it is the exact
+// one-sided bound, as Brown, Cai and DasGupta advise with Poisson's approximation to it
+// ("Interval estimation for a binomial proportion", 2001).
 func wilsonLow(k, n float64) float64 {
-	if k <= 0 {
+	switch {
+	case k <= 0:
 		return 0
+	case math.Round(k) <= few:
+		return distuv.Beta{Alpha: k, Beta: n - k + 1}.Quantile(Alpha)
 	}
 	return (k + z*z/2 - z*math.Sqrt(k*(n-k)/n+z*z/4)) / (n + z*z)
 }
@@ -31,8 +40,7 @@ type Rate struct{ Value, Low, High float64 }
 
 // RateOf returns the rate of k in n, with Wilson's interval.
 func RateOf(k, n int) Rate {
-	low, high := Wilson(k, n)
-	return Rate{float64(k) / float64(n), low, high}
+	return Rate{float64(k) / float64(n), wilsonLow(float64(k), float64(n)), 1 - wilsonLow(float64(n-k), float64(n))}
 }
 
 // RateOfSample returns a rate that is as uncertain as one of n independent trials, with Wilson's interval.
@@ -60,5 +68,6 @@ func (r Rate) Times(other Rate) Rate {
 	value := r.Value * other.Value
 	below := math.Hypot((r.Value-r.Low)*other.Value, r.Value*(other.Value-other.Low))
 	above := math.Hypot((r.High-r.Value)*other.Value, r.Value*(other.High-other.Value))
-	return Rate{value, max(value-below, min(other.Low, 0)), min(value+above, 1)}
+	// The factors' low ends limit the product's, so that it is above 0 where both of them are.
+	return Rate{value, max(value-below, min(r.Low*other.Low, r.High*other.Low)), min(value+above, 1)}
 }

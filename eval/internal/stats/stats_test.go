@@ -14,24 +14,28 @@ func near(got, want, tolerance float64) bool { return math.Abs(got-want) <= tole
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) }
 
-// scipy.stats.binomtest(k, n).proportion_ci(method="wilson")
+// scipy.stats.binomtest(k, n).proportion_ci(method="wilson"), and for the end beyond a count of 1 to 3,
+// method="exact" with confidence_level=0.9.
 func TestWilson(t *testing.T) {
 	for _, c := range []struct {
 		k, n      int
 		low, high float64
 	}{
-		{0, 1, 0, 0.793450685622763},
-		{1, 1, 0.206549314377237, 1},
+		{0, 1, 0, 0.95},
+		{1, 1, 0.05, 1},
 		{0, 2000, 0, 0.00191704728125293},
 		{2000, 2000, 0.998082952718747, 1},
-		{1, 10, 0.0178762130950729, 0.404150026795238},
+		{1, 10, 0.00511619689182, 0.404150026795},
 		{81, 263, 0.255288519878274, 0.3662095769828},
 		{1567, 2000, 0.76491545862821, 0.80099757556332},
-		{3, 1000000, 1.02027124096812e-06, 8.82114977431243e-06},
+		{3, 1000000, 8.17691930546e-07, 8.82114977431e-06},
+		{4, 2000, 0.000778027307051, 0.00513135178508},
+		{1998, 2000, 0.996361065731, 0.999822290599},
 	} {
-		low, high := Wilson(c.k, c.n)
-		if !near(low, c.low, 1e-13) || !near(high, c.high, 1e-13) || (low == 0) != (c.k == 0) || (high == 1) != (c.k == c.n) {
-			t.Errorf("Wilson(%d, %d) = %v, %v; want %v, %v", c.k, c.n, low, high, c.low, c.high)
+		r := RateOf(c.k, c.n)
+		low, high := r.Low, r.High
+		if !near(low, c.low, 1e-11) || !near(high, c.high, 1e-11) || (low == 0) != (c.k == 0) || (high == 1) != (c.k == c.n) {
+			t.Errorf("RateOf(%d, %d) = %v, %v; want %v, %v", c.k, c.n, low, high, c.low, c.high)
 		}
 	}
 }
@@ -66,6 +70,15 @@ func TestPaired(t *testing.T) {
 	}
 }
 
+func TestADifferenceFromNoWinsIsNoSurerThanTheRate(t *testing.T) {
+	for k := range 201 {
+		rate := RateOf(k, 200)
+		if low, high := (Paired{200, k, 0}).Interval(); low > rate.Low+1e-12 || !near(high, rate.High, 1e-12) {
+			t.Errorf("%d wins: %v to %v, beside %+v", k, low, high, rate)
+		}
+	}
+}
+
 // statsmodels.stats.multitest.multipletests(p, method="holm")
 func TestHolm(t *testing.T) {
 	got := Holm([]float64{0.01, 0.04, 0.03, 0.005, 0.04, 0.6, 0.9})
@@ -87,28 +100,24 @@ func TestIQM(t *testing.T) {
 	}
 }
 
-// scipy.stats.bootstrap((x,), numpy.mean, method="percentile"). The small sample
-// is drawn item by item and the large one by binomials. The tolerance is about
-// four times the error of so many resamples.
-func TestBootstrapMean(t *testing.T) {
+// The limits are found as those of TestPaired are, with the likelihood maximised over the chances
+// of every value and both bounds by scipy.optimize.minimize.
+func TestSampleMean(t *testing.T) {
 	for _, c := range []struct {
-		copies               int
-		low, high, tolerance float64
-	}{{1, 1.27, 13.05, 0.3}, {40, 6.112, 7.979, 0.06}} {
-		counts := make([]int, 131)
-		for value, times := range map[int]int{-60: 6, -3: 9, 0: 50, 2: 20, 70: 15} {
-			counts[value+60] = times * c.copies
+		counts map[float64]int
+		want   Rate
+	}{
+		{map[float64]int{-60: 6, -3: 9, 0: 50, 2: 20, 70: 15}, Rate{7.03, 1.2526, 13.4690}},
+		{map[float64]int{-2: 40, 0: 150, 1: 9, 90: 1}, Rate{0.095, -1.8667, 2.1537}},
+		{map[float64]int{1: 9}, Rate{1, -30.4102, 31.8119}},
+	} {
+		s := Sample{Least: -104, Most: 104}
+		for value, n := range c.counts {
+			s.Add(value, n)
 		}
-		if e := BootstrapMean(-60, counts); !near(e.Value, 7.03, 1e-12) || !near(e.Low, c.low, c.tolerance) || !near(e.High, c.high, c.tolerance) {
-			t.Errorf("%d copies: %+v; want 7.03 in %v to %v", c.copies, e, c.low, c.high)
+		if got := s.Mean(); !near(got.Value, c.want.Value, 1e-12) || !near(got.Low, c.want.Low, 1e-3) || !near(got.High, c.want.High, 1e-3) {
+			t.Errorf("%v: got %+v, want %+v", c.counts, got, c.want)
 		}
-	}
-	// The sum of a resample of zeros and ones is binomial: scipy.stats.binom(1e6, 0.3).ppf([.025, .975]).
-	if e := BootstrapMean(0, []int{700_000, 300_000}); e != (Rate{0.3, 0.299102, 0.300898}) {
-		t.Errorf("a million: %+v", e)
-	}
-	if e := BootstrapMean(-2, []int{0, 0, 0, 9, 0}); e != (Rate{1, 1, 1}) {
-		t.Errorf("equal values: %+v", e)
 	}
 }
 
@@ -155,7 +164,7 @@ func TestSingleSeedsAreComparedOnTheirTrials(t *testing.T) {
 	if r, want := s[0].Mean.Rate(), RateOf(50, 100); !near(r.Low, want.Low, 0.003) || !near(r.High, want.High, 0.003) {
 		t.Errorf("one seed has %+v, want about %+v", r, want)
 	}
-	if r := s[3].Mean.Rate(); r != RateOf(0, 100) {
+	if r := s[3].Mean.Rate(); r.Low != 0 || !near(r.High, RateOf(0, 100).High, 1e-12) {
 		t.Errorf("no wins give %+v", r)
 	}
 	if d, p := s[0].Mean.Minus(s[1].Mean); d.Value != 0 || !near(d.High, RateOf(0, 100).High, 1e-12) || p != 1 {
@@ -187,9 +196,37 @@ func TestDifferenceOfIndependentRates(t *testing.T) {
 	for _, c := range []struct {
 		a, m, b, n int
 		low, high  float64
-	}{{56, 70, 48, 80, 0.0524, 0.3339}, {9, 10, 3, 10, 0.1705, 0.8090}, {0, 10, 0, 20, -0.1611, 0.2775}} {
+	}{{56, 70, 48, 80, 0.0524, 0.3339}, {5, 56, 0, 29, -0.0381, 0.1926}, {0, 10, 0, 20, -0.1611, 0.2775}} {
 		if got := RateOf(c.a, c.m).Minus(RateOf(c.b, c.n)); math.Abs(got.Low-c.low) > 1e-4 || math.Abs(got.High-c.high) > 1e-4 {
 			t.Errorf("%+v: got %+v", c, got)
 		}
+	}
+}
+
+func TestNoWinsLeaveAnIntervalOpen(t *testing.T) {
+	// No more can be said of deals that nobody won than of one policy's, however many seeds lost them.
+	none := RateOf(0, 100)
+	for seeds := 1; seeds <= 10; seeds++ {
+		_, s := Methods([]Task{taskOf(1, make([]int, seeds), make([]int, seeds))})
+		mean, _ := s[0].Mean.Minus(s[1].Mean)
+		iqm, _ := s[0].IQM.Minus(s[1].IQM)
+		for _, r := range []Rate{s[0].Mean.Rate(), s[0].IQM.Rate(), mean, iqm} {
+			if r.Value != 0 || r.Low > 0 || !near(r.High, none.High, 1e-12) {
+				t.Errorf("%d seeds: %+v, want up to %v", seeds, r, none.High)
+			}
+		}
+	}
+	if got := RateOf(87, 1000).Times(none); got.Value != 0 || got.Low != 0 || got.High < 0.003 {
+		t.Errorf("on screened deals: %+v", got)
+	}
+}
+
+func TestProductKeepsTheSignOfADifference(t *testing.T) {
+	share := RateOf(200, 100_000)
+	if got := share.Times(Rate{0.1, 0.0001, 0.2}); got.Low <= 0 {
+		t.Errorf("a gain became %+v", got)
+	}
+	if got := share.Times(Rate{-0.1, -0.2, -0.0001}); got.High >= 0 {
+		t.Errorf("a loss became %+v", got)
 	}
 }
