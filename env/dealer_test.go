@@ -98,7 +98,7 @@ func TestOnlyASeedOrShuffleTakesAFiniteSourceOutOfOrder(t *testing.T) {
 	}
 }
 
-// Every environment that the first two releases saved without Shuffle was in order.
+// A stored environment that does not say that its seed shuffled its deals has them in order.
 func TestAnEnvironmentSavedInOrderGoesOnSo(t *testing.T) {
 	c := shuffledPool(30)
 	restored := must(env.New(c))

@@ -8,11 +8,14 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/trainrun"
 )
 
 // The keys that make a config a sweep.
@@ -43,7 +46,8 @@ type setting struct {
 	config []byte     // what its runs are trained by
 }
 
-func readGrid(nameOrPath string) (*grid, error) {
+// readGrid opens the config of the sweep that dir holds, or is to hold.
+func readGrid(nameOrPath, dir string) (*grid, error) {
 	g := &grid{configFile: configFile{name: nameOrPath, sweep: true, ours: shelf.Has(nameOrPath)}}
 	var err error
 	if g.text, err = readConfig(nameOrPath); err != nil {
@@ -72,7 +76,7 @@ func readGrid(nameOrPath string) (*grid, error) {
 		return nil, fmt.Errorf("%s: the settings and seeds make %d runs, over the limit of %d", g.name, n, maxRuns)
 	}
 	for _, values := range points {
-		if err := g.add(values); err != nil {
+		if err := g.add(values, dir); err != nil {
 			return nil, err
 		}
 	}
@@ -155,38 +159,18 @@ func cross(axes map[string][]any) ([]tomlTable, error) {
 }
 
 // add opens all that a setting names, so that a fault in the last is found before the first is trained.
-func (g *grid) add(values tomlTable) error {
+func (g *grid) add(values tomlTable, dir string) error {
 	file := g.configFile
 	file.overrides = values
-	// Runs go side by side, and one worker each gives the same models on any number of cores.
-	list, err := file.resolve(func() config {
-		c := defaults()
-		c.Workers = 1
-		return c
-	})
-	s := &setting{name: valueText(values), values: values}
-	if err == nil {
-		s.jobs, err = file.open(list)
-	}
-	if bad, ok := errors.AsType[*OverrideError](err); ok {
-		return g.locate(userfile.InKey(sweepKey+"."+bad.Key, bad.Err))
-	} else if err != nil {
-		return err
-	}
-	for _, j := range s.jobs {
-		inputs, err := j.inputs()
-		if err != nil {
-			return err
+	s, err := g.newSetting(file)
+	if err != nil || slices.ContainsFunc(s.jobs, func(j *job) bool { return j.parent != nil }) && !s.isStored(dir) {
+		// A setting that is stored with the default game and deals, and not its parent's, keeps them.
+		file.defaultDeals = true
+		if old, bad := g.newSetting(file); bad == nil && old.isStored(dir) {
+			s, err = old, nil
 		}
-		s.inputs = append(s.inputs, inputs)
 	}
-	if s.name == "" {
-		s.name = "trained " + list[0].Algo // a baseline may have the algorithm's name
-	}
-	for i := range list {
-		list[i].Seed, list[i].Test = 0, test{} // the sweep tests all of its models together
-	}
-	if s.config, err = encodeConfigs(list...); err != nil {
+	if err != nil {
 		return err
 	}
 	for _, other := range g.settings {
@@ -196,6 +180,46 @@ func (g *grid) add(values tomlTable) error {
 	}
 	g.settings = append(g.settings, s)
 	return nil
+}
+
+// newSetting returns the setting whose values are the file's overrides.
+func (g *grid) newSetting(file configFile) (*setting, error) {
+	// Runs go side by side, and one worker each gives the same models on any number of cores.
+	list, err := file.resolve(func() config {
+		c := defaults()
+		c.Workers = 1
+		return c
+	})
+	s := &setting{name: valueText(file.overrides), values: file.overrides}
+	if err == nil {
+		s.jobs, err = file.open(list)
+	}
+	if bad, ok := errors.AsType[*OverrideError](err); ok {
+		return nil, g.locate(userfile.InKey(sweepKey+"."+bad.Key, bad.Err))
+	} else if err != nil {
+		return nil, err
+	}
+	for _, j := range s.jobs {
+		inputs, err := j.inputs()
+		if err != nil {
+			return nil, err
+		}
+		s.inputs = append(s.inputs, inputs)
+	}
+	if s.name == "" {
+		s.name = "trained " + list[0].Algo // a baseline may have the algorithm's name
+	}
+	for i := range list {
+		list[i].Seed, list[i].Test = 0, test{} // the sweep tests all of its models together
+	}
+	s.config, err = encodeConfigs(list...)
+	return s, err
+}
+
+// isStored reports whether the sweep in dir has this setting, just as it is.
+func (s *setting) isStored(dir string) bool {
+	stored, _ := os.ReadFile(filepath.Join(dir, s.folder(), trainrun.SettingFile))
+	return bytes.Equal(stored, s.config)
 }
 
 // locate puts the file, and the line of the key, before a fault in a key.

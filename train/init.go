@@ -44,18 +44,21 @@ type heir interface {
 
 // inherit reads the model that the key init of given names, and makes c's defaults follow it: the
 // algorithm, the network's settings, the game and the deals. Sets says which keys the config has.
-func (c *config) inherit(given *config, resumed string, sets func(key string) bool) error {
+func (c *config) inherit(given *config, f configFile, sets func(key string) bool) error {
 	game, err := given.loadGame()
 	if err != nil {
 		return err
 	}
-	m, stored, err := given.readParent(game, resumed)
+	m, stored, err := given.readParent(game, f.resumed)
 	if err != nil {
 		return userfile.InKey("init", err)
 	}
 	c.Algo, c.parent = m.Algo, m
 	if h, ok := c.tables[m.Algo].(heir); ok {
 		h.Inherit(m)
+	}
+	if f.defaultDeals {
+		return nil
 	}
 	if m.CheckGame(game) != nil {
 		if sets("game") {

@@ -25,6 +25,8 @@ type configFile struct {
 	sweep bool
 	// ours is set if it is shipped, or is the one that a run keeps.
 	ours bool
+	// defaultDeals keeps a parent's game and deals from becoming the defaults.
+	defaultDeals bool
 }
 
 var shelf = userfile.Shelf{"quickstart.toml", "train/*.toml"}
@@ -98,7 +100,7 @@ func (f configFile) resolve(base func() config) ([]config, error) {
 		// The model that training starts from changes the defaults, which lie under all else.
 		if c.Init != "" {
 			fresh.tables = base().tables
-			if err := fresh.inherit(c, f.resumed, sets); err != nil {
+			if err := fresh.inherit(c, f, sets); err != nil {
 				return nil, f.place(err, c)
 			}
 			*c = fresh

@@ -26,7 +26,7 @@ func newManifest(j *job) trainrun.Manifest {
 func recordProgress(m *trainrun.Manifest, j *job, h *history, seconds float64) {
 	last := h.lastRow()
 	m.Steps, m.Seconds, m.Finished, m.Best = h.Steps, seconds, j.progress(last.Steps, last.Seconds) >= 1, nil
-	m.RowSeconds = nil
+	m.RowSeconds, m.TestDeals = nil, j.usesTests
 	for _, r := range h.Rows {
 		m.RowSeconds = append(m.RowSeconds, r.Seconds)
 	}

@@ -97,7 +97,7 @@ func openSweep(o SweepOptions) (*sweep, error) {
 	if o.Workers, err = limit.WorkerCount(o.Workers); err != nil {
 		return nil, err
 	}
-	g, err := readGrid(cmp.Or(o.Config, filepath.Join(o.Dir, trainrun.SweepFile)))
+	g, err := readGrid(cmp.Or(o.Config, filepath.Join(o.Dir, trainrun.SweepFile)), o.Dir)
 	if err != nil {
 		return nil, err
 	}

@@ -170,7 +170,7 @@ func TestTheSettingsOfAGrid(t *testing.T) {
 		"deals = ['winnable:hard']":                    {"deals=winnable:hard: deals-winnable-hard-"},
 		"init = ['', 'value']":                         {"init=none: init-none", "init=value: init-value"},
 	} {
-		g, err := readGrid(writeSweep(t, "game = '"+mini+"'\ntest.episodes = 0\n[sweep]\n"+grid))
+		g, err := readGrid(writeSweep(t, "game = '"+mini+"'\ntest.episodes = 0\n[sweep]\n"+grid), "")
 		must(t, err)
 		var got []string
 		for _, s := range g.settings {
@@ -255,5 +255,21 @@ func TestASweepRefusesInputsThatHaveChanged(t *testing.T) {
 		change(0)
 		_, err = PlanSweep(o)
 		must(t, err)
+	}
+}
+
+func TestAStoredSweepKeepsDealsThatAreNotItsParents(t *testing.T) {
+	t.Chdir(t.TempDir())
+	const config = "game = '" + mini + "'\ninit = 'value'\nseeds = [0]\n"
+	for name, text := range map[string]string{"named.toml": config + "deals = 'shuffled'", "silent.toml": config} {
+		must(t, os.WriteFile(name, []byte(text), 0o666))
+	}
+	dealsOf := func(config, dir string) string {
+		runs, err := PlanSweep(SweepOptions{Config: config, Dir: dir})
+		must(t, err)
+		return runs[0].setting.jobs[0].deals.Name()
+	}
+	if got := []string{dealsOf("named.toml", "old"), dealsOf("silent.toml", "old"), dealsOf("silent.toml", "new")}; !slices.Equal(got, []string{"shuffled", "shuffled", "screened"}) {
+		t.Errorf("the deals are %q", got)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/gamefile"
+	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/ordered"
 	"github.com/patience/patience/internal/limit"
 )
@@ -57,6 +58,8 @@ func (g *Game) WinningMoves() []engine.Move {
 type Analysis struct {
 	Games []Game
 	nodes int
+	// caveats are on the agents of a run.
+	caveats notes.List
 }
 
 // Options are the settings of an analysis. The zero value has the defaults.
@@ -106,5 +109,5 @@ func (in *selection) analyze(ctx context.Context) (*Analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Analysis{Games: in.games, nodes: in.Solver.Nodes}, nil
+	return &Analysis{Games: in.games, nodes: in.Solver.Nodes, caveats: in.caveats}, nil
 }

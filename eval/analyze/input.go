@@ -9,6 +9,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/gamefile"
+	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/stored"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/limit"
@@ -35,6 +36,7 @@ type selection struct {
 	games []Game
 	// offered counts the input's games, whether or not they were taken.
 	offered map[Player]int
+	caveats notes.List
 }
 
 func (in *selection) readFile(ctx context.Context, path string) error {
@@ -64,6 +66,7 @@ func (in *selection) readRun(ctx context.Context, dir string) error {
 			in.add(&gamefile.Record{
 				Game: run.Game(e.Suite), ID: e.ID, Agent: agent.Name, Origin: string(e.Origin), Start: e.Start, Moves: e.Moves,
 			}, suite.Deals)
+			in.caveats.AddTestDeals(agent.Name, agent.TestDeals && in.wants(agent.Name))
 		}
 		return nil
 	})
@@ -79,9 +82,13 @@ func (in *selection) add(r *gamefile.Record, deals string) {
 	}
 	g := Game{Record: r, Deals: deals}
 	in.offered[g.player()]++
-	if (len(in.Agents) == 0 || slices.Contains(in.Agents, r.Agent)) && (in.Episodes == 0 || in.offered[g.player()] <= in.Episodes) {
+	if in.wants(r.Agent) && (in.Episodes == 0 || in.offered[g.player()] <= in.Episodes) {
 		in.games = append(in.games, g)
 	}
+}
+
+func (in *selection) wants(agent string) bool {
+	return len(in.Agents) == 0 || slices.Contains(in.Agents, agent)
 }
 
 func (in *selection) check() error {

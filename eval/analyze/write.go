@@ -24,7 +24,9 @@ func (a *Analysis) Write(w io.Writer, formatName string) error {
 	case err != nil:
 		return err
 	case format == table.CSV:
-		return a.gamesTable().Write(w, format)
+		games := a.gamesTable()
+		games.Notes = a.caveats
+		return games.Write(w, format)
 	case format == table.JSON:
 		return a.writeJSON(w)
 	}
@@ -59,13 +61,13 @@ func (a *Analysis) WriteWins(w io.Writer) error {
 }
 
 func (a *Analysis) notes() []string {
-	return []string{
+	return append([]string{
 		"Lost at the deal: no play wins it. Thrown: it could be won before one move, and not after. Unfinished: it stopped " +
 			"while it could still be won, given steps enough. Each of these is proved.",
 		fmt.Sprintf("Unknown: the solver could not tell with %d nodes a position. These are the hard games, so the "+
 			"others are no fair sample of them.", a.nodes),
 		"The solver sees the stock's order, so a throw with cards unseen may be bad luck and no mistake.",
-	}
+	}, a.caveats...)
 }
 
 func (a *Analysis) writeJSON(w io.Writer) error {

@@ -39,6 +39,8 @@ type Side struct {
 	Name string
 	// Thoughtful is set if it saw the stock's order, and Bound if it is the solver.
 	Thoughtful, Bound bool
+	// TestDeals is set if test deals went into it, or into any of its seeds.
+	TestDeals bool
 }
 
 // A Verdict says what the first of two sides is to the second.

@@ -53,6 +53,7 @@ func (g group) describe(m int, methods []Method) (side Side, least, most int) {
 		least, most = min(least, len(t.seeds[m])), max(most, len(t.seeds[m]))
 		for _, p := range t.seeds[m] {
 			side.Thoughtful, side.Bound = side.Thoughtful || p.thoughtful, side.Bound || p.bound
+			side.TestDeals = side.TestDeals || p.side().TestDeals
 		}
 	}
 	return side, least, most
@@ -74,7 +75,7 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 		columns = append(columns, table.Column{Title: title, Key: key, Right: true},
 			table.Column{Title: "95% interval", Right: true}, table.Column{Key: key + "_low"}, table.Column{Key: key + "_high"})
 	}
-	columns = slices.Concat(columns, []table.Column{{Key: "thoughtful", Flag: true}}, ifScreened(c, screening.Columns()), []table.Column{{Key: "fixed", Flag: true}})
+	columns = slices.Concat(columns, []table.Column{{Key: "thoughtful", Flag: true}}, ifScreened(c, screening.Columns()), []table.Column{{Key: "fixed", Flag: true}, {Key: "test_deals", Flag: true}})
 	t := c.newTable(methodsList, "Win rates of methods, over training seeds", columns...)
 	c.notes().Add("IQM is the mean of the middle half of the seeds' win rates. The 95%% intervals allow for the " +
 		"choice of both seeds and deals.")
@@ -102,7 +103,7 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 				row = append(row, table.Percent(e.Value), table.Interval(e.Low, e.High), table.Cell{Value: e.Low}, table.Cell{Value: e.High})
 			}
 			t.Rows = append(t.Rows, slices.Concat(row, []table.Cell{{Value: f.Thoughtful}},
-				ifScreened(c, g.share().Cells(stats.Rate(f.Mean))), []table.Cell{{Value: f.Fixed}}))
+				ifScreened(c, g.share().Cells(stats.Rate(f.Mean))), []table.Cell{{Value: f.Fixed}, {Value: f.TestDeals}}))
 		}
 	}
 }
@@ -128,7 +129,7 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 		[]table.Column{{Title: "method", Key: "a"}, {Title: "against", Key: "b"}, {Key: "a_bound"}, {Key: "b_bound"}},
 		differenceColumns("mean", "difference"), differenceColumns("IQM", "iqm_difference"),
 		[]table.Column{{Key: "p"}, {Title: "p, Holm", Key: "p_holm", Right: true}, {Title: "verdict", Key: "verdict"}},
-		[]table.Column{{Key: "a_thoughtful", Flag: true}, {Key: "b_thoughtful", Flag: true}}, ifScreened(c, gameDifferenceColumns()))...)
+		markColumns(), ifScreened(c, gameDifferenceColumns()))...)
 	if len(pairs) == 0 {
 		return
 	}
@@ -143,7 +144,7 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 		c.MethodPairs = append(c.MethodPairs, f)
 		t.Rows = append(t.Rows, slices.Concat(g.cells(), []table.Cell{a.cell(), b.cell(), {Value: a.Bound}, {Value: b.Bound}},
 			p.mean.cells(100), p.iqm.cells(100), []table.Cell{{Value: ps[i]}, pValue(adjusted), table.Text(string(f.Verdict))},
-			[]table.Cell{{Value: a.Thoughtful}, {Value: b.Thoughtful}}, ifScreened(c, gameDifferenceCells(g.share(), p.mean))))
+			f.marks(), ifScreened(c, gameDifferenceCells(g.share(), p.mean))))
 		if p.group < len(groups)-1 {
 			continue
 		}

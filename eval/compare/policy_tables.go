@@ -19,7 +19,7 @@ func (c *Comparison) addStandings(contest *contest, pairs []*pair) {
 		table.Column{Title: "episodes", Key: "episodes", Right: true}, table.Column{Key: "wins"},
 		table.Column{Title: "win rate", Key: "win_rate", Right: true},
 		table.Column{Title: "95% interval", Right: true}, table.Column{Key: "ci_low"}, table.Column{Key: "ci_high"},
-		table.Column{Key: "thoughtful", Flag: true})...)
+		table.Column{Key: "thoughtful", Flag: true}, table.Column{Key: "test_deals", Flag: true})...)
 	t.Columns = append(t.Columns, ifScreened(c, screening.Columns())...)
 	c.notes().Add("Head to head: the deals that the row's agent won and the numbered column's agent lost.")
 	beat := map[[2]*player]table.Cell{}
@@ -33,7 +33,8 @@ func (c *Comparison) addStandings(contest *contest, pairs []*pair) {
 		c.Agents = append(c.Agents, AgentScore{contest.task(), p.side(), p.played, p.wins(), Estimate(rate)})
 		row := append(contest.task().cells(), table.Cell{Text: number + " " + p.side().cell().Text, Value: p.label}, table.Cell{Value: p.bound},
 			table.Int(p.played), table.Int(p.wins()), table.Percent(rate.Value),
-			table.Interval(rate.Low, rate.High), table.Cell{Value: rate.Low}, table.Cell{Value: rate.High}, table.Cell{Value: p.thoughtful})
+			table.Interval(rate.Low, rate.High), table.Cell{Value: rate.Low}, table.Cell{Value: rate.High},
+			table.Cell{Value: p.thoughtful}, table.Cell{Value: p.side().TestDeals})
 		row = append(row, ifScreened(c, p.share().Cells(rate))...)
 		for _, q := range contest.players {
 			row = append(row, beat[[2]*player{p, q}])
@@ -53,9 +54,9 @@ func (c *Comparison) addPairs(contest *contest, pairs []*pair, tests int) {
 		differenceColumns("win rate, points", "difference"), differenceColumns("cards", "cards_difference"),
 		[]table.Column{
 			{Title: "p", Key: "p", Right: true}, {Title: "Holm", Key: "p_holm", Right: true},
-			{Title: "verdict", Key: "verdict"}, {Key: "deals_needed"}, {Key: "a_thoughtful", Flag: true}, {Key: "b_thoughtful", Flag: true},
+			{Title: "verdict", Key: "verdict"}, {Key: "deals_needed"},
 		},
-		ifScreened(c, gameDifferenceColumns()))...)
+		markColumns(), ifScreened(c, gameDifferenceColumns()))...)
 	ranked := slices.Clone(contest.players)
 	slices.SortStableFunc(ranked, func(a, b *player) int { return cmp.Compare(b.rate(), a.rate()) })
 
@@ -78,7 +79,7 @@ func (c *Comparison) addPairs(contest *contest, pairs []*pair, tests int) {
 				table.Int(f.Episodes), table.Int(len(f.OnlyA)), table.Int(len(f.OnlyB)),
 			},
 			f.WinRate.cells(100), cards, []table.Cell{pValue(f.P), pValue(f.PHolm), table.Text(string(f.Verdict)), needed},
-			[]table.Cell{{Value: f.A.Thoughtful}, {Value: f.B.Thoughtful}}, ifScreened(c, gameDifferenceCells(p.fewer().share(), f.WinRate))))
+			f.marks(), ifScreened(c, gameDifferenceCells(p.fewer().share(), f.WinRate))))
 
 		if gap := slices.Index(ranked, p.a) - slices.Index(ranked, p.b); gap == 1 || gap == -1 {
 			evidence := fmt.Sprintf("%s over %s, %s", f.WinRate.points(), plural(f.Episodes, "deal"), pText(f.PHolm))

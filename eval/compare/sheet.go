@@ -110,7 +110,9 @@ func (p *player) onDealOf(other *player, at int) outcome {
 	return p.on(other.hashes[at])
 }
 
-func (p *player) side() Side { return Side{p.label, p.thoughtful, p.bound} }
+func (p *player) side() Side {
+	return Side{p.label, p.thoughtful, p.bound, p.suite != nil && p.suite.Agents[p.agent].TestDeals}
+}
 
 // load returns the sheets of run folders and CSV files, in the order of paths.
 func load(ctx context.Context, paths []string, caveats *notes.List) ([]*sheet, error) {

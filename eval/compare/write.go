@@ -114,6 +114,18 @@ func (s Side) cell() table.Cell {
 	return cell
 }
 
+// markColumns returns the columns that [Difference.marks] fills.
+func markColumns() []table.Column {
+	return []table.Column{
+		{Key: "a_thoughtful", Flag: true}, {Key: "b_thoughtful", Flag: true}, {Key: "a_test_deals", Flag: true}, {Key: "b_test_deals", Flag: true},
+	}
+}
+
+// marks says which sides saw the stock's order, and which learned from test deals.
+func (d *Difference) marks() []table.Cell {
+	return []table.Cell{{Value: d.A.Thoughtful}, {Value: d.B.Thoughtful}, {Value: d.A.TestDeals}, {Value: d.B.TestDeals}}
+}
+
 // differenceColumns returns the columns that [Estimate.cells] fills.
 func differenceColumns(title, key string) []table.Column {
 	return []table.Column{{Title: title, Key: key, Right: true}, {Key: key + "_low"}, {Key: key + "_high"}}
@@ -129,17 +141,7 @@ func (e Estimate) points() string {
 }
 
 func (e Estimate) text(scale float64, format string) string {
-	decimals := 1
-	for width := scale * (e.High - e.Low); width > 0 && width < 1 && decimals < 4; width *= 10 {
-		decimals++
-	}
-	signed := func(v float64) string {
-		if v == 0 {
-			return "0"
-		}
-		return fmt.Sprintf("%+.*f", decimals, scale*v)
-	}
-	return fmt.Sprintf(format, signed(e.Value), signed(e.Low), signed(e.High))
+	return table.Difference(format, scale*e.Value, scale*e.Low, scale*e.High)
 }
 
 func pValue(p float64) table.Cell {

@@ -10,6 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/table"
 	"github.com/patience/patience/internal/trainrun"
@@ -168,6 +169,7 @@ func (t *training) Sheet() *sheet {
 		seeds, unfinished, last := table.Int(len(m.Runs)), 0, m.lastRates()
 		for _, run := range m.Runs {
 			steps, seconds = steps+float64(run.Steps)/float64(len(m.Runs)), seconds+run.Seconds/float64(len(m.Runs))
+			(*notes.List)(&s.Notes).AddTestDeals(m.Name, run.TestDeals)
 			if !run.Finished {
 				unfinished++
 			}

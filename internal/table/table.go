@@ -72,7 +72,23 @@ func Milliseconds(ms float64) Cell {
 
 // Points returns a cell that shows a difference of rates, and its interval, in percentage points.
 func Points(difference, low, high float64) Cell {
-	return Cell{fmt.Sprintf("%+.1f [%+.1f, %+.1f]", 100*difference, 100*low, 100*high), difference}
+	return Cell{Difference("%s [%s, %s]", 100*difference, 100*low, 100*high), difference}
+}
+
+// Difference words a difference and the ends of its interval by a format of three strings, with
+// their signs, and with decimals enough to show the interval's width.
+func Difference(format string, value, low, high float64) string {
+	decimals := 1
+	for width := high - low; width > 0 && width < 1 && decimals < 4; width *= 10 {
+		decimals++
+	}
+	signed := func(v float64) string {
+		if v == 0 {
+			return "0"
+		}
+		return fmt.Sprintf("%+.*f", decimals, v)
+	}
+	return fmt.Sprintf(format, signed(value), signed(low), signed(high))
 }
 
 const maxDecimals = 8

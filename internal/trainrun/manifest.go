@@ -33,6 +33,8 @@ type Manifest struct {
 	ValidationDeals string `json:"validation_deals,omitempty"`
 	// ValidationPassShare is the share of shuffles that pass, if the validation deals are screened.
 	ValidationPassShare float64 `json:"validation_pass_share,omitempty"`
+	// TestDeals is set if test deals went into the model.
+	TestDeals bool `json:"test_deals,omitempty"`
 	// Changes says where a resumed run went on with another budget, build or kernel.
 	Changes []string `json:"changes,omitempty"`
 	// RowSeconds holds the time of each row of metrics, which a checkpoint lacks.

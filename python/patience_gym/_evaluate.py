@@ -132,16 +132,13 @@ def evaluate(
         raise ValueError(f"episodes must be at least 1, not {episodes}")
     if version < 1:
         raise ValueError(f"version must be at least 1, not {version}")
-    owner = next(
-        (x for x in (policy, getattr(policy, "__self__", 0)) if isinstance(x, Learned)), None
-    )
-    shows = observation or getattr(owner, "observation", "tensor")
+    candidates = (policy, getattr(policy, "__self__", None))
+    owner = next((each for each in candidates if isinstance(each, Learned)), None)
+    own_observation: Observation = getattr(owner, "observation", "tensor")
+    own_mask: Literal["useful", "legal"] = getattr(owner, "mask", "useful")
+    shows = observation or own_observation
     kind, in_dict = observation_kind(shows)
-    rules: Options = {
-        "game": game,
-        "mask": mask or getattr(owner, "mask", "useful"),
-        "thoughtful": thoughtful,
-    }
+    rules: Options = {"game": game, "mask": mask or own_mask, "thoughtful": thoughtful}
     if max_steps is not None:
         rules["max_steps"] = max_steps
     blank = functools.cache(

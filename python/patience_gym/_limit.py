@@ -49,7 +49,7 @@ def hand_over(env: gymnasium.Env[Any, Any]) -> gymnasium.Env[Any, Any]:
     """
     bare, steps = env.unwrapped, None
     if isinstance(env, TimeLimit) and env.spec:
-        env, steps = env.env, env.spec.max_episode_steps
+        steps, env = env.spec.max_episode_steps, env.env
     if bare.spec:
         bare.spec = dataclasses.replace(
             bare.spec, max_episode_steps=steps, additional_wrappers=WRAPPERS
@@ -66,7 +66,7 @@ def hand_over(env: gymnasium.Env[Any, Any]) -> gymnasium.Env[Any, Any]:
 def of_wrappers(env: object) -> int | None:
     """Returns the limit that the wrappers around an environment state, if it has any."""
     spec = env.spec if isinstance(env, gymnasium.Wrapper) else None
-    return spec and spec.max_episode_steps
+    return spec.max_episode_steps if spec else None
 
 
 class _ForMakeOnly(tuple[WrapperSpec, ...]):

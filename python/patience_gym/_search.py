@@ -45,7 +45,7 @@ def macro_moves(env: gymnasium.Env[Any, Any]) -> list[list[int]]:
     """Returns the actions of each macro move, from what the player knows.
 
     A macro move is one move that cannot be taken back, with those that prepare it and the safe
-    cards that then go home. Play them under `mask="legal"`, where no episode stalls.
+    cards that then go home. The environment must have `mask="legal"`, where no episode stalls.
     """
     return [move["actions"] for move in _handle(env).call("macros", BRIEF)]
 

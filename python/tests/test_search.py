@@ -102,6 +102,9 @@ def test_what_does_not_fit_is_refused():
         network(begin(0, game="thirty-nine-steps"))
     with pytest.raises(ValueError, match="trained by ppo"):
         ValueNetwork(model=ROOT / "agents/models/ppo/thieves-of-egypt.safetensors")
+    for ask in (macro_moves, network.macro_moves):
+        with pytest.raises(ValueError, match='make the environment with mask="legal"'):
+            ask(begin(0, mask="useful"))
     for ask in (solve, macro_moves, network, network.macro_moves):
         with pytest.raises(gymnasium.error.ResetNeeded):
             ask(PatienceEnv())

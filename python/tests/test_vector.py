@@ -51,12 +51,18 @@ def test_equals_gymnasiums_own_vector(mode, observation):
 
 @pytest.mark.parametrize("env_id", patience_gym.GAMES)
 def test_episode_statistics_agree(env_id):
-    envs = DictInfoToList(RecordEpisodeStatistics(gymnasium.make_vec(env_id, 8, max_steps=40)))
+    # DictInfoToList cannot go around this wrapper before Gymnasium 1.2.2, whatever the environment.
+    envs = RecordEpisodeStatistics(gymnasium.make_vec(env_id, 8, max_steps=40))
     envs.reset(seed=0)
-    ends = [info for *_, infos in play(envs, 130) for info in infos if info["end"] != "playing"]
-    assert len(ends) >= 24
-    for info in ends:
-        assert (info["episode"]["l"], info["episode"]["r"]) == (info["steps"], info["return"])
+    ends = [(info, info["end"] != "playing") for *_, info in play(envs, 130) if "episode" in info]
+    assert sum(ended.sum() for _, ended in ends) >= 24
+    for info, ended in ends:
+        assert np.array_equal(info["_episode"], ended)
+        assert np.array_equal(info["episode"]["l"][ended], info["steps"][ended])
+        assert np.array_equal(info["episode"]["r"][ended], info["return"][ended])
+
+    listed = DictInfoToList(envs.unwrapped)
+    assert [info["steps"] for info in listed.reset()[1]] == [0] * 8
 
 
 @both_modes

@@ -97,7 +97,7 @@ func (n *List) AddAgent(name string, a *runs.Agent, s *runs.Suite, c runs.Census
 	case a.Mask != "":
 		n.Add("%s plays under the %s mask.", name, a.Mask)
 	}
-	n.AddTestDeals(name, a)
+	n.AddTestDeals(name, a.TestDeals)
 	if c.Illegal > 0 {
 		n.Add("On %s, %s chose %d illegal actions. Each moved nothing, and counted towards the step limit.", s.Rules.Name, name, c.Illegal)
 	}
@@ -107,8 +107,8 @@ func (n *List) AddAgent(name string, a *runs.Agent, s *runs.Suite, c runs.Census
 }
 
 // AddTestDeals adds that test deals went into an agent, if they did.
-func (n *List) AddTestDeals(name string, a *runs.Agent) {
-	if a.TestDeals {
+func (n *List) AddTestDeals(name string, did bool) {
+	if did {
 		n.Add("Warning: %s learned from test deals, or was chosen on them, so its rate on test deals is no held-out result.", name)
 	}
 }

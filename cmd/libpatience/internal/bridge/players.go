@@ -43,8 +43,7 @@ func (e *environments) player(r *request) (*players, error) {
 		return nil, errors.New("a thoughtful agent needs a thoughtful environment")
 	}
 	if e.config.Mask == env.MaskUseful && f.Mask != env.MaskUseful && !f.KeepsToUseful {
-		return nil, fmt.Errorf(`%s plays moves that the useful mask bars, and that mask would end games that it wins; `+
-			`make the environment with mask="legal"`, f.Name)
+		return nil, errNeedsLegal(f.Name + " plays")
 	}
 	p := &players{r.Agent, f, make([]seat, e.vector.Len())}
 	for _, other := range e.players {

@@ -23,7 +23,7 @@ func study(ctx context.Context, r *request, e *env.Env) (any, error) {
 	}
 	var tree macro.Tree
 	root := tree.Reset(e.View())
-	return macroMoves(e, &tree, &root, nil), nil
+	return macroMoves(e, &tree, &root, nil)
 }
 
 // checkBegun reports an environment that has never been reset, whose view is the zero value.
@@ -42,7 +42,10 @@ type macroMove struct {
 
 // macroMoves lists the choices at the root of a tree of e's position. Unless judge is nil, it
 // values each.
-func macroMoves(e *env.Env, tree *macro.Tree, root *macro.Position, judge func(*macro.Position) *valuation) []macroMove {
+func macroMoves(e *env.Env, tree *macro.Tree, root *macro.Position, judge func(*macro.Position) *valuation) ([]macroMove, error) {
+	if e.Config().Mask == env.MaskUseful {
+		return nil, errNeedsLegal("macro moves have")
+	}
 	var choices []macro.Choice
 	moves := []macroMove{}
 	for choice, next := range tree.Choices(root) {
@@ -54,7 +57,13 @@ func macroMoves(e *env.Env, tree *macro.Tree, root *macro.Position, judge func(*
 	for i, choice := range choices {
 		moves[i].Actions = actionsOf(e, *e.View(), tree.Line(nil, choice))
 	}
-	return moves
+	return moves, nil
+}
+
+// errNeedsLegal is the error for a player whose moves the useful mask would not let it finish.
+func errNeedsLegal(subject string) error {
+	return fmt.Errorf(`%s moves that the useful mask bars, and that mask would end games that can be won; `+
+		`make the environment with mask="legal"`, subject)
 }
 
 // actionsOf returns the actions of e that play a line from v, which knows every card that the

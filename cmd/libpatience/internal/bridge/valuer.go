@@ -50,5 +50,5 @@ func (v *valuer) call(_ context.Context, r *request, _ *Memory) (any, error) {
 	if r.Op == "value" {
 		return judge(&root), nil
 	}
-	return macroMoves(r.of, &v.judge.Tree, &root, judge), nil
+	return macroMoves(r.of, &v.judge.Tree, &root, judge)
 }
