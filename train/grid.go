@@ -174,6 +174,9 @@ func (g *grid) add(values tomlTable, dir string) error {
 		return err
 	}
 	for _, other := range g.settings {
+		if !slices.EqualFunc(s.jobs, other.jobs, func(a, b *job) bool { return a.game.Hash() == b.game.Hash() }) {
+			return g.locate(userfile.InKey(sweepKey, fmt.Errorf("%s and %s would train on different games, since each takes its parent's; set game", other.name, s.name)))
+		}
 		if bytes.Equal(s.config, other.config) || s.folder() == other.folder() {
 			return g.locate(userfile.InKey(sweepKey, fmt.Errorf("%s and %s are the same setting", other.name, s.name)))
 		}

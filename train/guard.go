@@ -49,8 +49,12 @@ func (j *job) findTests() error {
 			return userfile.InKey(key, err)
 		}
 	}
-	// A sweep ranks its settings on these deals even if its runs do not validate.
-	if err := tests.Check(ctx, j.validationDeals, cmp.Or(j.Validation.Episodes, defaults().Validation.Episodes)); err != nil {
+	// A sweep ranks its settings on these deals even if its runs do not validate, and may take more of them.
+	validated := cmp.Or(j.Validation.Episodes, defaults().Validation.Episodes)
+	if deals.OriginOf(j.validationDeals).Kind == deals.KindFile {
+		validated = j.validationDeals.Len()
+	}
+	if err := tests.Check(ctx, j.validationDeals, validated); err != nil {
 		return userfile.InKey("validation.deals", err)
 	}
 	if j.teacher.TestDeals {

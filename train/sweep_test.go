@@ -273,3 +273,10 @@ func TestAStoredSweepKeepsDealsThatAreNotItsParents(t *testing.T) {
 		t.Errorf("the deals are %q", got)
 	}
 }
+
+func TestTheSettingsOfASweepHaveOneGame(t *testing.T) {
+	t.Chdir(t.TempDir())
+	trained(t, "small", tomlTable{"td.round_steps": 100})
+	_, err := readGrid(writeSweep(t, "[sweep]\ninit = ['', 'small']"), "out")
+	wantError(t, err, "init=none and init=small would train on different games")
+}

@@ -57,8 +57,8 @@ class PatienceVecEnv(DummyVecEnv):
         for slot in np.flatnonzero(ended):
             info, start = infos[slot], starts[slot]
             info["episode"] = {
-                "r": round(info["return"] - start["return"], 6),
-                "l": info["steps"] - start["steps"],
+                "r": round(info["return"] - start.get("return", 0), 6),
+                "l": info["steps"] - start.get("steps", 0),
                 "t": round(time.monotonic() - self._began, 6),
             }
             final = info["terminal_observation"]
@@ -79,9 +79,18 @@ class PatienceVecEnv(DummyVecEnv):
             infos[slot]["terminal_observation"] = group.members[slot].observation()
             _, self.reset_infos[slot] = self.envs[slot].reset()
         for key, buffer in self.buf_obs.items():
-            buffer[:] = group.masks if key == "action_mask" else group.observations
+            source = group.masks if key == "action_mask" else group.observations
+            self.buf_obs[key] = source.astype(buffer.dtype, copy=False)
         self.buf_infos = infos
         return self._obs_from_buf(), self.buf_rews.copy(), self.buf_dones.copy(), list(infos)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        # MaskablePPO asks this at every step, and the masks lie side by side.
+        if method_name == "action_masks" and indices is None and self.envs == self._joined:
+            return list(self._group.masks.astype(np.bool_))
+        return super().env_method(method_name, *args, indices=indices, **kwargs)
 
     def close(self) -> None:
         self._group.handle.close()

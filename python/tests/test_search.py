@@ -59,6 +59,9 @@ def test_the_solver_is_not_shown_real_unseen_cards_unasked():
 
 def test_a_line_that_the_solver_gives_wins_in_its_environment():
     assert solve(begin(0, max_steps=20), thoughtful=True) == ("unknown", [])
+    over = begin(0, max_steps=1)
+    over.step(0)
+    assert solve(over, thoughtful=True).verdict == "winnable"
     ends = set()
     for index in range(40):
         env = PatienceEnv(game="thirty-nine-steps-mini")

@@ -41,10 +41,11 @@ func (e *environments) reset(r *request) error {
 			_, err = e.vector.Env(i).Reset()
 		}
 		if e.episodes[i]++; err == nil && deal != nil {
-			e.indexes[i], err = deal.index, deal.play(e.vector.Env(i))
+			e.indexes[i] = deal.index
 			if deal.index < 0 {
 				e.indexes[i] = i
 			}
+			err = deal.play(e.vector.Env(i))
 		}
 	}
 	return err
@@ -79,11 +80,8 @@ func (o *opening) play(e *env.Env) error {
 
 // whyCut says what ended an episode in which a move was still legal, and what would not.
 func whyCut(end env.End) string {
-	switch end {
-	case env.Stalled:
+	if end == env.Stalled {
 		return `the useful mask allows no move there; use mask="legal"`
-	case env.GaveUp:
-		return "the player has given up"
 	}
 	return "that is the step limit; raise max_steps"
 }

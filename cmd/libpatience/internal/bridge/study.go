@@ -77,7 +77,7 @@ func actionsOf(e *env.Env, v engine.View, line []engine.Move) []int {
 	return actions
 }
 
-// solve decides the position of e. A line that it gives wins when it is played there.
+// solve decides the position of e. Unless the episode is over, a line that it gives wins in it.
 func solve(ctx context.Context, e *env.Env, r *request) (any, error) {
 	if e.KnowsUnseen() && !r.Thoughtful {
 		return nil, fmt.Errorf("the solver would see the order of %d unseen cards: ask it about env.resample(seed), "+
@@ -92,12 +92,13 @@ func solve(ctx context.Context, e *env.Env, r *request) (any, error) {
 	}
 	s.Reveal()
 	result := solver.Solve(ctx, s, solver.Options{Nodes: r.Nodes})
-	if len(result.Line) > stepsLeft(e, r.MaxSteps) { // a shorter line may exist
+	going := e.Info().End == env.Playing
+	if going && len(result.Line) > stepsLeft(e, r.MaxSteps) { // a shorter line may exist
 		result = solver.Result{Verdict: solver.Unknown}
 	}
 	actions, trial := actionsOf(e, s.View, result.Line), e.Clone()
-	for i, action := range actions {
-		if _, err := trial.Step(action); errors.Is(err, env.ErrNeedsReset) {
+	for i := 0; going && i < len(actions); i++ {
+		if _, err := trial.Step(actions[i]); errors.Is(err, env.ErrNeedsReset) {
 			return nil, fmt.Errorf("the position can be won, but this episode would end after %d of the line's %d actions: %s",
 				i, len(actions), whyCut(trial.Info().End))
 		}
