@@ -59,19 +59,28 @@ func Tune(ctx context.Context, t Tuning, comment string) ([]byte, error) {
 
 // findTests reports a test deal among those that will be played.
 func (t Tuning) findTests(ctx context.Context) error {
-	first, err := t.Deals.Deal(0)
+	game, err := t.game()
 	if err != nil {
 		return err
 	}
+	return (&seen.Tests{Game: game}).Check(ctx, t.Deals, max(1, t.Generations*t.Episodes))
+}
+
+// game returns Game, or else the built-in game that the deals are of.
+func (t Tuning) game() (*engine.Game, error) {
+	if t.Game != nil {
+		return t.Game, nil
+	}
+	first, err := t.Deals.Deal(0)
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range engine.Games() {
-		if game, err := engine.Load(userfile.Shipped + name); err == nil && t.Game == nil && game.IsDeal(&first) {
-			t.Game = game
+		if game, err := engine.Load(userfile.Shipped + name); err == nil && game.IsDeal(&first) {
+			return game, nil
 		}
 	}
-	if t.Game == nil {
-		return errors.New("the deals are of no built-in game, so the tuning needs its Game")
-	}
-	return (&seen.Tests{Game: t.Game}).Check(ctx, t.Deals, max(1, t.Generations*t.Episodes))
+	return nil, errors.New("the deals are of no built-in game, so the tuning needs its Game")
 }
 
 type candidate struct {

@@ -68,27 +68,29 @@ type slot struct {
 // workers is 0. They must be reset before their first step.
 func NewVector(c Config, n, workers int) (*Vector, error) {
 	c, err := c.complete()
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case n < 1 || n > maxEnvs:
-		return nil, fmt.Errorf("the number of environments must be from 1 to %d, not %d", maxEnvs, n)
 	}
-	if workers, err = limit.WorkerCount(workers); err != nil {
+	if workers, err = workersFor(n, workers); err != nil {
 		return nil, err
 	}
 	return newVector(c, n, workers), nil
 }
 
+// workersFor checks the size of a vector, and returns the number of its workers.
+func workersFor(n, workers int) (int, error) {
+	if n < 1 || n > maxEnvs {
+		return 0, fmt.Errorf("the number of environments must be from 1 to %d, not %d", maxEnvs, n)
+	}
+	return limit.WorkerCount(workers)
+}
+
 // Join returns a vector that steps environments of one game together. They are not copied, so
 // each keeps its own deals and settings, and may be used by itself between the vector's calls.
 func Join(envs []*Env, workers int) (*Vector, error) {
-	workers, err := limit.WorkerCount(workers)
-	switch {
-	case err != nil:
+	workers, err := workersFor(len(envs), workers)
+	if err != nil {
 		return nil, err
-	case len(envs) < 1 || len(envs) > maxEnvs:
-		return nil, fmt.Errorf("the number of environments must be from 1 to %d, not %d", maxEnvs, len(envs))
 	}
 	joined := map[*Env]bool{}
 	for i, e := range envs {

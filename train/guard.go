@@ -58,14 +58,18 @@ func (j *job) findTests() error {
 		return userfile.InKey("validation.deals", err)
 	}
 	if j.teacher.TestDeals {
-		return userfile.InKey(j.Algo+".teacher", fmt.Errorf("%w, and %s has learned from some", seen.ErrTestDeals, j.teacher.Name))
+		return userfile.InKey(j.Algo+".teacher", errTaught(j.teacher.Name))
 	}
 	if j.parent == nil {
 		return nil
 	}
 	taught, err := tests.Taught(j.parent)
 	if taught {
-		err = fmt.Errorf("%w, and %s has learned from some", seen.ErrTestDeals, j.Init)
+		err = errTaught(j.Init)
 	}
 	return userfile.InKey("init", err)
+}
+
+func errTaught(name string) error {
+	return fmt.Errorf("%w, and %s has learned from some", seen.ErrTestDeals, name)
 }

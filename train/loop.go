@@ -111,7 +111,8 @@ func (t *trainer) train(ctx context.Context) error {
 				return fmt.Errorf("%w in a long round of %s, so its checkpoint is from step %d", err, t.game.Name(), t.folder.manifest.Steps)
 			}
 			if err == nil {
-				t.Reach, err = t.dealt.Reach(), t.add(round)
+				t.Reach = t.dealt.Reach()
+				err = t.add(round)
 			}
 			if idle++; round.Steps > 0 {
 				idle = 0

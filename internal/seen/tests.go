@@ -98,8 +98,8 @@ func (t *Tests) Has(id string, deal *engine.State) bool {
 // Taught reports whether test deals went into a model. One that does not say so may be older than
 // that mark, so the deals that it lists are looked at too.
 func (t *Tests) Taught(m *model.Model) (bool, error) {
-	if TestsWentInto(m) || m.Seen == "" {
-		return TestsWentInto(m), nil
+	if marked := TestsWentInto(m); marked || m.Seen == "" {
+		return marked, nil
 	}
 	set, err := Open(t.Game, m.Seen)
 	if err != nil {

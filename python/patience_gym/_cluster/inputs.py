@@ -49,9 +49,8 @@ def _made_relative(arguments: list[str], paths: list[Path]) -> tuple[list[str], 
     def relative(found: re.Match[str]) -> str:
         moved.add(found[0])
         name = os.path.relpath(found[0])
-        return (
-            name if os.sep in name else f".{os.sep}{name}"
-        )  # A bare word could be a shipped name.
+        # A bare word could be a shipped name.
+        return name if os.sep in name else f".{os.sep}{name}"
 
     if not names:
         return arguments, moved

@@ -35,12 +35,12 @@ func describeGame(game *engine.Game, o *observer) opened {
 }
 
 // describeEnvironment adds to [describeGame] what is particular to an environment.
-func describeEnvironment(c env.Config, o *observer) opened {
+func describeEnvironment(game *engine.Game, o *observer) opened {
 	var ends []string
 	for end := range env.GaveUp + 1 {
 		ends = append(ends, end.String())
 	}
-	about, size := describeGame(c.Game, o), pictureSize(c.Game)
-	about["ends"], about["picture"], about["max_steps"] = ends, []int{size.Y, size.X, 3}, c.MaxSteps
+	about, size := describeGame(game, o), pictureSize(game)
+	about["ends"], about["picture"] = ends, []int{size.Y, size.X, 3}
 	return about
 }

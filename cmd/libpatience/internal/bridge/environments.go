@@ -33,7 +33,7 @@ func newEnvironments(_ context.Context, r *request) (object, opened, error) {
 		return nil, nil, err
 	}
 	e := environmentsOf(v, shape, r.Autoreset)
-	return e, describeEnvironment(e.config, &shape.observer), nil
+	return e, describeEnvironment(e.config.Game, &shape.observer), nil
 }
 
 func environmentsOf(v *env.Vector, shape shape, autoreset string) *environments {
@@ -189,7 +189,7 @@ func (l *Library) join(r *request) (any, error) {
 		return nil, err
 	}
 	shape.envs = v.Len()
-	about := describeEnvironment(envs[0].Config(), &shape.observer)
+	about := describeEnvironment(envs[0].Config().Game, &shape.observer)
 	about["handle"] = l.add(environmentsOf(v, shape, "Disabled"))
 	return about, nil
 }

@@ -71,7 +71,7 @@ func newEvaluation(ctx context.Context, r *request) (object, opened, error) {
 		return nil, nil, err
 	}
 	e.next, e.end = e.run.Remaining()
-	return e, describeEnvironment(e.config, &shape.observer), nil
+	return e, describeEnvironment(e.config.Game, &shape.observer), nil
 }
 
 // close keeps what an unfinished run has stored. The caller knows why it is unfinished.

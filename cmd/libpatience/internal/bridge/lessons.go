@@ -71,11 +71,13 @@ func modelOf(ctx context.Context, game *engine.Game, lessons []lesson) (*model.M
 			m = one
 			continue
 		default:
-			earlier, last := m.Init, &m.Init
-			for m.Init = one.AsAncestor(l.Name); *last != nil; {
-				last = &(*last).Init
+			// The models of earlier lessons follow this one's own ancestors.
+			line := one.AsAncestor(l.Name)
+			oldest := line
+			for oldest.Init != nil {
+				oldest = oldest.Init
 			}
-			*last = earlier
+			oldest.Init, m.Init = m.Init, line
 		}
 		m.Deals, m.Seen, m.TestDeals = strings.Join(names, "; "), seen.Join(m.Seen, l.Known.Seen), m.TestDeals || l.Known.TestDeals
 	}

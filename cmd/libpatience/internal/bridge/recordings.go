@@ -57,7 +57,7 @@ func newRecordings(ctx context.Context, r *request) (object, opened, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	about := describeEnvironment(o.env.Config(), &o.shape.observer)
+	about := describeEnvironment(game, &o.shape.observer)
 	about["trained_on"] = lesson{Known: known}
 	about["ids"], about["agents"], about["lengths"] = ids, players, lengths
 	return o, about, nil
@@ -86,17 +86,17 @@ func (o *recordings) read(ctx context.Context, r *request) (err error) {
 		case r.WonOnly && !last.Won():
 			continue
 		case o.games == nil:
+			tests.Game = g.Game
 			if o.shape, err = r.shape(g.Game, 0); err != nil {
 				return err
 			}
 		case g.Game.Hash() != o.games[0].Game.Hash():
 			return fmt.Errorf("%s holds games of both %s and %s: choose one with game=", name, o.games[0].Game.Name(), g.Game.Name())
 		}
-		if tests.Game = g.Game; !o.testDeals && tests.Has(g.ID, &g.Start) {
-			if o.testDeals = true; !r.AllowTestDeals {
-				return fmt.Errorf("%w; record games with --split train, or allow these with allow_test_deals=True",
-					seen.Refusal(name, cmp.Or(g.ID, fmt.Sprint("that of line ", g.Line))))
-			}
+		o.testDeals = o.testDeals || tests.Has(g.ID, &g.Start)
+		if o.testDeals && !r.AllowTestDeals {
+			return fmt.Errorf("%w; record games with --split train, or allow these with allow_test_deals=True",
+				seen.Refusal(name, cmp.Or(g.ID, fmt.Sprint("that of line ", g.Line))))
 		}
 		if rows += len(g.Moves); rows > maxRecordingBytes/(o.shape.size()+o.shape.actions) {
 			return fmt.Errorf(`the arrays of %s would be over the limit of %d GiB: take at most episodes=%d, or use observation="cards"`,

@@ -91,14 +91,11 @@ func (e *environments) readOpening(r *request) (*opening, error) {
 	if r.Deal == nil {
 		return nil, nil
 	}
-	record, err := e.readDeal(r.Deal)
+	record, index, err := e.readDeal(r.Deal)
 	if err != nil {
 		return nil, err
 	}
-	o := &opening{record.Start.Layout(), record.Moves, -1}
-	if _, index, err := e.find(record.ID); err == nil {
-		o.index = index
-	}
+	o := &opening{record.Start.Layout(), record.Moves, index}
 	switch {
 	case r.Moves > len(o.moves):
 		return nil, fmt.Errorf("%d moves are asked for, but the deal comes with %d", r.Moves, len(o.moves))
@@ -112,24 +109,31 @@ func (e *environments) readOpening(r *request) (*opening, error) {
 	return o, err
 }
 
-// readDeal returns the record that is given as a game file's line, or as a deal's id.
-func (e *environments) readDeal(line []byte) (*gamefile.Record, error) {
+// readDeal returns the record that is given as a game file's line, or as a deal's id, and the
+// index of an [opening].
+func (e *environments) readDeal(line []byte) (*gamefile.Record, int, error) {
 	var id string
 	if json.Unmarshal(line, &id) == nil && id != "" {
 		source, index, err := e.find(id)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		start, err := source.Deal(index)
-		return &gamefile.Record{ID: id, Start: start}, err
+		return &gamefile.Record{ID: id, Start: start}, index, err
 	}
 	for record, err := range gamefile.Read("deal", bytes.NewReader(line)) {
 		if err == nil && record.Game.Hash() != e.config.Game.Hash() {
 			err = fmt.Errorf("the deal is of %s, not %s", record.Game.Name(), e.config.Game.Name())
 		}
-		return record, err
+		if err != nil {
+			return nil, 0, err
+		}
+		if _, index, err := e.find(record.ID); err == nil {
+			return record, index, nil
+		}
+		return record, -1, nil
 	}
-	return nil, errors.New("no deal is given")
+	return nil, 0, errors.New("no deal is given")
 }
 
 // find returns where the deal of an id is: in the environment's own list of deals, or else in the
