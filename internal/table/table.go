@@ -8,6 +8,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/patience/patience/internal/suggest"
@@ -125,6 +126,9 @@ func ParseFormat(name string) (Format, error) {
 	return "", suggest.Unknown("format", name, []string{"table", "markdown", "csv", "json", "latex"})
 }
 
+// warned holds the warnings that have been given, since one table may be written to several places.
+var warned sync.Map
+
 // Write writes the table in one call of w's Write.
 func (t *Table) Write(w io.Writer, format Format) error {
 	render := map[Format]func(*strings.Builder) error{
@@ -140,7 +144,9 @@ func (t *Table) Write(w io.Writer, format Format) error {
 	// CSV has no place for notes, and those that are warnings must not go unsaid.
 	for _, note := range t.Notes {
 		if text, ok := strings.CutPrefix(note, "Warning: "); ok && format == CSV {
-			fmt.Fprintln(os.Stderr, "patience: warning:", Printable(text))
+			if _, again := warned.LoadOrStore(text, true); !again {
+				fmt.Fprintln(os.Stderr, "patience: warning:", Printable(text))
+			}
 		}
 	}
 	_, err := io.WriteString(w, b.String())

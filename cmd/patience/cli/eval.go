@@ -11,7 +11,6 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/eval/runs"
-	"github.com/patience/patience/internal/files/output"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/progress"
 	"github.com/patience/patience/internal/table"
@@ -80,7 +79,10 @@ func (f evalFlags) run(cmd *cobra.Command, args []string) error {
 
 	if len(args) == 1 && eval.IsShippedConfig(args[0]) {
 		// The folder that the run is to be kept in cannot be meant as its config.
-		err := userfile.CheckWord(args[0], "config", func(path string) bool { return output.HoldsEvaluation(path) && !sameFile(path, *f.out) })
+		err := userfile.CheckWord(args[0], "config", func(path string) bool {
+			_, err := runs.Open(path)
+			return err == nil && !sameFile(path, *f.out)
+		})
 		if err != nil {
 			return err
 		}

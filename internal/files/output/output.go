@@ -72,11 +72,11 @@ func Check(path string) error {
 
 func inRun(path string) bool {
 	dir, name := filepath.Dir(path), filepath.Base(path)
-	return IsOfEvaluation(name) && HoldsEvaluation(dir) || isOfTraining(name) && trainrun.Holds(dir) || trainrun.IsOfSweep(path)
+	return IsOfEvaluation(name) && holdsEvaluation(dir) || isOfTraining(name) && trainrun.Holds(dir) || trainrun.IsOfSweep(path)
 }
 
-// HoldsEvaluation reports whether dir is an evaluation's folder.
-func HoldsEvaluation(dir string) bool {
+// holdsEvaluation reports whether dir is an evaluation's folder.
+func holdsEvaluation(dir string) bool {
 	_, err := os.Stat(filepath.Join(dir, EvalManifest))
 	return err == nil
 }
