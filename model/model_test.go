@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -147,8 +148,14 @@ func TestHugeFileIsRefusedUnread(t *testing.T) {
 	if err := os.Truncate(path, maxFile+1); err != nil {
 		t.Fatal(err)
 	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
 	_, err := ReadFile(path)
+	runtime.ReadMemStats(&after)
 	wantError(t, err, path+": the model is larger than the limit")
+	if taken := after.TotalAlloc - before.TotalAlloc; taken > maxFile/16 {
+		t.Errorf("refusing it took %d bytes of memory", taken)
+	}
 }
 
 func TestEncodeRefuses(t *testing.T) {
