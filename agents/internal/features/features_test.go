@@ -63,8 +63,10 @@ func parse(t *testing.T, in poolnet.Input) (kinds [poolnet.Kinds][][]uint16) {
 	return kinds
 }
 
-func TestInputsAreWholeUnderExtremeRules(t *testing.T) {
+// The sum is what release 26bca53 gave.
+func TestInputsAreWholeAndAsTheyWereUnderExtremeRules(t *testing.T) {
 	var e Encoder
+	var sum uint64
 	for _, piles := range [][]int{{0}, {20, 20, 20, 20, 20}, slices.Repeat([]int{6}, 16), slices.Repeat([]int{1}, 16)} {
 		for _, build := range []engine.Build{engine.AlternateColours, engine.AnySuit, engine.SameSuit} {
 			for _, fill := range []engine.Fill{engine.FillNone, engine.FillKing, engine.FillAny} {
@@ -74,13 +76,16 @@ func TestInputsAreWholeUnderExtremeRules(t *testing.T) {
 					}))
 					visit(g, 2, func(tree *macro.Tree, p *macro.Position) {
 						in := e.Encode(tree, p)
-						if parse(t, in); len(in) > maxLen*3/4 {
+						if sum = seed.Mix(sum + hash(t, in)); len(in) > maxLen*3/4 {
 							t.Fatalf("an input has %d entries, near the limit of %d", len(in), maxLen)
 						}
 					})
 				}
 			}
 		}
+	}
+	if want := uint64(0xdab56a74f9284ad5); sum != want {
+		t.Errorf("the features sum to %#x, want %#x", sum, want)
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/grade"
-	"github.com/patience/patience/internal/simd"
+	"github.com/patience/patience/internal/seed"
 )
 
 var families = []int{
@@ -47,16 +47,11 @@ func deal(t *testing.T, g *engine.Game, pack []engine.Card) engine.State {
 	return s
 }
 
-func featuresOf(v *engine.View, kernel bool) []uint16 {
-	list := features(nil, v, kernel)
-	slices.Sort(list)
-	return list
-}
-
-// The assembly kernels check no bounds, so this holds for any rules.
+// Stored models read these very numbers, so the test also holds them to a sum that release 26bca53 gave.
 func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	seen := make([]int, len(families)-1)
+	var sum uint64
 	for range 400 {
 		g, err := engine.NewGame(randomRules(rng))
 		if err != nil {
@@ -74,9 +69,10 @@ func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 			if slices.Max(features) >= NumFeatures || count(features, cardPlaceAt, headRankAt) != after.NumCards()-after.Home() {
 				t.Fatalf("features %v of %+v in\n%v", features, g.Rules(), after)
 			}
-			if plain := featuresOf(&after, false); !slices.Equal(featuresOf(&after, simd.Enabled), plain) {
-				t.Fatalf("the kernel gives\n%v, and its twin\n%v, for %+v in\n%v", featuresOf(&after, true), plain, g.Rules(), after)
+			for _, f := range features {
+				sum += seed.Derive(uint64(f))
 			}
+			sum = seed.Mix(sum)
 			for i := range seen {
 				if seen[i] == 0 {
 					seen[i] = count(features, families[i], families[i+1])
@@ -84,6 +80,9 @@ func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 			}
 			s.Do(m)
 		}
+	}
+	if want := uint64(0x6eb7793effb97e20); sum != want {
+		t.Errorf("the features sum to %#x, want %#x", sum, want)
 	}
 	if i := slices.Index(seen, 0); i >= 0 {
 		t.Errorf("the family at %d never occurred", families[i])
@@ -98,8 +97,7 @@ func TestCardsThatAreRedealtFaceDownStayUnseen(t *testing.T) {
 	v := deal(t, g, g.Pack(nil)).View
 	for _, m := range slices.Concat(slices.Repeat([]engine.Move{engine.Draw}, g.StockSize()), []engine.Move{engine.Redeal, engine.Draw}) {
 		v.Do(m)
-		list := featuresOf(&v, simd.Enabled)
-		if n := count(list, cardPlaceAt, headRankAt); n != g.NumCards() || !slices.Equal(list, featuresOf(&v, false)) {
+		if n := count(Features(nil, &v), cardPlaceAt, headRankAt); n != g.NumCards() {
 			t.Fatalf("%d cards have a place in\n%v", n, v)
 		}
 	}
