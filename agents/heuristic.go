@@ -7,10 +7,10 @@ import (
 	"io/fs"
 
 	"github.com/patience/patience/agents/internal/heuristic"
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/configs"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/macro"
 )
 
 // ruleBased plays the macro move after which the heuristic scores the position highest.

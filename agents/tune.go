@@ -14,10 +14,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patience/patience/agents/internal/heuristic"
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/internal/seen"
 )
 

@@ -3,9 +3,9 @@ package agents
 import (
 	"slices"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/model"
 )
 

@@ -7,7 +7,8 @@ import (
 	"slices"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/env/internal/kernel"
+	"github.com/patience/patience/env/internal/stepkernel"
+	"github.com/patience/patience/internal/bit"
 )
 
 // A CardsSpace describes a game's cards observation, which holds all that the player knows
@@ -62,7 +63,7 @@ func (s CardsSpace) Write(dst []uint8, v *engine.View) { s.write(dst, v) }
 func (s *CardsSpace) write(dst []uint8, v *engine.View) {
 	unseen := s.piles*s.height + 2*s.talon
 	last := unseen + s.talon + s.foundations
-	if dst = dst[:last+1]; v.NumPiles() != s.piles || !kernel.Stacks(dst, v, s.height, s.talon) {
+	if dst = dst[:last+1]; v.NumPiles() != s.piles || !stepkernel.Stacks(dst, v, s.height, s.talon) {
 		s.writeStacks(dst, v)
 	}
 	if v.UnseenCards() != 0 {
@@ -85,17 +86,18 @@ func (s *CardsSpace) write(dst []uint8, v *engine.View) {
 
 // foundationTops returns two bytes for each suit: the top cards of its higher and its lower foundation.
 func foundationTops(v *engine.View) uint64 {
-	const eachByte, suits = 0x0101_0101_0101_0101, 0x3030_2020_1010_0000
+	const suits = 0x3030_2020_1010_0000 // what each byte's suit adds to a rank
 	pair := func(suit engine.Suit) uint64 {
 		high, low := v.Foundations(suit)
 		return uint64(high|low<<8) << (16 * suit)
 	}
 	ranks := pair(engine.Clubs) | pair(engine.Diamonds) | pair(engine.Spades) | pair(engine.Hearts)
-	begun := (ranks + 15*eachByte) >> 4 & eachByte
+	// Adding 15 carries out of the four bits of any rank but 0, which stays no card.
+	begun := (ranks + 15*bit.EachByte) >> 4 & bit.EachByte
 	return ranks | suits&(begun*0xff)
 }
 
-// writeStacks is the twin of [kernel.Stacks].
+// writeStacks is the twin of [stepkernel.Stacks].
 func (s *CardsSpace) writeStacks(dst []uint8, v *engine.View) {
 	clear(dst)
 	for i := range s.piles {
@@ -125,16 +127,17 @@ var fours, foursLen = func() (lists [256]uint64, lengths [256]uint8) {
 
 // writeUnseen lists cards in ascending order, four kinds at a time, over zeros.
 func writeUnseen(dst []uint8, cards engine.Copies) {
-	const lows, eachByte = 0x0f0f_0f0f_0f0f_0f0f, 0x0101_0101_0101_0101
+	const lows = 0x0f * bit.EachByte
 	var (
 		list [256 + 8]uint8
 		n    uint8
 	)
+	// Each byte of these indexes fours: that of even for a byte's first four cards, and of odd for its last.
 	even, odd := cards[0]&lows|cards[1]&lows<<4, cards[0]>>4&lows|cards[1]&^lows
-	for first := uint64(0); even|odd != 0; first, even, odd = first+8*eachByte, even>>8, odd>>8 {
+	for first := uint64(0); even|odd != 0; first, even, odd = first+8*bit.EachByte, even>>8, odd>>8 {
 		binary.LittleEndian.PutUint64(list[n:], first+fours[uint8(even)])
 		n += foursLen[uint8(even)]
-		binary.LittleEndian.PutUint64(list[n:], first+4*eachByte+fours[uint8(odd)])
+		binary.LittleEndian.PutUint64(list[n:], first+4*bit.EachByte+fours[uint8(odd)])
 		n += foursLen[uint8(odd)]
 	}
 	copy(dst, list[:n])

@@ -5,7 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/env/internal/kernel"
+	"github.com/patience/patience/env/internal/stepkernel"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/team"
 )
@@ -292,7 +292,7 @@ func (v *Vector) steps(_, from, to int) {
 			}
 		}
 		later := v.slots[min(i+2, len(v.slots)-1)].Env
-		kernel.Prefetch(later, unsafe.Offsetof(later.state)+unsafe.Sizeof(later.state.View), log)
+		stepkernel.Prefetch(later, unsafe.Offsetof(later.state)+unsafe.Sizeof(later.state.View), log)
 		v.step(i)
 	}
 }

@@ -5,7 +5,7 @@ set -euo pipefail
 
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
-packages=(./train/internal/torch ./train/internal/ppo)
+packages=(./train/internal/ppo/torch ./train/internal/ppo)
 
 scripts/torch.sh go test -tags torch -count=1 -v -run 'BackEndsAgree|EndsThePass' "${packages[@]}" | tee "$tmp/log"
 grep -q -- '--- PASS: TestBackEndsAgreeOnLossAndGradients/cpu' "$tmp/log"

@@ -1,8 +1,8 @@
 package beam
 
 import (
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/value"
+	"github.com/patience/patience/internal/macro"
 )
 
 // BackUp works out a target for every position that the search has expanded, for a network

@@ -11,9 +11,9 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/macro"
 )
 
 // A Search is for one goroutine.
@@ -34,7 +34,7 @@ type Search struct {
 	nodes  []*node
 	used   int // of nodes
 	queues []queue
-	// seen holds the positions valued, and expanded how often each outline and burial has been.
+	// seen holds the positions valued, and expanded how often each outline and set of obstacles has been.
 	valued   []valued
 	children []int32 // for each node in turn, its choices' indices in valued
 	seen     map[macro.Fingerprint]int32
@@ -155,8 +155,8 @@ func (s *Search) take(q *queue) *node {
 	n := s.newNode()
 	n.from = c.link
 	s.Judge.Play(&n.position, &c.node.position, c.choice)
-	kin := s.kinOf(&n.position)
-	if due := s.crowding(kin); due > c.paid {
+	like := s.likenessOf(&n.position)
+	if due := s.crowding(like); due > c.paid {
 		c.score, c.paid = c.score-(due-c.paid), due
 		heap.Fix(q, 0)
 		s.used--
@@ -169,7 +169,7 @@ func (s *Search) take(q *queue) *node {
 		s.used--
 		return nil
 	}
-	s.join(kin)
+	s.join(like)
 	s.valued[index].node = n
 	return n
 }

@@ -9,10 +9,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/internal/smallgame"
 )

@@ -3,8 +3,8 @@ package beam
 import (
 	"math"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/value"
+	"github.com/patience/patience/internal/macro"
 )
 
 // nudge is the unit in which the ranking departs from the network's score.
@@ -25,36 +25,36 @@ func (s *Search) score(v value.Value) float32 {
 	return v.Score() + float32(s.nudge()*log2(v.Win+least))
 }
 
-// A kin names the positions that are like one, and would crowd out all others.
-type kin struct {
+// A likeness names the positions that are like one, and would crowd out all others.
+type likeness struct {
 	// Those of one outline differ only in their frozen cards, where now and then the win lies.
 	outline macro.Fingerprint
-	// Those of one burial and depth are mostly lost together, which the network may not see for many choices.
-	burial macro.Fingerprint
+	// Those with the same obstacles and depth are mostly lost together, which the network may not see for many choices.
+	obstacles macro.Fingerprint
 }
 
-func (s *Search) kinOf(p *macro.Position) kin {
+func (s *Search) likenessOf(p *macro.Position) likeness {
 	if !s.WinsOnly {
-		return kin{outline: p.Outline()}
+		return likeness{outline: p.Outline()}
 	}
-	k := kin{p.Outline(), p.Burial()}
-	k.burial.B += uint64(s.depth)
+	k := likeness{p.Outline(), p.Obstacles()}
+	k.obstacles.B += uint64(s.depth)
 	return k
 }
 
 // join counts an expanded position.
-func (s *Search) join(k kin) {
+func (s *Search) join(k likeness) {
 	if s.expanded[k.outline]++; s.WinsOnly {
-		s.expanded[k.burial]++
+		s.expanded[k.obstacles]++
 	}
 }
 
 // crowding returns what a position loses of its score: a nudge for each that was expanded with
-// its outline, and one for each doubling of those with its burial and depth.
-func (s *Search) crowding(k kin) float32 {
+// its outline, and one for each doubling of those with its obstacles and depth.
+func (s *Search) crowding(k likeness) float32 {
 	nudges := float32(s.expanded[k.outline])
 	if s.WinsOnly {
-		nudges += log2(float32(1 + s.expanded[k.burial]))
+		nudges += log2(float32(1 + s.expanded[k.obstacles]))
 	}
 	return float32(s.nudge() * nudges)
 }

@@ -3,9 +3,9 @@ package solver
 import (
 	"slices"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deadlock"
+	"github.com/patience/patience/internal/macro"
 )
 
 // An exactSearch exhausts the real game, but for positions that are proved lost

@@ -3,8 +3,8 @@ package solver
 import (
 	"slices"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/macro"
 )
 
 // A tallySearch exhausts a tree that has a win wherever the real game does. No choice can

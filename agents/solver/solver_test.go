@@ -9,11 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deadlock"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/engine/gamefile"
+	"github.com/patience/patience/internal/macro"
 )
 
 func deal(t testing.TB, name, spec string, index int) engine.State {

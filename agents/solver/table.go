@@ -3,7 +3,7 @@ package solver
 import (
 	"unsafe"
 
-	"github.com/patience/patience/agents/macro"
+	"github.com/patience/patience/internal/macro"
 )
 
 // A table maps fingerprints to one bit each, in no more than limit bytes.

@@ -2,9 +2,9 @@ package solver
 
 import (
 	"github.com/patience/patience/agents/beam"
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/macro"
 )
 
 // shares divides the nodes among the searches.

@@ -1,12 +1,12 @@
 package value
 
 import (
-	"github.com/patience/patience/agents/internal/features"
-	"github.com/patience/patience/agents/macro"
+	"github.com/patience/patience/agents/internal/grouped"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/internal/nn/poolnet"
-	"github.com/patience/patience/internal/nn/valuenet"
+	"github.com/patience/patience/internal/nn/sparsenet"
 )
 
 // A Value is what may be expected of a position, when the network plays on from it.
@@ -56,7 +56,7 @@ type Judge struct {
 	// Calls counts the positions valued.
 	Calls int
 
-	encoder  features.Encoder
+	encoder  grouped.Encoder
 	sparse   [env.MaxFeatures]uint16
 	features []uint16
 }
@@ -94,7 +94,7 @@ func (j *Judge) Value(p *macro.Position) Value {
 	case j.Net.sparse != nil:
 		j.features = env.Features(j.sparse[:0], p.View())
 		out := j.Net.sparse.Forward(j.features)
-		return final.gain(min(out[valuenet.Win], almost), out[valuenet.Share], 0)
+		return final.gain(min(out[sparsenet.Win], almost), out[sparsenet.Share], 0)
 	}
 	j.features = j.encoder.Encode(&j.Tree, p)
 	out := j.Net.pooled.Forward(j.features)

@@ -8,10 +8,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/patience/patience/agents/internal/features"
+	"github.com/patience/patience/agents/internal/grouped"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/nn/poolnet"
-	"github.com/patience/patience/internal/nn/valuenet"
+	"github.com/patience/patience/internal/nn/sparsenet"
 	"github.com/patience/patience/model"
 )
 
@@ -26,14 +26,14 @@ const (
 // A Net is a value network of either algorithm. Goroutines may share it.
 type Net struct {
 	pooled *poolnet.Net
-	sparse *valuenet.Net
+	sparse *sparsenet.Net
 }
 
 // FeatureVersion is the version of the features that a network of [AlgoSearch] reads.
-const FeatureVersion = features.Version
+const FeatureVersion = grouped.Version
 
 // NumFeatures returns the number of distinct features that a network of [AlgoSearch] reads.
-func NumFeatures() int { return features.Count() }
+func NumFeatures() int { return grouped.Count() }
 
 // FromModel returns the network of m, which it copies. The features have a meaning under any
 // rules, so it does not ask which game m is for; [model.Model.CheckGame] does. Each version of
@@ -41,17 +41,17 @@ func NumFeatures() int { return features.Count() }
 func FromModel(m *model.Model) (*Net, error) {
 	switch m.Arch {
 	case poolnet.Arch:
-		weights, err := poolnet.Load(m, features.Count())
+		weights, err := poolnet.Load(m, grouped.Count())
 		if err := cmp.Or(m.CheckFeatures(FeatureVersion), err); err != nil {
 			return nil, err
 		}
 		return &Net{pooled: poolnet.NewNet(weights)}, nil
-	case valuenet.Arch:
-		net, err := valuenet.Load(m, env.NumFeatures)
+	case sparsenet.Arch:
+		net, err := sparsenet.Load(m, env.NumFeatures)
 		if err := cmp.Or(m.CheckFeatures(env.FeatureVersion), err); err != nil {
 			return nil, err
 		}
 		return &Net{sparse: net}, nil
 	}
-	return nil, fmt.Errorf("the model's architecture is %q, but a value network's is %q or %q", m.Arch, poolnet.Arch, valuenet.Arch)
+	return nil, fmt.Errorf("the model's architecture is %q, but a value network's is %q or %q", m.Arch, poolnet.Arch, sparsenet.Arch)
 }

@@ -25,7 +25,7 @@ import (
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/eval/analyze"
 	"github.com/patience/patience/eval/runs"
-	"github.com/patience/patience/internal/nn/valuenet"
+	"github.com/patience/patience/internal/nn/sparsenet"
 )
 
 // quick spares the solver most of its time.
@@ -58,7 +58,7 @@ func evaluate(t *testing.T, dir string, seed uint64, label string, specs ...stri
 // untrained returns the spec of an agent that gives scores, and loses to greedy.
 func untrained(t *testing.T) string {
 	t.Helper()
-	game, net := must(engine.Load("thieves-of-egypt")), valuenet.New(env.NumFeatures)
+	game, net := must(engine.Load("thieves-of-egypt")), sparsenet.New(env.NumFeatures)
 	net.Randomize(rand.New(rand.NewPCG(1, 0)))
 	m, path := net.Model(env.FeatureVersion), filepath.Join(t.TempDir(), "untrained.safetensors")
 	m.Algo, m.Game, m.RulesHash = value.AlgoTD, game.Name(), game.Hash()

@@ -29,28 +29,28 @@ func main() {
 
 // fours returns the memory of a stack's sets, four in each.
 func fours(s asm.Struct) []operand.Mem {
-	return []operand.Mem{s.Field("tail"), s.Field("near"), s.Field("underSet"), s.Field("topSet")}
+	return []operand.Mem{s.Field("runBelowTop"), s.Field("near"), s.Field("underSet"), s.Field("topSet")}
 }
 
 func sum() {
 	source.Func("sumAVX2")
 	pile, t := source.Param("piles"), source.Param("t")
 	unions, counts := asm.Zeros(4), asm.Zeros(3)
-	once, twice, thrice, tally := unions[3], counts[0], counts[1], counts[2]
+	once, twice, thrice, sums := unions[3], counts[0], counts[1], counts[2]
 	asm.Repeat("pile", Load(Param("n"), GP64()), func() {
 		sets := fours(pile.Part("sets"))
 		last := y(VMOVDQU, sets[3])
 		VPOR(y(VPAND, last, twice), thrice, thrice)
 		VPOR(y(VPAND, last, once), twice, twice)
 		VPOR(last, once, once)
-		VPADDB(last, tally, tally)
+		VPADDB(last, sums, sums)
 		for i := range 3 {
 			VPOR(sets[i], unions[i], unions[i])
 		}
 		ADDQ(operand.U32(source.Size("stack")), pile.Base)
 	})
-	// Of the last four, takes is the third and the tally the fourth.
-	VPBLENDD(operand.U8(0xc0), tally, once, once)
+	// Of the last four, takes is the third and the sums the fourth.
+	VPBLENDD(operand.U8(0xc0), sums, once, once)
 	asm.Store(unions, t.Field("sets"))
 	VMOVQ(asm.X(VEXTRACTI128, operand.U8(1), twice), t.Field("takenTwice"))
 	VMOVQ(asm.X(VEXTRACTI128, operand.U8(1), thrice), t.Field("takenThrice"))
@@ -139,7 +139,7 @@ func rows() {
 	source.Func("rowsAVX2")
 	e, r := source.Param("e"), source.Param("r")
 	w := writer{flags: AllocLocal(8 * asm.Bytes), counts: e.Field("counts"), progress: e.Field("progress")}
-	tabulate(r.Field("flags"), source.At(operand.Mem{Base: asm.R(MOVQ, e.Field("build"))}, "build"), w.flags)
+	tabulate(r.Field("flags"), source.At(operand.Mem{Base: asm.R(MOVQ, e.Field("tables"))}, "tables"), w.flags)
 
 	w.flags = asm.Address(w.flags)
 	w.one, w.two = y(VMOVUPS, asm.Constant[float32]("one", 1)), y(VMOVUPS, asm.Constant[float32]("two", 2))

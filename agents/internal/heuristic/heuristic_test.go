@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/macro"
 )
 
 func spades(ranks ...int) (cards []engine.Card) {

@@ -3,8 +3,8 @@ package heuristic
 import (
 	"math/bits"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/macro"
 )
 
 // A measure works out the terms of a position.

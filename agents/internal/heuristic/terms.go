@@ -2,8 +2,8 @@
 package heuristic
 
 import (
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/macro"
 )
 
 // The terms, which the table below describes.

@@ -7,11 +7,11 @@ import (
 	"math/rand/v2"
 
 	"github.com/patience/patience/agents/beam"
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deadlock"
+	"github.com/patience/patience/internal/macro"
 )
 
 const (

@@ -1,14 +1,18 @@
 // Package dense writes the dense tensor: a row for each pile, for the waste and for the
 // stock, and a global row. docs/tensor.md says what each column means.
+//
+// It runs at every step, so it works on whole sets of cards, and looks values up in tables. An index
+// modulo an array's length, or a shift modulo a word's, changes nothing: it spares a check.
 package dense
 
 //go:generate go run -C ../../../tools ./dense -out ../env/internal/dense/kernels_amd64.s
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/grade"
+	"github.com/patience/patience/internal/bit"
 	"github.com/patience/patience/internal/simd"
 )
 
@@ -17,25 +21,27 @@ const Width = 96
 
 // Changes says what has happened since an [Encoder] last wrote. The zero value says that the position is a new one.
 type Changes struct {
-	kept  uint32 // the places that no move has touched
+	kept  uint32 // the places that no move has touched, place p in bit p
 	taken uint8  // the cards that have left the waste
 }
 
 // Moved notes that m has been played.
 func (c *Changes) Moved(m engine.Move) {
 	c.kept &^= 1<<(m.From()%32) | 1<<(m.To()%32)
-	c.taken += uint8(grade.Bit(m.From() == engine.Waste))
+	c.taken += uint8(bit.Of(m.From() == engine.Waste))
 	if m == engine.Redeal {
 		c.kept = 0
 	}
 }
+
+func (c *Changes) touched(p engine.Place) bool { return c.kept>>p&1 == 0 }
 
 // An Encoder writes dense tensors. It remembers each stack, so that a move costs the reading of
 // only two, and of those only the cards that are not buried.
 type Encoder struct {
 	stacks [engine.MaxPiles + 2]stack // in the order of the rows
 	global global
-	build  *build
+	tables *tables
 	// progress holds each suit's row of progressColumns, and home the cards with a copy there.
 	progress [engine.NumSuits]*[4 * 16]float32
 	home     engine.CardSet
@@ -52,19 +58,20 @@ func (e *Encoder) Write(dst []float32, v *engine.View, changes *Changes) {
 	if changes.kept == 0 {
 		e.begin(v)
 	}
-	for stale := (1<<n - 1) &^ changes.kept; stale != 0; stale &= stale - 1 {
+	allPiles := uint32(1)<<n - 1
+	for stale := allPiles &^ changes.kept; stale != 0; stale &= stale - 1 {
 		e.readPile(v, bits.TrailingZeros32(stale))
 	}
-	if changes.kept>>engine.Waste&1 == 0 {
+	if changes.touched(engine.Waste) {
 		e.readWaste(waste, v, changes.taken)
 	}
-	if changes.kept>>engine.Stock&1 == 0 {
+	if changes.touched(engine.Stock) {
 		e.readStock(stock, v)
 	}
-	if changes.kept>>engine.Foundation&1 == 0 {
+	if changes.touched(engine.Foundation) {
 		e.readHome(v)
 	}
-	*changes = Changes{kept: 1<<32 - 1}
+	*changes = Changes{kept: math.MaxUint32}
 
 	var (
 		t tableau
@@ -90,7 +97,7 @@ func (e *Encoder) Write(dst []float32, v *engine.View, changes *Changes) {
 // begin forgets the last position, and reads the piles' buried cards.
 func (e *Encoder) begin(v *engine.View) {
 	n := v.NumPiles()
-	e.build, e.counts, e.global = buildOf(v), keyCounts{}, scales
+	e.tables, e.counts, e.global = tablesOf(v), keyCounts{}, scales
 	clear(e.stacks[:n+2])
 	base := 0
 	for i := range n {

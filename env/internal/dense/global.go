@@ -110,7 +110,7 @@ func (e *Encoder) readHome(v *engine.View) {
 	for suit := range engine.Suit(engine.NumSuits) {
 		high, low := v.Foundations(suit)
 		n[foundationsAt+2*suit], n[foundationsAt+2*suit+1] = uint8(high), uint8(low)
-		e.progress[suit] = &progressColumns[high*(high+1)/2+low]
+		e.progress[suit] = &progressColumns[heightsIndex(high, low)]
 		if v.Cards().Has(engine.NewCard(engine.Ace, suit)) {
 			lowest, highest = min(lowest, low), max(highest, high)
 		}
@@ -127,6 +127,7 @@ func (g *global) read(v *engine.View, r *relations, t *tableau, waste, stock *st
 	free := ranks(t.free | t.topSet)
 	g.bits = ranks(unseen|stock.topSet|stock.buried)<<ranksInStock | ranks(waste.topSet|waste.buried)<<ranksInWaste |
 		ranks(t.topSet)<<ranksOnTop | ranks(t.heads|t.headSet)<<ranksOfHeads | free<<ranksOfFree
+	// The last rank of the five sets is one too many for a word, so it is the first quotient.
 	g.n[0] = uint8(free >> (quotientsStart - ranksOfFree))
 
 	n, b := (*[len(countNames)]uint8)(g.n[countsAt:]), (*[len(countNames)]uint8)(g.b[countsAt:])
@@ -135,9 +136,9 @@ func (g *global) read(v *engine.View, r *relations, t *tableau, waste, stock *st
 	n[countWaste], n[countWasteDepth], n[countCanRedeal], n[countRedeals] = wasteLen, wasteLen, redeals, redeals
 	empties := uint8(bits.OnesCount16(v.EmptyPiles()))
 	n[countEmptyPiles], n[countOneEmpty], n[countTwoEmpty] = empties, empties, empties/2
-	n[countBreaks], n[countOrderedPiles], n[countRootedPiles] = t.tally.breaks, t.tally.ordered, t.tally.rooted
+	n[countBreaks], n[countOrderedPiles], n[countRootedPiles] = t.counts.breaks, t.counts.ordered, t.counts.rooted
 
-	needed, moving, children, wanted := v.Needed(), r.masks.spoilers, r.masks.heads, r.masks.free
+	needed, moving, children, wanted := v.Needed(), r.masks.wouldBlock, r.masks.heads, r.masks.free
 	size := func(s engine.CardSet) uint8 { return uint8(s.Len()) }
 	n[countPlayableTops], n[countMovable], n[countStranded] = size(t.topSet&needed), size(moving&children), size(r.stranded)
 	n[countDrawPlayable], n[countDrawChild] = size(unseen&needed), size(unseen&children)

@@ -1,6 +1,9 @@
 package dense
 
-import "github.com/patience/patience/engine"
+import (
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/bit"
+)
 
 // A layer sums up the lowest cards of a stack as buried ones: layer n, the lowest n. See [stack]
 // for the words. A pile's buried cards only ever get fewer, so its layers are made once.
@@ -9,9 +12,9 @@ type layer struct {
 	blockers     engine.CardSet // the cards that lie over a lower one of their suit
 	heads, free  engine.CardSet
 	// In a pile, these are the topmost of the heads and of the free cards.
-	head, tail engine.Card
-	breaks     uint8          // the number of heads
-	last       [2]engine.Card // the topmost cards
+	topHead, topFree engine.Card
+	breaks           uint8          // the number of heads
+	last             [2]engine.Card // the topmost cards
 }
 
 // cover makes l the layer that has c on those of below, but for its heads and free cards.
@@ -19,7 +22,7 @@ func (l *layer) cover(below *layer, v *engine.View, c engine.Card) {
 	// A card that is face down is in no set.
 	l.buried = below.buried | c.Set()&v.Cards()
 	l.near = (c.Set() | below.last[0].Set() | below.last[1].Set()) & v.Cards()
-	l.blockers = below.blockers | engine.CardSet(bit(below.buried&c.Below() != 0))<<(c%engine.CardLimit)
+	l.blockers = below.blockers | bit.If(below.buried&c.Below() != 0, c.Set())
 	l.last[0], l.last[1] = c, below.last[0]
 }
 
@@ -35,10 +38,10 @@ func (e *Encoder) bury(layers []layer, v *engine.View, cards []engine.Card) {
 	for i := range len(layers) - 1 {
 		l, below := &layers[i+1], &layers[i]
 		l.cover(below, v, cards[i])
-		l.heads, l.free, l.head, l.tail, l.breaks = below.heads, below.free, below.head, below.tail, below.breaks
+		l.heads, l.free, l.topHead, l.topFree, l.breaks = below.heads, below.free, below.topHead, below.topFree, below.breaks
 		if !v.Fits(cards[i+1], cards[i]) {
-			l.head, l.tail, first = cards[first], cards[i], i+1
-			l.heads, l.free, l.breaks = l.heads|l.head.Set(), l.free|l.tail.Set(), l.breaks+1
+			l.topHead, l.topFree, first = cards[first], cards[i], i+1
+			l.heads, l.free, l.breaks = l.heads|l.topHead.Set(), l.free|l.topFree.Set(), l.breaks+1
 			e.countBuried(l, 1)
 		}
 	}
@@ -54,6 +57,6 @@ func (e *Encoder) unbury(layers []layer) {
 }
 
 func (e *Encoder) countBuried(l *layer, n float32) {
-	e.counts[e.build.card(l.head).key+demand] += n
-	e.counts[e.build.card(l.tail).childKey+supply] += n
+	e.counts[e.tables.card(l.topHead).key+demand] += n
+	e.counts[e.tables.card(l.topFree).childKey+supply] += n
 }

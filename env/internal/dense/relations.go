@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/bit"
 )
 
 // relations are what the rows of one tensor share. They are found on sets of cards,
@@ -90,20 +91,23 @@ var parentFlagNames = [...]string{
 func (r *relations) relate(v *engine.View, t *tableau, waste, stock *stack, copyHome engine.CardSet) {
 	all, needed := v.Cards(), v.Needed()
 	inWaste, wasteClose, stockClose := waste.topSet|waste.buried, waste.topSet|waste.near, stock.topSet|stock.near
-	toCome := v.UnseenCards() | stock.topSet | stock.buried | inWaste&-engine.CardSet(bit(v.RedealsLeft() > 0))
+	toCome := v.UnseenCards() | stock.topSet | stock.buried | bit.If(v.RedealsLeft() > 0, inWaste)
 
 	// These cards have a free parent in at least so many piles, or one to come.
 	coming := v.Children(toCome)
 	once, twice, thrice := coming|t.takes, coming|t.takenTwice, coming|t.takenThrice
-	r.stranded = t.needy&^once | t.served&^twice
-	lastChance := (t.needy|waste.needy)&once&^twice | t.served&twice&^thrice
+	// A head whose own pile is one of those needs one pile more.
+	r.stranded = t.headsWithoutParent&^once | t.headsWithParent&^twice
+	lastChance := (t.headsWithoutParent|waste.headsWithoutParent)&once&^twice | t.headsWithParent&twice&^thrice
 
 	var fills engine.CardSet
-	if r.carry = 1; v.EmptyPiles() != 0 {
-		fills = engine.Kings & -engine.CardSet(bit(v.Fillers() != 0))
+	r.carry = 1
+	if v.EmptyPiles() != 0 {
+		fills = bit.If(v.Fillers() != 0, engine.Kings)
 		if v.FillsAny() {
 			fills = engine.AllCards
-			r.carry = float32(int(1) << min(bits.OnesCount16(v.EmptyPiles()), 4)) // no run is longer
+			// Each space doubles the run that single moves can carry, and four carry any.
+			r.carry = float32(int(1) << min(bits.OnesCount16(v.EmptyPiles()), 4))
 		}
 	}
 	atHand, leading := t.topSet|waste.topSet, t.headSet|waste.topSet
@@ -111,15 +115,16 @@ func (r *relations) relate(v *engine.View, t *tableau, waste, stock *stack, copy
 	if v.RunMoves() {
 		moving, r.carry = leading, engine.King
 	}
+	// A shift by one raises every card of a set by a rank; see [engine.CardSet].
 	next, children := needed<<1&all, v.Children(t.topSet)
 	// Scarce cards are neither in a run nor on the waste's top, nor to come.
 	scarce := all &^ (t.run() | waste.topSet | toCome)
 
 	m := &r.masks
-	m.tail, m.near, m.spoilers = needed, needed, moving
+	m.runBelowTop, m.near, m.wouldBlock = needed, needed, moving
 	m.buriedAgain, m.buried = scarce&needed, scarce&(next|next<<1)
 	m.free, m.heads = v.Parents(leading&^children), children
-	m.needy, m.served = ^once, ^twice
+	m.headsWithoutParent, m.headsWithParent = ^once, ^twice
 
 	f := &r.flags
 	f[flagPlayable][homeFlags], f[flagSoon][homeFlags], f[flagFollows][homeFlags] = needed, next, (needed&atHand)<<1

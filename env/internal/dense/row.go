@@ -60,10 +60,10 @@ func (e *Encoder) writeRows(dst []float32, v *engine.View, r *relations) {
 		copy(row[stackStart:], s.columns[:])
 
 		out := row[relationStart:]
-		out[relRunCarries], out[relRunPlayable] = flag(s.size <= r.carry), flag(s.tail&m.tail != 0)
-		out[relNearPlayable], out[relWouldBlock] = flag(s.near&m.near != 0), flag(s.spoilers&m.spoilers != 0)
+		out[relRunCarries], out[relRunPlayable] = flag(s.size <= r.carry), flag(s.runBelowTop&m.runBelowTop != 0)
+		out[relNearPlayable], out[relWouldBlock] = flag(s.near&m.near != 0), flag(s.wouldBlock&m.wouldBlock != 0)
 		out[relScarcePlayable], out[relScarceSoon] = scaled(s.buriedAgain&m.buriedAgain), scaled(s.buried&m.buried)
 		out[relWantedParents], out[relMovableHeads] = scaled(s.free&m.free), scaled(s.heads&m.heads)
-		out[relStrandedHeads] = scaled(s.served&m.served | s.needy&m.needy)
+		out[relStrandedHeads] = scaled(s.headsWithParent&m.headsWithParent | s.headsWithoutParent&m.headsWithoutParent)
 	}
 }

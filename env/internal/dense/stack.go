@@ -1,14 +1,23 @@
 package dense
 
-import "github.com/patience/patience/engine"
+import (
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/bit"
+)
 
 // A stack is what the dense tensor needs of a pile, the waste or the known stock,
 // as far as that depends on its own cards alone.
 //
-// Its run is the cards in sequence at the top, and the rest are buried. A card is a
-// head if it does not lie on a parent, and free if no child lies on it: heads are
-// the demand for parents, and free cards the supply. The waste and the stock have
-// no sequences.
+// Its run is the cards in sequence at the top, and the rest are buried. A card is a head if it
+// does not lie on a parent, and free if no child lies on it: heads are the demand for parents, and
+// free cards the supply. With the bottom card first, and any suit building:
+//
+//	          buried  |   run
+//	          9  8  4 | 7  6  5
+//	head      x     x | x
+//	free         x  x |       x
+//
+// The waste and the stock have no sequences, so there every card is both.
 type stack struct {
 	sets
 	columns [stackWidth]float32
@@ -19,34 +28,40 @@ type stack struct {
 	depth     uint8 // the buried cards
 }
 
-// sets are a stack's cards. The kernels take them four at a time: the first twelve to count those
-// that [relations.masks] lets through, and all to join those of the piles.
+// sets are a stack's cards. The kernels load them four at a time, in the groups below, so their
+// order is fixed. They count those of the first twelve that [relations.masks] lets through, and join
+// all of them over the piles.
 type sets struct {
-	tail engine.CardSet // the run under its top card
-	// spoilers are those children of the top card that would lie over a lower card of their suit.
-	spoilers      engine.CardSet
-	buried, heads engine.CardSet // heads and free are of the buried cards
+	runBelowTop engine.CardSet
+	// wouldBlock holds those children of the top card that would lie over a lower card of their suit.
+	wouldBlock engine.CardSet
+	buried     engine.CardSet
+	heads      engine.CardSet // of the buried cards
 
-	near, buriedAgain, free engine.CardSet
-	// The heads, the run's too but no King, are served if their own stack has a free parent, and else needy.
-	served engine.CardSet
+	near        engine.CardSet // the topmost three buried cards
+	buriedAgain engine.CardSet // buried once more, since two columns count it
+	free        engine.CardSet // of the buried cards
+	// headsWithParent holds the heads that have a free parent in this same stack, which is of no use to
+	// them. It and headsWithoutParent have the head of the run too, but no King.
+	headsWithParent engine.CardSet
 
-	underSet, nextHead engine.CardSet // nextHead is the topmost of heads
+	underSet           engine.CardSet // see stack.under
+	nextHead           engine.CardSet // the topmost of heads
 	blockers           engine.CardSet // the heads, the run's too, over a lower card of their suit
-	needy              engine.CardSet
+	headsWithoutParent engine.CardSet
 
-	topSet, headSet engine.CardSet
+	topSet, headSet engine.CardSet // the run's two ends
 	takes           engine.CardSet // the children of the free cards, the top one too
-	tally           tally
+	counts          pileCounts
 }
 
-// A tally holds the counts that are summed over the piles.
-type tally struct {
+// pileCounts are the counts that are summed over the piles.
+type pileCounts struct {
 	breaks, ordered, rooted uint8
-	_                       [5]uint8
+	_                       [5]uint8 // fills the room of a set
 }
 
-func (s *sets) run() engine.CardSet { return s.topSet | s.tail }
+func (s *sets) run() engine.CardSet { return s.topSet | s.runBelowTop }
 
 // The stack's own columns.
 const (
@@ -89,16 +104,16 @@ func (e *Encoder) readPile(v *engine.View, i int) {
 		return
 	}
 	l, top, head := &layers[depth], cards[len(cards)-1], cards[depth]
-	var tail engine.CardSet
+	var belowTop engine.CardSet
 	under := l.last[0]
 	for _, c := range cards[depth : len(cards)-1] {
-		tail |= c.Set()
+		belowTop |= c.Set()
 	}
-	if tail != 0 && !v.RunMoves() {
+	if belowTop != 0 && !v.RunMoves() {
 		under = cards[len(cards)-2]
 	}
-	s.tail, s.takes, s.nextHead = tail, v.Children(l.free|top.Set()), l.head.Set()&v.Cards()
-	s.top, s.head, s.under = *e.build.card(top), *e.build.card(head), *e.build.card(under)
+	s.runBelowTop, s.takes, s.nextHead = belowTop, v.Children(l.free|top.Set()), l.topHead.Set()&v.Cards()
+	s.top, s.head, s.under = *e.tables.card(top), *e.tables.card(head), *e.tables.card(under)
 	s.topSet, s.headSet, s.underSet = top.Set(), head.Set(), under.Set()&v.Cards()
 	s.read(v, l, depth, len(cards), cards[0])
 	e.countRun(s, 1)
@@ -141,25 +156,26 @@ func (e *Encoder) readStock(s *stack, v *engine.View) {
 }
 
 func (e *Encoder) readTalon(s *stack, v *engine.View, l *layer, top, bottom engine.Card) {
-	s.top, s.head, s.under = *e.build.card(top), *e.build.card(top), *e.build.card(l.last[0])
+	s.top, s.head, s.under = *e.tables.card(top), *e.tables.card(top), *e.tables.card(l.last[0])
 	s.topSet, s.headSet = top.Set()&v.Cards(), top.Set()&v.Cards()
 	s.read(v, l, int(l.breaks), int(l.breaks)+1, bottom)
 }
 
 // read fills in what follows from a stack's run and the layer under it.
+// read fills in what a pile and the talon have alike, given the layer of the buried cards.
 func (s *stack) read(v *engine.View, l *layer, depth, height int, bottom engine.Card) {
 	s.buried, s.buriedAgain, s.near, s.heads, s.free = l.buried, l.buried, l.near, l.heads, l.free
 	heads := l.heads | s.headSet
-	s.served, s.needy = heads&^engine.Kings&s.takes, heads&^engine.Kings&^s.takes
+	s.headsWithParent, s.headsWithoutParent = heads&^engine.Kings&s.takes, heads&^engine.Kings&^s.takes
 
 	// A run descends, so none of its cards is over a lower one of the run.
 	higher := l.buried.Above()
 	runBlockers := s.run() & higher
 	blockers := l.blockers | runBlockers
-	s.blockers, s.spoilers = blockers&heads, v.Children(s.topSet)&higher
+	s.blockers, s.wouldBlock = blockers&heads, v.Children(s.topSet)&higher
 
-	ordered, rooted := bit(l.breaks == 0), bit(bottom.Rank() == engine.King)
-	s.tally.breaks, s.tally.ordered, s.tally.rooted = l.breaks, ordered, rooted
+	ordered, rooted := bit.Of(l.breaks == 0), bit.Of(bottom.Rank() == engine.King)
+	s.counts.breaks, s.counts.ordered, s.counts.rooted = l.breaks, uint8(ordered), uint8(rooted)
 	s.depth, s.size = uint8(depth), float32(height-depth)
 	out := &s.columns
 	out[columnEmpty], out[columnHeight], out[columnRun] = 0, depthScale[uint8(height)], countScale[uint8(height-depth-1)]
@@ -167,7 +183,7 @@ func (s *stack) read(v *engine.View, l *layer, depth, height int, bottom engine.
 	out[columnBlockers], out[columnRunBlockers], out[columnKingBlockers] = scaled(blockers), scaled(runBlockers), scaled(blockers&engine.Kings)
 }
 
-// A tableau is what the piles add up to. Its sets are their unions, and its tally their sum.
+// A tableau is what the piles add up to. Its sets are their unions, and its counts their sum.
 type tableau struct {
 	sets
 	// These hold the cards that at least two piles take, and at least three.
@@ -180,11 +196,11 @@ func (t *tableau) sum(piles []stack) {
 		s := &piles[i]
 		t.takenThrice |= t.takenTwice & s.takes
 		t.takenTwice |= t.takes & s.takes
-		t.takes, t.served, t.needy = t.takes|s.takes, t.served|s.served, t.needy|s.needy
-		t.topSet, t.tail, t.headSet, t.underSet = t.topSet|s.topSet, t.tail|s.tail, t.headSet|s.headSet, t.underSet|s.underSet
+		t.takes, t.headsWithParent, t.headsWithoutParent = t.takes|s.takes, t.headsWithParent|s.headsWithParent, t.headsWithoutParent|s.headsWithoutParent
+		t.topSet, t.runBelowTop, t.headSet, t.underSet = t.topSet|s.topSet, t.runBelowTop|s.runBelowTop, t.headSet|s.headSet, t.underSet|s.underSet
 		t.heads, t.nextHead, t.free, t.blockers = t.heads|s.heads, t.nextHead|s.nextHead, t.free|s.free, t.blockers|s.blockers
-		t.tally.breaks += s.tally.breaks
-		t.tally.ordered += s.tally.ordered
-		t.tally.rooted += s.tally.rooted
+		t.counts.breaks += s.counts.breaks
+		t.counts.ordered += s.counts.ordered
+		t.counts.rooted += s.counts.rooted
 	}
 }

@@ -4,28 +4,34 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/grade"
+	"github.com/patience/patience/internal/bit"
+	"github.com/patience/patience/internal/feature"
 )
 
 // An analysis works out how each card that is not home stands: how hard it is to get
-// at, how far it is from its foundation, and how near a parent is. With its methods in
-// the other files, it is the twin of cardsAVX2.
+// at, how far it is from its foundation, and how near a parent is.
 //
-// A card's cost is a rough count of the work to uncover it: 2 for each head
-// above it, more for a King, and 1 for a card that must move singly.
+// It takes 2 to get past a head, more for a King, and 1 for a card that must move singly. A
+// card's cost is 1 more than it takes to uncover it.
 type analysis struct {
-	*scene
-	v *engine.View
+	v              *engine.View
+	phase, empties int
+	// waste and stock are the cards that are face up there. One that has been drawn but not turned
+	// counts among the unseen.
+	waste, stock []engine.Card
+	kingCosts    [engine.NumSuits]uint8
+	outcomes     outcomes
+
 	// cards lists the tableau pile by pile, the waste, the known stock and the
 	// unseen cards. Piles and waste are listed from the bottom up.
-	cards [128]standing
-	seen  int // the cards before the unseen ones
-	n     int
-	// copies holds, by card, cost<<8 | index in cards for each copy, plus present.
-	copies [engine.CardLimit]uint32
+	cards  feature.Cards
+	copies feature.Copies
+	runs   [feature.MaxCards]uint8 // of a tableau card: the length of the run that it heads, or 0
+	seen   int                     // the cards before the unseen ones
+	n      int
 
-	// slots holds, by key, where a tableau card lies that could take such a child:
-	// bit 16×reach + pile.
+	// slots holds, by key, where a tableau card lies that could take such a child. Each of four
+	// depths has 16 bits, one for each pile, so the lowest bit is the nearest parent.
 	slots [engine.CardLimit]uint64
 	// heads counts, by key, the tableau cards that are not on a parent.
 	heads [engine.CardLimit]uint8
@@ -33,9 +39,10 @@ type analysis struct {
 	waiting [engine.CardLimit]uint8
 	// spare holds the cards that have a parent in the waste or the stock.
 	spare engine.CardSet
-}
 
-const present = 1 << 7
+	// Describing the cards gives the forecast's totals: heads that stay, and waste cards that stay or wait.
+	stuck, stranded, delayed int
+}
 
 // The costs of the waste's cards rise with depth up to maxWasteCost, from steepWasteCost on only an
 // eighth as fast, and up to maxRedealCost while a redeal is left. In the stock, drawsToACost cost 1.
@@ -45,17 +52,6 @@ const (
 	maxRedealCost  = 8
 	drawsToACost   = 6
 )
-
-type standing struct {
-	card     engine.Card
-	cost     uint8
-	place    uint8 // one of numPlaces
-	run      uint8 // in the tableau: the length of the run that it heads, or 0
-	role     uint8 // one of grade.Roles
-	distance uint8 // ranks above its foundation, less one
-	effort   uint8 // the summed cost of the cards that go home before it, graded
-	fate     uint8 // see forecast
-}
 
 // Places grade where a card lies and how deep.
 const (
@@ -77,37 +73,47 @@ const (
 )
 
 var (
-	costGrade   = grade.Table(1, 2, 3, 5, 7, 10, 14)
-	wasteGrade  = grade.Table(2, 4, 6, 10, 16, 26, 44)
-	redealGrade = grade.Table(2, 4, 8)
-	stockGrade  = grade.Table(1, 3, 7, 14, 24)
-	reachGrade  = grade.Table(1, 3, 7)
-	effortGrade = grade.Table(1, 3, 6, 11, 19, 31, 50)
+	costGrade   = feature.Grades(1, 2, 3, 5, 7, 10, 14)
+	redealGrade = feature.Grades(2, 4, 8)
+	reachGrade  = feature.Grades(1, 3, 7)
+	effortGrade = feature.Grades(1, 3, 6, 11, 19, 31, 50)
 )
 
-func (s *analysis) take() {
-	v := s.v
+func (s *analysis) look(v *engine.View) {
+	s.v, s.waste, s.stock = v, faceUp(v.Waste()), faceUp(v.KnownStock())
+	s.phase, s.empties = feature.Phase(v.RedealsLeft(), v.Hidden(), v.StockLen()), bits.OnesCount16(v.EmptyPiles())
+	for suit := range engine.Suit(engine.NumSuits) {
+		high, _ := v.Foundations(suit)
+		s.kingCosts[suit] = bit.If(!v.FillsAny(), feature.KingCost(high))
+	}
+	s.outcomes.foresee(v, s.waste, s.stock)
 	for i := range v.NumPiles() {
 		s.takePile(i)
 	}
 	s.takeTalon()
-	for suit := range engine.Suit(engine.NumSuits) {
-		s.takeSuit(suit)
+	for ace := range (v.Cards() & engine.Aces).All() {
+		high, low := v.Foundations(ace.Suit())
+		s.cards.Route(&s.copies, ace.Suit(), high, low, &effortGrade)
 	}
 }
 
-func (s *analysis) at(index int) *standing { return &s.cards[index&(len(s.cards)-1)] }
+func faceUp(cards []engine.Card) []engine.Card {
+	for len(cards) > 0 && cards[len(cards)-1] == engine.FaceDown {
+		cards = cards[:len(cards)-1]
+	}
+	return cards
+}
 
-func (s *analysis) note(index int, c engine.Card, cost, place uint8) {
-	t := s.at(index)
-	t.card, t.cost, t.place = c, cost, place
-	copies := &s.copies[c%engine.CardLimit]
-	*copies = *copies<<16 | uint32(cost)<<8 | present | uint32(index)
+// note lists a card at an index, given what it takes to uncover it.
+func (s *analysis) note(index int, c engine.Card, uncover, place uint8) {
+	t := s.cards.At(index)
+	t.Card, t.Cost, t.Place = c, uncover+1, place
+	s.copies.Note(c, index, uncover)
 }
 
 func (s *analysis) takePile(i int) {
 	v, pile := s.v, s.v.Pile(i)
-	single := uint8(grade.Bit(!v.RunMoves()))
+	single := uint8(bit.Of(!v.RunMoves()))
 	cost := uint8(0)
 	for top := len(pile) - 1; top >= 0; {
 		c := pile[top]
@@ -120,8 +126,7 @@ func (s *analysis) takePile(i int) {
 			cost += single
 			s.note(s.n+j, c, cost+1-single, inTableau+costGrade[cost+1-single])
 		}
-		head := s.at(s.n + j)
-		head.run, head.fate = uint8(top-j+1), s.fates.piles[i][j]
+		s.runs[s.n+j], s.cards.At(s.n+j).Outcome = uint8(top-j+1), s.outcomes.piles[i][j]
 		s.heads[v.Key(c)]++
 		cost += s.headCost(c)
 		top = j - 1
@@ -131,7 +136,7 @@ func (s *analysis) takePile(i int) {
 
 // headCost returns the cost of getting past c where it lies on no parent.
 func (s *analysis) headCost(c engine.Card) uint8 {
-	return 2 + s.kingCosts[c.Suit()]*uint8(grade.Bit(c.Rank() == engine.King))
+	return 2 + bit.If(c.Rank() == engine.King, s.kingCosts[c.Suit()])
 }
 
 func (s *analysis) takeTalon() {
@@ -142,57 +147,32 @@ func (s *analysis) takeTalon() {
 		s.waiting[v.Key(c)]++
 		cards |= c.Set()
 	}
-	waste, cost := v.Waste()[:s.waste], s.wasteCost
+	waste, cost := s.waste, uint8(min(2*(len(v.Waste())-len(s.waste)), maxWasteCost))
 	for j := len(waste) - 1; j >= 0; j-- {
 		if c := waste[j]; v.RedealsLeft() > 0 {
 			note(s.n+j, c, cost, inRedeal+redealGrade[cost])
 			cost = min(cost+2, maxRedealCost)
 		} else {
-			note(s.n+j, c, min(cost, steepWasteCost+cost/8), inWaste+wasteGrade[cost])
+			note(s.n+j, c, min(cost, steepWasteCost+cost/8), inWaste+feature.WasteGrade[cost])
 			cost = min(cost+s.headCost(c), maxWasteCost)
 		}
 	}
 	n := s.n + len(waste)
-	for j, c := range v.KnownStock()[:s.stock] {
-		note(n, c, 2+uint8(j)/drawsToACost, inStock+stockGrade[uint8(j)])
+	for j, c := range s.stock {
+		note(n, c, 2+uint8(j)/drawsToACost, inStock+feature.StockGrade[uint8(j)])
 		n++
 	}
-	for i, fate := range s.fates.talon[:n-s.n] {
-		s.at(s.n + i).fate = fate
+	for i, outcome := range s.outcomes.talon[:n-s.n] {
+		s.cards.At(s.n + i).Outcome = outcome
 	}
 	s.seen = n
 	for c := range v.UnseenCards().All() {
 		for range v.Unseen(c) {
-			note(n, c, s.unseenCost, inUnseen)
+			note(n, c, uint8(3+v.Hidden()/12), inUnseen)
 			n++
 		}
 	}
 	s.n, s.spare = n, v.Children(cards)
-}
-
-func (s *analysis) takeSuit(suit engine.Suit) {
-	if !s.v.Cards().Has(engine.NewCard(engine.Ace, suit)) {
-		return
-	}
-	set := func(copy uint16, role, distance int, effort *int) {
-		t := s.at(int(copy))
-		t.role, t.distance, t.effort = uint8(role), uint8(distance), effortGrade[uint8(min(*effort, 255))]
-		*effort += 1 + int(copy>>8)
-	}
-	high, low := s.v.Foundations(suit)
-	toHigh, toLow := 0, 0
-	for rank := low + 1; rank <= engine.King; rank++ {
-		copies := s.copies[engine.NewCard(rank, suit)%engine.CardLimit]
-		switch a, b := uint16(copies), uint16(copies>>16); {
-		case rank <= high:
-			set(a, grade.Last, rank-low-1, &toLow)
-		case b == 0:
-			set(a, grade.Nearer, rank-high-1, &toHigh)
-		default:
-			set(min(a, b), grade.Nearer, rank-high-1, &toHigh)
-			set(max(a, b), grade.Farther, rank-low-1, &toLow)
-		}
-	}
 }
 
 // Masks of [analysis.slots].
@@ -203,6 +183,8 @@ const (
 
 // reach grades the nearest free parent of c in the piles that the mask allows.
 func (s *analysis) reach(c engine.Card, piles uint64) int {
-	depth := bits.TrailingZeros64(s.slots[s.v.Key(c)]&piles) >> 4
-	return depth + depth>>2*(grade.Bit(!s.spare.Has(c))+grade.Bit(c.Rank() == engine.King))
+	// With no bit set the count is 64, which gives spareParent.
+	depth := bits.TrailingZeros64(s.slots[s.v.Key(c)]&piles) / engine.MaxPiles
+	worse := bit.Of(!s.spare.Has(c)) + bit.Of(c.Rank() == engine.King)
+	return depth + bit.Of(depth == spareParent)*worse
 }

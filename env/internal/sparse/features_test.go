@@ -6,19 +6,13 @@ import (
 	"testing"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/grade"
+	"github.com/patience/patience/internal/bit"
 	"github.com/patience/patience/internal/seed"
 )
 
-var families = []int{
-	cardPlaceAt, headRankAt, headBlocksAt, headRunAt, headUnderAt, headUrgentAt, headFateAt, childLagAt, pileBaseAt, pileTopAt,
-	wasteRankAt, wasteBlocksAt, wasteFateAt, drawRankAt, drawBlocksAt, strandedAt, stuckAt, delayedAt, leftOverAt,
-	wasteTopAt, keySupplyAt, suitHeightsAt, stockLenAt, wasteLenAt, emptyPilesAt, drawPendingAt, deadlockedAt, NumFeatures,
-}
-
 func count(features []uint16, from, to int) (n int) {
 	for _, f := range features {
-		n += grade.Bit(int(f) >= from && int(f) < to)
+		n += bit.Of(int(f) >= from && int(f) < to)
 	}
 	return n
 }
@@ -50,8 +44,13 @@ func deal(t *testing.T, g *engine.Game, pack []engine.Card) engine.State {
 // Stored models read these very numbers, so the test also holds them to a sum that release 26bca53 gave.
 func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	seen := make([]int, len(families)-1)
+	seen := make([]int, len(families))
 	var sum uint64
+	var starts []int
+	for _, f := range families {
+		starts = append(starts, f.At1(0))
+	}
+	starts = append(starts, NumFeatures)
 	for range 400 {
 		g, err := engine.NewGame(randomRules(rng))
 		if err != nil {
@@ -66,7 +65,7 @@ func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 			m, after := moves[rng.IntN(len(moves))], s.View
 			after.Do(m)
 			features = Features(features[:0], &after)
-			if slices.Max(features) >= NumFeatures || count(features, cardPlaceAt, headRankAt) != after.NumCards()-after.Home() {
+			if slices.Max(features) >= NumFeatures || count(features, 0, headRank.At1(0)) != after.NumCards()-after.Home() {
 				t.Fatalf("features %v of %+v in\n%v", features, g.Rules(), after)
 			}
 			for _, f := range features {
@@ -75,7 +74,7 @@ func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 			sum = seed.Mix(sum)
 			for i := range seen {
 				if seen[i] == 0 {
-					seen[i] = count(features, families[i], families[i+1])
+					seen[i] = count(features, starts[i], starts[i+1])
 				}
 			}
 			s.Do(m)
@@ -85,7 +84,7 @@ func TestFeaturesStayInRangeAndCoverEveryCard(t *testing.T) {
 		t.Errorf("the features sum to %#x, want %#x", sum, want)
 	}
 	if i := slices.Index(seen, 0); i >= 0 {
-		t.Errorf("the family at %d never occurred", families[i])
+		t.Errorf("the family at %d never occurred", starts[i])
 	}
 }
 
@@ -97,7 +96,7 @@ func TestCardsThatAreRedealtFaceDownStayUnseen(t *testing.T) {
 	v := deal(t, g, g.Pack(nil)).View
 	for _, m := range slices.Concat(slices.Repeat([]engine.Move{engine.Draw}, g.StockSize()), []engine.Move{engine.Redeal, engine.Draw}) {
 		v.Do(m)
-		if n := count(Features(nil, &v), cardPlaceAt, headRankAt); n != g.NumCards() {
+		if n := count(Features(nil, &v), 0, headRank.At1(0)); n != g.NumCards() {
 			t.Fatalf("%d cards have a place in\n%v", n, v)
 		}
 	}

@@ -4,36 +4,20 @@ import (
 	"math/bits"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/grade"
+	"github.com/patience/patience/internal/bit"
+	"github.com/patience/patience/internal/feature"
 )
 
-// A card's fate is what a forecast makes of it.
+// A card that will be drawn may have one more outcome here: a place, and its foundation too.
 const (
-	stays = iota // it never leaves its pile, or the waste
-
-	// A head, or a card that is in the waste for good, may leave
-	leavesNow = iota // before the next draw,
-	leavesSoon
-	leavesLate
-	numLeavings
+	hasBoth = feature.GoesHome + 1 + iota
+	drawOutcomes
 )
 
-// A card that will be drawn has other fates.
-const (
-	waits      = iota + 1 // it leaves the waste, but not at once
-	findsPlace            // on a parent or an empty pile
-	goesHome
-	hasBoth
-	numFates
-)
-
-// soonDraws is the most draws after which a card that leaves does so soon.
-const soonDraws = 8
-
-// fates holds the fate of each head of the tableau, and of each card of the waste and then the known stock.
-type fates struct {
+// outcomes holds the outcome of each head of the tableau, and of each card of the waste and then the known stock.
+type outcomes struct {
 	piles [engine.MaxPiles][engine.MaxHeight]uint8
-	talon [128]uint8
+	talon [feature.MaxCards]uint8
 }
 
 // A forecast goes once through the cards that will be drawn in a known order, and
@@ -41,8 +25,8 @@ type fates struct {
 // no moves and weighs no choices: it only counts free parents by key, and assumes
 // that a card which has once lain on top can go home when its turn comes.
 type forecast struct {
-	v     *engine.View
-	fates *fates
+	v        *engine.View
+	outcomes *outcomes
 	// places counts by key the free parents, and under spaceKey the empty piles.
 	places [engine.CardLimit]uint8
 	// surfaced holds the copies that are home or have lain on top.
@@ -59,7 +43,7 @@ type forecast struct {
 	able  pileSets
 	needs [engine.CardLimit]pileSets
 
-	now uint8 // the fate of a card that leaves now
+	now uint8 // the outcome of a card that leaves now
 }
 
 // pileSets is a set of piles for each of three needs.
@@ -84,11 +68,11 @@ type topRun struct {
 	from, to      uint8       // their places in the pile
 }
 
-// foresee fills in the fates of v, given the cards that are face up in its waste and its known stock.
-func (out *fates) foresee(v *engine.View, drawn, stock []engine.Card) {
+// foresee fills in the outcomes of v, given the cards that are face up in its waste and its known stock.
+func (out *outcomes) foresee(v *engine.View, drawn, stock []engine.Card) {
 	home := v.HomeCopies()
 	f := forecast{
-		v: v, fates: out, now: leavesNow,
+		v: v, outcomes: out, now: feature.LeavesNow,
 		surfaced: engine.Copies{home[0], home[v.Decks()-1]}, sent: home[0], ready: v.Needed(), awaited: engine.AllCards,
 	}
 	f.places[spaceKey] = uint8(bits.OnesCount16(v.EmptyPiles()))
@@ -106,7 +90,7 @@ func (out *fates) foresee(v *engine.View, drawn, stock []engine.Card) {
 	// The cards that lie in the waste for good have been drawn already.
 	var talon [256]engine.Card
 	n := uint8(copy(talon[:], drawn))
-	forGood := n * uint8(grade.Bit(v.RedealsLeft() == 0))
+	forGood := n * uint8(bit.Of(v.RedealsLeft() == 0))
 	n += uint8(copy(talon[n:], stock))
 	// The waste is a list from its top down. Each card links to the one before it, but for those that it skips.
 	var skips [256]uint8
@@ -120,20 +104,21 @@ func (out *fates) foresee(v *engine.View, drawn, stock []engine.Card) {
 				break
 			}
 			f.dispose(talon[top])
-			if out.talon[top%128] = waits; top < forGood {
-				out.talon[top%128] = f.now
+			out.talon[top%feature.MaxCards] = feature.Waits
+			if top < forGood {
+				out.talon[top%feature.MaxCards] = f.now
 			}
 			top -= 1 + skips[top]
 		}
-		// Draw until a card finds somewhere to go. The others keep the fate of staying.
+		// Draw until a card finds somewhere to go. The others keep the outcome of staying.
 		for ; next < n && !f.takes(talon[next]); next++ {
 			skips[next], top = next-1-top, next
 		}
 		if next >= n {
 			return
 		}
-		out.talon[next%128] = f.dispose(talon[next])
-		f.now = leavesSoon + uint8(grade.Bit(next-forGood >= soonDraws))
+		out.talon[next%feature.MaxCards] = f.dispose(talon[next])
+		f.now = feature.LeavesSoon + uint8(bit.Of(next-forGood >= feature.SoonDraws))
 	}
 }
 
@@ -160,7 +145,7 @@ func (f *forecast) offer(key engine.Card) {
 func (f *forecast) take(key engine.Card) {
 	left := f.places[key%engine.CardLimit] - 1
 	f.places[key%engine.CardLimit] = left
-	f.able &^= f.needs[key%engine.CardLimit] & placeNeeds & -pileSets(grade.Bit(left == 0))
+	f.able &^= bit.If(left == 0, f.needs[key%engine.CardLimit]&placeNeeds)
 }
 
 // forget takes a pile's top run out of the needs.
@@ -174,48 +159,49 @@ func (f *forecast) forget(pile uint) {
 
 // show makes a run the top of what is left of a pile, which has none.
 func (f *forecast) show(pile uint, head, top engine.Card, from, to int) {
-	v, p, bit := f.v, &f.piles[pile%engine.MaxPiles], pileSets(1)<<(pile%engine.MaxPiles)
+	v, p, own := f.v, &f.piles[pile%engine.MaxPiles], pileSets(1)<<(pile%engine.MaxPiles)
 	key, childKey := v.Key(head), v.ChildKey(top)
 	if (v.Fillers() & engine.Kings).Has(head) && from > 0 {
 		key = spaceKey
 	}
 	p.top, p.key, p.childKey, p.from, p.to = top, key, childKey, uint8(from), uint8(to)
-	f.needs[key] |= bit << headPlaced
-	f.needs[childKey] |= bit << topFree
-	f.needs[top%engine.CardLimit] |= bit << topReady
-	f.able |= bit * pileSets(grade.Bit(f.places[key] > 0)<<headPlaced|grade.Bit(f.ready.Has(top))<<topReady)
+	f.needs[key] |= own << headPlaced
+	f.needs[childKey] |= own << topFree
+	f.needs[top%engine.CardLimit] |= own << topReady
+	f.able |= own * pileSets(bit.Of(f.places[key] > 0)<<headPlaced|bit.Of(f.ready.Has(top))<<topReady)
 	f.offer(childKey)
 	f.surfaced.Add(top)
 }
 
 // takes reports whether a card on top of the waste has somewhere to go.
 func (f *forecast) takes(c engine.Card) bool {
-	others := f.ready | f.v.Fillers()&-engine.CardSet(grade.Bit(f.places[spaceKey] > 0))
+	others := f.ready | bit.If(f.places[spaceKey] > 0, f.v.Fillers())
 	return f.places[f.v.Key(c)]|uint8(others>>(c%engine.CardLimit)&1) != 0
 }
 
-// dispose takes account of such a card, and returns its fate.
-func (f *forecast) dispose(c engine.Card) (fate uint8) {
+// dispose takes account of such a card, and returns its outcome.
+func (f *forecast) dispose(c engine.Card) (outcome uint8) {
 	key, ready := f.v.Key(c), f.ready.Has(c)
 	if placed := f.places[key] > 0; ready && (!placed || c.Rank() <= 2) {
 		f.send(c)
-		fate = goesHome
+		outcome = feature.GoesHome
 	} else {
 		if !placed {
 			key = spaceKey
 		}
 		f.take(key)
 		f.offer(f.v.ChildKey(c))
-		fate = findsPlace + (hasBoth-findsPlace)*uint8(grade.Bit(ready))
+		outcome = feature.FindsPlace + (hasBoth-feature.FindsPlace)*uint8(bit.Of(ready))
 	}
-	if f.surfaced.Add(c); f.awaited.Has(c) {
+	f.surfaced.Add(c)
+	if f.awaited.Has(c) {
 		f.refresh()
 	}
-	return fate
+	return outcome
 }
 
-// carriable returns those of some piles whose top run can move though cards move singly.
-func (f *forecast) carriable(piles uint16) uint16 {
+// canMoveSingly returns those of some piles whose top run can move though cards move singly.
+func (f *forecast) canMoveSingly(piles uint16) uint16 {
 	for rest := piles; rest != 0; rest &= rest - 1 {
 		p := &f.piles[bits.TrailingZeros16(rest)%engine.MaxPiles]
 		if p.from < p.to && (!f.v.Fills(p.top) || int(p.to-p.from) >= 1<<f.places[spaceKey]) {
@@ -236,7 +222,7 @@ func (f *forecast) clearPiles() {
 	for v := f.v; ; {
 		moving := uint16(f.able >> headPlaced)
 		if !v.RunMoves() {
-			moving = f.carriable(moving)
+			moving = f.canMoveSingly(moving)
 		}
 		able := moving | uint16(f.able>>topFree)&uint16(f.able>>topReady)
 		if able == 0 {
@@ -253,10 +239,11 @@ func (f *forecast) clearPiles() {
 			left = int(p.to)
 		}
 		if left == from {
-			f.fates.piles[pile][from%engine.MaxHeight] = f.now
+			f.outcomes.piles[pile][from%engine.MaxHeight] = f.now
 			from--
 		}
-		if f.forget(pile); left == 0 {
+		f.forget(pile)
+		if left == 0 {
 			f.offer(spaceKey)
 			continue
 		}
@@ -264,7 +251,8 @@ func (f *forecast) clearPiles() {
 		for from > 0 && v.Fits(cards[from], cards[from-1]) {
 			from--
 		}
-		if f.show(pile, cards[from], cards[left-1], from, left-1); f.awaited.Has(p.top) {
+		f.show(pile, cards[from], cards[left-1], from, left-1)
+		if f.awaited.Has(p.top) {
 			f.refresh()
 		}
 	}

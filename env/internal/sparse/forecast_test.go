@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/simd"
+	"github.com/patience/patience/internal/feature"
 )
 
 // hearts returns a one-suit position with a known stock. Piles are parted by commas.
@@ -38,24 +38,23 @@ func TestForecast(t *testing.T) {
 	const jack, queen = 11, 12
 	tests := []struct {
 		name, piles, stock string
-		fates              map[int]uint8 // by rank
+		outcomes           map[int]uint8 // by rank
 	}{
 		{"parents come and go", "3 5, 2 6, A T K, 8", "J Q 7 4 9", map[int]uint8{
-			5: leavesNow, 6: leavesSoon, 10: stays, engine.King: stays,
-			jack: waits, queen: findsPlace, 7: findsPlace, 4: findsPlace, 9: stays,
+			5: feature.LeavesNow, 6: feature.LeavesSoon, 10: feature.Stays, engine.King: feature.Stays,
+			jack: feature.Waits, queen: feature.FindsPlace, 7: feature.FindsPlace, 4: feature.FindsPlace, 9: feature.Stays,
 		}},
 		{"an Ace frees a break, and that the waste", "4 2, K Q J T 9 8 7 6", "3 A 5", map[int]uint8{
-			2: leavesSoon, 3: waits, engine.Ace: goesHome, 5: hasBoth,
+			2: feature.LeavesSoon, 3: feature.Waits, engine.Ace: feature.GoesHome, 5: hasBoth,
 		}},
-		{"the parent is the ninth card", "8 J, K, A", "2 3 4 5 6 7 9 T Q", map[int]uint8{jack: leavesLate}},
+		{"the parent is the ninth card", "8 J, K, A", "2 3 4 5 6 7 9 T Q", map[int]uint8{jack: feature.LeavesLate}},
 	}
 	for _, test := range tests {
-		s := analysis{scene: new(scene), v: hearts(t, test.piles, test.stock)}
-		s.set(s.v, simd.Enabled)
-		s.take()
+		var s analysis
+		s.look(hearts(t, test.piles, test.stock))
 		for _, c := range s.cards[:engine.King] {
-			if want, ok := test.fates[c.card.Rank()]; ok && c.fate != want {
-				t.Errorf("%s: the fate of %v is %d, want %d", test.name, c.card, c.fate, want)
+			if want, ok := test.outcomes[c.Rank()]; ok && c.Outcome != want {
+				t.Errorf("%s: the outcome of %v is %d, want %d", test.name, c.Card, c.Outcome, want)
 			}
 		}
 	}

@@ -1,7 +1,8 @@
 package sparse
 
 import (
-	"github.com/patience/patience/internal/grade"
+	"github.com/patience/patience/internal/bit"
+	"github.com/patience/patience/internal/feature"
 )
 
 // A head is the first card of a run: it does not lie on a parent. These families leave out
@@ -16,109 +17,62 @@ const (
 	headCounts = 6 // a pile's heads
 )
 
-var runGrade = grade.Table(2, 3, 4, 5, 9)
+var runGrade = feature.Grades(2, 3, 4, 5, 9)
 
-const headRankSize = ranks * numReaches * depths
+var (
+	// Of a head.
+	headRank    = feature.Declare(ranks, numReaches, depths)
+	headBlocks  = feature.Declare(feature.Blockings, numReaches, efforts, feature.Roles)
+	headRun     = feature.Declare(runLens, upToThree, numReaches, yesOrNo)    // the empty piles, and whether the run is on top
+	headUnder   = feature.Declare(urgencies, numReaches, numReaches, yesOrNo) // of the card that it lies on; its own reach, and the same
+	headUrgent  = feature.Declare(urgencies, distances, nearnesses, levels)   // of the most urgent card beneath; its own distance and reach
+	headOutcome = feature.Declare(feature.Phases, feature.Leavings, feature.Blockings, numReaches)
+	// Of a card that lies on a parent, with that one's urgency.
+	childLag = feature.Declare(lags, urgencies, nearnesses, feature.Blockings)
+	// Of a pile.
+	pileBase = feature.Declare(ranks, headCounts, nearnesses) // its bottom card
+	pileTop  = feature.Declare(ranks, upToThree, upToTwo)     // its top card, its heads, and whether heads and the talon want that card
+)
 
-// headRank is the feature of a head's rank.
-func headRank(rank, reach, depth int) int {
-	return headRankAt + (rank*numReaches+reach)*depths + depth
-}
-
-const headBlocksSize = grade.Blockings * numReaches * efforts * grade.Roles
-
-// headBlocks is the feature of how a head blocks its suit.
-func headBlocks(blocks, reach, effort, role int) int {
-	return headBlocksAt + ((blocks*numReaches+reach)*efforts+effort)*grade.Roles + role
-}
-
-const headRunSize = runLens * upToThree * numReaches * yesOrNo
-
-// headRun is the feature of a head's run.
-func headRun(run, empties, reach, onTop int) int {
-	return headRunAt + ((run*upToThree+empties)*numReaches+reach)*yesOrNo + onTop
-}
-
-const headUnderSize = urgencies * numReaches * numReaches * yesOrNo
-
-// headUnder is the feature of the card on which a head lies.
-func headUnder(underUrgency, underReach, reach, onTop int) int {
-	return headUnderAt + ((underUrgency*numReaches+underReach)*numReaches+reach)*yesOrNo + onTop
-}
-
-const headUrgentSize = urgencies * distances * nearnesses * levels
-
-// headUrgent is the feature of the most urgent card beneath a head.
-func headUrgent(urgency, distance, near, level int) int {
-	return headUrgentAt + ((urgency*distances+distance)*nearnesses+near)*levels + level
-}
-
-const headFateSize = numPhases * numLeavings * grade.Blockings * numReaches
-
-// headFate is the feature of what the forecast makes of a head.
-func headFate(phase, fate, blocks, reach int) int {
-	return headFateAt + ((phase*numLeavings+fate)*grade.Blockings+blocks)*numReaches + reach
-}
-
-const childLagSize = lags * urgencies * nearnesses * grade.Blockings
-
-// childLag is the feature of a card that lies on a parent.
-func childLag(lag, parentUrgency, near, blocks int) int {
-	return childLagAt + ((lag*urgencies+parentUrgency)*nearnesses+near)*grade.Blockings + blocks
-}
-
-const pileBaseSize = ranks * headCounts * nearnesses
-
-// pileBase is the feature of a pile's bottom card.
-func pileBase(rank, heads, near int) int {
-	return pileBaseAt + (rank*headCounts+heads)*nearnesses + near
-}
-
-const pileTopSize = ranks * upToThree * upToTwo
-
-// pileTop is the feature of a pile's top card, and of whether heads and the talon want it.
-func pileTop(rank, heads, wanted int) int {
-	return pileTopAt + (rank*upToThree+heads)*upToTwo + wanted
-}
-
-func (s *analysis) pile(out list, pile int, cards []standing) list {
+// pile describes the cards of a pile, given the runs that they head.
+func (s *analysis) pile(out list, pile int, cards []feature.Card, runs []uint8) list {
 	otherPiles := ^(uint64(firstPile) << pile)
-	empties := grade.Clip(int(s.empties), upToThree)
+	empties := feature.Clip(s.empties, upToThree)
 	prev := &cards[0]
-	prevReach := s.reach(prev.card, otherPiles)
+	prevReach := s.reach(prev.Card, otherPiles)
 	baseNear, heads := int(nearGrade[uint8(prevReach)]), 0
-	out = out.add(prev.placeFeature())
+	out = out.add(placeOf(prev))
 
-	var under grade.Beneath
+	var under feature.Beneath
 	urgent := uint8(distances) // the least distance below, farther copies aside
 	for j := 1; j < len(cards); j++ {
 		c := &cards[j]
-		under, urgent = under.Add(prev.card, prev.role), min(urgent, prev.distance|prev.role&grade.Farther<<4)
-		reach, blocks := s.reach(c.card, otherPiles), under.Blocks(c.card)
-		near, prevUrgency := int(nearGrade[uint8(reach)]), int(urgencyGrade[prev.distance])
-		out = out.add(c.placeFeature())
-		if run := int(c.run); run == 0 {
-			lag := grade.Clip(max(int(c.distance)-int(prev.distance)-leastLag, 0), lags)
-			out = out.add(childLag(lag, prevUrgency, near, blocks))
+		under, urgent = under.Add(prev), min(urgent, prev.Urgency())
+		reach, blocks := s.reach(c.Card, otherPiles), under.Blocks(c.Card)
+		near, prevUrgency := int(nearGrade[uint8(reach)]), int(feature.UrgencyGrade[prev.Distance])
+		out = out.add(placeOf(c))
+		if run := int(runs[j]); run == 0 {
+			lag := feature.Clip(max(int(c.Distance)-int(prev.Distance)-leastLag, 0), lags)
+			out = out.add(childLag.At4(lag, prevUrgency, near, blocks))
 		} else {
 			heads++
-			onTop, depth := grade.Bit(j+run == len(cards)), int(reachGrade[cards[j+run-1].cost])
-			out = out.add(headRank(c.card.Rank()-1, reach, depth))
-			out = out.add(headBlocks(blocks, reach, int(c.effort), int(c.role)))
-			out = out.add(headUrgent(int(urgencyGrade[urgent]), int(c.distance), near, grade.Clip((j-1)>>1, levels)))
-			out = out.add(headFate(int(s.phase), int(c.fate), blocks, reach))
-			s.stuck += grade.Bit(c.fate == stays)
+			onTop, depth := bit.Of(j+run == len(cards)), int(reachGrade[cards[j+run-1].Cost-1])
+			out = out.add(headRank.At3(c.Rank()-1, reach, depth))
+			out = out.add(headBlocks.At4(blocks, reach, int(c.Effort), int(c.Role)))
+			out = out.add(headUrgent.At4(int(feature.UrgencyGrade[urgent]), int(c.Distance), near, feature.Clip((j-1)>>1, levels)))
+			out = out.add(headOutcome.At4(s.phase, int(c.Outcome), blocks, reach))
+			s.stuck += bit.Of(c.Outcome == feature.Stays)
 			if depth < depths-1 {
-				out = out.add(headUnder(prevUrgency, prevReach, reach, onTop))
+				out = out.add(headUnder.At4(prevUrgency, prevReach, reach, onTop))
 			}
 			if run+onTop > 1 {
-				out = out.add(headRun(int(runGrade[c.run]), empties, reach, onTop))
+				out = out.add(headRun.At4(int(runGrade[uint8(run)]), empties, reach, onTop))
 			}
 		}
 		prev, prevReach = c, reach
 	}
-	top := prev.card
-	wanted := grade.Bit(s.heads[s.v.ChildKey(top)] > 0) + grade.Bit(s.waiting[s.v.ChildKey(top)] > 0)
-	out = out.add(pileBase(cards[0].card.Rank()-1, grade.Clip(heads, headCounts), baseNear))
-	return out.add(pileTop(top.Rank()-1, grade.Clip(heads, upToThree), wanted))
+	top := prev.Card
+	wanted := bit.Of(s.heads[s.v.ChildKey(top)] > 0) + bit.Of(s.waiting[s.v.ChildKey(top)] > 0)
+	out = out.add(pileBase.At3(cards[0].Rank()-1, feature.Clip(heads, headCounts), baseNear))
+	return out.add(pileTop.At3(top.Rank()-1, feature.Clip(heads, upToThree), wanted))
 }

@@ -2,20 +2,20 @@ package policynet
 
 import (
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn/kernel"
 )
 
 // A Scratch holds a batch in the form that a network reads, from one pass to the
 // next. The zero value is ready.
 type Scratch struct {
-	rows, globals, kinds gemm.Matrix // a row for each place, input and action
-	waste, stock         []int64     // for each input, its place's row
-	owner, from, to      []int64     // for each action, its input and its places' rows
+	rows, globals, kinds kernel.Matrix // a row for each place, input and action
+	waste, stock         []int64       // for each input, its place's row
+	owner, from, to      []int64       // for each action, its input and its places' rows
 
 	// These are for the cards observation.
-	cards, wholes             gemm.Bags // the tokens of each card on show, and of each input
-	members, tops             gemm.Bags // for each place, the rows of its cards and of its top card
-	moved, uncovered, covered gemm.Bags // for each action, the row of such a card, if there is one
+	cards, wholes             kernel.Bags // the tokens of each card on show, and of each input
+	members, tops             kernel.Bags // for each place, the rows of its cards and of its top card
+	moved, uncovered, covered kernel.Bags // for each action, the row of such a card, if there is one
 }
 
 // buildFlat makes a perceptron with two hidden layers that reads the tensor as one
@@ -101,8 +101,7 @@ func (n *Net) listActions(s *Scratch, inputs []Input) {
 	for _, in := range inputs {
 		actions += len(in.Actions)
 	}
-	s.kinds.Resize(actions, numKinds)
-	clear(s.kinds.Data)
+	s.kinds.Zero(actions, numKinds)
 	s.waste, s.stock, s.owner, s.from, s.to = s.waste[:0], s.stock[:0], s.owner[:0], s.from[:0], s.to[:0]
 
 	for i, in := range inputs {

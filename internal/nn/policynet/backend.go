@@ -1,7 +1,7 @@
 package policynet
 
 import (
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn/kernel"
 	"github.com/patience/patience/internal/team"
 )
 
@@ -61,7 +61,7 @@ func (b *Backend) Gradient(grad []float32, inputs []Input, loss Loss) error {
 		sum := grad[from*block : min(to*block, len(grad))]
 		clear(sum)
 		for _, part := range b.grads[:shards] {
-			gemm.Add(sum, part[from*block:])
+			kernel.Add(sum, part[from*block:])
 		}
 	})
 	return nil

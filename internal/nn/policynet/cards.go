@@ -2,7 +2,7 @@ package policynet
 
 import (
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn/kernel"
 )
 
 // buildCards makes the piles network for the cards observation. Each card on show gets a code
@@ -28,7 +28,7 @@ func (n *Net) buildCards(hidden int) {
 
 // listCards fills the bags of s.
 func (t *tokenizer) listCards(s *Scratch, inputs []Input) {
-	for _, bags := range []*gemm.Bags{&s.cards, &s.wholes, &s.members, &s.tops, &s.moved, &s.uncovered, &s.covered} {
+	for _, bags := range []*kernel.Bags{&s.cards, &s.wholes, &s.members, &s.tops, &s.moved, &s.uncovered, &s.covered} {
 		bags.Reset()
 	}
 	for _, in := range inputs {
@@ -36,7 +36,7 @@ func (t *tokenizer) listCards(s *Scratch, inputs []Input) {
 		var first [engine.MaxPiles + 3]int32
 		first[0] = int32(len(s.cards.Ends))
 		sizes := t.tokenize(&s.cards, &s.wholes, in.Cards)
-		pick := func(bags *gemm.Bags, place, depth int) {
+		pick := func(bags *kernel.Bags, place, depth int) {
 			if depth < sizes[place] {
 				bags.Rows = append(bags.Rows, first[place]+int32(depth))
 			}

@@ -1,24 +1,20 @@
 package policynet
 
 import (
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn"
+	"github.com/patience/patience/internal/nn/kernel"
 )
 
-// A Centring lets an optimizer see each layer as (x−μ)W + c, where μ is the mean of
-// its inputs, while the network keeps xW + b (Schraudolph, "Centering neural network
-// gradient factors", 1998).
-//
-// No input of a layer is negative, so without it a step moves all of a unit's
-// weights the same way, and soon leaves most units always on or always off.
+// A Centring lets an optimizer see each layer with its inputs centred, as [nn.Mean] describes.
 type Centring struct {
 	net     *Net
 	tape    tape
 	scratch Scratch
-	means   map[Layer][]float32
+	means   map[Layer]nn.Mean
 }
 
 // NewCentring returns a centring of net, which must be measured before it is used.
-func NewCentring(net *Net) *Centring { return &Centring{net: net, means: map[Layer][]float32{}} }
+func NewCentring(net *Net) *Centring { return &Centring{net: net, means: map[Layer]nn.Mean{}} }
 
 // Measure takes the means over inputs. With reset it also makes every c zero, so
 // that each unit of a new network is on about half of the time.
@@ -30,26 +26,24 @@ func (c *Centring) Measure(inputs []Input, reset bool) {
 // A meter is a Graph that notes the mean of each layer's inputs.
 type meter struct {
 	*tape
-	means     map[Layer][]float32
+	means     map[Layer]nn.Mean
 	resetBias bool
 }
 
 func (m meter) Dense(l Layer, xs ...Node) Node {
-	mean := make([]float32, l.In)
+	mean := make(nn.Mean, l.In)
 	rest := mean
 	for _, id := range xs {
 		x := m.nodes[id].value
-		for i := range x.Rows {
-			gemm.Add(rest[:x.Cols], x.Row(i))
-		}
+		kernel.AddEachRow(rest, x)
 		rest = rest[x.Cols:]
 	}
 	m.note(l, mean, m.nodes[xs[0]].value.Rows)
 	return m.tape.Dense(l, xs...)
 }
 
-func (m meter) Embed(l Layer, bags *gemm.Bags) Node {
-	counts := make([]float32, l.In)
+func (m meter) Embed(l Layer, bags *kernel.Bags) Node {
+	counts := make(nn.Mean, l.In)
 	for _, row := range bags.Rows {
 		counts[row]++
 	}
@@ -58,21 +52,13 @@ func (m meter) Embed(l Layer, bags *gemm.Bags) Node {
 }
 
 // note keeps the mean of n inputs of a layer, given their sum.
-func (m meter) note(l Layer, mean []float32, n int) {
-	gemm.Scale(mean, 1/float32(max(n, 1)))
+func (m meter) note(l Layer, mean nn.Mean, n int) {
+	kernel.Scale(mean, 1/float32(max(n, 1)))
 	m.means[l] = mean
 	if m.resetBias {
-		clear(l.bias(m.params).Data)
-		shift(l, m.params, mean, -1)
+		clear(l.bias(m.params))
+		mean.Uncentre(l.weights(m.params), l.bias(m.params))
 	}
-}
-
-// shift adds sign·μW to a layer's bias.
-func shift(l Layer, params, mean []float32, sign float32) {
-	bias := l.bias(params)
-	gemm.Scale(bias.Data, sign)
-	gemm.AddMul(bias, gemm.Of(1, l.In, mean), l.weights(params))
-	gemm.Scale(bias.Data, sign)
 }
 
 // Step rewrites the network's parameters and their gradient in terms of W and c,
@@ -80,16 +66,12 @@ func shift(l Layer, params, mean []float32, sign float32) {
 func (c *Centring) Step(grad []float32, step func() error) error {
 	params := c.net.Params
 	for _, l := range c.net.Layers {
-		shift(l, params, c.means[l], 1)
-		// The derivative by W, with c held, lacks μᵀ times that by b.
-		bias := l.bias(grad)
-		gemm.Scale(bias.Data, -1)
-		gemm.AddTMul(l.weights(grad), gemm.Of(1, l.In, c.means[l]), bias)
-		gemm.Scale(bias.Data, -1)
+		c.means[l].Centre(l.weights(params), l.bias(params))
+		c.means[l].CentreGradient(l.weights(grad), l.bias(grad))
 	}
 	err := step()
 	for _, l := range c.net.Layers {
-		shift(l, params, c.means[l], -1)
+		c.means[l].Uncentre(l.weights(params), l.bias(params))
 	}
 	return err
 }

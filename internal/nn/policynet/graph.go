@@ -3,7 +3,7 @@ package policynet
 import (
 	"math"
 
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn/kernel"
 )
 
 // A Node is a matrix in a [Graph].
@@ -14,13 +14,13 @@ type Node int
 // the pass is over.
 type Graph interface {
 	// Input returns x, which has no gaps between rows and needs no gradient.
-	Input(x gemm.Matrix) Node
+	Input(x kernel.Matrix) Node
 	// Dense applies a layer to the rows of xs, laid side by side.
 	Dense(l Layer, xs ...Node) Node
 	// Embed applies a layer to the counts of each bag, which lists rows of its weights.
-	Embed(l Layer, bags *gemm.Bags) Node
+	Embed(l Layer, bags *kernel.Bags) Node
 	// Sum adds up the rows of x in each bag. An empty one gives zeros.
-	Sum(x Node, bags *gemm.Bags) Node
+	Sum(x Node, bags *kernel.Bags) Node
 	// Gather reads x as rows of cols numbers, and returns those at the indices.
 	Gather(x Node, cols int, indices []int64) Node
 	// Pool sums each n rows of x in turn, and divides by √n.
@@ -37,11 +37,11 @@ type tape struct {
 }
 
 type node struct {
-	value, grad gemm.Matrix
+	value, grad kernel.Matrix
 	// back adds to the gradients of the node's inputs. An Input has none.
 	back func()
 	// own is the node's memory, which value is unless the node is an Input.
-	own gemm.Matrix
+	own kernel.Matrix
 }
 
 func (t *tape) reset(params, grad []float32) { t.params, t.grad, t.used = params, grad, 0 }
@@ -56,8 +56,7 @@ func (t *tape) push(rows, cols int) (Node, *node) {
 	y.own.Resize(rows, cols)
 	y.value, y.back = y.own, nil
 	if t.grad != nil {
-		y.grad.Resize(rows, cols)
-		clear(y.grad.Data)
+		y.grad.Zero(rows, cols)
 	}
 	return Node(t.used - 1), y
 }
@@ -71,7 +70,7 @@ func (t *tape) backward() {
 	}
 }
 
-func (t *tape) Input(x gemm.Matrix) Node {
+func (t *tape) Input(x kernel.Matrix) Node {
 	id, y := t.push(0, 0)
 	y.value = x
 	return id
@@ -86,56 +85,54 @@ func (t *tape) Dense(l Layer, xs ...Node) Node {
 			weights += t.nodes[id].value.Cols * l.Out
 		}
 	}
-	return t.layer(l, t.nodes[xs[0]].value.Rows, func(y gemm.Matrix) {
+	return t.layer(l, t.nodes[xs[0]].value.Rows, func(y kernel.Matrix) {
 		parts(func(x *node, weights int) {
-			gemm.AddMul(y, x.value, gemm.Of(x.value.Cols, l.Out, t.params[weights:]))
+			kernel.AddMul(y, x.value, kernel.Of(x.value.Cols, l.Out, t.params[weights:]))
 		})
-	}, func(dy gemm.Matrix) {
+	}, func(dy kernel.Matrix) {
 		parts(func(x *node, weights int) {
-			gemm.AddTMul(gemm.Of(x.value.Cols, l.Out, t.grad[weights:]), x.value, dy)
+			kernel.AddTMul(kernel.Of(x.value.Cols, l.Out, t.grad[weights:]), x.value, dy)
 			if x.back != nil {
-				gemm.AddMulT(x.grad, dy, gemm.Of(x.value.Cols, l.Out, t.params[weights:]))
+				kernel.AddMulT(x.grad, dy, kernel.Of(x.value.Cols, l.Out, t.params[weights:]))
 			}
 		})
 	})
 }
 
-func (t *tape) Embed(l Layer, bags *gemm.Bags) Node {
+func (t *tape) Embed(l Layer, bags *kernel.Bags) Node {
 	return t.layer(l, len(bags.Ends),
-		func(y gemm.Matrix) { gemm.SumRows(y, bags, l.weights(t.params)) },
-		func(dy gemm.Matrix) { gemm.AddToRows(dy, bags, l.weights(t.grad)) })
+		func(y kernel.Matrix) { kernel.SumRows(y, bags, l.weights(t.params), nil) },
+		func(dy kernel.Matrix) { kernel.AddToRows(dy, bags, l.weights(t.grad), nil) })
 }
 
 // layer adds the node of a layer's output. It sees to the bias and the ReLU: forward must add
 // the product with the weights to y, and back undo that, given the product's gradient.
-func (t *tape) layer(l Layer, rows int, forward, back func(gemm.Matrix)) Node {
+func (t *tape) layer(l Layer, rows int, forward, back func(kernel.Matrix)) Node {
 	id, y := t.push(rows, l.Out)
 	for i := range rows {
 		copy(y.value.Row(i), t.params[l.Bias:])
 	}
 	forward(y.value)
 	if l.ReLU {
-		gemm.ReLU(y.value.Data)
+		kernel.ReLU(y.value.Data, 0)
 	}
 	y.back = func() {
 		if l.ReLU {
-			gemm.ReLUGrad(y.grad.Data, y.value.Data)
+			kernel.ReLUGrad(y.grad.Data, y.value.Data)
 		}
-		for i := range rows {
-			gemm.Add(t.grad[l.Bias:][:l.Out], y.grad.Row(i))
-		}
+		kernel.AddEachRow(l.bias(t.grad), y.grad)
 		back(y.grad)
 	}
 	return id
 }
 
-func (t *tape) Sum(from Node, bags *gemm.Bags) Node {
+func (t *tape) Sum(from Node, bags *kernel.Bags) Node {
 	x := t.nodes[from]
 	id, y := t.push(len(bags.Ends), x.value.Cols)
 	clear(y.value.Data)
-	gemm.SumRows(y.value, bags, x.value)
+	kernel.SumRows(y.value, bags, x.value, nil)
 	if x.back != nil {
-		y.back = func() { gemm.AddToRows(y.grad, bags, x.grad) }
+		y.back = func() { kernel.AddToRows(y.grad, bags, x.grad, nil) }
 	}
 	return id
 }
@@ -149,7 +146,7 @@ func (t *tape) Gather(from Node, cols int, indices []int64) Node {
 	if x.back != nil {
 		y.back = func() {
 			for i, row := range indices {
-				gemm.Add(x.grad.Data[int(row)*cols:][:cols], y.grad.Row(i))
+				kernel.Add(x.grad.Data[int(row)*cols:][:cols], y.grad.Row(i))
 			}
 		}
 	}
@@ -161,14 +158,14 @@ func (t *tape) Pool(from Node, n int) Node {
 	id, y := t.push(x.value.Rows/n, x.value.Cols)
 	clear(y.value.Data)
 	for i := range x.value.Rows {
-		gemm.Add(y.value.Row(i/n), x.value.Row(i))
+		kernel.Add(y.value.Row(i/n), x.value.Row(i))
 	}
-	gemm.Scale(y.value.Data, PoolScale(n))
+	kernel.Scale(y.value.Data, PoolScale(n))
 	if x.back != nil {
 		y.back = func() {
-			gemm.Scale(y.grad.Data, PoolScale(n))
+			kernel.Scale(y.grad.Data, PoolScale(n))
 			for i := range x.grad.Rows {
-				gemm.Add(x.grad.Row(i), y.grad.Row(i/n))
+				kernel.Add(x.grad.Row(i), y.grad.Row(i/n))
 			}
 		}
 	}

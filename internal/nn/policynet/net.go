@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/patience/patience/internal/files/userfile"
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn/kernel"
 	"github.com/patience/patience/internal/suggest"
 	"github.com/patience/patience/model"
 )
@@ -46,8 +46,8 @@ type Layer struct {
 }
 
 // weights and bias return the layer's part of the parameters, or of their gradient.
-func (l Layer) weights(all []float32) gemm.Matrix { return gemm.Of(l.In, l.Out, all[l.Weight:]) }
-func (l Layer) bias(all []float32) gemm.Matrix    { return gemm.Of(1, l.Out, all[l.Bias:]) }
+func (l Layer) weights(all []float32) kernel.Matrix { return kernel.Of(l.In, l.Out, all[l.Weight:]) }
+func (l Layer) bias(all []float32) []float32        { return all[l.Bias:][:l.Out] }
 
 var architectures = map[string]func(n *Net, hidden int){"piles": (*Net).buildPiles, "flat": (*Net).buildFlat}
 
@@ -120,7 +120,7 @@ func (n *Net) tensors() []model.Tensor {
 	for _, l := range n.Layers {
 		ts = append(ts,
 			model.Tensor{Name: l.Name + ".weight", Shape: []int{l.In, l.Out}, Data: l.weights(n.Params).Data},
-			model.Tensor{Name: l.Name + ".bias", Shape: []int{l.Out}, Data: l.bias(n.Params).Data})
+			model.Tensor{Name: l.Name + ".bias", Shape: []int{l.Out}, Data: l.bias(n.Params)})
 	}
 	return ts
 }

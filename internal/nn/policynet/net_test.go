@@ -11,7 +11,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/buried"
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn/kernel"
 	"github.com/patience/patience/model"
 )
 
@@ -240,10 +240,10 @@ func TestCentringHidesTheWeightsFromTheMeanInput(t *testing.T) {
 	plain := slices.Clone(grad)
 	_ = c.Step(grad, func() error {
 		for _, l := range n.Layers {
-			if weights := l.weights(grad).Data; !nearly(weights, make([]float32, len(weights))) || !slices.Equal(l.bias(grad).Data, l.bias(plain).Data) {
+			if weights := l.weights(grad).Data; !nearly(weights, make([]float32, len(weights))) || !slices.Equal(l.bias(grad), l.bias(plain)) {
 				t.Errorf("%s: the weights have a gradient, or that of the biases changed", l.Name)
 			}
-			gemm.Scale(l.weights(n.Params).Data, -0.5)
+			kernel.Scale(l.weights(n.Params).Data, -0.5)
 		}
 		return nil
 	})

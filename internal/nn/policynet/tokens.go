@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn/kernel"
 )
 
 // A site says where one copy of a card lies, in words that hold for every pile. The Python
@@ -135,7 +135,7 @@ func section(observation []uint8, start, end int) []uint8 {
 
 // tokenize adds a bag to cards for each card of each place, top card first, and one to wholes.
 // It returns the number of cards in each place.
-func (t *tokenizer) tokenize(cards, wholes *gemm.Bags, observation []uint8) (sizes [engine.MaxPiles + 2]int) {
+func (t *tokenizer) tokenize(cards, wholes *kernel.Bags, observation []uint8) (sizes [engine.MaxPiles + 2]int) {
 	var (
 		at      sites // a copy that is not found is home
 		found   [engine.CardLimit]uint8

@@ -7,9 +7,6 @@ const Kinds = 4
 
 // An Input lists groups of features. For each kind in turn it holds the number of its
 // groups, and for each group the number of its features and then the features.
-//
-// The kernels check no bounds: an input must be whole, and its features below the
-// network's number.
 type Input []uint16
 
 // groups yields each group's kind and features.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/patience/patience/internal/nn/kernel"
 	"github.com/patience/patience/model"
 )
 
@@ -21,7 +22,8 @@ func (w Weights) Model(features int) *model.Model {
 		l := layout[i]
 		data := make([]float32, len(part))
 		for j, x := range part {
-			if data[j] = float32(round(x, l.bits)) / float32(int(1)<<l.bits); x != x {
+			data[j] = float32(kernel.Fixed(x, l.bits)) / float32(int(1)<<l.bits)
+			if x != x {
 				data[j] = x // a NaN must not pass for a weight
 			}
 		}

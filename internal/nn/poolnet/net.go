@@ -9,7 +9,7 @@
 // so its outputs are the same on every machine and with either kind of kernel.
 package poolnet
 
-import "github.com/patience/patience/internal/simd"
+import "github.com/patience/patience/internal/nn/kernel"
 
 const (
 	width  = 32 // units of a group
@@ -36,30 +36,28 @@ type Net struct {
 	first, second layer
 	heads         [Heads][hidden]int32
 	headBias      [Heads]int32
-	avx2          bool
 }
 
 // A layer is a dense layer of hidden units.
 type layer struct {
-	// weights holds, for each pair of inputs and each unit, the two weights.
-	weights []int16
+	weights []int16 // as [kernel.DenseInt] takes them
 	bias    [hidden]int32
 }
 
 // NewNet returns the network of the weights, each rounded to the nearest that it can hold.
 func NewNet(w Weights) *Net {
 	p := w.parts()
-	n := &Net{table: make([]int16, len(p[tablePart])), avx2: simd.Enabled}
+	n := &Net{table: make([]int16, len(p[tablePart]))}
 	for i, x := range p[tablePart] {
-		n.table[i] = round(x, unitBits)
+		n.table[i] = kernel.Fixed(x, unitBits)
 	}
 	n.first.set(p[firstPart], p[firstBiasPart])
 	n.second.set(p[secondPart], p[secondBiasPart])
 	for h := range Heads {
 		for i := range hidden {
-			n.heads[h][i] = int32(round(p[headsPart][i*Heads+h], denseBits))
+			n.heads[h][i] = int32(kernel.Fixed(p[headsPart][i*Heads+h], denseBits))
 		}
-		n.headBias[h] = int32(round(p[headsBiasPart][h], unitBits))
+		n.headBias[h] = int32(kernel.Fixed(p[headsBiasPart][h], unitBits))
 	}
 	return n
 }
@@ -68,11 +66,11 @@ func (l *layer) set(weights, bias []float32) {
 	l.weights = make([]int16, len(weights))
 	for i, x := range weights {
 		input, unit := i/hidden, i%hidden
-		l.weights[(input/2*hidden+unit)*2+input%2] = round(x, denseBits)
+		l.weights[(input/2*hidden+unit)*2+input%2] = kernel.Fixed(x, denseBits)
 	}
 	for i, x := range bias {
 		// The half makes the shift that follows the sum round to the nearest.
-		l.bias[i] = int32(round(x, unitBits))<<denseBits + 1<<(denseBits-1)
+		l.bias[i] = int32(kernel.Fixed(x, unitBits))<<denseBits + 1<<(denseBits-1)
 	}
 }
 
@@ -80,9 +78,11 @@ func (l *layer) set(weights, bias []float32) {
 func (n *Net) Forward(in Input) (out Output) {
 	var sums [pooled]int16
 	var first, second [hidden]int16
-	n.pool(&sums, in)
-	n.dense(&first, sums[:], &n.first)
-	n.dense(&second, first[:], &n.second)
+	for kind, rows := range in.groups() {
+		kernel.AddRowSum(sums[kind*width:][:width], n.table, rows, 0)
+	}
+	kernel.DenseInt(first[:], sums[:], n.first.weights, n.first.bias[:], denseBits)
+	kernel.DenseInt(second[:], first[:], n.second.weights, n.second.bias[:], denseBits)
 	for h := range out {
 		var sum int32
 		for i, x := range &second {

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/patience/patience/internal/simd"
 )
 
 const numFeatures = 300
@@ -37,26 +35,6 @@ func randomInputs(n, features int) (inputs []Input) {
 		inputs = append(inputs, in)
 	}
 	return inputs
-}
-
-// The solver's verdicts rest on this, so it must hold where sums overflow too.
-func TestAssemblyEqualsItsTwin(t *testing.T) {
-	if !simd.Enabled {
-		t.Skip("the assembly kernels are not in use")
-	}
-	for _, scale := range []float32{1, 30, 3000} {
-		w := randomWeights()
-		for i := range w {
-			w[i] *= scale
-		}
-		fast, plain := NewNet(w), NewNet(w)
-		plain.avx2 = false
-		for _, in := range randomInputs(100, numFeatures) {
-			if a, b := fast.Forward(in), plain.Forward(in); a != b || a == (Output{}) {
-				t.Fatalf("at scale %v assembly gives %v, and its twin %v", scale, a, b)
-			}
-		}
-	}
 }
 
 type batch struct {
@@ -201,12 +179,10 @@ func TestAdoptedWeightsAreCentredAndUnchanged(t *testing.T) {
 	pass := trainer.Passes[0]
 	pass.Forward(inputs)
 	for l := range denseParts {
-		var sum float32
-		for _, x := range pass.centred[l].Data {
-			sum += x
-		}
-		if mean := sum / float32(len(pass.centred[l].Data)); max(mean, -mean) > 1e-4 {
-			t.Errorf("the inputs of layer %d have the mean %v", l, mean)
+		for i, mean := range trainer.Means.of(l) {
+			if got := pass.sums[l][i] / float32(len(inputs)); max(got-mean, mean-got) > 1e-4 {
+				t.Errorf("input %d of layer %d has the mean %v, and is centred on %v", i, l, got, mean)
+			}
 		}
 	}
 }
@@ -238,17 +214,8 @@ func TestModelKeepsWhatPlayUses(t *testing.T) {
 }
 
 func BenchmarkForward(b *testing.B) {
-	inputs := randomInputs(100, numFeatures)
-	for _, path := range []string{"portable", "avx2"} {
-		b.Run(path, func(b *testing.B) {
-			if path == "avx2" && !simd.Enabled {
-				b.Skip("the assembly kernels are not in use")
-			}
-			n := NewNet(randomWeights())
-			n.avx2 = path == "avx2"
-			for i := 0; b.Loop(); i++ {
-				n.Forward(inputs[i%len(inputs)])
-			}
-		})
+	n, inputs := NewNet(randomWeights()), randomInputs(100, numFeatures)
+	for i := 0; b.Loop(); i++ {
+		n.Forward(inputs[i%len(inputs)])
 	}
 }

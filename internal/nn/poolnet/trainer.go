@@ -3,7 +3,8 @@ package poolnet
 import (
 	"math"
 
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn"
+	"github.com/patience/patience/internal/nn/kernel"
 )
 
 const (
@@ -20,11 +21,14 @@ const (
 // Means holds the mean of each input of each dense layer.
 type Means [len(denseParts)][pooled]float32
 
+// of returns those of one layer.
+func (m *Means) of(layer int) nn.Mean { return m[layer][:layout[denseParts[layer]].rows] }
+
+// biases holds each dense layer's bias for inputs that are not centred.
+type biases [len(denseParts)][hidden]float32
+
 // A Trainer changes weights by RMSProp, with the gradients of several goroutines.
-//
-// It trains each dense layer on its inputs less their running means, as batch normalization
-// does but for the scaling. No input is negative, and without this most units soon end up
-// always on or always off.
+// It centres each dense layer on the running means of its inputs; see [nn.Mean].
 type Trainer struct {
 	// Weights, Squares and Means are all of its state. The biases are those of the centred layers.
 	Weights Weights
@@ -32,6 +36,8 @@ type Trainer struct {
 	Means   Means
 	// Passes has one for each goroutine.
 	Passes []*Pass
+
+	biases biases
 }
 
 // NewTrainer returns a trainer of the weights, with so many passes.
@@ -40,10 +46,20 @@ func NewTrainer(w Weights, passes int) *Trainer {
 	for range passes {
 		grad := make(Weights, len(w))
 		t.Passes = append(t.Passes, &Pass{
-			weights: w.parts(), grad: grad, grads: grad.parts(), touched: make([]bool, len(w)/width), means: &t.Means, sums: new(Means),
+			weights: w.parts(), grad: grad, grads: grad.parts(), touched: make([]bool, len(w)/width), biases: &t.biases,
 		})
 	}
+	t.Sync()
 	return t
+}
+
+// Sync makes a change of the state take effect in the passes. The trainer's own methods call it.
+func (t *Trainer) Sync() {
+	parts := t.Weights.parts()
+	for l, part := range denseParts {
+		n := copy(t.biases[l][:], parts[part+1])
+		t.Means.of(l).Uncentre(matrix(&parts, part), t.biases[l][:n])
+	}
 }
 
 // Trained returns, in the memory of w, the weights of the network as it now is, with the means taken into
@@ -56,21 +72,10 @@ func (t *Trainer) Trained(w Weights) Weights {
 			w[i] = 0
 		}
 	}
-	t.shift(w, -1)
-	return w
-}
-
-// shift adds to each dense layer's bias, times sign, what the means of its inputs give.
-func (t *Trainer) shift(w Weights, sign float32) {
-	parts := w.parts()
 	for l, part := range denseParts {
-		weights, bias := matrix(&parts, part), parts[part+1]
-		for i := range weights.Rows {
-			for j, x := range weights.Row(i) {
-				bias[j] += sign * t.Means[l][i] * x
-			}
-		}
+		t.Means.of(l).Uncentre(matrix(&parts, part), parts[part+1])
 	}
+	return w
 }
 
 // Adopt gives a new trainer the weights of a trained network, so that [Trainer.Trained] returns
@@ -82,6 +87,7 @@ func (t *Trainer) Adopt(w Weights) {
 			t.Squares[i] = floor
 		}
 	}
+	t.Sync()
 }
 
 // Centre sets the means, which must be zero, to those over inputs, and changes the biases so
@@ -89,13 +95,14 @@ func (t *Trainer) Adopt(w Weights) {
 func (t *Trainer) Centre(inputs []Input) {
 	p := t.Passes[0]
 	p.Forward(inputs)
-	for l := range t.Means {
+	for l, part := range denseParts {
 		for i, sum := range &p.sums[l] {
 			t.Means[l][i] = sum/float32(len(inputs)) + floor
 		}
+		t.Means.of(l).Centre(matrix(&p.weights, part), p.weights[part+1])
 	}
-	*p.sums, p.count = Means{}, 0
-	t.shift(t.Weights, 1)
+	p.sums, p.count = Means{}, 0
+	t.Sync()
 }
 
 // Step takes one share of a step against the sum of the passes' gradients, which it
@@ -128,16 +135,17 @@ func (t *Trainer) Step(share int, rate float64) {
 		at += size + hidden
 	}
 	t.updateMeans()
+	t.Sync()
 }
 
 // descend steps n weights from the index from.
 func (t *Trainer) descend(from, n int, step float32) {
 	sum := t.Passes[0].grad[from:][:n]
 	for _, p := range t.Passes[1:] {
-		gemm.Add(sum, p.grad[from:])
+		kernel.Add(sum, p.grad[from:])
 		clear(p.grad[from:][:n])
 	}
-	descend(t.Weights[from:][:n], t.Squares[from:][:n], sum, step)
+	kernel.RMSProp(t.Weights[from:][:n], sum, t.Squares[from:], step, memory, floor)
 }
 
 func (t *Trainer) updateMeans() {

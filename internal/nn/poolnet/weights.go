@@ -1,7 +1,6 @@
 package poolnet
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 )
@@ -64,16 +63,4 @@ func (w Weights) Randomize(rng *rand.Rand) {
 			part[j] = bounds[i] * (2*rng.Float32() - 1)
 		}
 	}
-}
-
-// round returns x in units of 2^-bits.
-func round(x float32, bits int) int16 {
-	x *= float32(int(1) << bits)
-	if !(x > -math.MaxInt16) {
-		x = -math.MaxInt16
-	} else if x > math.MaxInt16 {
-		x = math.MaxInt16
-	}
-	// Adding 1.5×2²³ leaves the nearest integer in the low bits.
-	return int16(math.Float32bits(x + 3<<22))
 }

@@ -25,10 +25,19 @@ func Return() {
 	build.RET()
 }
 
+// Int returns a register that holds a parameter.
+func Int(param string) reg.Register { return build.Load(build.Param(param), build.GP64()) }
+
 // Pointer returns the memory that a parameter points to.
-func Pointer(param string) operand.Mem {
-	return operand.Mem{Base: build.Load(build.Param(param), build.GP64())}
+func Pointer(param string) operand.Mem { return operand.Mem{Base: Int(param)} }
+
+// Elements returns the memory of a parameter that is a slice.
+func Elements(param string) operand.Mem {
+	return operand.Mem{Base: build.Load(build.Param(param).Base(), build.GP64())}
 }
+
+// Len returns a register that holds the length of a parameter that is a slice.
+func Len(param string) reg.Register { return build.Load(build.Param(param).Len(), build.GP64()) }
 
 // Broadcast returns a vector of copies of a float parameter.
 func Broadcast(param string) reg.VecVirtual {
@@ -73,25 +82,4 @@ func Repeat(name string, left reg.Register, body func()) {
 	build.DECQ(left)
 	build.JNZ(operand.LabelRef(name))
 	build.Label(name + "_done")
-}
-
-// EachRow emits body for each row of the parameter table that the parameter rows lists.
-func EachRow(logRowBytes uint8, body func(row operand.Mem, index reg.Register)) {
-	table := Pointer("table")
-	next := operand.Mem{Base: build.Load(build.Param("rows").Base(), build.GP64())}
-	rows := func(n int) func() {
-		return func() {
-			for i := range n {
-				index := R(build.MOVWQZX, next.Offset(2*i))
-				body(table.Idx(R(build.IMUL3Q, operand.U32(1<<logRowBytes), index), 1), index)
-			}
-			build.ADDQ(operand.U8(2*n), next.Base)
-		}
-	}
-	fours := build.Load(build.Param("rows").Len(), build.GP64())
-	rest := R(build.MOVQ, fours)
-	build.SHRQ(operand.U8(2), fours)
-	build.ANDQ(operand.U8(3), rest)
-	Repeat("four_rows", fours, rows(4))
-	Repeat("row", rest, rows(1))
 }

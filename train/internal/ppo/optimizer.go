@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn/kernel"
 	"github.com/patience/patience/internal/nn/policynet"
 )
 
@@ -54,11 +54,11 @@ const (
 // step moves params against sum, the total of n gradients, whose mean it first shortens to
 // maxNorm. If that is not finite, it changes nothing. It uses sum as scratch.
 func (o *optimizer) step(params, sum []float32, n int, rate float64) error {
-	norm := math.Sqrt(gemm.SumSquares(sum)) / float64(n)
+	norm := math.Sqrt(kernel.SumSquares(sum)) / float64(n)
 	if math.IsNaN(norm) || math.IsInf(norm, 0) {
 		return errDiverged
 	}
-	gemm.Scale(sum, float32(min(1, o.maxNorm/norm)/float64(n)))
+	kernel.Scale(sum, float32(min(1, o.maxNorm/norm)/float64(n)))
 
 	o.steps++
 	var layers errgroup.Group
@@ -67,7 +67,7 @@ func (o *optimizer) step(params, sum []float32, n int, rate float64) error {
 	for i := range o.hidden {
 		l := &o.hidden[i]
 		if o.weightDecay > 0 {
-			gemm.Scale(params[l.Weight:l.Bias], float32(max(0, 1-rate*o.weightDecay)))
+			kernel.Scale(params[l.Weight:l.Bias], float32(max(0, 1-rate*o.weightDecay)))
 		}
 		if o.muon {
 			layers.Go(func() error { o.muonStep(params, sum, l, rate); return nil })
@@ -83,7 +83,7 @@ func (o *optimizer) step(params, sum []float32, n int, rate float64) error {
 func (o *optimizer) adamStep(params, grad []float32, from, to int, rate float64) {
 	t := float64(o.steps)
 	size := float32(rate * math.Sqrt(1-math.Pow(beta2, t)) / (1 - math.Pow(beta1, t)))
-	gemm.Adam(params[from:to], grad[from:], o.mean[from:], o.square[from:], &gemm.AdamRates{
+	kernel.Adam(params[from:to], grad[from:], o.mean[from:], o.square[from:], &kernel.AdamRates{
 		Memory: beta1, Uptake: 1 - beta1, SquareMemory: beta2, SquareUptake: 1 - beta2, Floor: tiny, Epsilon: epsilon, Step: size,
 	})
 }
@@ -96,7 +96,7 @@ func (o *optimizer) muonStep(params, grad []float32, l *hiddenLayer, rate float6
 		mean[i] = beta1*mean[i] + (1-beta1)*g + tiny
 		direction[i] = beta1*mean[i] + (1-beta1)*g
 	}
-	l.orthogonalize(gemm.Of(l.In, l.Out, direction))
-	gemm.Scale(direction, -float32(rate*0.2*math.Sqrt(float64(max(l.In, l.Out)))))
-	gemm.Add(weights, direction)
+	l.orthogonalize(kernel.Of(l.In, l.Out, direction))
+	kernel.Scale(direction, -float32(rate*0.2*math.Sqrt(float64(max(l.In, l.Out)))))
+	kernel.Add(weights, direction)
 }

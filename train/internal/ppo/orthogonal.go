@@ -3,16 +3,16 @@ package ppo
 import (
 	"math"
 
-	"github.com/patience/patience/internal/nn/gemm"
+	"github.com/patience/patience/internal/nn/kernel"
 )
 
 // An orthogonalizer brings all the singular values of a matrix near 1, by the Newton-Schulz
 // iteration of Jordan et al., "Muon: an optimizer for hidden layers in neural networks" (2024).
 // The zero value is ready.
-type orthogonalizer struct{ gram, factor, next gemm.Matrix }
+type orthogonalizer struct{ gram, factor, next kernel.Matrix }
 
 // orthogonalize works on x in place, which has no gaps between rows.
-func (o *orthogonalizer) orthogonalize(x gemm.Matrix) {
+func (o *orthogonalizer) orthogonalize(x kernel.Matrix) {
 	const iterations, a, b, c = 5, 3.4445, -4.7750, 2.0315
 	squares := 0.0
 	for _, v := range x.Data {
@@ -22,7 +22,7 @@ func (o *orthogonalizer) orthogonalize(x gemm.Matrix) {
 		clear(x.Data)
 		return
 	}
-	gemm.Scale(x.Data, float32(1/math.Sqrt(squares)))
+	kernel.Scale(x.Data, float32(1/math.Sqrt(squares)))
 	o.gram.Resize(x.Cols, x.Cols)
 	o.factor.Resize(x.Cols, x.Cols)
 	o.next.Resize(x.Rows, x.Cols)
@@ -31,15 +31,15 @@ func (o *orthogonalizer) orthogonalize(x gemm.Matrix) {
 		clear(o.gram.Data)
 		clear(o.factor.Data)
 		clear(o.next.Data)
-		gemm.AddTMul(o.gram, x, x)
-		gemm.AddMul(o.factor, o.gram, o.gram)
+		kernel.AddTMul(o.gram, x, x)
+		kernel.AddMul(o.factor, o.gram, o.gram)
 		for i, g := range o.gram.Data {
 			o.factor.Data[i] = b*g + c*o.factor.Data[i]
 		}
 		for i := range x.Cols {
 			o.factor.Row(i)[i] += a
 		}
-		gemm.AddMul(o.next, x, o.factor)
+		kernel.AddMul(o.next, x, o.factor)
 		copy(x.Data, o.next.Data)
 	}
 }

@@ -4,7 +4,7 @@ package ppo
 
 import (
 	"github.com/patience/patience/internal/nn/policynet"
-	"github.com/patience/patience/train/internal/torch"
+	"github.com/patience/patience/train/internal/ppo/torch"
 )
 
 var errNoTorch error

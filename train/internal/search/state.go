@@ -42,5 +42,6 @@ func (l *learner) UnmarshalBinary(data []byte) error {
 		}
 		data = data[n:]
 	}
+	l.trainer.Sync()
 	return nil
 }

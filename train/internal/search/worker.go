@@ -5,10 +5,10 @@ import (
 	"math/rand/v2"
 
 	"github.com/patience/patience/agents/beam"
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/train/internal/doubt"
 	"github.com/patience/patience/train/learn"

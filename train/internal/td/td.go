@@ -15,11 +15,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/nn/valuenet"
+	"github.com/patience/patience/internal/macro"
+	"github.com/patience/patience/internal/nn/sparsenet"
 	"github.com/patience/patience/internal/seed"
 	"github.com/patience/patience/model"
 	"github.com/patience/patience/train/internal/doubt"
@@ -34,7 +34,7 @@ type learner struct {
 }
 
 type worker struct {
-	net     *valuenet.Net
+	net     *sparsenet.Net
 	judge   value.Judge
 	choices []macro.Choice
 	next    macro.Position
@@ -56,7 +56,7 @@ type sample struct {
 	final    value.Value // if the game ended there
 	best     value.Value // the estimate for the best choice
 	explored bool        // another choice was made
-	target   valuenet.Output
+	target   sparsenet.Output
 }
 
 // usualFeatures is about how many features a round keeps for each of its moves.
@@ -69,7 +69,7 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 	}
 	l := &learner{setup: setup, config: config}
 	for range setup.Workers {
-		net := valuenet.New(env.NumFeatures)
+		net := sparsenet.New(env.NumFeatures)
 		net.Randomize(newRand(setup.Seed, 0, 0))
 		l.workers = append(l.workers, &worker{net: net, features: make([]uint16, 0, usualFeatures*min(config.RoundSteps, Defaults().RoundSteps))})
 	}
@@ -77,7 +77,7 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 }
 
 func (l *learner) Init(m *model.Model) error {
-	net, err := valuenet.Load(m, env.NumFeatures)
+	net, err := sparsenet.Load(m, env.NumFeatures)
 	if err := cmp.Or(m.CheckFeatures(env.FeatureVersion), err); err != nil {
 		return err
 	}
@@ -224,9 +224,9 @@ func setTargets(game []sample, end value.Value, lambda float32) {
 }
 
 // outputs returns what the network's two heads should give for a position of the value v.
-func outputs(v, final value.Value) valuenet.Output {
+func outputs(v, final value.Value) sparsenet.Output {
 	all := v.Outputs(final)
-	return valuenet.Output(all[:])
+	return sparsenet.Output(all[:])
 }
 
 // setGains lets rare features learn faster than common ones, as AdaGrad does.

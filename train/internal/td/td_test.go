@@ -11,7 +11,7 @@ import (
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
-	"github.com/patience/patience/internal/nn/valuenet"
+	"github.com/patience/patience/internal/nn/sparsenet"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -62,7 +62,7 @@ func TestTargetsWorkedByHand(t *testing.T) {
 		{best: v(0.2, 0.8), final: v(0, 0.5)},
 	}
 	setTargets(game, v(1, 1), 0.75)
-	for i, want := range []valuenet.Output{
+	for i, want := range []sparsenet.Output{
 		{0.6, 0.7},    // cut by the exploring choice after it
 		{0.7, 0.8625}, // ¼×0.4 + ¾×0.8; ¼×0.6 + ¾×0.95
 		{0.8, 0.9},    // ¼×0.2 + ¾×1; 0.95 of all cards is 0.9 of the half that remains
@@ -97,12 +97,12 @@ func TestTruncationBootstrapsAndTerminationDoesNot(t *testing.T) {
 		if s.Won() {
 			t.Fatal("the test needs a deal that random weights lose")
 		}
-		var want valuenet.Output // a loss, and no more cards
+		var want sparsenet.Output // a loss, and no more cards
 		if maxSteps == few {
 			p := w.judge.Reset(&s.View)
 			want = outputs(w.judge.Value(&p), w.samples[len(w.samples)-1].final)
 		}
-		if got := w.samples[len(w.samples)-1].target; got != want || maxSteps == few && got[valuenet.Win] == 0 {
+		if got := w.samples[len(w.samples)-1].target; got != want || maxSteps == few && got[sparsenet.Win] == 0 {
 			t.Errorf("with a limit of %d steps the last target is %v, want %v", maxSteps, got, want)
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/macro"
 )
 
 // study answers "position", "solve" or "macros" about e, and leaves it as it is.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/macro"
 )
 
 // A valuer is a value network, which is asked about environments' positions.

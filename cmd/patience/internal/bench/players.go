@@ -10,7 +10,6 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/patience/patience/agents"
-	"github.com/patience/patience/agents/macro"
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
@@ -18,9 +17,10 @@ import (
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/internal/nn/poolnet"
-	"github.com/patience/patience/internal/nn/valuenet"
+	"github.com/patience/patience/internal/nn/sparsenet"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/train"
 )
@@ -38,7 +38,7 @@ func prepareValue(ctx context.Context, game *engine.Game, _ int) (work, error) {
 			views = append(views, *next.View())
 		}
 	})
-	net, features := valuenet.New(env.NumFeatures), make([]uint16, 0, env.MaxFeatures)
+	net, features := sparsenet.New(env.NumFeatures), make([]uint16, 0, env.MaxFeatures)
 	net.Randomize(rand.New(rand.NewPCG(0, 0)))
 	return repeat(ctx, func() (int, error) {
 		for i := range views {

@@ -1,0 +1,57 @@
+package grouped
+
+import (
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/bit"
+	"github.com/patience/patience/internal/feature"
+)
+
+// Where any card fills a space, the waste is dug out by parking its cards in runs, and a game
+// is lost for want of piles. The pressure on a waste card is the number of runs that the
+// tableau must hold just before it is played, if all that is not beneath it has gone home or
+// onto a parent as far as it can.
+
+const pressures = 18
+
+// clearedCounts is the number of piles with no fixed card.
+const clearedCounts = 14
+
+var (
+	wastePressure = feature.Declare(yesOrNo, pressures, covers) // whether the stock is gone, and the card's depth
+	peakSpaces    = feature.Declare(feature.Phases, pressures, spaceCounts)
+	peakCleared   = feature.Declare(feature.Phases, pressures, clearedCounts)
+	sumPressure   = feature.Declare(feature.Phases, cardCounts)
+)
+
+// pressure describes a waste that will not be turned over.
+func (s *analysis) pressure(out list, waste []feature.Card) list {
+	const bearable = 6
+	var free engine.Copies
+	for deck := range s.rules.Decks() {
+		free[deck] = s.rules.Cards()
+	}
+	var peak, excess, cleared int
+	for i := range waste {
+		free.Remove(waste[i].Card)
+		runs := feature.Clip(s.runs(free), pressures)
+		peak, excess = max(peak, runs), excess+max(runs-bearable, 0)
+		out = out.add(wastePressure.At3(bit.Of(s.phase == feature.StockEmpty), runs, int(coverGrade[uint8(len(waste)-1-i)])))
+	}
+	for i := range s.rules.NumPiles() {
+		cleared += bit.Of(s.bottom[i] == s.bottom[i+1])
+	}
+	out = out.add(peakSpaces.At3(s.phase, peak, feature.Clip(s.p.Spaces(), spaceCounts)))
+	out = out.add(peakCleared.At3(s.phase, peak, feature.Clip(cleared, clearedCounts)))
+	return out.add(sumPressure.At2(s.phase, int(countGrade[uint8(min(excess, 255))])))
+}
+
+// runs returns the number of runs that are made by those of the free cards that cannot go home.
+func (s *analysis) runs(free engine.Copies) (n int) {
+	// A card's first copy can go home if a copy of each lower card is free, and its second if both are.
+	// Of the cards that are left, each that has no parent among them begins a run.
+	first, second := free[0].Reach(), free[1].Reach()
+	for _, left := range [...]engine.CardSet{free[0]&^first | free[1]&^second, free[1] &^ first} {
+		n += (left &^ s.rules.Children(left)).Len()
+	}
+	return n
+}

@@ -1,0 +1,133 @@
+package grouped
+
+import (
+	"math/bits"
+
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/bit"
+	"github.com/patience/patience/internal/feature"
+)
+
+const (
+	wasteDepths = 4  // the nearest grades of feature.WasteGrade, or all of them in twos
+	talonTops   = 4  // the top two cards of the waste and of the stock
+	talonSizes  = 27 // the stock and the cards home in fours, and the waste in twos
+	openCounts  = 16 // keys with a spare parent
+	leftCounts  = 6  // see feature.LeftGrade
+)
+
+var (
+	// Of a card that is in the waste for good.
+	wasteRank    = feature.Declare(ranks, reaches, wasteDepths, yesOrNo) // whether it is a parent of the card beneath
+	wasteBlocks  = feature.Declare(feature.Blockings, efforts, feature.Roles, nearnesses)
+	wasteUrgent  = feature.Declare(ranks, urgencies, wasteDepths) // of the most urgent card beneath
+	wasteOutcome = feature.Declare(feature.Leavings, feature.Blockings, urgencies)
+	// Of a card that will be drawn, by whether it is in the stock or the waste.
+	drawRank   = feature.Declare(yesOrNo, ranks, drawOutcomes, reaches)
+	drawBlocks = feature.Declare(yesOrNo*drawOutcomes, feature.Blockings, efforts, feature.Roles)
+	drawTop    = feature.Declare(talonTops, ranks, reaches)
+	// Of the position.
+	stockSize   = feature.Declare(feature.Phases, talonSizes)
+	wasteSize   = feature.Declare(feature.Phases, talonSizes)
+	numSpaces   = feature.Declare(feature.Phases, spaceCounts)
+	numEmpty    = feature.Declare(spaceCounts) // the piles that are in fact empty
+	blindDraw   = feature.Declare(feature.Phases)
+	numHome     = feature.Declare(talonSizes)
+	numFixed    = feature.Declare(cardCounts)
+	numOpen     = feature.Declare(openCounts)
+	waveLeft    = feature.Declare(stages, cardCounts)
+	numStuck    = feature.Declare(feature.Phases, cardCounts)
+	numStranded = feature.Declare(feature.Phases, cardCounts)
+	numDelayed  = feature.Declare(feature.Phases, cardCounts)
+	numLeft     = feature.Declare(feature.Phases, leftCounts, leftCounts) // the stuck and the stranded together
+)
+
+// whole adds the groups of the waste, of the cards to be drawn, and of the totals.
+func (s *analysis) whole(out list) list {
+	out, kind := out.begin()
+	var start int
+	var under feature.Beneath // the cards that lie in the waste for good, or will
+	next := s.numFixed()
+	if s.phase != feature.FirstPass && next < s.wasteEnd {
+		out, start = out.begin()
+		out, under = s.lastWaste(out, s.cards[next:s.wasteEnd])
+		if s.rules.FillsAny() {
+			out = s.pressure(out, s.cards[next:s.wasteEnd])
+		}
+		out.end(kind, start)
+		next = s.wasteEnd
+	}
+	if next < s.seenEnd {
+		out, start = out.begin()
+		out = s.draws(out, next, under)
+		out.end(kind, start)
+	}
+	out, start = out.begin()
+	out = s.totals(out)
+	out.end(kind, start)
+	return out
+}
+
+// lastWaste describes a waste that will not be turned over.
+func (s *analysis) lastWaste(out list, cards []feature.Card) (list, feature.Beneath) {
+	var under feature.Beneath
+	beneath, urgent := engine.NoCard, uint8(distances)
+	for i := range cards {
+		c := &cards[i]
+		rank, reach, blocks, depth := c.Rank()-1, s.reach(c), under.Blocks(c.Card), int(c.Place)-inWaste
+		out = out.add(wasteRank.At4(rank, reach, feature.Clip(depth, wasteDepths), bit.Of(beneath == c.ChildKey)))
+		out = out.add(wasteBlocks.At4(blocks, int(c.Effort), int(c.Role), nearness[reach%8]))
+		out = out.add(wasteUrgent.At3(rank, int(feature.UrgencyGrade[urgent]), depth/2))
+		if s.foreseen {
+			out = out.add(wasteOutcome.At3(int(c.Outcome), blocks, int(feature.UrgencyGrade[c.Distance])))
+			s.stranded += bit.Of(c.Outcome == feature.Stays)
+		}
+		under, beneath, urgent = under.Add(c), c.Key, min(urgent, c.Urgency())
+	}
+	return out, under
+}
+
+// draws describes the cards that will be drawn in a known order, from the index next.
+func (s *analysis) draws(out list, next int, under feature.Beneath) list {
+	for ; next < s.seenEnd; next++ {
+		c := s.cards.At(next)
+		rank, reach, outcome, stock := c.Rank()-1, s.reach(c), int(c.Outcome), bit.Of(c.Place >= inStock)
+		out = out.add(drawRank.At4(stock, rank, outcome, reach))
+		out = out.add(drawBlocks.At4(stock*drawOutcomes+outcome, under.Blocks(c.Card), int(c.Effort), int(c.Role)))
+		if from := next - s.wasteEnd + 2; from >= 0 && from < talonTops {
+			out = out.add(drawTop.At3(from, rank, reach))
+		}
+		s.delayed += bit.Of(outcome == feature.Waits)
+		if outcome == feature.Stays {
+			under = under.Add(c)
+			s.stranded++
+		}
+	}
+	return out
+}
+
+func (s *analysis) totals(out list) list {
+	p := s.p
+	out = out.add(stockSize.At2(s.phase, (len(p.KnownStock())+p.Hidden()+3)/4))
+	out = out.add(wasteSize.At2(s.phase, feature.Clip((len(p.Waste())+1)/2, talonSizes)))
+	out = out.add(numSpaces.At2(s.phase, feature.Clip(p.Spaces(), spaceCounts)))
+	out = out.add(numHome.At1(p.NumHome() / 4))
+	out = out.add(numFixed.At1(int(countGrade[uint8(s.numFixed())])))
+	out = out.add(numOpen.At1(feature.Clip((p.OpenKeys() & s.allKeys()).Len(), openCounts)))
+	if v := p.View(); v != nil {
+		out = out.add(numEmpty.At1(feature.Clip(bits.OnesCount16(v.EmptyPiles()), spaceCounts)))
+	}
+	for stage := 0; s.dug && stage < stages; stage++ {
+		out = out.add(waveLeft.At2(stage, int(countGrade[uint8(s.waves.left[stage])])))
+	}
+	if p.Blind() {
+		out = out.add(blindDraw.At1(s.phase))
+	}
+	if s.foreseen {
+		out = out.add(numStuck.At2(s.phase, int(countGrade[uint8(s.stuck)])))
+		out = out.add(numStranded.At2(s.phase, int(countGrade[uint8(s.stranded)])))
+		out = out.add(numDelayed.At2(s.phase, int(countGrade[uint8(s.delayed)])))
+		out = out.add(numLeft.At3(s.phase, int(feature.LeftGrade[uint8(s.stuck)]), int(feature.LeftGrade[uint8(s.stranded)])))
+	}
+	return out
+}

@@ -1,0 +1,175 @@
+package macro
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/patience/patience/engine"
+)
+
+// maxSlots is the most cards of one rank.
+const maxSlots = engine.MaxDecks * engine.NumSuits
+
+// An assignment gives a suit to each frozen slot of one rank, two bits for each, the
+// slots counted in the order of their piles. The rank's other loose cards are mobile.
+type assignment uint16
+
+func (s assignment) suit(slot uint8) engine.Suit { return engine.Suit(s >> (2 * slot) & 3) }
+
+// insert opens a slot, and moves the later ones up.
+func (s assignment) insert(slot uint8, suit engine.Suit) assignment {
+	below := s.before(slot)
+	return (s-below)<<2 | assignment(suit)<<(2*slot) | below
+}
+
+// remove closes a slot, and moves the later ones down.
+func (s assignment) remove(slot uint8) assignment {
+	above := s >> (2*slot + 2)
+	return above<<(2*slot) | s.before(slot)
+}
+
+// before returns the slots before one.
+func (s assignment) before(slot uint8) assignment { return s & (1<<(2*slot) - 1) }
+
+// An edit is something that happens to the loose cards of one rank.
+type edit struct {
+	kind editKind
+	slot uint8
+	suit engine.Suit
+}
+
+type editKind uint8
+
+const (
+	arrive  editKind = iota // a card of the suit becomes mobile
+	depart                  // a mobile card of the suit goes home
+	freeze                  // any mobile card takes a new slot
+	thaw                    // the slot's card becomes mobile
+	fixSuit                 // the slot's card must be of the suit
+)
+
+const numEdits = 2*engine.NumSuits + 2*maxSlots + maxSlots*engine.NumSuits
+
+func (e edit) index() int {
+	switch e.kind {
+	case arrive, depart:
+		return int(e.kind-arrive)*engine.NumSuits + int(e.suit)
+	case freeze, thaw:
+		return 2*engine.NumSuits + int(e.kind-freeze)*maxSlots + int(e.slot)
+	}
+	return 2*engine.NumSuits + 2*maxSlots + int(e.slot)*engine.NumSuits + int(e.suit)
+}
+
+// A suitSet holds every assignment of one rank that the player could have arranged.
+type suitSet struct {
+	loose       [engine.NumSuits]uint8 // the rank's loose cards, by suit
+	slots       uint8
+	assignments []assignment // sorted
+
+	// The suits that some assignment leaves mobile, or gives to a slot, suit s in bit s.
+	mobile uint8
+	inSlot [maxSlots]uint8
+	stuck  engine.CardSet    // as cards of rank 0, to be shifted: the suits with a loose card that no assignment leaves mobile
+	next   [numEdits]suitsID // by edit, 1 + the set that it leads to, once known
+}
+
+// numMobile returns the number of cards of the suit that an assignment leaves mobile.
+func (set *suitSet) numMobile(s assignment, suit engine.Suit) uint8 {
+	n := set.loose[suit]
+	for slot := range set.slots {
+		if s.suit(slot) == suit {
+			n--
+		}
+	}
+	return n
+}
+
+// after appends what an edit makes of one of the set's assignments.
+func (set *suitSet) after(dst []assignment, s assignment, e edit) []assignment {
+	switch {
+	case e.kind == freeze:
+		for suit := range engine.Suit(engine.NumSuits) {
+			if set.numMobile(s, suit) > 0 {
+				dst = append(dst, s.insert(e.slot, suit))
+			}
+		}
+	case e.kind == thaw:
+		dst = append(dst, s.remove(e.slot))
+	case e.kind == arrive, e.kind == depart && set.numMobile(s, e.suit) > 0, e.kind == fixSuit && s.suit(e.slot) == e.suit:
+		dst = append(dst, s)
+	}
+	return dst
+}
+
+// A suitsID names a suitSet; 0 is that of a rank with no loose card.
+type suitsID uint32
+
+// suitSets stores each distinct set once and remembers where edits lead, so that
+// a position holds a number for each rank and an edit costs a look-up.
+type suitSets struct {
+	sets  []*suitSet
+	ids   map[string]suitsID
+	bytes int
+}
+
+func newSuitSets() *suitSets {
+	all := &suitSets{ids: map[string]suitsID{}}
+	all.intern(&suitSet{assignments: []assignment{0}})
+	return all
+}
+
+func (all *suitSets) apply(id suitsID, e edit) suitsID {
+	from := all.sets[id]
+	next := &from.next[e.index()]
+	if *next == 0 {
+		set := &suitSet{loose: from.loose, slots: from.slots}
+		switch e.kind {
+		case arrive:
+			set.loose[e.suit]++
+		case depart:
+			set.loose[e.suit]--
+		case freeze:
+			set.slots++
+		case thaw:
+			set.slots--
+		case fixSuit:
+		}
+		for _, s := range from.assignments {
+			set.assignments = from.after(set.assignments, s, e)
+		}
+		slices.Sort(set.assignments)
+		set.assignments = slices.Compact(set.assignments)
+		*next = 1 + all.intern(set)
+	}
+	return *next - 1
+}
+
+func (all *suitSets) intern(set *suitSet) suitsID {
+	key := append(slices.Clone(set.loose[:]), set.slots)
+	for _, s := range set.assignments {
+		key = binary.LittleEndian.AppendUint16(key, uint16(s))
+	}
+	if id, ok := all.ids[string(key)]; ok {
+		return id
+	}
+	for _, s := range set.assignments {
+		left := set.loose
+		for slot := range set.slots {
+			set.inSlot[slot] |= 1 << s.suit(slot)
+			left[s.suit(slot)]--
+		}
+		for suit, n := range left {
+			set.mobile |= min(n, 1) << suit
+		}
+	}
+	for suit, n := range set.loose {
+		if n > 0 && set.mobile>>suit&1 == 0 {
+			set.stuck |= engine.NewCard(0, engine.Suit(suit)).Set()
+		}
+	}
+	const overhead = 400 // the set itself and its entry in the map
+	all.bytes += overhead + len(key) + 2*cap(set.assignments)
+	all.ids[string(key)] = suitsID(len(all.sets))
+	all.sets = append(all.sets, set)
+	return suitsID(len(all.sets) - 1)
+}
