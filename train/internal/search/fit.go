@@ -5,13 +5,8 @@ import (
 	"math/rand/v2"
 
 	"github.com/patience/patience/internal/nn/poolnet"
+	"github.com/patience/patience/train/internal/selfplay"
 )
-
-// A sample is a position's features, and what the network's heads should give for them.
-type sample struct {
-	input  poolnet.Input
-	target [poolnet.Heads]float32
-}
 
 // A worker takes at least leastShare samples of a minibatch, since the gradient is centred
 // over them, and passes at most chunk through the network at once, which then stay in the cache.
@@ -46,13 +41,13 @@ func (l *learner) centre() {
 	const enough = 1024
 	var inputs []poolnet.Input
 	for i := 0; i < len(l.samples); i += 1 + len(l.samples)/enough {
-		inputs = append(inputs, l.samples[i].input)
+		inputs = append(inputs, l.samples[i].Features)
 	}
 	l.trainer.Centre(inputs)
 }
 
 // part returns the ith of n nearly equal parts.
-func part(samples []sample, i, n int) []sample {
+func part(samples []selfplay.Sample, i, n int) []selfplay.Sample {
 	return samples[i*len(samples)/n : (i+1)*len(samples)/n]
 }
 
@@ -67,17 +62,17 @@ func (l *learner) together(n int, f func(int)) {
 
 // backpropagate adds the gradient of the heads' cross-entropy to the pass, and returns
 // their squared error.
-func backpropagate(pass *poolnet.Pass, all []sample) (squares float64) {
+func backpropagate(pass *poolnet.Pass, all []selfplay.Sample) (squares float64) {
 	var inputs [chunk]poolnet.Input
 	chunks := (len(all) + chunk - 1) / chunk
 	for c := range chunks {
 		samples := part(all, c, chunks)
 		for i := range samples {
-			inputs[i] = samples[i].input
+			inputs[i] = samples[i].Features
 		}
 		logits, grad := pass.Forward(inputs[:len(samples)])
 		for i := range samples {
-			for head, target := range samples[i].target {
+			for head, target := range samples[i].Target {
 				miss := 1/(1+math.Exp(-float64(logits.Row(i)[head]))) - float64(target)
 				grad.Row(i)[head], squares = float32(miss), squares+miss*miss
 			}

@@ -9,15 +9,12 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"math/rand/v2"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/internal/nn/poolnet"
-	"github.com/patience/patience/internal/seed"
 	"github.com/patience/patience/internal/team"
 	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/internal/selfplay"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -28,14 +25,13 @@ const (
 )
 
 type learner struct {
-	setup   learn.Setup
+	loop    selfplay.Loop
 	config  Config
-	rounds  uint64
 	trainer *poolnet.Trainer
 	trained poolnet.Weights // memory that Model uses again
 	team    *team.Team      // runs the passes
 	workers []*worker
-	samples []sample
+	samples []selfplay.Sample
 	adopted bool // whether the first weights were a model's
 }
 
@@ -44,11 +40,12 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 	if err := config.Check(); err != nil {
 		return nil, err
 	}
+	l := &learner{loop: selfplay.New(setup), config: config, team: team.New(setup.Workers)}
 	weights := poolnet.NewWeights(value.NumFeatures())
-	weights.Randomize(newRand(setup.Seed, 0, 0))
-	l := &learner{setup: setup, config: config, trainer: poolnet.NewTrainer(weights, setup.Workers), team: team.New(setup.Workers)}
-	for range setup.Workers {
-		l.workers = append(l.workers, newWorker(config))
+	weights.Randomize(l.loop.Rand(0))
+	l.trainer = poolnet.NewTrainer(weights, setup.Workers)
+	for _, w := range l.loop.Workers {
+		l.workers = append(l.workers, newWorker(w, config))
 	}
 	return l, nil
 }
@@ -63,8 +60,16 @@ func (l *learner) Init(m *model.Model) error {
 	return nil
 }
 
-func newRand(runSeed, round uint64, stream int) *rand.Rand {
-	return rand.New(rand.NewPCG(seed.Derive(runSeed, round), uint64(stream)))
+// state returns the weights and the optimizer's state, in the order in which they are saved.
+func (l *learner) state() []any {
+	return []any{[]float32(l.trainer.Weights), l.trainer.Squares, &l.trainer.Means}
+}
+
+func (l *learner) MarshalBinary() ([]byte, error) { return l.loop.Save(l.state()...) }
+
+func (l *learner) UnmarshalBinary(data []byte) error {
+	defer l.trainer.Sync()
+	return l.loop.Restore(data, l.state()...)
 }
 
 func (l *learner) Model() *model.Model {
@@ -74,50 +79,26 @@ func (l *learner) Model() *model.Model {
 
 func (l *learner) rate(progress float64) float64 {
 	fallen := max(0, progress-steady) / (1 - steady)
-	return (l.config.Rate + fallen*(l.config.FinalRate-l.config.Rate)) * min(1, float64(l.rounds)/warmRounds)
+	return (l.config.Rate + fallen*(l.config.FinalRate-l.config.Rate)) * min(1, float64(l.loop.Rounds)/warmRounds)
 }
 
 func (l *learner) Round(progress float64) (learn.Stats, error) {
-	l.rounds++
-	net, err := value.FromModel(l.Model())
+	total, err := selfplay.Round(&l.loop, l.workers, l.Model(), l.config.RoundSteps)
 	if err != nil {
-		return learn.Stats{}, err
+		return total, err
 	}
-	var group errgroup.Group
-	for i, w := range l.workers {
-		group.Go(func() error {
-			w.begin(net, newRand(l.setup.Seed, l.rounds, i))
-			// Counting games as steps ends a round of deals that allow no move.
-			for games := 0; max(len(w.samples), games) < l.config.RoundSteps; games++ {
-				deal, err := l.setup.Deal(int(w.played)*len(l.workers) + i)
-				if err != nil {
-					return err
-				}
-				w.play(&deal)
-			}
-			return nil
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return learn.Stats{}, err
-	}
-
-	var total learn.Stats
 	var searched, found, asked, decided int
 	l.samples = l.samples[:0]
 	for _, w := range l.workers {
-		l.samples = append(l.samples, w.samples...)
-		total.Add(w.stats)
+		l.samples = append(l.samples, w.Samples...)
 		searched, found, asked, decided = searched+w.searched, found+w.found, asked+w.asked, decided+w.decided
+		w.searched, w.found, w.asked, w.decided = 0, 0, 0, 0
 	}
-	if total.Steps = int64(len(l.samples)); total.Steps == 0 {
-		return total, errors.New("no training deal has a move that makes progress")
-	}
-	if l.adopted && l.rounds == 1 {
+	if l.adopted && l.loop.Rounds == 1 {
 		l.centre()
 	}
 	rate := l.rate(progress)
-	miss := l.fit(rate, newRand(l.setup.Seed, l.rounds, len(l.workers)))
+	miss := l.fit(rate, l.loop.Rand(len(l.workers)))
 	if math.IsNaN(miss) {
 		return total, errors.New("the network's output is NaN; lower search.rate")
 	}

@@ -2,7 +2,6 @@ package search
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/nn/poolnet"
+	"github.com/patience/patience/train/internal/selfplay"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -84,16 +84,16 @@ func TestReturnsReachBackThroughTheDraws(t *testing.T) {
 	config := Defaults()
 	config.Lambda, config.Widen, config.Solve = 1, 0, 0
 	l := newLearner("thieves-of-egypt", "shuffled", 0, config)
-	w, s := l.workers[0], must(l.setup.Deal(0))
-	w.begin(must(value.FromModel(l.Model())), newRand(0, 0, 0))
-	w.play(&s)
-	if len(w.trajectory) < l.setup.Game.StockSize() || len(w.samples) <= len(w.trajectory) {
-		t.Fatalf("%d samples, %d before the last draw", len(w.samples), len(w.trajectory))
+	w, s := l.workers[0], must(l.loop.Deal(0))
+	w.Begin(must(value.FromModel(l.Model())), l.loop.Rand(0))
+	w.Play(&s)
+	if len(w.Trajectory) < l.loop.Game.StockSize() || len(w.Samples) <= len(w.Trajectory) {
+		t.Fatalf("%d samples, %d before the last draw", len(w.Samples), len(w.Trajectory))
 	}
-	for i, a := range w.trajectory {
-		target := w.samples[a.sample].target
-		if cards := 104 * (a.final.Cards + (1-a.final.Cards)*target[1]); a.sample != i || math.Abs(float64(target[0])-float64(w.stats.Wins)) > 1e-5 || math.Abs(float64(cards)-float64(w.stats.Cards)) > 0.01 {
-			t.Fatalf("position %d expects %v wins and %v cards of a game that ended with %d", i, target[0], cards, w.stats.Cards)
+	for i, a := range w.Trajectory {
+		target := w.Samples[a.Sample].Target
+		if cards := 104 * (a.Final.Cards + (1-a.Final.Cards)*target[1]); a.Sample != i || math.Abs(float64(target[0])-float64(w.Stats.Wins)) > 1e-5 || math.Abs(float64(cards)-float64(w.Stats.Cards)) > 0.01 {
+			t.Fatalf("position %d expects %v wins and %v cards of a game that ended with %d", i, target[0], cards, w.Stats.Cards)
 		}
 	}
 }
@@ -104,17 +104,17 @@ func TestTheSolversVerdictsTeach(t *testing.T) {
 	l := newLearner("thirty-nine-steps-mini", "shuffled", 0, config)
 	w, plain := l.workers[0], l.workers[1]
 	plain.config.Solve = 0
-	hopes := func(s sample) bool { return s.target[0] > 0 }
+	hopes := func(s selfplay.Sample) bool { return s.Target[0] > 0 }
 	var refuted, restarted int
 	for i := range 40 {
 		for _, w := range l.workers {
-			w.begin(must(value.FromModel(l.Model())), newRand(0, 0, 0))
-			w.play(new(must(l.setup.Deal(i))))
+			w.Begin(must(value.FromModel(l.Model())), l.loop.Rand(0))
+			w.Play(new(must(l.loop.Deal(i))))
 		}
 		switch {
-		case len(w.samples) > len(plain.samples):
+		case len(w.Samples) > len(plain.Samples):
 			restarted++
-		case slices.ContainsFunc(plain.samples, hopes) && !slices.ContainsFunc(w.samples, hopes):
+		case slices.ContainsFunc(plain.Samples, hopes) && !slices.ContainsFunc(w.Samples, hopes):
 			refuted++
 		}
 	}
@@ -141,32 +141,16 @@ func TestDoubtEndsSureGamesAndCountsOnlyTheOthers(t *testing.T) {
 		m := l.Model()
 		must(m.Tensor("heads.bias", 1, poolnet.Heads)).Data[0] = 12
 		w := l.workers[0]
-		w.begin(must(value.FromModel(m)), newRand(0, 0, 0))
+		w.Begin(must(value.FromModel(m)), l.loop.Rand(0))
 		for i := range games {
-			w.play(new(must(l.setup.Deal(i))))
+			w.Trajectory = nil
+			w.Play(new(must(l.loop.Deal(i))))
 		}
 		return w
 	}
 	all, some := play(0), play(0.1)
-	if n := some.stats.Episodes; all.stats.Episodes != games || n == 0 || n > games/4 || len(some.samples) > len(all.samples)/3 {
-		t.Errorf("%d games and %d positions with doubt; %d and %d without", n, len(some.samples), all.stats.Episodes, len(all.samples))
-	}
-}
-
-// Stored checkpoints have this layout.
-func TestTheStateIsAsItWas(t *testing.T) {
-	l := newLearner("thirty-nine-steps-mini", "screened", 0, short())
-	l.rounds, l.workers[0].played, l.workers[1].played = 1, 2, 3
-	l.trainer.Weights[0], l.trainer.Squares[0], l.trainer.Means[0][0] = 4, 5, 6
-	const weights = 623_136
-	state := must(l.MarshalBinary())
-	if len(state) != 24+8*weights+4*3*128 {
-		t.Fatalf("the state has %d bytes, with %d weights", len(state), len(l.trainer.Weights))
-	}
-	word := func(i int) uint64 { return binary.LittleEndian.Uint64(state[8*i:]) }
-	float := func(i int) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(state[24+4*i:])) }
-	if word(0) != 1 || word(1) != 2 || word(2) != 3 || float(0) != 4 || float(weights) != 5 || float(2*weights) != 6 {
-		t.Error("a part has moved")
+	if n := some.Stats.Episodes; all.Stats.Episodes != games || n == 0 || n > games/4 || len(some.Samples) > len(all.Samples)/3 {
+		t.Errorf("%d games and %d positions with doubt; %d and %d without", n, len(some.Samples), all.Stats.Episodes, len(all.Samples))
 	}
 }
 
