@@ -43,9 +43,7 @@ func playPPO(game *engine.Game, m *model.Model, opts *Options) (Factory, error) 
 		return Factory{}, err
 	}
 	actions, mask := env.NewActionSpace(game), opts.mask(trained)
-	net, err := policynet.Load(policynet.Spaces{
-		Game: game, Dense: env.NewDenseSpace(game), Version: env.DenseVersion, Cards: env.NewCardsSpace(game), Actions: actions,
-	}, m)
+	net, err := policynet.Load(game, m)
 	f := Factory{Mask: mask, New: func() Agent {
 		a := &ppo{net: net, network: policynet.NewBackend(net, 1), actions: actions, mask: mask, seen: map[uint64]bool{}}
 		a.Reset(0)
@@ -77,7 +75,7 @@ func (a *ppo) Act(t *Turn) engine.Move {
 	for _, m := range a.moves {
 		in.Actions = append(in.Actions, a.actions.Action(&t.View, m))
 	}
-	a.net.Observe(in, &t.View, func(dst []float32) { env.Dense(dst, &t.View) })
+	a.net.ObserveView(in, &t.View)
 	// The Go back end has no errors.
 	_ = a.network.Forward(a.input[:], func(_ int, out policynet.Output) { a.logits = append(a.logits, out.Logits...) })
 	best := 0

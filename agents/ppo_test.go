@@ -22,10 +22,7 @@ func ok(t *testing.T, err error) {
 
 func untrained(t *testing.T, game *engine.Game, arch, observation string) *model.Model {
 	t.Helper()
-	net, err := policynet.New(policynet.Spaces{
-		Game: game, Observation: observation,
-		Dense: env.NewDenseSpace(game), Version: env.DenseVersion, Cards: env.NewCardsSpace(game), Actions: env.NewActionSpace(game),
-	}, arch, 16)
+	net, err := policynet.New(g, env.ObservationDense, arch, 16)
 	ok(t, err)
 	net.Randomize(rand.New(rand.NewPCG(1, 2)))
 	m := net.Model()

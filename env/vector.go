@@ -17,35 +17,13 @@ const (
 	chunk      = 16
 )
 
-// A Batch holds the caller's buffers for a [Vector]'s results, slot after slot.
-// A buffer that is nil is not computed.
-//
-// In the step that ends a slot's episode, the slot is reset: Dense, Cards, Views and
-// Masks then show the new episode, and the rest tell of the one that ended. See
-// [Config.NextStepReset] for the other way.
-type Batch struct {
-	Dense []float32
-	Views []engine.View
-	Masks []bool
-
-	Rewards    []float64
-	Terminated []bool
-	Truncated  []bool
-	Infos      []Info
-	// The final observations are written only for the slots whose episodes end.
-	FinalDense []float32
-	FinalViews []engine.View
-
-	// Cards and FinalCards are like Dense and FinalDense, for the observation of [CardsSpace].
-	Cards, FinalCards []uint8
-}
-
 // A Vector steps many environments at once. Of n slots, slot i plays the source's
 // deals i, i+n, i+2n and so on, so results do not depend on the number of workers.
 // Use it from one goroutine at a time. It needs no closing.
 type Vector struct {
 	slots      []slot
 	denseLen   int
+	buriedLen  int
 	cardsLen   int
 	numActions int
 	workers    int
@@ -117,7 +95,7 @@ func join(envs []*Env, workers int) *Vector {
 	first := envs[0]
 	v := &Vector{
 		workers: workers, slots: make([]slot, len(envs)),
-		denseLen: first.DenseSpace().Len(), cardsLen: first.cards.Len(), numActions: first.actions.Len(),
+		denseLen: first.DenseSpace().Len(), buriedLen: first.DenseSpace().BuriedLen(), cardsLen: first.cards.Len(), numActions: first.actions.Len(),
 	}
 	for i, e := range envs {
 		v.slots[i] = slot{Env: e, allowed: e.offered}
@@ -132,56 +110,6 @@ func (v *Vector) Len() int { return len(v.slots) }
 // Env returns the environment in slot i. Between the vector's calls it may be read,
 // stepped or reset by itself.
 func (v *Vector) Env(i int) *Env { return v.slots[i].Env }
-
-// NewBatch returns a batch with every buffer but those of views and of the cards observation.
-func (v *Vector) NewBatch() *Batch {
-	b := v.newBatch()
-	b.Dense, b.FinalDense = make([]float32, v.Len()*v.denseLen), make([]float32, v.Len()*v.denseLen)
-	return b
-}
-
-// NewCardsBatch is like [Vector.NewBatch], with the cards observation in place of the dense one.
-func (v *Vector) NewCardsBatch() *Batch {
-	b := v.newBatch()
-	b.Cards, b.FinalCards = make([]uint8, v.Len()*v.cardsLen), make([]uint8, v.Len()*v.cardsLen)
-	return b
-}
-
-func (v *Vector) newBatch() *Batch {
-	n := v.Len()
-	return &Batch{
-		Masks:      make([]bool, n*v.numActions),
-		Rewards:    make([]float64, n),
-		Terminated: make([]bool, n),
-		Truncated:  make([]bool, n),
-		Infos:      make([]Info, n),
-	}
-}
-
-func (v *Vector) check(b *Batch) error {
-	n := v.Len()
-	for _, buffer := range [...]struct {
-		name       string
-		have, want int
-	}{
-		{"Dense", len(b.Dense), n * v.denseLen},
-		{"Views", len(b.Views), n},
-		{"Masks", len(b.Masks), n * v.numActions},
-		{"Rewards", len(b.Rewards), n},
-		{"Terminated", len(b.Terminated), n},
-		{"Truncated", len(b.Truncated), n},
-		{"Infos", len(b.Infos), n},
-		{"FinalDense", len(b.FinalDense), n * v.denseLen},
-		{"FinalViews", len(b.FinalViews), n},
-		{"Cards", len(b.Cards), n * v.cardsLen},
-		{"FinalCards", len(b.FinalCards), n * v.cardsLen},
-	} {
-		if buffer.have != 0 && buffer.have != buffer.want {
-			return fmt.Errorf("the batch's %s holds %d values, not %d", buffer.name, buffer.have, buffer.want)
-		}
-	}
-	return nil
-}
 
 // Reset begins every slot's next deal, and writes what [Vector.Observe] does.
 func (v *Vector) Reset(out *Batch) error {
@@ -221,7 +149,7 @@ func (v *Vector) reset(out *Batch, dealerOf func(slot int) dealer) error {
 	return v.Observe(out)
 }
 
-// Observe writes the present Dense, Cards, Views and Masks.
+// Observe writes the present observations, Views and Masks.
 func (v *Vector) Observe(out *Batch) error {
 	if err := v.check(out); err != nil {
 		return err
@@ -232,14 +160,23 @@ func (v *Vector) Observe(out *Batch) error {
 	return nil
 }
 
+// describe writes slot i's part of each buffer that is not empty.
+func (v *Vector) describe(i int, dense, buried []float32, cards []uint8) {
+	e := v.slots[i].Env
+	if len(dense) > 0 {
+		e.Dense(dense[i*v.denseLen:])
+	}
+	if len(buried) > 0 {
+		e.Buried(buried[i*v.buriedLen:])
+	}
+	if len(cards) > 0 {
+		e.Cards(cards[i*v.cardsLen:])
+	}
+}
+
 func (v *Vector) observe(i int, out *Batch) {
 	e := v.slots[i].Env
-	if len(out.Dense) > 0 {
-		e.Dense(out.Dense[i*v.denseLen:])
-	}
-	if len(out.Cards) > 0 {
-		e.Cards(out.Cards[i*v.cardsLen:])
-	}
+	v.describe(i, out.Dense, out.Buried, out.Cards)
 	if len(out.Views) > 0 {
 		out.Views[i] = *e.View()
 	}
@@ -311,12 +248,7 @@ func (v *Vector) step(i int) {
 	put(out.Truncated, i, s.info.End == StepLimit)
 	put(out.Infos, i, s.info)
 	if !s.playing() {
-		if len(out.FinalDense) > 0 {
-			s.Dense(out.FinalDense[i*v.denseLen:])
-		}
-		if len(out.FinalCards) > 0 {
-			s.Cards(out.FinalCards[i*v.cardsLen:])
-		}
+		v.describe(i, out.FinalDense, out.FinalBuried, out.FinalCards)
 		put(out.FinalViews, i, *s.View())
 		if !s.config.NextStepReset {
 			s.reset()

@@ -165,7 +165,7 @@ def _load() -> _Library:
 
 def ask(op: str, **arguments: object) -> Any:
     """Returns the library's answer to a request that is about none of its objects."""
-    return _load().ask(0, {"op": op, **arguments})
+    return _load().ask(0, {"op": op, "request": arguments})
 
 
 class Handle:
@@ -179,7 +179,7 @@ class Handle:
     @classmethod
     def open(cls, kind: str, settings: dict[str, Any]) -> Self:
         library = _load()
-        return cls(library, library.ask(0, {"op": kind, **settings}))
+        return cls(library, library.ask(0, {"op": kind, "request": settings}))
 
     def derive(self, op: str, **arguments: object) -> Self:
         """Returns the like object that an operation makes."""
@@ -194,7 +194,7 @@ class Handle:
         return self.call(op, BRIEF, of=other._number)
 
     def call(self, op: str, memory: Memory | None = None, **arguments: object) -> Any:
-        return self._library.ask(self._number, {"op": op, **arguments}, memory)
+        return self._library.ask(self._number, {"op": op, "request": arguments}, memory)
 
     def step(self, memory: Memory) -> None:
         self._library.check()

@@ -83,5 +83,5 @@ class ValueNetwork:
 
         After the draw of an unseen card, that is the value before the card is turned.
         """
-        moves = self._handle.call_about(_handle(env), "macros")
+        moves = self._handle.call_about(_handle(env), "valued_macros")
         return [(move["actions"], Value(**move["value"])) for move in moves]

@@ -18,36 +18,50 @@ func eachPanel(param string, body func(at operand.Mem)) {
 	})
 }
 
-func addRowSum() {
-	asm.Func("addRowSumAVX2", "func(total, table []int16, rows []uint16, floor int16) (ok bool)")
-	table, width := asm.Elements("table"), asm.Len("total")
+func addRowSums() {
+	asm.Func("addRowSumsAVX2", "func(total, table []int16, lists []uint16, n int, floor int16) (used int)")
+	build.Doc("addRowSumsAVX2 returns -1 if a list runs past the end, or has a row that the table lacks.")
+	table, width, lists, length := asm.Elements("table"), asm.Len("total"), asm.Elements("lists"), asm.Len("lists")
 	last := asm.Len("table") // the greatest index at which a whole row can begin
 	build.SUBQ(width, last)
 	floor := asm.Y(build.VPBROADCASTW, asm.X(build.VMOVD, build.Load(build.Param("floor"), build.GP32())))
-	ok := build.GP8()
-	build.MOVB(operand.U8(0), ok)
-	eachPanel("total", func(total operand.Mem) {
-		sum, next := asm.Zeros(2*panel/asm.Bytes), asm.Elements("rows")
-		asm.Repeat("row", asm.Len("rows"), func() {
-			start := asm.R(build.MOVWQZX, next)
+	used, fail := build.GP64(), operand.LabelRef("fail")
+	eachPanel("total", func(at operand.Mem) {
+		total := asm.Load(at, panel/2) // which counts floats
+		build.XORQ(used, used)
+		asm.Repeat("list", asm.Int("n"), func() {
+			build.CMPQ(used, length)
+			build.JGE(fail)
+			rows := asm.R(build.MOVWQZX, lists.Idx(used, 2))
+			build.LEAQ(operand.Mem{Base: used, Index: rows, Scale: 1, Disp: 1}, used)
+			build.CMPQ(used, length)
+			build.JGT(fail)
+			sum, end := asm.Zeros(len(total)), asm.Address(lists.Idx(used, 2))
+			// Counting up to zero from the list's end spares a pointer to its rows.
+			build.NEGQ(rows)
+			build.JZ(operand.LabelRef("summed"))
+			build.Label("row")
+			start := asm.R(build.MOVWQZX, end.Idx(rows, 2))
 			build.IMULQ(width, start)
 			build.CMPQ(start, last)
-			build.JGT(operand.LabelRef("done"))
+			build.JGT(fail)
 			for i := range sum {
 				build.VPADDW(table.Idx(start, 2).Offset(asm.Bytes*i), sum[i], sum[i])
 			}
-			build.ADDQ(operand.U8(2), next.Base)
+			build.INCQ(rows)
+			build.JNZ(operand.LabelRef("row"))
+			build.Label("summed")
+			for i := range sum {
+				build.VPADDSW(asm.Y(build.VPMAXSW, floor, sum[i]), total[i], total[i])
+			}
 		})
-		for i := range sum {
-			build.VPMAXSW(floor, sum[i], sum[i])
-			build.VPADDSW(total.Offset(asm.Bytes*i), sum[i], sum[i])
-		}
-		asm.Store(sum, total)
+		asm.Store(total, at)
 		build.ADDQ(operand.U8(2*panel), table.Base)
 	})
-	build.MOVB(operand.U8(1), ok)
-	build.Label("done")
-	build.Store(ok, build.Return("ok"))
+	build.Store(used, build.Return("used"))
+	asm.Return()
+	build.Label("fail")
+	build.Store(asm.R(build.MOVQ, operand.I32(-1)), build.Return("used"))
 	asm.Return()
 }
 

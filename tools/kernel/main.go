@@ -19,7 +19,7 @@ func main() {
 	}
 	sumRows()
 	addToRows()
-	addRowSum()
+	addRowSums()
 	denseInt()
 	add()
 	gate()

@@ -46,8 +46,10 @@ func sumRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows in
 //go:noescape
 func addToRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int, gains []float32) (ok bool)
 
+// addRowSumsAVX2 returns -1 if a list runs past the end, or has a row that the table lacks.
+//
 //go:noescape
-func addRowSumAVX2(total []int16, table []int16, rows []uint16, floor int16) (ok bool)
+func addRowSumsAVX2(total []int16, table []int16, lists []uint16, n int, floor int16) (used int)
 
 //go:noescape
 func denseIntAVX2(out []int16, in []int16, weights []int16, bias []int32, shift int)

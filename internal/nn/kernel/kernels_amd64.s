@@ -545,59 +545,79 @@ bag_done:
 	VZEROUPPER
 	RET
 
-// func addRowSumAVX2(total []int16, table []int16, rows []uint16, floor int16) (ok bool)
+// func addRowSumsAVX2(total []int16, table []int16, lists []uint16, n int, floor int16) (used int)
 // Requires: AVX, AVX2
-TEXT ·addRowSumAVX2(SB), NOSPLIT, $0-81
+TEXT ·addRowSumsAVX2(SB), NOSPLIT, $0-96
 	MOVQ         table_base+24(FP), AX
 	MOVQ         total_len+8(FP), CX
-	MOVQ         table_len+32(FP), DX
-	SUBQ         CX, DX
-	MOVWLSX      floor+72(FP), BX
-	VMOVD        BX, X0
+	MOVQ         lists_base+48(FP), DX
+	MOVQ         lists_len+56(FP), BX
+	MOVQ         table_len+32(FP), SI
+	SUBQ         CX, SI
+	MOVWLSX      floor+80(FP), DI
+	VMOVD        DI, X0
 	VPBROADCASTW X0, Y0
-	MOVB         $0x00, BL
-	MOVQ         total_base+0(FP), SI
-	MOVQ         total_len+8(FP), DI
-	SHRQ         $0x05, DI
-	TESTQ        DI, DI
+	MOVQ         total_base+0(FP), DI
+	MOVQ         total_len+8(FP), R9
+	SHRQ         $0x05, R9
+	TESTQ        R9, R9
 	JZ           panel_done
 
 panel:
-	VPXOR Y1, Y1, Y1
-	VPXOR Y2, Y2, Y2
-	MOVQ  rows_base+48(FP), R8
-	MOVQ  rows_len+56(FP), R9
-	TESTQ R9, R9
-	JZ    row_done
+	VMOVUPS (DI), Y1
+	VMOVUPS 32(DI), Y2
+	XORQ    R8, R8
+	MOVQ    n+72(FP), R10
+	TESTQ   R10, R10
+	JZ      list_done
+
+list:
+	CMPQ    R8, BX
+	JGE     fail
+	MOVWQZX (DX)(R8*2), R11
+	LEAQ    1(R8)(R11*1), R8
+	CMPQ    R8, BX
+	JGT     fail
+	VPXOR   Y3, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	LEAQ    (DX)(R8*2), R12
+	NEGQ    R11
+	JZ      summed
 
 row:
-	MOVWQZX (R8), R10
-	IMULQ   CX, R10
-	CMPQ    R10, DX
-	JGT     done
-	VPADDW  (AX)(R10*2), Y1, Y1
-	VPADDW  32(AX)(R10*2), Y2, Y2
-	ADDQ    $0x02, R8
-	DECQ    R9
+	MOVWQZX (R12)(R11*2), R13
+	IMULQ   CX, R13
+	CMPQ    R13, SI
+	JGT     fail
+	VPADDW  (AX)(R13*2), Y3, Y3
+	VPADDW  32(AX)(R13*2), Y4, Y4
+	INCQ    R11
 	JNZ     row
 
-row_done:
-	VPMAXSW Y0, Y1, Y1
-	VPADDSW (SI), Y1, Y1
-	VPMAXSW Y0, Y2, Y2
-	VPADDSW 32(SI), Y2, Y2
-	VMOVUPS Y1, (SI)
-	VMOVUPS Y2, 32(SI)
+summed:
+	VPMAXSW Y0, Y3, Y3
+	VPADDSW Y3, Y1, Y1
+	VPMAXSW Y0, Y4, Y3
+	VPADDSW Y3, Y2, Y2
+	DECQ    R10
+	JNZ     list
+
+list_done:
+	VMOVUPS Y1, (DI)
+	VMOVUPS Y2, 32(DI)
 	ADDQ    $0x40, AX
-	ADDQ    $0x40, SI
-	DECQ    DI
+	ADDQ    $0x40, DI
+	DECQ    R9
 	JNZ     panel
 
 panel_done:
-	MOVB $0x01, BL
+	MOVQ R8, used+88(FP)
+	VZEROUPPER
+	RET
 
-done:
-	MOVB BL, ok+80(FP)
+fail:
+	MOVQ $-1, AX
+	MOVQ AX, used+88(FP)
 	VZEROUPPER
 	RET
 

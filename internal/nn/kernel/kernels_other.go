@@ -16,5 +16,5 @@ func rmsPropFMA(_, _, _ *float32, _ int, _, _, _ float32) { panic(noKernel) }
 func sumRowsFMA(*float32, int, *float32, int, int, []int32, []int, []float32) bool   { panic(noKernel) }
 func addToRowsFMA(*float32, int, *float32, int, int, []int32, []int, []float32) bool { panic(noKernel) }
 
-func addRowSumAVX2(_, _ []int16, _ []uint16, _ int16) bool { panic(noKernel) }
-func denseIntAVX2(_, _, _ []int16, _ []int32, _ int)       { panic(noKernel) }
+func addRowSumsAVX2(_, _ []int16, _ []uint16, _ int, _ int16) int { panic(noKernel) }
+func denseIntAVX2(_, _, _ []int16, _ []int32, _ int)              { panic(noKernel) }

@@ -74,19 +74,30 @@ func eachBag(x Matrix, bags *Bags, table Matrix, gains []float32, toTable bool) 
 	}
 	start := 0
 	for i, end := range bags.Ends {
+		own := x.Row(i)[done:]
 		for _, row := range bags.Rows[start:end] {
-			dst, src := x.Row(i)[done:], table.Row(int(row))[done:]
+			listed, gain := table.Row(int(row))[done:], float32(1)
+			if gains != nil {
+				gain = gains[row]
+			}
 			if toTable {
-				dst, src = src, dst
-			}
-			if gains == nil {
-				Add(dst, src)
-				continue
-			}
-			for j, y := range src[:len(dst)] {
-				dst[j] += gains[row] * y
+				addScaled(listed, gain, own)
+			} else {
+				addScaled(own, gain, listed)
 			}
 		}
 		start = end
+	}
+}
+
+// addScaled adds src, times gain, to dst. Four at a time spare most of the loop's own work.
+func addScaled(dst []float32, gain float32, src []float32) {
+	i := 0
+	for ; i+4 <= len(dst); i += 4 {
+		d, s := (*[4]float32)(dst[i:i+4:i+4]), (*[4]float32)(src[i:i+4:i+4])
+		d[0], d[1], d[2], d[3] = d[0]+gain*s[0], d[1]+gain*s[1], d[2]+gain*s[2], d[3]+gain*s[3]
+	}
+	for ; i < len(dst); i++ {
+		dst[i] += gain * src[i]
 	}
 }

@@ -1,6 +1,9 @@
 package kernel
 
 import (
+	"math"
+
+	"github.com/patience/patience/internal/bit"
 	"github.com/patience/patience/internal/simd"
 )
 
@@ -74,8 +77,6 @@ func ReLUGrad(grad, y []float32) {
 		gateFMA(&grad[0], &y[0], n)
 	}
 	for i := n; i < len(grad); i++ {
-		if y[i] == 0 {
-			grad[i] = 0
-		}
+		grad[i] = math.Float32frombits(bit.If(y[i] != 0, math.Float32bits(grad[i])))
 	}
 }

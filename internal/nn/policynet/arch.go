@@ -22,13 +22,13 @@ type Scratch struct {
 // vector, and has an output of its own for each action.
 func (n *Net) buildFlat(hidden int) {
 	var (
-		encoder = n.addLayer("encoder", n.spaces.size(), hidden, true)
+		encoder = n.addLayer("encoder", n.size(), hidden, true)
 		summary = n.addLayer("summary", hidden, hidden, true)
-		policy  = n.addLayer("policy", hidden, n.spaces.Actions.Len(), false)
+		policy  = n.addLayer("policy", hidden, n.actions.Len(), false)
 		value   = n.addLayer("value", hidden, 1, false)
 	)
 	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
-		s.rows.Resize(len(inputs), n.spaces.size())
+		s.rows.Resize(len(inputs), n.size())
 		s.to = s.to[:0]
 		for i, in := range inputs {
 			copy(s.rows.Row(i), in.Observation)
@@ -53,7 +53,7 @@ const (
 // stock. It scores an action from the rows and codes of its two places and a summary
 // of the position, so what it learns of one pile holds for all.
 func (n *Net) buildPiles(hidden int) {
-	width := n.spaces.width()
+	width := n.width()
 	encoder, heads := n.addLayer("encoder", width, hidden, true), n.addHeads(hidden, width, 2*width)
 	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
 		n.splitPlaces(s, inputs)
@@ -77,7 +77,7 @@ func (n *Net) addHeads(hidden, global, touched int) func(g Graph, s *Scratch, co
 	)
 	return func(g Graph, s *Scratch, codes, global Node, touched ...Node) (logits, values Node) {
 		code := func(places []int64) Node { return g.Gather(codes, hidden, places) }
-		whole := g.Dense(summary, g.Pool(codes, n.spaces.Dense.Rows()-1), code(s.waste), code(s.stock), global)
+		whole := g.Dense(summary, g.Pool(codes, n.dense.Rows()-1), code(s.waste), code(s.stock), global)
 		moves := g.Dense(action, append(touched, code(s.from), code(s.to), g.Gather(whole, hidden, s.owner), g.Input(s.kinds))...)
 		return g.Dense(policy, g.Dense(actor, moves)), g.Dense(value, g.Dense(critic, whole))
 	}
@@ -85,7 +85,7 @@ func (n *Net) addHeads(hidden, global, touched int) func(g Graph, s *Scratch, co
 
 // splitPlaces fills the rows of s from the dense tensors.
 func (n *Net) splitPlaces(s *Scratch, inputs []Input) {
-	places, width := n.spaces.Dense.Rows()-1, n.spaces.width()
+	places, width := n.dense.Rows()-1, n.width()
 	s.rows.Resize(len(inputs)*places, width)
 	s.globals.Resize(len(inputs), width)
 	for i, in := range inputs {
@@ -97,7 +97,7 @@ func (n *Net) splitPlaces(s *Scratch, inputs []Input) {
 
 // listActions fills s with the places and the kind of each action.
 func (n *Net) listActions(s *Scratch, inputs []Input) {
-	places, actions := n.spaces.Dense.Rows()-1, 0
+	places, actions := n.dense.Rows()-1, 0
 	for _, in := range inputs {
 		actions += len(in.Actions)
 	}
@@ -105,10 +105,10 @@ func (n *Net) listActions(s *Scratch, inputs []Input) {
 	s.waste, s.stock, s.owner, s.from, s.to = s.waste[:0], s.stock[:0], s.owner[:0], s.from[:0], s.to[:0]
 
 	for i, in := range inputs {
-		row := func(p engine.Place) int64 { return int64(i*places + n.spaces.Dense.Row(p)) }
+		row := func(p engine.Place) int64 { return int64(i*places + n.dense.Row(p)) }
 		s.waste, s.stock = append(s.waste, row(engine.Waste)), append(s.stock, row(engine.Stock))
 		for _, action := range in.Actions {
-			from, to := n.spaces.Actions.Places(action)
+			from, to := n.actions.Places(action)
 			kind := toPile
 			if to == engine.Foundation {
 				kind, to = toFoundation, from // the foundations have no code

@@ -10,7 +10,7 @@ import (
 // scored from the cards that it touches, its two places and a summary of the position. No
 // weight belongs to one pile or one suit.
 func (n *Net) buildCards(hidden int) {
-	t := newTokenizer(&n.spaces)
+	t := newTokenizer(n)
 	var (
 		encoder = n.addEmbedding("encoder", numCardTokens, t.perCard, hidden)
 		place   = n.addLayer("place", 2*hidden, hidden, true)
@@ -51,13 +51,13 @@ func (t *tokenizer) listCards(s *Scratch, inputs []Input) {
 			pick(&s.tops, i, 0)
 		}
 		for i, action := range in.Actions {
-			from, to := t.spaces.Actions.Places(action)
-			pick(&s.moved, t.spaces.Dense.Row(from), in.counts[i]-1)
-			pick(&s.uncovered, t.spaces.Dense.Row(from), in.counts[i])
+			from, to := t.net.actions.Places(action)
+			pick(&s.moved, t.net.dense.Row(from), in.counts[i]-1)
+			pick(&s.uncovered, t.net.dense.Row(from), in.counts[i])
 			if to == engine.Foundation {
 				s.covered.Close()
 			} else {
-				pick(&s.covered, t.spaces.Dense.Row(to), 0)
+				pick(&s.covered, t.net.dense.Row(to), 0)
 			}
 		}
 	}

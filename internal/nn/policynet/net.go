@@ -10,6 +10,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/nn/kernel"
 	"github.com/patience/patience/internal/suggest"
@@ -31,7 +33,12 @@ type Net struct {
 	arch   string
 	hidden int
 	apply  func(g Graph, s *Scratch, inputs []Input) (logits, values Node)
-	spaces Spaces
+
+	game        *engine.Game
+	observation env.Observation
+	dense       env.DenseSpace
+	cards       env.CardsSpace
+	actions     env.ActionSpace
 }
 
 // A Layer takes x to xW + b, where W is In×Out, and then perhaps through a ReLU.
@@ -52,23 +59,26 @@ func (l Layer) bias(all []float32) []float32        { return all[l.Bias:][:l.Out
 var architectures = map[string]func(n *Net, hidden int){"piles": (*Net).buildPiles, "flat": (*Net).buildFlat}
 
 // Check reports why there is no network of that architecture and width for an observation.
-func Check(observation, arch string, hidden int) error {
+func Check(observation env.Observation, arch string, hidden int) error {
 	switch {
 	case architectures[arch] == nil:
 		return userfile.InKey("network", suggest.Unknown("network", arch, []string{"piles", "flat"}))
-	case observation == Cards && arch != "piles":
+	case observation == env.ObservationCards && arch != "piles":
 		return userfile.InKey("network", fmt.Errorf("%q cannot read the cards observation; use \"piles\"", arch))
 	}
 	return userfile.Within("hidden", hidden, 1, MaxHidden)
 }
 
 // New returns a network whose parameters are all 0.
-func New(spaces Spaces, arch string, hidden int) (*Net, error) {
-	if err := Check(spaces.Observation, arch, hidden); err != nil {
+func New(game *engine.Game, observation env.Observation, arch string, hidden int) (*Net, error) {
+	if err := Check(observation, arch, hidden); err != nil {
 		return nil, err
 	}
-	n := &Net{arch: arch, hidden: hidden, spaces: spaces}
-	if spaces.Observation == Cards {
+	n := &Net{
+		arch: arch, hidden: hidden, game: game, observation: observation,
+		dense: env.NewDenseSpace(game), cards: env.NewCardsSpace(game), actions: env.NewActionSpace(game),
+	}
+	if observation == env.ObservationCards {
 		n.buildCards(hidden)
 	} else {
 		architectures[arch](n, hidden)
@@ -77,7 +87,7 @@ func New(spaces Spaces, arch string, hidden int) (*Net, error) {
 }
 
 // Observation names what the network reads.
-func (n *Net) Observation() string { return n.spaces.Observation }
+func (n *Net) Observation() env.Observation { return n.observation }
 
 func (n *Net) addLayer(name string, in, out int, relu bool) Layer {
 	l := Layer{name, in, out, relu, len(n.Params), len(n.Params) + in*out, in}
@@ -127,7 +137,7 @@ func (n *Net) tensors() []model.Tensor {
 
 // Model returns a copy of the network as a model.
 func (n *Net) Model() *model.Model {
-	m := &model.Model{Info: model.Info{Algo: Algo, Arch: n.arch, Features: n.spaces.features()}, Tensors: n.tensors()}
+	m := &model.Model{Info: model.Info{Algo: Algo, Arch: n.arch, Features: versions[n.observation]}, Tensors: n.tensors()}
 	for i := range m.Tensors {
 		m.Tensors[i].Data = slices.Clone(m.Tensors[i].Data)
 	}
@@ -135,7 +145,7 @@ func (n *Net) Model() *model.Model {
 }
 
 // Describe returns what the network in m reads, its architecture, and its width or else 0.
-func Describe(m *model.Model) (observation, arch string, hidden int) {
+func Describe(m *model.Model) (observation env.Observation, arch string, hidden int) {
 	first, _ := m.Tensor(firstBias, -1)
 	return observationOf(m.Features), m.Arch, len(first.Data)
 }
@@ -143,16 +153,15 @@ func Describe(m *model.Model) (observation, arch string, hidden int) {
 // firstBias is a tensor that every network has, with a value for each unit of a layer.
 const firstBias = "encoder.bias"
 
-// Load returns the network in m, or the reason why it does not fit the spaces. The model
+// Load returns the network in m, or the reason why it does not fit the game. The model
 // decides which observation it reads.
-func Load(spaces Spaces, m *model.Model) (*Net, error) {
+func Load(game *engine.Game, m *model.Model) (*Net, error) {
 	observation, arch, hidden := Describe(m)
-	spaces.Observation = observation
 	_, missing := m.Tensor(firstBias, -1)
-	if err := cmp.Or(m.CheckFeatures(spaces.features()), missing); err != nil {
+	if err := cmp.Or(m.CheckFeatures(versions[observation]), missing); err != nil {
 		return nil, err
 	}
-	n, err := New(spaces, arch, hidden)
+	n, err := New(game, observation, arch, hidden)
 	if err == nil {
 		err = n.Adopt(m)
 	}
@@ -168,7 +177,7 @@ func (n *Net) Adopt(m *model.Model) error {
 	if observation, arch, hidden := Describe(m); observation != n.Observation() || arch != n.arch || hidden != n.hidden {
 		return fmt.Errorf("the model is a "+network+", not a "+network, arch, hidden, observation, n.arch, n.hidden, n.Observation())
 	}
-	if err := m.CheckFeatures(n.spaces.features()); err != nil {
+	if err := m.CheckFeatures(versions[n.observation]); err != nil {
 		return err
 	}
 	for _, want := range n.tensors() {

@@ -10,7 +10,6 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/buried"
 	"github.com/patience/patience/internal/nn/kernel"
 	"github.com/patience/patience/model"
 )
@@ -25,23 +24,19 @@ func must[T any](x T, err error) T {
 var thieves = must(engine.Load("thieves-of-egypt"))
 
 // A kind of network is its architecture and its observation.
-type kind struct{ arch, observation string }
+type kind struct {
+	arch        string
+	observation env.Observation
+}
 
 var (
-	piles, flat, cards = kind{"piles", Dense}, kind{"flat", Dense}, kind{"piles", Cards}
+	piles, flat, cards = kind{"piles", env.ObservationDense}, kind{"flat", env.ObservationDense}, kind{"piles", env.ObservationCards}
 	kinds              = []kind{piles, flat, cards}
 )
 
-func spacesOf(game *engine.Game, observation string) Spaces {
-	return Spaces{
-		Game: game, Observation: observation,
-		Dense: env.NewDenseSpace(game), Version: env.DenseVersion, Cards: env.NewCardsSpace(game), Actions: env.NewActionSpace(game),
-	}
-}
-
 func inputOf(n *Net, e *env.Env, actions []int) Input {
 	in := Input{Actions: actions}
-	n.Observe(&in, e.View(), e.Dense)
+	n.Observe(&in, e)
 	return in
 }
 
@@ -65,7 +60,7 @@ func positions(rng *rand.Rand, n *Net, count int) (envs []*env.Env, inputs []Inp
 // random returns a network none of whose parameters is 0 or tiny. Its width takes both a
 // kernel and plain Go.
 func random(rng *rand.Rand, game *engine.Game, k kind) *Net {
-	n := must(New(spacesOf(game, k.observation), k.arch, 35))
+	n := must(New(game, k.observation, k.arch, 35))
 	for _, l := range n.Layers {
 		for i := l.Weight; i < l.Bias+l.Out; i++ {
 			n.Params[i] = float32(rng.NormFloat64() / math.Sqrt(float64(l.fanIn)))
@@ -209,7 +204,7 @@ func TestLoad(t *testing.T) {
 			m.Game, m.RulesHash = thieves.Name(), thieves.Hash()
 			return must(model.Decode(must(m.Encode())))
 		}
-		if !slices.Equal(must(Load(spacesOf(thieves, ""), saved())).Params, n.Params) {
+		if !slices.Equal(must(Load(thieves, saved())).Params, n.Params) {
 			t.Errorf("%s: the parameters changed in the file", arch)
 		}
 		for want, damage := range map[string]func(m *model.Model){
@@ -222,7 +217,7 @@ func TestLoad(t *testing.T) {
 		} {
 			m := saved()
 			damage(m)
-			if _, err := Load(spacesOf(thieves, ""), m); err == nil || !strings.Contains(err.Error(), want) {
+			if _, err := Load(thieves, m); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v, want an error about %s", arch, err, want)
 			}
 		}
@@ -253,28 +248,5 @@ func TestCentringHidesTheWeightsFromTheMeanInput(t *testing.T) {
 	c.Measure(inputs, true)
 	if got := outputs(n, inputs)[0]; !nearly(got, make([]float32, len(got))) {
 		t.Errorf("after a reset the output is %v", got)
-	}
-}
-
-func TestBuriedPlanesFollowEachRowOfTheTensorAndTheModelRemembersThem(t *testing.T) {
-	game := must(engine.Load("thirty-nine-steps"))
-	m := must(New(spacesOf(game, Buried), "piles", 4)).Model()
-	m.RulesHash = game.Hash()
-	n := must(Load(spacesOf(game, ""), m))
-
-	e := must(env.New(env.Config{Game: game}))
-	var in Input
-	for range 2 { // the second time it writes over the first
-		var planes buried.Planes
-		planes.Describe(must(e.Reset()))
-		dense := make([]float32, e.DenseSpace().Len())
-		e.Dense(dense)
-		var want []float32
-		for i, extra := range append(planes.Piles[:game.NumPiles()+2], planes.Whole) {
-			want = slices.Concat(want, dense[i*env.DenseWidth:][:env.DenseWidth], extra[:])
-		}
-		if n.Observe(&in, e.View(), e.Dense); !slices.Equal(in.Observation, want) {
-			t.Fatalf("the observation is %v, want %v", in.Observation, want)
-		}
 	}
 }

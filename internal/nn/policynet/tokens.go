@@ -83,7 +83,7 @@ type sites [engine.CardLimit * engine.MaxDecks]uint8
 // A tokenizer reads cards observations as bags of tokens. Of the rules it knows only which
 // cards fit on which.
 type tokenizer struct {
-	spaces *Spaces
+	net    *Net
 	rules  engine.View
 	places []engine.Place // in the order of the dense tensor's rows
 	// relatives has a list for each card. Its own copies are not in it.
@@ -92,10 +92,10 @@ type tokenizer struct {
 	perCard int
 }
 
-func newTokenizer(spaces *Spaces) *tokenizer {
-	game := spaces.Game
+func newTokenizer(n *Net) *tokenizer {
+	game := n.game
 	deal, _ := game.Deal(game.Pack(nil)) // the game's own pack always deals
-	t := &tokenizer{spaces: spaces, rules: deal.View}
+	t := &tokenizer{net: n, rules: deal.View}
 	for i := range game.NumPiles() {
 		t.places = append(t.places, engine.Place(i))
 	}
@@ -149,7 +149,7 @@ func (t *tokenizer) tokenize(cards, wholes *kernel.Bags, observation []uint8) (s
 		return own
 	}
 	for i, p := range t.places {
-		start, end := t.spaces.Cards.Section(p)
+		start, end := t.net.cards.Section(p)
 		pile := section(observation, start, end)
 		sizes[i] = len(pile)
 		runs, underChild := 0, 0
@@ -170,14 +170,14 @@ func (t *tokenizer) tokenize(cards, wholes *kernel.Bags, observation []uint8) (s
 			shown = append(shown, note(c, site))
 		}
 	}
-	start, end := t.spaces.Cards.UnseenSection()
+	start, end := t.net.cards.UnseenSection()
 	unseen := section(observation, start, end)
 	for _, c := range unseen {
 		note(c, siteUnseen)
 	}
 
 	var high, low [engine.NumSuits]int
-	start, end = t.spaces.Cards.Section(engine.Foundation)
+	start, end = t.net.cards.Section(engine.Foundation)
 	for i, top := range observation[start:end] {
 		c := engine.Card(top)
 		wholes.Rows = append(wholes.Rows, int32(tokenHeight+c.Rank()))

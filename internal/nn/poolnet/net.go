@@ -78,8 +78,8 @@ func (l *layer) set(weights, bias []float32) {
 func (n *Net) Forward(in Input) (out Output) {
 	var sums [pooled]int16
 	var first, second [hidden]int16
-	for kind, rows := range in.groups() {
-		kernel.AddRowSum(sums[kind*width:][:width], n.table, rows, 0)
+	for kind := range Kinds {
+		in = kernel.AddRowSums(sums[kind*width:][:width], n.table, in[1:], int(in[0]), 0)
 	}
 	kernel.DenseInt(first[:], sums[:], n.first.weights, n.first.bias[:], denseBits)
 	kernel.DenseInt(second[:], first[:], n.second.weights, n.second.bias[:], denseBits)

@@ -29,7 +29,9 @@ var everyRow = func() (b kernel.Bags) {
 func (n *Net) Forward(features []uint16) Output {
 	var a activations
 	var sum [wide]int16
-	kernel.AddRowSum(sum[:], n.coarse, features, math.MinInt16)
+	const usual = 512 // features, for which the list stays on the stack
+	list := append(append(make([]uint16, 0, usual), uint16(len(features))), features...)
+	kernel.AddRowSums(sum[:], n.coarse, list, 1, math.MinInt16)
 	for i, bias := range (*[wide]float32)(n.b1) {
 		a.first[i] = bias + float32(sum[i])/(1<<coarseBits)
 	}

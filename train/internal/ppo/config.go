@@ -27,7 +27,7 @@ type Config struct {
 	Network string `toml:"network"`
 	Hidden  int    `toml:"hidden"`
 
-	// Observation is "dense", "buried" for that and the planes of package buried, or "cards".
+	// Observation is an [env.Observation].
 	Observation string `toml:"observation"`
 	// Mask, Reward and WinBonus are as in [env.Config].
 	Mask     string  `toml:"mask"`
@@ -86,7 +86,8 @@ func Defaults() Config {
 
 // Inherit takes from a model that training starts from its network, and the mask that it knows.
 func (c *Config) Inherit(m *model.Model) {
-	c.Observation, c.Network, c.Hidden = policynet.Describe(m)
+	observation, network, hidden := policynet.Describe(m)
+	c.Observation, c.Network, c.Hidden = string(observation), network, hidden
 	c.Mask = cmp.Or(m.Mask, c.Mask)
 }
 
@@ -100,8 +101,8 @@ func (c Config) Check() error {
 	if err := cmp.Or(
 		learn.OneOf("backend", c.Backend, "go", "torch"),
 		learn.OneOf("device", c.Device, "auto", "cpu", "cuda"),
-		learn.OneOf("observation", c.Observation, policynet.Dense, policynet.Buried, policynet.Cards),
-		policynet.Check(c.Observation, c.Network, c.Hidden),
+		learn.OneOf("observation", c.Observation, string(env.ObservationDense), string(env.ObservationBuried), string(env.ObservationCards)),
+		policynet.Check(env.Observation(c.Observation), c.Network, c.Hidden),
 		learn.InKey("mask", badMask),
 		learn.InKey("reward", badReward),
 		learn.Within("win_bonus", c.WinBonus, 0, 100),

@@ -34,11 +34,7 @@ func New(setup learn.Setup, c Config) (learn.Learner, error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	spaces := policynet.Spaces{
-		Game: setup.Game, Observation: c.Observation,
-		Dense: env.NewDenseSpace(setup.Game), Version: env.DenseVersion, Cards: env.NewCardsSpace(setup.Game), Actions: env.NewActionSpace(setup.Game),
-	}
-	net, err := policynet.New(spaces, c.Network, c.Hidden)
+	net, err := policynet.New(setup.Game, env.Observation(c.Observation), c.Network, c.Hidden)
 	if err != nil {
 		return nil, err
 	}

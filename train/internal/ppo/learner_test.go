@@ -39,7 +39,7 @@ func TestRolloutEqualsItsReplay(t *testing.T) {
 
 		valueOf := func(e *env.Env) (value float64) {
 			in := policynet.Input{Actions: []int{env.ActionDraw}}
-			l.net.Observe(&in, e.View(), e.Dense)
+			l.net.Observe(&in, e)
 			check(t, l.network.Forward([]policynet.Input{in}, func(_ int, out policynet.Output) { value = float64(out.Value) }))
 			return value
 		}

@@ -51,7 +51,7 @@ func (r *rollout) trajectory(slot int) []decision { return r.decisions[slot*r.ho
 func (l *learner) begin(d *decision, e *env.Env) {
 	*d = decision{Input: d.Input, discount: 1}
 	d.Actions = e.Actions(d.Actions[:0])
-	l.net.Observe(&d.Input, e.View(), e.Dense)
+	l.net.Observe(&d.Input, e)
 }
 
 // play lets the policy make a horizon of decisions in every environment.
@@ -154,7 +154,7 @@ func (l *learner) bootstrap(d *decision, a *actor) {
 	in := &a.ends[len(a.ends)-1]
 	// A value does not depend on the actions, so any one serves.
 	in.Actions = append(in.Actions[:0], env.ActionConcede)
-	l.net.Observe(in, a.View(), a.Dense)
+	l.net.Observe(in, a.Env)
 }
 
 // extend lengthens s by one, keeping the element that an earlier round left there.

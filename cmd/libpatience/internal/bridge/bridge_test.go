@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"context"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -13,7 +12,7 @@ import (
 
 // The Python package's tests cover ordinary use. These cover what it cannot ask.
 
-const openOne = `{"op": "environments", "game": "thieves-of-egypt", "split": "train", "num_envs": 1}`
+const openOne = `{"op": "environments", "request": {"game": "thieves-of-egypt", "split": "train", "num_envs": 1}}`
 
 func region[T any](n int) Region {
 	s := make([]T, n)
@@ -37,25 +36,23 @@ func resetOne(t testing.TB) (*Library, Memory) {
 	return l, m
 }
 
-type panicker struct{ object }
-
-func (panicker) call(context.Context, *request, *Memory) (any, error) { panic("fault") }
-
 func TestFaultsBecomeAnswers(t *testing.T) {
 	l, m := resetOne(t)
 	short, odd := m, m
 	short.Observations.Size--
 	odd.Actions.Data = unsafe.Add(region[int](2).Data, 1)
-	l.objects[2] = &entry{object: panicker{}}
+	l.objects[2] = &entry{object: new(environments)}
 	for want, got := range map[string][]byte{
 		`buffer for observations must be`:        l.Step(1, &short),
 		`buffer for actions must be 8 aligned`:   l.Step(1, &odd),
 		`buffer for the picture`:                 l.Call(1, []byte(`{"op": "picture"}`), &m),
-		`no environment 1`:                       l.Call(1, []byte(`{"op": "text", "slot": 1}`), nil),
+		`no environment 1`:                       l.Call(1, []byte(`{"op": "text", "request": {"slot": 1}}`), nil),
 		`unknown operation`:                      l.Call(1, []byte(`{"op": "fly"}`), nil),
-		`"pool must be of type int, not string"`: l.Call(0, []byte(`{"pool": "x"}`), nil),
+		`"pool must be of type int, not string"`: l.Call(0, []byte(`{"op": "environments", "request": {"pool": "x"}}`), nil),
 		`"kind":"closed"`:                        l.Step(9, &m),
-		`internal error: fault","kind":"panic"`:  l.Call(2, []byte(`{}`), nil),
+		`"kind":"panic"`:                         l.Call(2, []byte(`{"op": "text"}`), nil),
+		`unknown field \"slot\"`:                 l.Call(1, []byte(`{"op": "save", "request": {"slot": 0}}`), nil),
+		`is for *bridge.evaluation`:              l.Call(1, []byte(`{"op": "finish"}`), nil),
 		`nil pointer dereference`:                l.Step(1, nil),
 	} {
 		if !strings.Contains(string(got), want) {
@@ -79,11 +76,11 @@ func TestStepDoesNotAllocate(t *testing.T) {
 }
 
 func FuzzCall(f *testing.F) {
-	f.Add(`{"op": "reset", "seed": 3, "deal": {"game": "thieves-of-egypt", "tableau": [["AS"]]}}`)
-	f.Add(`{"op": "restore", "state": "{\"version\": 1}"}`)
-	f.Add(`{"op": "text", "slot": 0}`)
-	f.Add(`{"op": "reset", "deal": "shuffled/train/0/1", "moves": -1}`)
-	f.Add(`{"op": "macros", "of": 1}`)
+	f.Add(`{"op": "reset", "request": {"seed": 3, "deal": {"game": "thieves-of-egypt", "tableau": [["AS"]]}}}`)
+	f.Add(`{"op": "restore", "request": {"state": "{\"version\": 1}"}}`)
+	f.Add(`{"op": "text", "request": {"slot": 0}}`)
+	f.Add(`{"op": "reset", "request": {"deal": "shuffled/train/0/1", "moves": -1}}`)
+	f.Add(`{"op": "macros", "request": {"of": 1}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		l, m := resetOne(t)
 		var a answer

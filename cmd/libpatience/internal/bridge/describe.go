@@ -26,7 +26,7 @@ func describeGame(game *engine.Game, o *observer) opened {
 	for _, c := range game.Pack(nil) {
 		cardNames[c] = c.String()
 	}
-	shape, element := o.describe()
+	shape, element, _ := o.describe()
 	return opened{
 		"id": env.ID(game), "shape": shape, "dtype": element, "action_names": names, "action_rows": rows,
 		"pile_planes": o.dense.PilePlanes(), "global_planes": o.dense.GlobalPlanes(),

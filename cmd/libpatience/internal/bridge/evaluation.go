@@ -2,8 +2,6 @@ package bridge
 
 import (
 	"bytes"
-	"cmp"
-	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -13,7 +11,6 @@ import (
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval"
-	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/internal/seed"
 )
 
@@ -37,10 +34,21 @@ type game struct {
 	elapsed time.Duration
 }
 
-func newEvaluation(ctx context.Context, r *request) (object, opened, error) {
-	v, shape, err := r.vector(*cmp.Or(r.Seed, new(uint64)))
+type evaluationRequest struct {
+	vectorSettings
+	Seed        uint64   `json:"seed"`
+	Episodes    int      `json:"episodes"`
+	Name        string   `json:"name"`
+	PlayVersion int      `json:"play_version"`
+	TrainedOn   []lesson `json:"trained_on"`
+	Out         string   `json:"out"`
+	Resume      bool     `json:"resume"`
+}
+
+func (l *Library) openEvaluation(c call, r *evaluationRequest) (any, error) {
+	v, shape, err := r.vector(r.Seed)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	e := &evaluation{config: v.Env(0).Config(), shape: shape}
 	for i := range v.Len() {
@@ -48,19 +56,15 @@ func newEvaluation(ctx context.Context, r *request) (object, opened, error) {
 	}
 	policy := agents.Factory{
 		Name: r.Name, Version: r.PlayVersion, Thoughtful: r.Thoughtful, Mask: e.config.Mask,
-		Options: map[string]string{"mask": string(e.config.Mask)},
-	}
-	// What the first release could not choose is an option only where it is not as it was then.
-	if shape.kind != policynet.Dense {
-		policy.Options["observation"] = shape.kind
+		Options: map[string]string{"mask": string(e.config.Mask), "observation": string(shape.kind), "on_illegal": "raise"},
 	}
 	if r.Lenient {
 		policy.Options["on_illegal"] = "ignore"
 	}
 	if len(r.TrainedOn) > 0 {
-		m, err := modelOf(ctx, e.config.Game, r.TrainedOn)
+		m, err := modelOf(c.ctx, e.config.Game, r.TrainedOn)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		policy.Describe(m, e.config.Game)
 	}
@@ -68,45 +72,41 @@ func newEvaluation(ctx context.Context, r *request) (object, opened, error) {
 		eval.Suite{Game: e.config.Game, Source: e.config.Deals, Episodes: r.Episodes, Agents: []agents.Factory{policy}},
 		eval.Options{MaxSteps: e.config.MaxSteps, Out: r.Out, Resume: r.Resume})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	e.next, e.end = e.run.Remaining()
-	return e, describeEnvironment(e.config.Game, &shape.observer), nil
+	return l.open(e, describeEnvironment(e.config.Game, &shape.observer)), nil
 }
 
 // close keeps what an unfinished run has stored. The caller knows why it is unfinished.
 func (e *evaluation) close() { _, _ = e.run.Close() }
 
-func (e *evaluation) call(_ context.Context, r *request, m *Memory) (any, error) {
-	switch r.Op {
-	case "advance":
-		b, err := e.shape.of(m)
-		if err == nil {
-			err = e.play(b.actions)
-		}
-		if err == nil {
-			err = e.deal()
-		}
-		if err != nil {
-			return nil, err
-		}
-		for i, g := range e.games {
-			e.shape.write(b.observations, i, g.View())
-			g.Mask(b.masks[i*e.shape.actions:])
-		}
-		return len(e.games), nil
-	case "games":
-		rows := make([][3]int, len(e.games))
-		for i, g := range e.games {
-			rows[i] = [3]int{g.deal, g.slot, g.Info().Steps}
-		}
-		return rows, nil
-	case "sample":
-		return e.sample(r.Slot)
-	case "finish":
-		return e.finish()
+// advance plays the caller's actions, shows it the games that are then in progress, and returns their number.
+func (e *evaluation) advance(c call, _ *none) (any, error) {
+	b, err := e.shape.of(c.memory)
+	if err == nil {
+		err = e.play(b.actions)
 	}
-	return nil, unknownOp(r)
+	if err == nil {
+		err = e.deal()
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, g := range e.games {
+		e.shape.write(b.observations, i, g.Env)
+		g.Mask(b.masks[i*e.shape.actions:])
+	}
+	return len(e.games), nil
+}
+
+// inProgress returns each game's deal, environment and steps.
+func (e *evaluation) inProgress(call, *none) (any, error) {
+	rows := make([][3]int, len(e.games))
+	for i, g := range e.games {
+		rows[i] = [3]int{g.deal, g.slot, g.Info().Steps}
+	}
+	return rows, nil
 }
 
 // play steps the games in progress, and stores those that end. A policy may concede
@@ -157,7 +157,8 @@ func (e *evaluation) deal() error {
 
 // sample returns, as a game file's line, a game that the player cannot tell from that of a row.
 // Its unseen cards owe nothing to the true ones, and are in the order of the seed that comes with it.
-func (e *evaluation) sample(row int) (any, error) {
+func (e *evaluation) sample(_ call, r *slotRequest) (any, error) {
+	row := r.Slot
 	if row < 0 || row >= len(e.games) {
 		return nil, fmt.Errorf("there is no game in row %d", row)
 	}
@@ -176,7 +177,7 @@ func (e *evaluation) sample(row int) (any, error) {
 	return []any{json.RawMessage(line.Bytes()), order}, err
 }
 
-func (e *evaluation) finish() (any, error) {
+func (e *evaluation) finish(call, *none) (any, error) {
 	result, err := e.run.Close()
 	if err != nil {
 		return nil, err

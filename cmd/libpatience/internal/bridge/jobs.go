@@ -21,7 +21,7 @@ type job struct {
 
 // start begins a request as the job of its ticket, which the caller then waits for or cancels.
 // It gets none of the caller's memory, which it might outlive.
-func (l *Library) start(handle int64, r *request) {
+func (l *Library) start(handle int64, r *message) {
 	ctx, cancel := context.WithCancel(context.Background())
 	j := &job{cancel: cancel, done: make(chan struct{})}
 	l.mu.Lock()

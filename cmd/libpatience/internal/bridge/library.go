@@ -4,13 +4,11 @@
 package bridge
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/patience/patience/env"
@@ -29,47 +27,18 @@ type Library struct {
 	jobs    map[int64]*job // by ticket
 }
 
-type object interface {
-	call(ctx context.Context, r *request, m *Memory) (any, error)
-	close()
-}
-
 // An entry lets one thread at a time use an object, which is nil once closed.
 type entry struct {
 	sync.Mutex
-	object
+	object any
 }
 
-// A request names an operation and holds the arguments that it takes.
-type request struct {
+// A message names one of the [operations], and holds its request.
+type message struct {
 	Op string `json:"op"`
 	// Ticket, unless it is 0, makes the operation a job; see [Library.start].
-	Ticket int64 `json:"ticket"`
-	settings
-	Seed *uint64 `json:"seed"`
-	// Seeds and Slots give each slot a seed of its own, and say which slots to reset.
-	Seeds []*uint64       `json:"seeds"`
-	Slots []bool          `json:"slots"`
-	Deal  json.RawMessage `json:"deal"`
-	// Moves says how many of the deal's moves a reset plays: -1 for all.
-	Moves int    `json:"moves"`
-	Slot  int    `json:"slot"`
-	State string `json:"state"`
-	// Agent is a spec, and Player the caller's number for the object that holds it. Players, if
-	// given, lists all such objects that still exist.
-	Agent   string `json:"agent"`
-	Player  int    `json:"player"`
-	Players []int  `json:"players"`
-	// Nodes is the solver's budget.
-	Nodes int `json:"nodes"`
-	// First and End bound the recorded games to write.
-	First int `json:"first"`
-	End   int `json:"end"`
-	// Of is the handle of a single environment that the request is about, and of a copy of it.
-	Of int64 `json:"of"`
-	of *env.Env
-	// Members are the handles of the single environments to join.
-	Members []int64 `json:"members"`
+	Ticket  int64           `json:"ticket"`
+	Request json.RawMessage `json:"request"`
 }
 
 // An answer holds a value, or an error and its kind.
@@ -83,13 +52,8 @@ type answer struct {
 func (l *Library) Call(handle int64, text []byte, m *Memory) []byte {
 	var value any
 	err := guard(func() (err error) {
-		var r request
-		decoder := json.NewDecoder(bytes.NewReader(text))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&r); err != nil {
-			if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-				return fmt.Errorf("%s must be of type %v, not %s", strings.TrimPrefix(wrong.Field, "settings."), wrong.Type, wrong.Value)
-			}
+		var r message
+		if err := decode(text, &r); err != nil {
 			return err
 		}
 		switch {
@@ -108,32 +72,28 @@ func (l *Library) Call(handle int64, text []byte, m *Memory) []byte {
 	return encode(value, err)
 }
 
-func (l *Library) do(ctx context.Context, handle int64, r *request, m *Memory) (value any, err error) {
+func (l *Library) do(ctx context.Context, handle int64, r *message, m *Memory) (value any, err error) {
+	op, c := operations[r.Op], call{ctx, l, m}
 	switch {
-	case handle == 0:
-		return l.serve(ctx, r)
 	case r.Op == "close":
 		l.close(handle)
 		return nil, nil
-	case r.Of != 0:
-		if err := l.with(r.Of, func(o object) error { r.of = o.(*environments).vector.Env(0).Clone(); return nil }); err != nil {
-			return nil, err
-		}
+	case op == nil:
+		return nil, fmt.Errorf("unknown operation %q", r.Op)
+	case handle == 0:
+		return op(l, c, r.Request)
 	}
-	err = l.with(handle, func(o object) error {
-		value, err = o.call(ctx, r, m)
+	err = l.with(handle, func(o any) error {
+		value, err = op(o, c, r.Request)
 		return err
 	})
-	if made, ok := value.(object); ok {
-		return opened{"handle": l.add(made)}, err
-	}
 	return value, err
 }
 
 // Step steps the environments of a handle. It returns nil, or a failed answer.
 func (l *Library) Step(handle int64, m *Memory) []byte {
 	err := guard(func() error {
-		return l.with(handle, func(o object) error { return o.(*environments).step(m) })
+		return l.with(handle, func(o any) error { return o.(*environments).step(m) })
 	})
 	if err == nil {
 		return nil
@@ -141,35 +101,11 @@ func (l *Library) Step(handle int64, m *Memory) []byte {
 	return encode(nil, err)
 }
 
-// openers make the objects of each kind, and say what the caller needs to know of them.
-var openers = map[string]func(context.Context, *request) (object, opened, error){
-	"environments": newEnvironments, "evaluation": newEvaluation, "recordings": newRecordings, "valuer": newValuer,
-}
-
-// serve answers a request to the library itself.
-func (l *Library) serve(ctx context.Context, r *request) (any, error) {
-	switch r.Op {
-	case "policy":
-		return readPolicy(r)
-	case "join":
-		return l.join(r)
-	}
-	open := openers[r.Op]
-	if open == nil {
-		return nil, unknownOp(r)
-	}
-	o, about, err := open(ctx, r)
-	if err != nil {
-		return nil, err
-	}
-	about["handle"] = l.add(o)
-	return about, nil
-}
-
 // opened is the answer that gives a new object's "handle".
 type opened map[string]any
 
-func (l *Library) add(o object) (handle int64) {
+// open gives an object a handle, which it adds to what the caller is told of it.
+func (l *Library) open(o any, about opened) opened {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.objects == nil {
@@ -177,10 +113,11 @@ func (l *Library) add(o object) (handle int64) {
 	}
 	l.last++
 	l.objects[l.last] = &entry{object: o}
-	return l.last
+	about["handle"] = l.last
+	return about
 }
 
-func (l *Library) with(handle int64, use func(object) error) error {
+func (l *Library) with(handle int64, use func(any) error) error {
 	l.mu.Lock()
 	e := l.objects[handle]
 	l.mu.Unlock()
@@ -203,7 +140,9 @@ func (l *Library) close(handle int64) {
 	if e != nil {
 		e.Lock()
 		defer e.Unlock()
-		e.close()
+		if o, ok := e.object.(interface{ close() }); ok {
+			o.close()
+		}
 		e.object = nil
 	}
 }
@@ -245,5 +184,3 @@ func kindOf(err error) string {
 	}
 	return "invalid"
 }
-
-func unknownOp(r *request) error { return fmt.Errorf("unknown operation %q", r.Op) }

@@ -15,9 +15,15 @@ import (
 	"github.com/patience/patience/model"
 )
 
+type modelRequest struct {
+	Game string `json:"game"`
+	// Model is the path of a network's file or run, or empty for the shipped one.
+	Model string `json:"model"`
+}
+
 // model returns the game of s and its model, or the one that is shipped for an agent. One of
 // the algorithms must have trained it.
-func (s *settings) model(agent string, algos ...string) (game *engine.Game, m *model.Model, err error) {
+func (s *modelRequest) model(agent string, algos ...string) (game *engine.Game, m *model.Model, err error) {
 	if game, err = engine.Load(s.Game); err != nil {
 		return nil, nil, err
 	}
@@ -39,22 +45,16 @@ func (s *settings) model(agent string, algos ...string) (game *engine.Game, m *m
 }
 
 // readPolicy returns all that is needed to build a PPO model's network in another library.
-func readPolicy(r *request) (any, error) {
+func (*Library) readPolicy(_ call, r *modelRequest) (any, error) {
 	game, m, err := r.model("ppo", policynet.Algo)
 	if err != nil {
 		return nil, err
 	}
-	actions := env.NewActionSpace(game)
-	net, err := policynet.Load(policynet.Spaces{
-		Game: game, Dense: env.NewDenseSpace(game), Version: env.DenseVersion, Cards: env.NewCardsSpace(game), Actions: actions,
-	}, m)
+	net, err := policynet.Load(game, m)
 	if err != nil {
 		return nil, err
 	}
-	o, err := newObserver(game, net.Observation())
-	if err != nil {
-		return nil, err
-	}
+	o := newObserver(game, net.Observation())
 	// The rules that the network for cards knows.
 	deal, err := game.Deal(game.Pack(nil))
 	var fits, equals [engine.CardLimit][engine.CardLimit]bool

@@ -1,82 +1,60 @@
 package bridge
 
 import (
-	"unsafe"
-
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/buried"
-	"github.com/patience/patience/internal/nn/policynet"
-	"github.com/patience/patience/internal/suggest"
 )
 
 // An observer writes one kind of a game's observations into the caller's memory.
 type observer struct {
-	kind  string // as package policynet names it
+	kind  env.Observation
 	dense env.DenseSpace
 	cards env.CardsSpace
 }
 
-func newObserver(game *engine.Game, kind string) (observer, error) {
-	switch kind {
-	case "":
-		kind = policynet.Dense
-	case policynet.Dense, policynet.Buried, policynet.Cards:
-	default:
-		return observer{}, suggest.Unknown("observation", kind, []string{policynet.Dense, policynet.Buried, policynet.Cards})
-	}
-	return observer{kind, env.NewDenseSpace(game), env.NewCardsSpace(game)}, nil
+func newObserver(game *engine.Game, kind env.Observation) observer {
+	return observer{kind, env.NewDenseSpace(game), env.NewCardsSpace(game)}
 }
 
-// width returns the number of values in a row of a tensor.
-func (o *observer) width() int {
-	if o.kind == policynet.Buried {
-		return env.DenseWidth + buried.Width
+// describe returns an observation's shape, NumPy's name for the type of its values, and its bytes.
+func (o *observer) describe() (shape []int, element string, size int) {
+	const floatSize = 4
+	switch o.kind {
+	case env.ObservationCards:
+		return []int{o.cards.Len()}, "uint8", o.cards.Len()
+	case env.ObservationBuried:
+		return []int{o.dense.Rows(), env.BuriedWidth}, "float32", floatSize * o.dense.BuriedLen()
 	}
-	return env.DenseWidth
+	return []int{o.dense.Rows(), env.DenseWidth}, "float32", floatSize * o.dense.Len()
 }
 
-// describe returns an observation's shape, and NumPy's name for the type of its values.
-func (o *observer) describe() (shape []int, element string) {
-	if o.kind == policynet.Cards {
-		return []int{o.cards.Len()}, "uint8"
-	}
-	return []int{o.dense.Rows(), o.width()}, "float32"
-}
-
-// observations are a buffer of an observer's, of which one part is nil.
+// observations are a buffer of an observer's, of which only the part of its kind is not nil.
 type observations struct {
-	floats []float32
-	cards  []uint8
+	dense, buried []float32
+	cards         []uint8
 }
 
 // buffer returns a region that must hold exactly n observations.
 func (o *observer) buffer(r Region, name string, n int) (b observations, err error) {
-	if o.kind == policynet.Cards {
+	switch o.kind {
+	case env.ObservationCards:
 		b.cards, err = elements[uint8](r, name, n*o.cards.Len())
-	} else {
-		b.floats, err = elements[float32](r, name, n*o.dense.Rows()*o.width())
+	case env.ObservationBuried:
+		b.buried, err = elements[float32](r, name, n*o.dense.BuriedLen())
+	default:
+		b.dense, err = elements[float32](r, name, n*o.dense.Len())
 	}
 	return b, err
 }
 
-// size returns the number of bytes in an observation.
-func (o *observer) size() int {
-	if o.kind == policynet.Cards {
-		return o.cards.Len()
-	}
-	return o.dense.Rows() * o.width() * int(unsafe.Sizeof(float32(0)))
-}
-
-// write makes the observation at index i that of v.
-func (o *observer) write(dst observations, i int, v *engine.View) {
-	if o.kind == policynet.Cards {
-		o.cards.Write(dst.cards[i*o.cards.Len():], v)
-		return
-	}
-	size := o.dense.Rows() * o.width()
-	tensor := dst.floats[i*size:][:size]
-	if env.Dense(tensor, v); o.kind == policynet.Buried {
-		buried.Widen(tensor, env.DenseWidth, v)
+// write makes the observation at index i that of e.
+func (o *observer) write(dst observations, i int, e *env.Env) {
+	switch o.kind {
+	case env.ObservationCards:
+		e.Cards(dst.cards[i*o.cards.Len():])
+	case env.ObservationBuried:
+		e.Buried(dst.buried[i*o.dense.BuriedLen():])
+	default:
+		e.Dense(dst.dense[i*o.dense.Len():])
 	}
 }

@@ -29,9 +29,19 @@ type seat struct {
 	episode int // that the agent was last reset for
 }
 
+type actRequest struct {
+	// Agent is a spec, and Player the caller's number for the object that holds it. Players, if
+	// given, lists all such objects that still exist.
+	Agent   string `json:"agent"`
+	Player  int    `json:"player"`
+	Players []int  `json:"players"`
+	// MaxSteps, unless it is 0, is the step limit of a wrapper.
+	MaxSteps int `json:"max_steps"`
+}
+
 // player returns the players of a request. Each of the caller's objects opens its agent anew, since
 // its files may have changed. If they have not, it goes on with the games of the others.
-func (e *environments) player(r *request) (*players, error) {
+func (e *environments) player(r *actRequest) (*players, error) {
 	if p := e.players[r.Player]; p != nil && p.spec == r.Agent {
 		return p, nil
 	}
@@ -61,7 +71,7 @@ func (e *environments) player(r *request) (*players, error) {
 
 // act returns what an agent would do in each slot: ActionConcede where it gives up
 // or the episode is over.
-func (e *environments) act(ctx context.Context, r *request) ([]int, error) {
+func (e *environments) act(c call, r *actRequest) (any, error) {
 	p, err := e.player(r)
 	if err != nil {
 		return nil, err
@@ -72,7 +82,7 @@ func (e *environments) act(ctx context.Context, r *request) ([]int, error) {
 		group.Go(func() error {
 			return guard(func() (err error) {
 				for i := w; i < len(actions) && err == nil; i += workers {
-					actions[i], err = p.act(ctx, e, i, r.MaxSteps)
+					actions[i], err = p.act(c.ctx, e, i, r.MaxSteps)
 				}
 				return err
 			})

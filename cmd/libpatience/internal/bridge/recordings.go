@@ -31,20 +31,32 @@ type recordings struct {
 	testDeals bool
 }
 
-func newRecordings(ctx context.Context, r *request) (object, opened, error) {
+type recordingsRequest struct {
+	stepSettings
+	// The games are at Path, or else the lines of Records.
+	Path    string `json:"path"`
+	Records string `json:"records"`
+	// These choose among them.
+	Agent          string `json:"agent"`
+	WonOnly        bool   `json:"won_only"`
+	Episodes       int    `json:"episodes"`
+	AllowTestDeals bool   `json:"allow_test_deals"`
+}
+
+func (l *Library) openRecordings(c call, r *recordingsRequest) (any, error) {
 	mask, err := env.ParseMask(string(r.Mask))
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	o := &recordings{mask: mask}
-	if err := o.read(ctx, r); err != nil {
-		return nil, nil, err
+	if err := o.read(c.ctx, r); err != nil {
+		return nil, err
 	}
 	game := o.games[0].Game
 	config := r.config(game)
 	config.Mask, config.MaxSteps = env.MaskLegal, limit.EnvSteps
 	if o.env, err = env.New(config); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	var (
 		ids, players []string
@@ -55,16 +67,16 @@ func newRecordings(ctx context.Context, r *request) (object, opened, error) {
 	}
 	known, err := knownOf(o, len(o.games), o.testDeals)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	about := describeEnvironment(game, &o.shape.observer)
 	about["trained_on"] = lesson{Known: known}
 	about["ids"], about["agents"], about["lengths"] = ids, players, lengths
-	return o, about, nil
+	return l.open(o, about), nil
 }
 
 // read keeps the games that a request asks for, of which there must be one.
-func (o *recordings) read(ctx context.Context, r *request) (err error) {
+func (o *recordings) read(ctx context.Context, r *recordingsRequest) (err error) {
 	var wanted *engine.Game
 	if r.Game != "" {
 		if wanted, err = engine.Load(r.Game); err != nil {
@@ -98,7 +110,8 @@ func (o *recordings) read(ctx context.Context, r *request) (err error) {
 			return fmt.Errorf("%w; record games with --split train, or allow these with allow_test_deals=True",
 				seen.Refusal(name, cmp.Or(g.ID, fmt.Sprint("that of line ", g.Line))))
 		}
-		if rows += len(g.Moves); rows > maxRecordingBytes/(o.shape.size()+o.shape.actions) {
+		rows += len(g.Moves)
+		if _, _, size := o.shape.describe(); rows > maxRecordingBytes/(size+o.shape.actions) {
 			return fmt.Errorf(`the arrays of %s would be over the limit of %d GiB: take at most episodes=%d, or use observation="cards"`,
 				name, maxRecordingBytes>>30, len(o.games))
 		}
@@ -113,7 +126,7 @@ func (o *recordings) read(ctx context.Context, r *request) (err error) {
 }
 
 // recorded yields the games of a request's records, game file or evaluation run.
-func recorded(r *request) iter.Seq2[*gamefile.Record, error] {
+func recorded(r *recordingsRequest) iter.Seq2[*gamefile.Record, error] {
 	if r.Path == "" {
 		return gamefile.Read("records", strings.NewReader(r.Records))
 	}
@@ -138,8 +151,6 @@ func recorded(r *request) iter.Seq2[*gamefile.Record, error] {
 	}
 }
 
-func (*recordings) close() {}
-
 // The games' deals are a [deals.Source], of which a policy may keep a record.
 
 func (o *recordings) Name() string                         { return "recorded games" }
@@ -148,33 +159,38 @@ func (o *recordings) Deal(index int) (engine.State, error) { return o.games[inde
 func (o *recordings) ID(index int) string                  { return o.games[index].ID }
 func (o *recordings) WithSeed(uint64) deals.Source         { return o }
 
-// call writes some of the games: a row for each move, and a final observation for each game.
-func (o *recordings) call(_ context.Context, r *request, m *Memory) (any, error) {
-	if r.Op != "write" || r.First < 0 || r.First > r.End || r.End > len(o.games) {
-		return nil, unknownOp(r)
+type writeRequest struct {
+	First int `json:"first"`
+	End   int `json:"end"`
+}
+
+// write writes the games from First up to End: a row for each move, and a final observation for each game.
+func (o *recordings) write(c call, r *writeRequest) (any, error) {
+	if r.First < 0 || r.First > r.End || r.End > len(o.games) {
+		return nil, fmt.Errorf("there are no games from %d to %d", r.First, r.End)
 	}
 	games, shape := o.games[r.First:r.End], o.shape
 	for _, g := range games {
 		shape.envs += len(g.Moves)
 	}
-	b, badRows := shape.of(m)
-	final, badFinal := shape.buffer(m.Final, "final observations", len(games))
+	b, badRows := shape.of(c.memory)
+	final, badFinal := shape.buffer(c.memory.Final, "final observations", len(games))
 	if err := cmp.Or(badRows, badFinal); err != nil {
 		return nil, err
 	}
 	row := 0
 	for i, g := range games {
-		if err := o.write(b, row, g); err != nil {
+		if err := o.replay(b, row, g); err != nil {
 			return nil, err
 		}
-		shape.write(final, i, o.env.View())
+		shape.write(final, i, o.env)
 		row += len(g.Moves)
 	}
 	return nil, nil
 }
 
-// write replays a game into the buffers, from a row on.
-func (o *recordings) write(b buffers, row int, g *gamefile.Record) error {
+// replay plays a game into the buffers, from a row on.
+func (o *recordings) replay(b buffers, row int, g *gamefile.Record) error {
 	v, err := o.env.ResetTo(g.Start.Layout())
 	if err != nil {
 		return err
@@ -185,7 +201,7 @@ func (o *recordings) write(b buffers, row int, g *gamefile.Record) error {
 		actions = o.env.ActionSpace()
 	)
 	for _, m := range g.Moves {
-		o.shape.write(b.observations, row, v)
+		o.shape.write(b.observations, row, o.env)
 		if mask := b.masks[row*o.shape.actions:]; o.mask == env.MaskLegal {
 			o.env.Mask(mask)
 		} else {

@@ -16,9 +16,26 @@ import (
 	"github.com/patience/patience/internal/seen"
 )
 
-// reset begins a new episode in every slot, or in those that the request names. A slot takes its own
+type resetRequest struct {
+	Seed *uint64 `json:"seed"`
+	// Seeds and Slots give each slot a seed of its own, and say which slots to reset.
+	Seeds []*uint64       `json:"seeds"`
+	Slots []bool          `json:"slots"`
+	Deal  json.RawMessage `json:"deal"`
+	// Moves says how many of the deal's moves to play: -1 for all.
+	Moves int `json:"moves"`
+}
+
+func (e *environments) reset(c call, r *resetRequest) (any, error) {
+	if err := e.begin(r); err != nil {
+		return nil, err
+	}
+	return e.observe(c, nil)
+}
+
+// begin starts a new episode in every slot, or in those that the request names. A slot takes its own
 // seed or else the common one, and with a deal given, the seed fixes the later deals.
-func (e *environments) reset(r *request) error {
+func (e *environments) begin(r *resetRequest) error {
 	n := e.vector.Len()
 	switch {
 	case r.Seeds != nil && len(r.Seeds) != n:
@@ -87,7 +104,7 @@ func whyCut(end env.End) string {
 }
 
 // readOpening returns the opening that a reset asks for, if any, which can be played.
-func (e *environments) readOpening(r *request) (*opening, error) {
+func (e *environments) readOpening(r *resetRequest) (*opening, error) {
 	if r.Deal == nil {
 		return nil, nil
 	}

@@ -11,19 +11,53 @@ import (
 	"github.com/patience/patience/internal/macro"
 )
 
-// study answers "position", "solve" or "macros" about e, and leaves it as it is.
-func study(ctx context.Context, r *request, e *env.Env) (any, error) {
-	switch err := checkBegun(e); {
-	case err != nil:
+type slotRequest struct {
+	Slot int `json:"slot"`
+}
+
+func (e *environments) slot(i int) (*env.Env, error) {
+	if i < 0 || i >= e.vector.Len() {
+		return nil, fmt.Errorf("there is no environment %d", i)
+	}
+	return e.vector.Env(i), nil
+}
+
+func (e *environments) text(_ call, r *slotRequest) (any, error) {
+	one, err := e.slot(r.Slot)
+	if err != nil {
 		return nil, err
-	case r.Op == "position":
-		return e.View().Position(), nil
-	case r.Op == "solve":
-		return solve(ctx, e, r)
+	}
+	return one.Render(), nil
+}
+
+func (e *environments) picture(c call, r *slotRequest) (any, error) {
+	one, err := e.slot(r.Slot)
+	if err != nil {
+		return nil, err
+	}
+	return nil, drawPicture(c.memory.Pixels, e.config.Game, one.View())
+}
+
+func (e *environments) position(_ call, r *slotRequest) (any, error) {
+	one, err := e.slot(r.Slot)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkBegun(one); err != nil {
+		return nil, err
+	}
+	return one.View().Position(), nil
+}
+
+// macros lists the macro moves of a single environment.
+func (e *environments) macros(call, *none) (any, error) {
+	one := e.vector.Env(0)
+	if err := checkBegun(one); err != nil {
+		return nil, err
 	}
 	var tree macro.Tree
-	root := tree.Reset(e.View())
-	return macroMoves(e, &tree, &root, nil)
+	root := tree.Reset(one.View())
+	return macroMoves(one, &tree, &root, nil)
 }
 
 // checkBegun reports an environment that has never been reset, whose view is the zero value.
@@ -77,8 +111,19 @@ func actionsOf(e *env.Env, v engine.View, line []engine.Move) []int {
 	return actions
 }
 
-// solve decides the position of e. Unless the episode is over, a line that it gives wins in it.
-func solve(ctx context.Context, e *env.Env, r *request) (any, error) {
+type solveRequest struct {
+	Nodes      int  `json:"nodes"`
+	Thoughtful bool `json:"thoughtful"`
+	// MaxSteps, unless it is 0, is the step limit of a wrapper.
+	MaxSteps int `json:"max_steps"`
+}
+
+// solve decides the position of a single environment. Unless the episode is over, a line that it gives wins in it.
+func (e *environments) solve(c call, r *solveRequest) (any, error) {
+	return solve(c.ctx, e.vector.Env(0), r)
+}
+
+func solve(ctx context.Context, e *env.Env, r *solveRequest) (any, error) {
 	if e.KnowsUnseen() && !r.Thoughtful {
 		return nil, fmt.Errorf("the solver would see the order of %d unseen cards: ask it about env.resample(seed), "+
 			"or pass thoughtful=True for a result that is not fair play", e.View().Hidden())

@@ -71,8 +71,7 @@ func prepareChoices(ctx context.Context, game *engine.Game, _ int) (work, error)
 }
 
 func preparePolicy(ctx context.Context, game *engine.Game, workers int) (work, error) {
-	spaces := policynet.Spaces{Dense: env.NewDenseSpace(game), Version: env.DenseVersion, Actions: env.NewActionSpace(game)}
-	net, err := policynet.New(spaces, "piles", 32)
+	net, err := policynet.New(game, env.ObservationDense, "piles", 32)
 	if err != nil {
 		return nil, err
 	}
