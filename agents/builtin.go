@@ -11,7 +11,7 @@ import (
 // moves, so that an evaluation begun before the change is not finished after it. Rollout
 // plays by greedy, and the planner asks the solver, so each rises with the other.
 func init() {
-	const ppoVersion, valueVersion = 1, 2
+	const ppoVersion, valueVersion = 1, 3
 	if err := errors.Join(
 		Register("random", 1, openRandom),
 		Register("greedy", 1, openGreedy),
@@ -19,7 +19,7 @@ func init() {
 		Register("heuristic", 4, openHeuristic),
 		Register("ppo", ppoVersion, openPPO),
 		Register("value", valueVersion, openValue),
-		Register("planner", 7, openPlanner),
+		Register("planner", 8, openPlanner),
 
 		RegisterModel(value.AlgoSearch, valueVersion, playValue),
 		RegisterModel(value.AlgoTD, valueVersion, playValue),

@@ -25,7 +25,7 @@ type Factory struct {
 	// Options holds the value of each option, defaults included.
 	Options map[string]string
 	// Model describes the agent's network, if it has one.
-	Model *ModelInfo
+	Model *model.Info
 	// Mask, unless it is empty, is the mask that the agent chooses its moves under. Tables say so.
 	Mask env.Mask
 	// KeepsToUseful is set if the agent plays only moves that the useful mask allows, and has no
@@ -33,26 +33,4 @@ type Factory struct {
 	KeepsToUseful bool
 	// TestDeals is set if test deals went into its model or weights. Tables say so.
 	TestDeals bool
-}
-
-// ModelInfo says which network an agent plays with, and where it came from.
-type ModelInfo struct {
-	// Hash is the SHA-256 of the model file, in hexadecimal.
-	Hash string `json:"hash"`
-	// Algo is the training algorithm, such as "search", "td" or "ppo".
-	Algo string `json:"algo"`
-	// Deals, Split and Seed name the deals that it was trained on.
-	Deals string `json:"deals"`
-	Split string `json:"split"`
-	Seed  uint64 `json:"seed"`
-	// Seen is the model's record of those deals, if it has one.
-	Seen string `json:"-"`
-	// Teacher names the agent whose games began its training, if one did.
-	Teacher string `json:"teacher,omitempty"`
-	// Mask names the mask that a policy was trained under, if that is known.
-	Mask string `json:"mask,omitempty"`
-	// TrainedFor names the game that it was trained for, if it plays under other rules.
-	TrainedFor string `json:"trained_for,omitempty"`
-	// Init describes the model that its training started from, if one did.
-	Init *model.Ancestor `json:"init,omitempty"`
 }

@@ -40,9 +40,7 @@ func fromModel(game *engine.Game, m *model.Model, opts *Options) (Factory, error
 
 // Describe sets [Factory.Model] and [Factory.TestDeals] for an agent that plays game with m.
 func (f *Factory) Describe(m *model.Model, game *engine.Game) {
-	f.Model = &ModelInfo{
-		Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Seen: m.Seen, Teacher: m.Teacher, Mask: m.Mask, Init: m.Init,
-	}
+	f.Model = new(m.Info)
 	if m.CheckGame(game) != nil {
 		f.Model.TrainedFor = m.Game
 	}

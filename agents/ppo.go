@@ -44,16 +44,11 @@ func playPPO(game *engine.Game, m *model.Model, opts *Options) (Factory, error) 
 	}
 	actions, mask := env.NewActionSpace(game), opts.mask(trained)
 	net, err := policynet.Load(game, m)
-	f := Factory{Mask: mask, New: func() Agent {
+	return Factory{Mask: mask, New: func() Agent {
 		a := &ppo{net: net, network: policynet.NewBackend(net, 1), actions: actions, mask: mask, seen: map[uint64]bool{}}
 		a.Reset(0)
 		return a
-	}}
-	if mask != env.MaskUseful {
-		// The first release played every model under useful, and its runs must not go on under another.
-		f.Options = map[string]string{"mask": string(mask)}
-	}
-	return f, err
+	}}, err
 }
 
 func (a *ppo) Reset(seed uint64) {

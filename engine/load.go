@@ -2,7 +2,6 @@ package engine
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,20 +57,16 @@ func loadBuiltIn(name string) (*Game, error) {
 
 func parseRules(path string, text []byte) (*Game, error) {
 	rules := Rules{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))}
+	file, err := userfile.ParseTOML(path, text)
+	if err != nil {
+		return nil, err
+	}
 	// A later version may have keys that this one lacks: then the version is the fault.
-	if err := userfile.DecodeTOML(path, text, &rules); err != nil && rules.Version <= rulesVersion {
+	if err := file.Decode(&rules, nil); err != nil && rules.Version <= rulesVersion {
 		return nil, err
 	}
 	g, err := NewGame(rules)
-	if bad, ok := errors.AsType[*userfile.KeyError](err); ok {
-		if line := userfile.KeyLines(text)[bad.Key]; line > 0 {
-			path = fmt.Sprintf("%s:%d", path, line)
-		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return g, nil
+	return g, file.Place(err)
 }
 
 // builtIn holds the names of the built-in games by the hashes of their rules.

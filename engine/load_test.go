@@ -26,7 +26,7 @@ var rulesFaults = []struct{ text, want string }{
 	{edited("[", "[20, 20, 20, 20, "), "r.toml:2: piles: they take 120 cards, but the pack has 104"},
 	{edited("same-suit", "same-suite"), `r.toml:3: build: unknown value "same-suite"; did you mean "same-suit"?`},
 	{edited(`"same-suit"`, "same-suit"), "r.toml:3: "},
-	{edited(`fill = "any"`, ""), "r.toml: fill: missing; choose from none, king, any"},
+	{edited(`fill = "any"`, ""), "r.toml: fill: missing value; choose from none, king, any"},
 	{fortyThieves + "fill = \"king\"", "r.toml:5: "},
 	{fortyThieves + "redeals = 10", "r.toml:5: redeals: must be from 0 to 9, not 10"},
 	{fortyThieves + "run_moves = \"yes\"", "r.toml:5: run_moves: expected true or false, found a TOML string"},

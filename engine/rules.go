@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -129,16 +128,6 @@ var wordSpelling = strings.NewReplacer("_", "-", " ", "-", "color", "colour")
 
 // oneOf returns the valid word that value spells.
 func oneOf[T ~string](key string, value T, valid ...T) (T, error) {
-	word := T(wordSpelling.Replace(strings.ToLower(strings.TrimSpace(string(value)))))
-	if slices.Contains(valid, word) {
-		return word, nil
-	}
-	names := make([]string, len(valid))
-	for i, v := range valid {
-		names[i] = string(v)
-	}
-	if word == "" {
-		return "", userfile.InKey(key, errors.New("missing; choose from "+strings.Join(names, ", ")))
-	}
-	return "", userfile.InKey(key, suggest.Unknown("value", string(value), names))
+	word, err := suggest.OneOf("value", wordSpelling.Replace(strings.ToLower(strings.TrimSpace(string(value)))), valid...)
+	return word, userfile.InKey(key, err)
 }

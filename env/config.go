@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
@@ -27,7 +25,7 @@ const (
 )
 
 // ParseMask returns the mask of the given name.
-func ParseMask(name string) (Mask, error) { return parseName("mask", name, MaskUseful, MaskLegal) }
+func ParseMask(name string) (Mask, error) { return suggest.OneOf("mask", name, MaskUseful, MaskLegal) }
 
 // A Reward says what an environment pays for.
 type Reward string
@@ -46,18 +44,7 @@ const (
 
 // ParseReward returns the reward of the given name.
 func ParseReward(name string) (Reward, error) {
-	return parseName("reward", name, RewardCards, RewardWin, RewardShaped)
-}
-
-func parseName[T ~string](kind, name string, valid ...T) (T, error) {
-	if word := T(strings.ToLower(strings.TrimSpace(name))); slices.Contains(valid, word) {
-		return word, nil
-	}
-	names := make([]string, len(valid))
-	for i, v := range valid {
-		names[i] = string(v)
-	}
-	return "", suggest.Unknown(kind, name, names)
+	return suggest.OneOf("reward", name, RewardCards, RewardWin, RewardShaped)
 }
 
 // A Config describes an environment. Only Game is required.

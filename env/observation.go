@@ -1,5 +1,7 @@
 package env
 
+import "github.com/patience/patience/internal/suggest"
+
 // An Observation names a way to describe a position to a network.
 type Observation string
 
@@ -15,5 +17,5 @@ const (
 
 // ParseObservation returns the observation of the given name.
 func ParseObservation(name string) (Observation, error) {
-	return parseName("observation", name, ObservationDense, ObservationBuried, ObservationCards)
+	return suggest.OneOf("observation", name, ObservationDense, ObservationBuried, ObservationCards)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +14,6 @@ import (
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
-	"github.com/patience/patience/eval/internal/configs"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
 )
@@ -37,77 +38,112 @@ type Overrides struct {
 // it sets none. The config is a TOML file, or else the shipped one of that name; no
 // name is a config that sets nothing. docs/evaluation.md describes the keys.
 func LoadConfig(nameOrPath string, o Overrides) (suites []Suite, maxSteps int, err error) {
-	config := &configs.Config{}
+	config := &configFile{}
 	if nameOrPath != "" {
-		if config, err = configs.Load(nameOrPath); err != nil {
+		text, err := userfile.EvalConfigs.Read(nameOrPath)
+		if err == nil {
+			config, err = parseConfig(nameOrPath, text)
+		}
+		if err != nil {
 			return nil, 0, err
 		}
 	}
-	over := configs.Settings{Split: o.Split, Seed: o.Seed, Episodes: o.Episodes, Thoughtful: o.Thoughtful}
-	if len(o.Agents) > 0 {
-		over.Agents = o.Agents
-	}
-	if len(o.Deals) > 0 {
-		over.Deals = o.Deals
-	}
-	if config.MaxSteps != nil {
-		maxSteps = *config.MaxSteps
-	}
-	// Where no game was chosen, those are left out that the agents or the deals do not fit.
-	entries, chosen := config.Entries(o.Games, over)
-	ofUser := nameOrPath != "" && !configs.Shipped(nameOrPath)
+	games, chosen := config.choose(o.Games)
+	ofUser := nameOrPath != "" && !userfile.EvalConfigs.Has(nameOrPath)
+	own := written{game: len(o.Games) > 0 || ofUser && chosen, agents: len(o.Agents) > 0 || ofUser, deals: len(o.Deals) > 0 || ofUser}
 	var unfit error
-	for _, e := range entries {
-		more, err := openEntry(config, e, written{game: len(o.Games) > 0 || ofUser && chosen, agents: over.Agents != nil || ofUser, deals: over.Deals != nil || ofUser})
+	for _, layers := range games {
+		s, game, err := config.settingsOf(append(layers, o.layers()...)...)
+		if err != nil {
+			return nil, 0, err
+		}
+		// The flag caps what the config gives to single agents.
+		maps.DeleteFunc(s.EpisodesFor, func(_ string, n int) bool { return o.Episodes != nil && n >= s.Episodes })
+		// Where no game was chosen, those are left out that the agents or the deals do not fit.
+		more, err := config.open(game, s, own)
 		if _, unusable := errors.AsType[userfile.UnusableError](err); unusable || err != nil && chosen {
-			return nil, maxSteps, err
+			return nil, config.maxSteps, err
 		}
 		suites, unfit = append(suites, more...), cmp.Or(unfit, err)
 	}
 	if len(suites) == 0 {
-		return nil, maxSteps, unfit
+		return nil, config.maxSteps, unfit
 	}
-	return suites, maxSteps, nil
+	return suites, config.maxSteps, nil
 }
 
-// written says which names of an entry a user wrote, and so may have meant as files.
+// layers returns the keys that the overrides set.
+func (o Overrides) layers() userfile.Layers {
+	values := userfile.Table{}
+	for key, value := range map[string]any{
+		"agents": o.Agents, "deals": o.Deals, "split": o.Split, "seed": o.Seed, "episodes": o.Episodes, "thoughtful": o.Thoughtful,
+	} {
+		if v := reflect.ValueOf(value); !v.IsZero() && (v.Kind() != reflect.Slice || v.Len() > 0) {
+			values[key] = reflect.Indirect(v).Interface()
+		}
+	}
+	return userfile.Overrides(values)
+}
+
+// choose returns the layers of each game to play. Those that are named replace the config's own, and keep
+// the settings that it has for them. Where neither has any, they are the built-in games, and chosen is false.
+func (c *configFile) choose(named []string) (games []userfile.Layers, chosen bool) {
+	chosen = len(named)+len(c.Games) > 0
+	if !chosen {
+		named = engine.Games()
+	}
+	for _, name := range named {
+		for _, table := range c.GamesNamed(name) {
+			layers := userfile.Layers{table}
+			if table.Empty() || userfile.Bare(name) != name {
+				layers = append(layers, userfile.Overrides(userfile.Table{"game": name})...)
+			}
+			games = append(games, layers)
+		}
+	}
+	for i := 0; len(named) == 0 && i < len(c.Games); i++ {
+		games = append(games, userfile.Layers{c.Games[i]})
+	}
+	return games, chosen
+}
+
+// written says which names of a game's settings a user wrote, and so may have meant as files.
 type written struct{ game, agents, deals bool }
 
-// openEntry returns a game's suites, one for each deal source.
-func openEntry(config *configs.Config, e configs.Entry, own written) (suites []Suite, err error) {
-	suite := Suite{Split: e.Split, Seed: e.Seed, Episodes: e.Episodes, EpisodesFor: map[string]int{}, Labels: map[string]string{}}
-	if suite.Game, err = userfile.OpenNamed(e.Game, own.game, engine.Load); err != nil {
-		return nil, config.Place(e.Game, err)
+// open returns a game's suites, one for each deal source.
+func (c *configFile) open(game string, s settings, own written) (suites []Suite, err error) {
+	suite := Suite{Split: s.Split, Seed: s.Seed, Episodes: s.Episodes, EpisodesFor: map[string]int{}, Labels: map[string]string{}}
+	if suite.Game, err = userfile.OpenNamed(game, own.game, engine.Load); err != nil {
+		return nil, c.place(game, err)
 	}
-	if e.Agents == nil {
-		e.Agents, own.agents = baselines(suite.Game), false
+	specs, _ := names(s.Agents)
+	sources, _ := names(s.Deals)
+	if specs == nil {
+		specs, own.agents = baselines(suite.Game), false
 	}
-	for _, spec := range e.Agents {
-		name, err := suite.addAgent(spec, own.agents, e.Thoughtful)
+	for _, spec := range specs {
+		name, err := suite.addAgent(spec, own.agents, s.Thoughtful)
 		if err != nil {
-			return nil, config.Place(spec, err)
+			return nil, c.place(spec, err)
 		}
-		if n, ok := e.EpisodesFor[spec]; ok {
+		if n, ok := s.EpisodesFor[spec]; ok {
 			suite.EpisodesFor[name] = n
 		}
-		if label, ok := e.Labels[spec]; ok {
+		if label, ok := s.Labels[spec]; ok {
 			suite.Labels[name] = label
 		}
 	}
-	if e.Deals == nil {
-		e.Deals, own.deals = []string{"shuffled"}, false
+	if sources == nil {
+		sources, own.deals = []string{"shuffled"}, false
 	}
-	for _, suite.Deals = range e.Deals {
+	for _, suite.Deals = range sources {
 		if err := suite.openAhead(own.deals); err != nil {
-			return nil, config.Place(suite.Deals, err)
+			return nil, c.place(suite.Deals, err)
 		}
 		suites = append(suites, suite)
 	}
 	return suites, nil
 }
-
-// IsShippedConfig reports whether an evaluation config of that name is built in.
-func IsShippedConfig(name string) bool { return configs.Shipped(name) }
 
 // addAgent adds the agent of a spec, which a user wrote or else is ours, and returns its name in
 // the suite. Beside those of [agents.Open] there are "solver" and "solver:nodes=N".

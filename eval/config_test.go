@@ -110,7 +110,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 }
 
 func TestShippedConfigsOpen(t *testing.T) {
-	names, _ := userfile.Shelf{"eval/*.toml"}.List()
+	names, _ := userfile.EvalConfigs.List()
 	for _, name := range names {
 		if _, _, err := LoadConfig(name, Overrides{}); err != nil {
 			t.Errorf("%s: %v", name, err)

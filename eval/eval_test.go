@@ -23,6 +23,7 @@ import (
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/model"
 )
 
 func must[T any](v T, err error) T {
@@ -240,7 +241,7 @@ func TestAFolderHasOneWriter(t *testing.T) {
 	_, err := eval.Run(t.Context(), suites, eval.Options{Out: dir})
 	wantError(t, err, "already holds a run")
 
-	suites[0].Agents[0].Model = &agents.ModelInfo{Hash: "abc"}
+	suites[0].Agents[0].Model = &model.Info{Hash: "abc"}
 	_, err = eval.Run(t.Context(), suites, eval.Options{Out: dir, Resume: true})
 	wantError(t, err, "in that run the model of greedy on thieves-of-egypt is none, not abc")
 }
@@ -344,7 +345,7 @@ func TestImportedGamesMakeTheSameRun(t *testing.T) {
 func TestNotes(t *testing.T) {
 	shuffled, built := suite("thirty-nine-steps", 1, "greedy"), suite("thirty-nine-steps", 1, "greedy")
 	built.Deals = "winnable"
-	built.Agents[0].Model = &agents.ModelInfo{Deals: "winnable:easy", Split: "test", Teacher: "heuristic"}
+	built.Agents[0].Model = &model.Info{Deals: "winnable:easy", Split: "test", Teacher: "heuristic"}
 	result := must(eval.Run(t.Context(), []eval.Suite{shuffled, built, suite("thieves-of-egypt", 1, "greedy")}, eval.Options{}))
 	wantError(t, errors.New(strings.Join(result.Notes, "\n")),
 		"^.*lost at the deal.*\n.*not the game's win rate.\n.*began with the games of heuristic.\nWarning: greedy may have been trained on 1 of these 1 deals.*$")

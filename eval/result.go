@@ -42,10 +42,6 @@ type Row struct {
 	// Thoughtful is set if the agent saw the stock's order, as the Solver does. Only
 	// the solver's row is a bound: another agent may play worse for what it saw.
 	Thoughtful, Solver bool
-	// Bound equals Thoughtful.
-	//
-	// Deprecated: Use Thoughtful, or Solver for the row that is a bound.
-	Bound bool
 	// Winnable counts the agent's deals that the solver tried and that it or any
 	// agent won, and WinnableWon those of them that this agent won.
 	Winnable, WinnableWon int

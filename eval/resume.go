@@ -13,7 +13,7 @@ import (
 func SuitesOf(run *runs.Run) ([]Suite, error) {
 	suites := make([]Suite, len(run.Suites))
 	for i, s := range run.Suites {
-		if s.SourceKind() == deals.KindCustom {
+		if s.Kind == deals.KindCustom {
 			return nil, fmt.Errorf("%s: cannot resume: only the program that made the deals of %s can deal them", run.Dir, s.Deals)
 		}
 		suites[i] = Suite{

@@ -119,11 +119,8 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 	}
 	for _, f := range s.Agents {
 		a := runs.Agent{Spec: f.Name, PlayVersion: cmp.Or(f.Version, 1), Seed: f.Seed, Thoughtful: f.Thoughtful, Options: f.Options, Mask: string(f.Mask), TestDeals: f.TestDeals}
-		if m := f.Model; m != nil {
-			a.Model = &runs.Model{
-				Hash: m.Hash, Algo: m.Algo, Deals: m.Deals, Split: m.Split, Seed: m.Seed, Teacher: m.Teacher, Mask: m.Mask,
-				RecordsDeals: m.Seen != "", TrainedFor: m.TrainedFor, Init: m.Init,
-			}
+		if f.Model != nil {
+			a.Model = f.Model.Summary("")
 		}
 		d.Agents = append(d.Agents, a)
 	}

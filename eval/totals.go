@@ -121,7 +121,7 @@ func (t *totals) result() *Result {
 				Episodes: s.episodes, Wins: s.wins, WinRate: float64(s.wins) / n,
 				MeanCards: float64(s.cards) / n, MeanSteps: float64(s.steps) / n,
 				MsPerEpisode: float64(s.elapsed) / float64(time.Millisecond) / n,
-				Thoughtful:   agent.Thoughtful, Bound: agent.Thoughtful, Solver: agent.Solver,
+				Thoughtful:   agent.Thoughtful, Solver: agent.Solver,
 				Winnable: s.winnable, WinnableWon: s.winnableWon, Unwinnable: s.unwinnable, Census: t.census[i].Census(j),
 				Gain: gainOf(s.gain),
 			}

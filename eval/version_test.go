@@ -1,6 +1,7 @@
 package eval_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -45,4 +46,19 @@ func TestAManifestWithoutVersionsHasVersionOne(t *testing.T) {
 	must(eval.Run(t.Context(), versioned(1), opts))
 	_, err := eval.Run(t.Context(), versioned(2), opts)
 	wantError(t, err, "the version of mine .* is 1, not 2")
+}
+
+func TestOnlyANetworkInFloatsIsHeldToItsKernels(t *testing.T) {
+	for spec, held := range map[string]bool{"solver:nodes=100": false, "value": false, "ppo": true} {
+		suites, _, err := eval.LoadConfig("", eval.Overrides{Games: []string{"thirty-nine-steps-mini"}, Agents: []string{spec}, Episodes: new(2)})
+		must(0, err)
+		opts := eval.Options{Out: t.TempDir(), Resume: true}
+		must(eval.Run(t.Context(), suites, opts))
+		path := filepath.Join(opts.Out, "manifest.json")
+		other := regexp.MustCompile(`"kernels": "\w+"`).ReplaceAll(must(os.ReadFile(path)), []byte(`"kernels": "other"`))
+		must(0, os.WriteFile(path, other, 0o644))
+		if _, err := eval.Run(t.Context(), suites, opts); errors.Is(err, runs.ErrOtherSettings) != held || err != nil && !held {
+			t.Errorf("resuming %s on other kernels gave %v", spec, err)
+		}
+	}
 }

@@ -15,36 +15,6 @@ import (
 type Model struct {
 	Info
 	Tensors []Tensor
-	// Hash is the SHA-256, in hexadecimal, of the file that the model was read from.
-	Hash string
-}
-
-// Info is a model's metadata.
-type Info struct {
-	Game      string // the game's name
-	RulesHash string // as engine.Game.Hash gives it
-	Algo      string // the training algorithm, such as "search", "td" or "ppo"
-	Arch      string // the network's architecture; its sizes follow from the tensors
-	Features  int    // the version of the features or observation that it reads
-
-	// Deals, Split, Seed and Steps say what it was trained on, and for how long.
-	Deals string
-	Split string
-	Seed  uint64
-	Steps int64
-	// Pool, unless it is 0, says that it was trained on only the first so many of those deals.
-	Pool int
-	// TestDeals is set if it, an ancestor or a teacher learned from test deals, or was chosen on them.
-	TestDeals bool
-	// Seen is the record of its training deals, by which an evaluation counts those that it plays
-	// too. Those of its ancestors are in it. It is JSON, and the first release's models have none.
-	Seen string
-	// Teacher names the agent whose games began its training, if one did.
-	Teacher string
-	// Mask names the mask that a policy was trained under. The first release's models do not say.
-	Mask string
-	// Init describes the model whose weights its training started from, if one did.
-	Init *Ancestor
 }
 
 // A Tensor is a named array in row-major order.

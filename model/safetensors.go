@@ -13,7 +13,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -26,36 +25,14 @@ const (
 	floatSize   = 4
 )
 
-// The version of our metadata, and the limits in bytes on a file and its header.
+// The limits in bytes on a file and its header.
 const (
-	formatVersion = 1
-	maxFile       = 256 << 20
-	maxHeader     = 64 << 20 // room for the hashes of the largest file of deals
+	maxFile   = 256 << 20
+	maxHeader = 64 << 20 // room for the hashes of the largest file of deals
 )
 
 // blankSum stands in the header while the checksum of the whole file is taken.
 var blankSum = strings.Repeat("0", 2*sha256.Size)
-
-// metadata is an Info as the header holds it: safetensors allows only strings.
-type metadata struct {
-	Version   string `json:"patience_model"`
-	Sum       string `json:"checksum"`
-	Game      string `json:"game"`
-	RulesHash string `json:"rules_hash"`
-	Algo      string `json:"algo"`
-	Arch      string `json:"arch"`
-	Features  int    `json:"features,string"`
-	Deals     string `json:"deals"`
-	Split     string `json:"split"`
-	Seed      uint64 `json:"seed,string"`
-	Steps     int64  `json:"steps,string"`
-	Pool      int    `json:"pool,string,omitempty"`
-	TestDeals bool   `json:"test_deals,string,omitempty"`
-	Seen      string `json:"seen,omitempty"`
-	Teacher   string `json:"teacher,omitempty"`
-	Mask      string `json:"mask,omitempty"`
-	Init      string `json:"init,omitempty"` // JSON
-}
 
 // An entry is the header's description of one tensor.
 type entry struct {
@@ -69,18 +46,9 @@ func (m *Model) Encode() ([]byte, error) {
 	if err := m.checkFinite(); err != nil {
 		return nil, err
 	}
-	meta := metadata{
-		Version: strconv.Itoa(formatVersion), Sum: blankSum,
-		Game: m.Game, RulesHash: m.RulesHash, Algo: m.Algo, Arch: m.Arch, Features: m.Features,
-		Deals: m.Deals, Split: m.Split, Seed: m.Seed, Steps: m.Steps, Seen: m.Seen, Teacher: m.Teacher, Mask: m.Mask,
-		Pool: m.Pool, TestDeals: m.TestDeals,
-	}
-	if m.Init != nil {
-		text, err := json.Marshal(m.Init)
-		if err != nil {
-			return nil, err
-		}
-		meta.Init = string(text)
+	meta, err := encodeMetadata(&m.Info)
+	if err != nil {
+		return nil, err
 	}
 	header := map[string]any{metadataKey: meta}
 	var end int64
@@ -144,7 +112,7 @@ func Decode(file []byte) (*Model, error) {
 	if err := json.Unmarshal(text, &header); err != nil {
 		return nil, fmt.Errorf("the header is damaged: %w", err)
 	}
-	meta, err := decodeMetadata(header[metadataKey])
+	info, sum, err := decodeMetadata(header[metadataKey])
 	if err != nil {
 		return nil, err
 	}
@@ -153,41 +121,16 @@ func Decode(file []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if at := findSum(file, meta.Sum); at < 0 || checksum(file, at) != meta.Sum {
+	if at := findSum(file, sum); at < 0 || checksum(file, at) != sum {
 		return nil, errors.New("the checksum does not match: the file was altered or damaged")
 	}
 
-	hash := sha256.Sum256(file)
-	m := &Model{Tensors: tensors, Hash: hex.EncodeToString(hash[:]), Info: Info{
-		Game: meta.Game, RulesHash: meta.RulesHash, Algo: meta.Algo, Arch: meta.Arch, Features: meta.Features,
-		Deals: meta.Deals, Split: meta.Split, Seed: meta.Seed, Steps: meta.Steps, Seen: meta.Seen, Teacher: meta.Teacher, Mask: meta.Mask,
-		Pool: meta.Pool, TestDeals: meta.TestDeals,
-	}}
-	if err := json.Unmarshal([]byte(cmp.Or(meta.Init, "null")), &m.Init); err != nil {
-		return nil, fmt.Errorf("the metadata's init is damaged: %w", err)
-	}
+	info.Hash = fmt.Sprintf("%x", sha256.Sum256(file))
+	m := &Model{info, tensors}
 	if err := m.checkFinite(); err != nil {
 		return nil, err
 	}
 	return m, nil
-}
-
-func decodeMetadata(text json.RawMessage) (metadata, error) {
-	// The version is judged first, since another version's fields may not decode.
-	var meta metadata
-	var fields map[string]string
-	_ = json.Unmarshal(text, &fields) // a version that does not decode is missing
-	switch version := fields["patience_model"]; version {
-	case strconv.Itoa(formatVersion):
-	case "":
-		return meta, errors.New("a safetensors file, but not a Patience model: its metadata has no patience_model")
-	default:
-		return meta, fmt.Errorf("the model has format version %.20q, and this build reads version %d", version, formatVersion)
-	}
-	if err := json.Unmarshal(text, &meta); err != nil {
-		return meta, fmt.Errorf("the metadata is damaged: %w", err)
-	}
-	return meta, nil
 }
 
 // decodeTensors returns the tensors in the order of their data, which they must fill.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/patience/patience/agents/value"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/internal/registry"
 	"github.com/patience/patience/train/internal/ppo"
@@ -21,7 +22,12 @@ type algorithm struct {
 }
 
 // An algorithm's name is also that of its table, so it cannot be another key of a config.
-var algorithms = registry.Registry[algorithm]{Kind: "algorithm", Reserved: append(commonKeys(), gamesKey, seedsKey, sweepKey)}
+var algorithms = registry.Registry[algorithm]{Kind: "algorithm", Reserved: reservedKeys()}
+
+func reservedKeys() []string {
+	keys, _ := userfile.FieldKeys(reflect.TypeFor[common]())
+	return append(keys, userfile.GamesKey, seedsKey, sweepKey)
+}
 
 func init() {
 	if err := errors.Join(

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
-	"strings"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
@@ -38,8 +36,8 @@ type config struct {
 	common
 	// tables holds each algorithm's settings by its name; once settled, only those of Algo.
 	tables map[string]learn.Config
-	// entry is the index of its [[games]] table in the file, if it has one.
-	entry int
+	// layers are the keys that were set over the defaults.
+	layers userfile.Layers
 	// written holds the keys that the user has set, and so may have meant as files.
 	written func(key string) bool
 	// parent is the model that Init names.
@@ -153,13 +151,10 @@ func (c *config) chooseAlgorithm() error {
 	return userfile.InKey(c.Algo, c.tables[c.Algo].Check())
 }
 
-func oneOf(key string, value *string, valid ...string) error {
-	word := strings.ToLower(strings.TrimSpace(*value))
-	if !slices.Contains(valid, word) {
-		return userfile.InKey(key, suggest.Unknown("value", *value, valid))
-	}
-	*value = word
-	return nil
+// oneOf puts a key's value in the spelling of the valid word that it is.
+func oneOf(key string, value *string, valid ...string) (err error) {
+	*value, err = suggest.OneOf("value", *value, valid...)
+	return userfile.InKey(key, err)
 }
 
 func (c *config) loadGame() (*engine.Game, error) {

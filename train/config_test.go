@@ -37,12 +37,20 @@ game = "thirty-nine-steps"
 deals = "winnable"
 `
 
-var allFields = cmp.Options{cmp.AllowUnexported(config{}), cmpopts.IgnoreFields(config{}, "entry", "written")}
+var allFields = cmp.Options{cmp.AllowUnexported(config{}), cmpopts.IgnoreFields(config{}, "layers", "written")}
 
 func tdOf(c *config) *td.Config { return c.tables["td"].(*td.Config) }
 
 func resolve(text string, overrides map[string]any) ([]config, error) {
-	return configFile{name: "c.toml", text: []byte(text), overrides: overrides}.resolve(defaults)
+	return resolveOver(defaults, "c.toml", []byte(text), overrides)
+}
+
+func resolveOver(base func() config, name string, text []byte, overrides map[string]any) ([]config, error) {
+	f, err := parseConfig(name, text)
+	if err := errors.Join(err, f.override(overrides)); err != nil {
+		return nil, err
+	}
+	return f.resolve(base)
 }
 
 func TestSettingsLieInLayers(t *testing.T) {
@@ -138,14 +146,14 @@ func TestShippedConfigsAreRepeatable(t *testing.T) {
 	files, err := fs.Glob(configs.FS, "train/*.toml")
 	must(t, err)
 	for _, file := range append(files, "quickstart.toml") {
-		text, err := readConfig(strings.TrimSuffix(path.Base(file), ".toml"))
+		f, err := readConfig(strings.TrimSuffix(path.Base(file), ".toml"))
 		must(t, err)
 		// The default build refuses the torch back end.
-		list, err := configFile{name: file, text: text, overrides: map[string]any{"ppo.backend": "go"}}.resolve(func() config {
+		list, err := resolveOver(func() config {
 			c := defaults()
 			c.Workers, c.Minutes = 0, 1
 			return c
-		})
+		}, file, f.text, map[string]any{"ppo.backend": "go"})
 		must(t, err)
 		for _, c := range list {
 			if _, err := openJob(c); err != nil || c.StepBudget == 0 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/dealmix"
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 // dealsText returns the value of the key deals as text: a source's name as it is,
@@ -23,7 +24,7 @@ func dealsText(value any) (string, error) {
 			return v, nil
 		}
 		spec, err = dealmix.Parse(v)
-	case tomlTable:
+	case userfile.Table:
 		spec, err = mixOfTable(v)
 	default:
 		err = errors.New("expected a source's name in quotes, or a mix such as { screened = 3, winnable = 1 }")
@@ -37,7 +38,7 @@ func isMix(text string) bool {
 	return err != nil && strings.Contains(text, "=")
 }
 
-func mixOfTable(weights tomlTable) (dealmix.Spec, error) {
+func mixOfTable(weights userfile.Table) (dealmix.Spec, error) {
 	var parts []dealmix.Part
 	for _, source := range slices.Sorted(maps.Keys(weights)) {
 		part := dealmix.Part{Source: strings.TrimSpace(source)}
@@ -46,7 +47,7 @@ func mixOfTable(weights tomlTable) (dealmix.Spec, error) {
 			part.Weight = float64(weight)
 		case float64:
 			part.Weight = weight
-		case tomlTable: // TOML reads a.jsonl = 1 as a table a
+		case userfile.Table: // TOML reads a.jsonl = 1 as a table a
 			return nil, fmt.Errorf("the name that begins with %.64q holds a dot, so it needs quotes", source)
 		default:
 			return nil, fmt.Errorf("the weight of %.64q must be a number, without quotes", source)

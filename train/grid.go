@@ -40,7 +40,7 @@ type grid struct {
 // A setting is one value for each of the keys that are swept.
 type setting struct {
 	name   string // as in "ppo.learning_rate=0.001 ppo.mask=legal"
-	values tomlTable
+	values userfile.Table
 	jobs   []*job     // one for each game, with the config's own seed
 	inputs [][]string // of each job, as the sweep began
 	config []byte     // what its runs are trained by
@@ -48,29 +48,30 @@ type setting struct {
 
 // readGrid opens the config of the sweep that dir holds, or is to hold.
 func readGrid(nameOrPath, dir string) (*grid, error) {
-	g := &grid{configFile: configFile{name: nameOrPath, sweep: true, ours: shelf.Has(nameOrPath)}}
-	var err error
-	if g.text, err = readConfig(nameOrPath); err != nil {
+	file, err := readConfig(nameOrPath)
+	if err != nil {
 		return nil, err
 	}
-	doc := fileDocument()
-	if err := userfile.DecodeTOML(g.name, g.text, doc.Interface()); err != nil {
+	g, top := &grid{configFile: file}, defaults()
+	var swept userfile.Table
+	g.sweep = map[string]any{seedsKey: &g.seeds, sweepKey: &swept, userfile.GamesKey: new(any)}
+	if err := top.decode(g.Top, g.sweep); err != nil {
 		return nil, err
 	}
-	g.seeds = doc.Elem().FieldByName("Seeds").Interface().([]uint64)
+	g.sweep = map[string]any{seedsKey: new(any), sweepKey: new(any)}
 	axes := map[string][]any{}
-	if err := cmp.Or(g.checkSeeds(), addAxes(axes, "", doc.Elem().FieldByName("Sweep").Interface().(tomlTable))); err != nil {
-		return nil, g.locate(err)
+	if err := cmp.Or(g.checkSeeds(), addAxes(axes, "", swept)); err != nil {
+		return nil, g.Top.Place(err)
 	}
 	if g.seeds == nil && len(axes) == 0 {
 		return nil, fmt.Errorf("%s: has neither seeds = [...] nor a [sweep] table; for one run, use patience train", g.name)
 	}
 	if g.seeds == nil {
-		g.seeds = []uint64{commonOf(doc.Elem()).Seed}
+		g.seeds = []uint64{top.Seed}
 	}
 	points, err := cross(axes)
 	if err != nil {
-		return nil, g.locate(err)
+		return nil, g.Top.Place(err)
 	}
 	if n := len(points) * len(g.seeds); n > maxRuns {
 		return nil, fmt.Errorf("%s: the settings and seeds make %d runs, over the limit of %d", g.name, n, maxRuns)
@@ -97,10 +98,10 @@ func (g *grid) checkSeeds() error {
 }
 
 // addAxes adds the values of each key of the sweep's table. A key with a dot may have quotes or not.
-func addAxes(axes map[string][]any, prefix string, t tomlTable) error {
+func addAxes(axes map[string][]any, prefix string, t userfile.Table) error {
 	for _, name := range slices.Sorted(maps.Keys(t)) {
 		key := prefix + strings.ToLower(name)
-		if inner, ok := t[name].(tomlTable); ok {
+		if inner, ok := t[name].(userfile.Table); ok {
 			if err := addAxes(axes, key+".", inner); err != nil {
 				return err
 			}
@@ -130,14 +131,14 @@ func addAxes(axes map[string][]any, prefix string, t tomlTable) error {
 
 // cross returns every choice of one value for each key. Where the algorithm is swept, a key of
 // one algorithm multiplies only that one's settings.
-func cross(axes map[string][]any) ([]tomlTable, error) {
+func cross(axes map[string][]any) ([]userfile.Table, error) {
 	keys := slices.Sorted(maps.Keys(axes))
 	if i := slices.Index(keys, "algo"); i > 0 {
 		keys[0], keys[i] = keys[i], keys[0]
 	}
-	points := []tomlTable{{}}
+	points := []userfile.Table{{}}
 	for _, key := range keys {
-		var next []tomlTable
+		var next []userfile.Table
 		owner, _, _ := strings.Cut(key, ".")
 		for _, point := range points {
 			if algo, swept := point["algo"].(string); swept && !strings.EqualFold(algo, owner) && slices.Contains(Algorithms(), owner) {
@@ -151,7 +152,7 @@ func cross(axes map[string][]any) ([]tomlTable, error) {
 				next[len(next)-1][key] = value
 			}
 		}
-		if points = next; !slices.ContainsFunc(points, func(point tomlTable) bool { return point[key] != nil }) {
+		if points = next; !slices.ContainsFunc(points, func(point userfile.Table) bool { return point[key] != nil }) {
 			return nil, userfile.InKey(sweepKey+"."+key, fmt.Errorf("applies to algorithm %s, which is not among those swept", owner))
 		}
 	}
@@ -159,14 +160,14 @@ func cross(axes map[string][]any) ([]tomlTable, error) {
 }
 
 // add opens all that a setting names, so that a fault in the last is found before the first is trained.
-func (g *grid) add(values tomlTable, dir string) error {
+func (g *grid) add(values userfile.Table, dir string) error {
 	file := g.configFile
-	file.overrides = values
-	s, err := g.newSetting(file)
+	file.overrides = userfile.Overrides(values)
+	s, err := g.newSetting(file, values)
 	if err != nil || slices.ContainsFunc(s.jobs, func(j *job) bool { return j.parent != nil }) && !s.isStored(dir) {
 		// A setting that is stored with the default game and deals, and not its parent's, keeps them.
 		file.defaultDeals = true
-		if old, bad := g.newSetting(file); bad == nil && old.isStored(dir) {
+		if old, bad := g.newSetting(file, values); bad == nil && old.isStored(dir) {
 			s, err = old, nil
 		}
 	}
@@ -175,10 +176,10 @@ func (g *grid) add(values tomlTable, dir string) error {
 	}
 	for _, other := range g.settings {
 		if !slices.EqualFunc(s.jobs, other.jobs, func(a, b *job) bool { return a.game.Hash() == b.game.Hash() }) {
-			return g.locate(userfile.InKey(sweepKey, fmt.Errorf("%s and %s would train on different games, since each takes its parent's; set game", other.name, s.name)))
+			return g.Top.Place(userfile.InKey(sweepKey, fmt.Errorf("%s and %s would train on different games, since each takes its parent's; set game", other.name, s.name)))
 		}
 		if bytes.Equal(s.config, other.config) || s.folder() == other.folder() {
-			return g.locate(userfile.InKey(sweepKey, fmt.Errorf("%s and %s are the same setting", other.name, s.name)))
+			return g.Top.Place(userfile.InKey(sweepKey, fmt.Errorf("%s and %s are the same setting", other.name, s.name)))
 		}
 	}
 	g.settings = append(g.settings, s)
@@ -186,19 +187,19 @@ func (g *grid) add(values tomlTable, dir string) error {
 }
 
 // newSetting returns the setting whose values are the file's overrides.
-func (g *grid) newSetting(file configFile) (*setting, error) {
+func (g *grid) newSetting(file configFile, values userfile.Table) (*setting, error) {
 	// Runs go side by side, and one worker each gives the same models on any number of cores.
 	list, err := file.resolve(func() config {
 		c := defaults()
 		c.Workers = 1
 		return c
 	})
-	s := &setting{name: valueText(file.overrides), values: file.overrides}
+	s := &setting{name: valueText(values), values: values}
 	if err == nil {
 		s.jobs, err = file.open(list)
 	}
 	if bad, ok := errors.AsType[*OverrideError](err); ok {
-		return nil, g.locate(userfile.InKey(sweepKey+"."+bad.Key, bad.Err))
+		return nil, g.Top.Place(userfile.InKey(sweepKey+"."+bad.Key, bad.Err))
 	} else if err != nil {
 		return nil, err
 	}
@@ -225,24 +226,16 @@ func (s *setting) isStored(dir string) bool {
 	return bytes.Equal(stored, s.config)
 }
 
-// locate puts the file, and the line of the key, before a fault in a key.
-func (g *grid) locate(err error) error {
-	if bad, ok := errors.AsType[*userfile.KeyError](err); ok {
-		return fmt.Errorf("%s:%d: %w", g.name, max(userfile.KeyLines(g.text)[bad.Key], 1), err)
-	}
-	return err
-}
-
 // valueText words a value without quotes, and a table as its keys and values.
 func valueText(value any) string {
-	t, ok := value.(tomlTable)
+	t, ok := value.(userfile.Table)
 	if !ok {
 		return cmp.Or(fmt.Sprint(value), "none")
 	}
 	var parts []string
 	for _, key := range slices.Sorted(maps.Keys(t)) {
 		text := valueText(t[key])
-		if _, ok := t[key].(tomlTable); ok {
+		if _, ok := t[key].(userfile.Table); ok {
 			text = "{" + text + "}"
 		}
 		parts = append(parts, key+"="+text)

@@ -24,16 +24,16 @@ import (
 // An inheritance is what a run's models have from the one that it started from. The checkpoint
 // holds it, so that a run goes on when that model has moved, or a later release ships another.
 type inheritance struct {
-	Init    *model.Ancestor `json:"init,omitempty"`
-	Seen    string          `json:"seen,omitempty"`
-	Teacher string          `json:"teacher,omitempty"`
+	Init    *model.Info `json:"init,omitempty"`
+	Seen    string      `json:"seen,omitempty"`
+	Teacher string      `json:"teacher,omitempty"`
 }
 
 func (j *job) inheritance() inheritance {
 	if j.parent == nil {
 		return inheritance{}
 	}
-	return inheritance{j.parent.AsAncestor(userfile.Bare(j.Init)), j.parent.Seen, j.parent.Teacher}
+	return inheritance{j.parent.Summary(userfile.Bare(j.Init)), j.parent.Seen, j.parent.Teacher}
 }
 
 // An heir is an algorithm's settings, some of which must suit the model that training starts from.
@@ -42,14 +42,15 @@ type heir interface {
 	Inherit(m *model.Model)
 }
 
-// inherit reads the model that the key init of given names, and makes c's defaults follow it: the
-// algorithm, the network's settings, the game and the deals. Sets says which keys the config has.
-func (c *config) inherit(given *config, f configFile, sets func(key string) bool) error {
-	game, err := given.loadGame()
+// inherit reads the model that c's layers name as init, and makes its defaults follow that: the
+// algorithm, the network's settings, the game and the deals.
+func (c *config) inherit(f configFile) error {
+	c.Init, c.Game = c.layers.Text("init"), cmp.Or(c.layers.Text("game"), c.Game)
+	game, err := c.loadGame()
 	if err != nil {
 		return err
 	}
-	m, stored, err := given.readParent(game, f.resumed)
+	m, stored, err := c.readParent(game, f.resumed)
 	if err != nil {
 		return userfile.InKey("init", err)
 	}
@@ -61,15 +62,15 @@ func (c *config) inherit(given *config, f configFile, sets func(key string) bool
 		return nil
 	}
 	if m.CheckGame(game) != nil {
-		if sets("game") {
+		if c.layers.Sets("game") {
 			return nil // the deals of other rules are not this game's
 		}
 		rules, _ := stored["game"].(string)
 		if c.Game = gameOf(m, m.Game, rules); c.Game == "" {
-			return userfile.InKey("init", fmt.Errorf("%s was trained on the rules of %s; give their file, or another game, with --game", given.Init, m.Game))
+			return userfile.InKey("init", fmt.Errorf("%s was trained on the rules of %s; give their file, or another game, with --game", c.Init, m.Game))
 		}
 	}
-	if sets("deals") || m.Deals == "" {
+	if c.layers.Sets("deals") || m.Deals == "" {
 		return nil
 	}
 	pool, _ := stored["pool"].(int64)
@@ -106,7 +107,7 @@ func gameOf(m *model.Model, specs ...string) string {
 
 // readParent returns the model that the key init names, and the config of its run if that is at
 // hand. If the run has begun in the folder resumed, one of its own models stands in for that.
-func (c *config) readParent(game *engine.Game, resumed string) (m *model.Model, stored tomlTable, err error) {
+func (c *config) readParent(game *engine.Game, resumed string) (m *model.Model, stored userfile.Table, err error) {
 	if resumed != "" {
 		for _, dir := range []string{resumed, filepath.Join(resumed, trainrun.GameFolder(game.Name()))} {
 			if saved, err := readCheckpoint(filepath.Join(dir, trainrun.CheckpointFile)); err == nil {

@@ -17,18 +17,19 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/eval/compare"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
 )
 
 // tiny returns the overrides of a run of a moment on mini, with more on top.
-func tiny(more tomlTable) tomlTable {
-	all := tomlTable{"game": mini, "steps": 1, "workers": 1, "validation.episodes": 0, "test.episodes": 0}
+func tiny(more userfile.Table) userfile.Table {
+	all := userfile.Table{"game": mini, "steps": 1, "workers": 1, "validation.episodes": 0, "test.episodes": 0}
 	maps.Copy(all, more)
 	return all
 }
 
-func trained(t *testing.T, dir string, overrides tomlTable) *model.Model {
+func trained(t *testing.T, dir string, overrides userfile.Table) *model.Model {
 	t.Helper()
 	result, err := Run(t.Context(), Options{Dir: dir, Resume: true, Overrides: tiny(overrides)})
 	must(t, err)
@@ -40,7 +41,7 @@ func trained(t *testing.T, dir string, overrides tomlTable) *model.Model {
 // With next to no learning, a round must leave the network as it was: a learner that centres
 // its layers must not begin that afresh.
 func TestInitKeepsWhatWasLearned(t *testing.T) {
-	for algo, settings := range map[string][2]tomlTable{
+	for algo, settings := range map[string][2]userfile.Table{
 		"td":     {{"td.round_steps": 300}, {"td.rate": 1e-9}},
 		"search": {{"search.round_steps": 300}, {"search.rate": 1e-9}},
 		"ppo":    {{"ppo.envs": 8, "ppo.hidden": 8, "ppo.mask": "legal"}, {"ppo.learning_rate": 1e-8, "ppo.envs": 8}},
@@ -51,7 +52,7 @@ func TestInitKeepsWhatWasLearned(t *testing.T) {
 			settings[1][algo+".round_steps"] = 300
 		}
 		parent, child := trained(t, first, settings[0]), trained(t, t.TempDir(), settings[1])
-		if child.Algo != algo || child.Mask != parent.Mask || !cmp.Equal(child.Init, parent.AsAncestor(first)) {
+		if child.Algo != algo || child.Mask != parent.Mask || !cmp.Equal(child.Init, parent.Summary(first)) {
 			t.Errorf("%s: the model is %+v", algo, child.Info)
 		}
 		for _, want := range parent.Tensors {
@@ -69,9 +70,9 @@ func TestInitKeepsWhatWasLearned(t *testing.T) {
 
 func TestADescendantKnowsAllTheDealsThatItHasSeen(t *testing.T) {
 	dirs := []string{t.TempDir(), t.TempDir(), t.TempDir()}
-	trained(t, dirs[0], tomlTable{"td.round_steps": 300, "split": "validation", "pool": 3})
-	trained(t, dirs[1], tomlTable{"td.round_steps": 300, "init": dirs[0], "game": "thirty-nine-steps-classic"})
-	last := trained(t, dirs[2], tomlTable{"td.round_steps": 300, "init": dirs[1], "split": "train"})
+	trained(t, dirs[0], userfile.Table{"td.round_steps": 300, "split": "validation", "pool": 3})
+	trained(t, dirs[1], userfile.Table{"td.round_steps": 300, "init": dirs[0], "game": "thirty-nine-steps-classic"})
+	last := trained(t, dirs[2], userfile.Table{"td.round_steps": 300, "init": dirs[1], "split": "train"})
 	if from := last.Init; from.Game != "thirty-nine-steps-classic" || from.Init.Name != dirs[0] || from.Init.Init != nil {
 		t.Errorf("it started from %+v", from)
 	}
@@ -88,10 +89,10 @@ func TestADescendantKnowsAllTheDealsThatItHasSeen(t *testing.T) {
 
 func TestAnAncestorWithNoRecordIsKnownByTheNamesOfItsDeals(t *testing.T) {
 	dir, old := t.TempDir(), filepath.Join(t.TempDir(), "old.safetensors")
-	m := trained(t, t.TempDir(), tomlTable{"td.round_steps": 300, "split": "validation"})
+	m := trained(t, t.TempDir(), userfile.Table{"td.round_steps": 300, "split": "validation"})
 	m.Seen = ""
 	must(t, m.WriteFile(old))
-	trained(t, dir, tomlTable{"td.round_steps": 300, "init": old, "split": "train"})
+	trained(t, dir, userfile.Table{"td.round_steps": 300, "init": old, "split": "train"})
 	suites, _, err := eval.LoadConfig("", eval.Overrides{Agents: []string{dir}, Split: "validation", Episodes: new(2)})
 	must(t, err)
 	result, err := eval.Run(t.Context(), suites, eval.Options{})
@@ -103,8 +104,8 @@ func TestAnAncestorWithNoRecordIsKnownByTheNamesOfItsDeals(t *testing.T) {
 
 func TestARunGoesOnWithoutTheModelThatItStartedFrom(t *testing.T) {
 	first, dir, unbroken := t.TempDir(), t.TempDir(), t.TempDir()
-	trained(t, first, tomlTable{"algo": "search", "search.round_steps": 100})
-	settings := tomlTable{"init": first, "search.round_steps": 100, "steps": 300}
+	trained(t, first, userfile.Table{"algo": "search", "search.round_steps": 100})
+	settings := userfile.Table{"init": first, "search.round_steps": 100, "steps": 300}
 	trained(t, unbroken, settings)
 
 	// This one is stopped at its first checkpoint.
@@ -123,8 +124,8 @@ func TestARunGoesOnWithoutTheModelThatItStartedFrom(t *testing.T) {
 
 func TestAModelThatDoesNotFitIsRefusedBeforeTraining(t *testing.T) {
 	flat := t.TempDir()
-	trained(t, flat, tomlTable{"algo": "ppo", "ppo.network": "flat", "ppo.envs": 2, "ppo.hidden": 4})
-	for want, overrides := range map[string]tomlTable{
+	trained(t, flat, userfile.Table{"algo": "ppo", "ppo.network": "flat", "ppo.envs": 2, "ppo.hidden": 4})
+	for want, overrides := range map[string]userfile.Table{
 		"it was trained by search": {"init": "value", "algo": "td"},
 		"not a piles network of":   {"init": "ppo", "ppo.hidden": 5},
 		`tensor "encoder.weight"`:  {"init": flat, "game": "thieves-of-egypt"},
@@ -140,7 +141,7 @@ func TestAModelThatDoesNotFitIsRefusedBeforeTraining(t *testing.T) {
 }
 
 func TestARunOnAPoolGivesItsGap(t *testing.T) {
-	result, err := Run(t.Context(), Options{Dir: t.TempDir(), Overrides: tiny(tomlTable{
+	result, err := Run(t.Context(), Options{Dir: t.TempDir(), Overrides: tiny(userfile.Table{
 		"init": "value", "search.round_steps": 2000, "pool": 12, "test.episodes": 20, "test.agents": []string{"greedy"},
 	})})
 	must(t, err)
@@ -158,7 +159,7 @@ func TestARunOnAPoolGivesItsGap(t *testing.T) {
 
 func TestThePoolsRateIsOfDealsThatTrainingReached(t *testing.T) {
 	for _, workers := range []int{1, 3} {
-		result, err := Run(t.Context(), Options{Dir: t.TempDir(), Overrides: tiny(tomlTable{
+		result, err := Run(t.Context(), Options{Dir: t.TempDir(), Overrides: tiny(userfile.Table{
 			"steps": 2000, "td.round_steps": 500, "workers": workers, "pool": 300, "test.episodes": 300, "test.agents": []string{},
 		})})
 		must(t, err)
@@ -176,16 +177,16 @@ func TestThePoolsRateIsOfDealsThatTrainingReached(t *testing.T) {
 func TestTrainingGoesOnWithTheParentsGameAndDeals(t *testing.T) {
 	t.Chdir(t.TempDir())
 	writeDeal(t, "a.jsonl", 0)
-	trained(t, "pooled", tomlTable{"td.round_steps": 100, "deals": "winnable:hard=1,screened=3", "pool": 5, "seed": 4})
-	trained(t, "filed", tomlTable{"td.round_steps": 100, "deals": "a.jsonl"})
-	child := func(overrides tomlTable) (string, error) {
+	trained(t, "pooled", userfile.Table{"td.round_steps": 100, "deals": "winnable:hard=1,screened=3", "pool": 5, "seed": 4})
+	trained(t, "filed", userfile.Table{"td.round_steps": 100, "deals": "a.jsonl"})
+	child := func(overrides userfile.Table) (string, error) {
 		jobs, err := prepare(Options{Overrides: overrides})
 		if err != nil {
 			return "", err
 		}
 		return fmt.Sprintln(jobs[0].game.Name(), jobs[0].deals.Name(), jobs[0].Pool, jobs[0].Seed), nil
 	}
-	for want, overrides := range map[string]tomlTable{
+	for want, overrides := range map[string]userfile.Table{
 		mini + " screened=3,winnable:hard=1 5 4\n": {"init": "pooled"},
 		mini + " screened=3,winnable:hard=1 9 1\n": {"init": "pooled/model.safetensors", "pool": 9, "seed": 1},
 		mini + " shuffled 0 0\n":                   {"init": "pooled", "deals": "shuffled"},
@@ -198,7 +199,7 @@ func TestTrainingGoesOnWithTheParentsGameAndDeals(t *testing.T) {
 		}
 	}
 	writeDeal(t, "a.jsonl", 1)
-	_, err := child(tomlTable{"init": "filed"})
+	_, err := child(userfile.Table{"init": "filed"})
 	wantError(t, err, "training takes the deals of filed unless --deals gives others: a.jsonl now holds other deals")
 }
 
@@ -207,7 +208,7 @@ func TestTheTableSetsTheParentBesideTheModel(t *testing.T) {
 	game, err := engine.Load(mini)
 	must(t, err)
 	must(t, os.WriteFile("good", models.File("value", game), 0o666))
-	settings := tiny(tomlTable{"init": "good", "search.round_steps": 2000, "search.rate": 0.1, "test.episodes": 60, "test.agents": []string{"greedy"}})
+	settings := tiny(userfile.Table{"init": "good", "search.round_steps": 2000, "search.rate": 0.1, "test.episodes": 60, "test.agents": []string{"greedy"}})
 	_, err = Run(t.Context(), Options{Dir: "run", Overrides: settings})
 	must(t, err)
 	must(t, os.Remove("good"))

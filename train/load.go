@@ -6,181 +6,148 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
-	"slices"
-	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/patience/patience/internal/files/userfile"
 )
 
-// A configFile is the text of a config, with the settings that override it.
+// A configFile is a config, with the settings that override it.
 type configFile struct {
+	*userfile.Config
 	name      string
 	text      []byte
-	overrides map[string]any
+	overrides userfile.Layers
 	// resumed is the folder of the run that the config is to continue, if any.
 	resumed string
-	// sweep is set if it may have the keys of a sweep.
-	sweep bool
+	// sweep holds, by their keys, where the values of a sweep go. It is nil for a single run.
+	sweep map[string]any
 	// ours is set if it is shipped, or is the one that a run keeps.
 	ours bool
 	// defaultDeals keeps a parent's game and deals from becoming the defaults.
 	defaultDeals bool
 }
 
-var shelf = userfile.Shelf{"quickstart.toml", "train/*.toml"}
-
-// readConfig returns the text of the file at nameOrPath, or else of the shipped
-// config of that name. No name is an empty config.
-func readConfig(nameOrPath string) ([]byte, error) {
+// readConfig reads the file at nameOrPath, or else the shipped config of that name. No name is an empty config.
+func readConfig(nameOrPath string) (configFile, error) {
 	if nameOrPath == "" {
-		return nil, nil
+		return configFile{Config: new(userfile.Config)}, nil
 	}
-	return shelf.Read(nameOrPath)
+	text, err := userfile.TrainConfigs.Read(nameOrPath)
+	if err != nil {
+		return configFile{}, err
+	}
+	f, err := parseConfig(nameOrPath, text)
+	f.ours = userfile.TrainConfigs.Has(nameOrPath)
+	return f, err
 }
 
-// A tomlTable is a table of a config, decoded.
-type tomlTable = map[string]any
+func parseConfig(name string, text []byte) (f configFile, err error) {
+	f = configFile{name: name, text: text}
+	f.Config, err = userfile.ParseConfig(name, text)
+	switch {
+	case err != nil:
+	case f.Top.Empty():
+		err = fmt.Errorf("%s: the config is empty", name)
+	case len(f.Games) > maxGames:
+		err = fmt.Errorf("%s: %d games, over the limit of %d", name, len(f.Games), maxGames)
+	}
+	return f, err
+}
+
+// override lays values over the config. Those of a program become what TOML would make of them.
+func (f *configFile) override(values userfile.Table) error {
+	plain := userfile.Table{}
+	for key, value := range values {
+		text, err := toml.Marshal(userfile.Table{key: value})
+		if err := cmp.Or(err, toml.Unmarshal(text, &plain)); err != nil {
+			return &userfile.OverrideError{Key: key, Err: err}
+		}
+	}
+	f.overrides = userfile.Overrides(plain)
+	return nil
+}
 
 // resolve returns each game's config: base, then the top of the file, then the
 // game's own table, then the overrides.
-func (f configFile) resolve(base func() config) ([]config, error) {
-	// Decoding into the real types finds unknown keys and wrong values, with their lines.
-	typed := fileDocument()
-	if err := userfile.DecodeTOML(f.name, f.text, typed.Interface()); err != nil {
-		return nil, err
-	}
-	var top tomlTable
-	var list struct{ Games []tomlTable }
-	if err := errors.Join(toml.Unmarshal(f.text, &top), toml.Unmarshal(f.text, &list)); err != nil {
-		return nil, fmt.Errorf("%s: %w", f.name, err)
-	}
-	if f.name != "" && len(top) == 0 {
-		return nil, fmt.Errorf("%s: the config is empty", f.name)
-	}
-	for key := range top {
-		ofSweep := strings.EqualFold(key, seedsKey) || strings.EqualFold(key, sweepKey)
-		if ofSweep && !f.sweep {
+func (f configFile) resolve(base func() config) (resolved []config, err error) {
+	for _, key := range []string{seedsKey, sweepKey} {
+		if f.Top.Sets(key) && f.sweep == nil {
 			return nil, fmt.Errorf("%s: has the key %s, so it is a sweep: run it with patience sweep", f.name, key)
-		} else if ofSweep || strings.EqualFold(key, gamesKey) {
-			delete(top, key)
 		}
 	}
-
-	games, first := list.Games, 0
-	if len(games) > maxGames {
-		return nil, fmt.Errorf("%s: %d games, over the limit of %d", f.name, len(games), maxGames)
-	}
-	if name, ok := f.overrides["game"]; ok {
-		var chosen config
-		if err := chosen.override("game", name); err != nil {
-			return nil, &OverrideError{"game", err}
-		}
-		// A game that is not listed takes the settings at the top alone.
-		for first < len(games) && !strings.EqualFold(userfile.Bare(commonOf(typed.Elem().FieldByName("Games").Index(first)).Game), userfile.Bare(chosen.Game)) {
-			first++
-		}
-		games = games[first:min(first+1, len(games))]
-	}
-	if len(games) == 0 {
-		games = []tomlTable{nil}
-	}
-
-	lines, resolved := userfile.KeyLines(f.text), make([]config, len(games))
-	for i, game := range games {
-		c, entry := &resolved[i], first+i
-		sets := func(key string) bool { return f.overridden(key) || lineOf(lines, entry, key) > 0 }
-		fresh := base()
-		fresh.entry, fresh.written = entry, func(key string) bool { return f.overridden(key) || !f.ours && sets(key) }
-		*c = fresh
-		if err := f.layer(c, top, game); err != nil {
-			return nil, err
-		}
-		// The model that training starts from changes the defaults, which lie under all else.
-		if c.Init != "" {
-			fresh.tables = base().tables
-			if err := fresh.inherit(c, f, sets); err != nil {
-				return nil, f.place(err, c)
-			}
-			*c = fresh
-			if err := f.layer(c, top, game); err != nil {
+	games := f.Games
+	if f.overrides.Sets("game") || len(games) == 0 {
+		for _, table := range games { // a fault counts even in a game that is left out
+			if err := new(base()).decode(table, nil); err != nil {
 				return nil, err
 			}
 		}
-		if err := c.settle(); err != nil {
-			return nil, f.place(err, c)
-		}
-		if err := f.checkUnused(c.Algo); err != nil {
+		games = f.GamesNamed(f.overrides.Text("game"))[:1]
+	}
+	for _, table := range games {
+		c := base()
+		c.layers = append(userfile.Layers{f.Top, table}, f.overrides...)
+		c.written = func(key string) bool { return f.overrides.Sets(key) || !f.ours && c.layers.Sets(key) }
+		if err := f.fill(&c); err != nil {
 			return nil, err
 		}
+		resolved = append(resolved, c)
 	}
 	return resolved, nil
 }
 
-// overridden reports whether an override sets a key, by itself or with its table.
-func (f configFile) overridden(key string) bool {
-	outer, inner, _ := strings.Cut(key, ".")
-	table, _ := f.overrides[outer].(tomlTable)
-	return f.overrides[key] != nil || table[inner] != nil
-}
-
-// lineOf returns the line that sets a key for the game of an entry, or 0.
-func lineOf(lines map[string]int, entry int, key string) int {
-	return cmp.Or(lines[fmt.Sprintf("%s.%d.%s", gamesKey, entry, key)], lines[key])
-}
-
-// layer sets in c the keys of the top of the file, then of a game's table, then of the overrides.
-func (f configFile) layer(c *config, top, game tomlTable) error {
-	if err := errors.Join(c.overlay(top), c.overlay(game)); err != nil {
-		return fmt.Errorf("%s: %w", f.name, err)
-	}
-	for _, key := range slices.Sorted(maps.Keys(f.overrides)) {
-		if err := c.override(key, f.overrides[key]); err != nil {
-			return &OverrideError{key, err}
+// fill decodes c's layers over its defaults, and checks the result.
+func (f configFile) fill(c *config) error {
+	// The model that training starts from changes the defaults, which lie under all else.
+	if c.layers.Text("init") != "" {
+		if err := c.inherit(f); err != nil {
+			return f.place(err, c)
 		}
 	}
-	return nil
-}
-
-// checkUnused refuses an override that asks something of another algorithm than algo.
-func (f configFile) checkUnused(algo string) error {
-	for _, key := range slices.Sorted(maps.Keys(f.overrides)) {
-		c := defaults()
-		other, _, _ := strings.Cut(key, ".")
-		if other != algo && c.override(key, f.overrides[key]) == nil && !reflect.DeepEqual(c.tables, defaultTables()) {
-			return &OverrideError{key, fmt.Errorf("applies to algorithm %s, not %s", other, algo)}
+	onlyAtTop := map[string]any{userfile.GamesKey: new(any)}
+	maps.Copy(onlyAtTop, f.sweep)
+	for _, l := range c.layers {
+		if err := c.decode(l, onlyAtTop); err != nil {
+			return err
 		}
+		onlyAtTop = nil
 	}
-	return nil
+	if err := c.settle(); err != nil {
+		return f.place(err, c)
+	}
+	return f.checkUnused(c.Algo)
 }
 
-// overlay sets the keys that t has. A budget of either kind replaces one of either kind,
-// and a mix replaces the deals whole.
-func (c *config) overlay(t tomlTable) error {
-	text, err := toml.Marshal(t)
-	if err != nil {
-		return err
+// decode sets the keys that a layer has; those of others go where that says. A budget of either kind
+// replaces one of either kind.
+func (c *config) decode(l userfile.Layer, others map[string]any) error {
+	elsewhere := map[string]any{}
+	maps.Copy(elsewhere, others)
+	for name, table := range c.tables {
+		elsewhere[name] = table
 	}
-	steps, minutes, source := c.StepBudget, c.Minutes, c.Deals
-	c.StepBudget, c.Minutes, c.Deals = 0, 0, nil
-	doc := c.document()
-	err = userfile.DecodeTOML("", text, doc.Interface())
-	c.common = commonOf(doc.Elem())
+	steps, minutes := c.StepBudget, c.Minutes
+	c.StepBudget, c.Minutes = 0, 0
+	err := l.Decode(&c.common, elsewhere)
 	if c.StepBudget == 0 && c.Minutes == 0 {
 		c.StepBudget, c.Minutes = steps, minutes
-	}
-	if c.Deals == nil {
-		c.Deals = source
 	}
 	return err
 }
 
-func (c *config) override(key string, value any) error {
-	if outer, inner, ok := strings.Cut(key, "."); ok {
-		key, value = outer, tomlTable{inner: value}
+// checkUnused refuses an override that asks something of another algorithm than algo.
+func (f configFile) checkUnused(algo string) error {
+	for _, l := range f.overrides {
+		c := defaults()
+		_ = c.decode(l, nil) // it has been decoded before
+		for other, table := range defaultTables() {
+			if other != algo && !reflect.DeepEqual(c.tables[other], table) {
+				return l.Place(fmt.Errorf("applies to algorithm %s, not %s", other, algo))
+			}
+		}
 	}
-	return c.overlay(tomlTable{key: value})
+	return nil
 }
 
 // place says where the value that err finds at fault in c came from: an override,
@@ -190,14 +157,11 @@ func (f configFile) place(err error, c *config) error {
 	if !ok {
 		return err
 	}
-	if _, overridden := f.overrides[bad.Key]; overridden {
-		return &OverrideError{bad.Key, bad.Err}
+	if l, ok := c.layers.Setting(bad.Key); ok {
+		return l.Place(err)
 	}
 	if f.name == "" {
 		return err
-	}
-	if line := lineOf(userfile.KeyLines(f.text), c.entry, bad.Key); line > 0 {
-		return fmt.Errorf("%s:%d: %w", f.name, line, err)
 	}
 	return fmt.Errorf("%s: for %.64q: %w", f.name, c.Game, err)
 }
@@ -206,10 +170,23 @@ func (f configFile) place(err error, c *config) error {
 func encodeConfigs(list ...config) ([]byte, error) {
 	var docs []any
 	for _, c := range list {
-		docs = append(docs, c.document().Interface())
+		docs = append(docs, c.document())
 	}
 	if len(docs) == 1 {
 		return toml.Marshal(docs[0])
 	}
-	return toml.Marshal(tomlTable{gamesKey: docs})
+	return toml.Marshal(userfile.Table{userfile.GamesKey: docs})
+}
+
+// document returns a struct that is a settled config as TOML has it: the common settings, and then
+// the algorithm's table. Its type is made at run time, since algorithms are registered then.
+func (c *config) document() any {
+	table := reflect.ValueOf(c.tables[c.Algo])
+	doc := reflect.New(reflect.StructOf([]reflect.StructField{
+		{Name: "Common", Type: reflect.TypeFor[common](), Anonymous: true},
+		{Name: "Table", Type: table.Type(), Tag: reflect.StructTag(fmt.Sprintf("toml:%q", c.Algo))},
+	})).Elem()
+	doc.Field(0).Set(reflect.ValueOf(c.common))
+	doc.Field(1).Set(table)
+	return doc.Interface()
 }

@@ -123,7 +123,7 @@ func TestRunKeepsTheBestModelAndItsMetrics(t *testing.T) {
 
 		m, err := model.ReadFile(filepath.Join(dir, trainrun.ModelFile))
 		must(t, err)
-		want := model.Info{Game: "thieves-of-egypt", RulesHash: tr.game.Hash(), Algo: "td", Deals: "shuffled", Split: "train", Steps: wantSteps}
+		want := model.Info{Game: "thieves-of-egypt", RulesHash: tr.game.Hash(), Algo: "td", Deals: "shuffled", Split: "train", Steps: wantSteps, Hash: m.Hash}
 		if m.Info != want {
 			t.Errorf("by %s the model is %+v, want %+v", by, m.Info, want)
 		}

@@ -20,19 +20,19 @@ func Check(o Options) error {
 
 // prepare returns the jobs that the options ask for. It writes nothing.
 func prepare(o Options) ([]*job, error) {
-	file, base := configFile{name: o.Config, overrides: o.Overrides, ours: shelf.Has(o.Config)}, defaults
-	var err error
-	if file.text, err = readConfig(o.Config); err != nil {
+	file, err := readConfig(o.Config)
+	if err != nil {
 		return nil, err
 	}
+	base := defaults
 	var begun []config
 	if o.Resume {
 		if o.Dir == "" {
 			return nil, errors.New("a run can be resumed only from a folder that is named")
 		}
 		var stored configFile
-		stored, begun, err = readStored(o.Dir)
 		file.resumed = o.Dir
+		stored, begun, err = readStored(o.Dir)
 		absent := stored.text == nil && errors.Is(err, fs.ErrNotExist)
 		switch {
 		case absent && o.Config == "" && len(o.Overrides) == 0:
@@ -42,7 +42,7 @@ func prepare(o Options) ([]*job, error) {
 			return nil, err
 		default:
 			if o.Config == "" {
-				file.name, file.text, file.ours = stored.name, stored.text, true
+				file = stored
 			}
 			// A run keeps its number of workers on a machine with another number of cores.
 			base = func() config {
@@ -53,6 +53,9 @@ func prepare(o Options) ([]*job, error) {
 		}
 	}
 
+	if err := file.override(o.Overrides); err != nil {
+		return nil, err
+	}
 	list, err := file.resolve(base)
 	if err != nil {
 		return nil, err
@@ -93,8 +96,13 @@ func (f configFile) open(list []config) (jobs []*job, err error) {
 
 // readStored returns the config file of the run in dir, and the configs that it began with.
 func readStored(dir string) (file configFile, begun []config, err error) {
-	file = configFile{name: filepath.Join(dir, trainrun.ConfigFile), resumed: dir, ours: true}
-	if file.text, err = userfile.Read(file.name, userfile.MaxConfig); err == nil {
+	path := filepath.Join(dir, trainrun.ConfigFile)
+	text, err := userfile.Read(path, userfile.MaxConfig)
+	if err == nil {
+		file, err = parseConfig(path, text)
+	}
+	if err == nil {
+		file.resumed, file.ours = dir, true
 		begun, err = file.resolve(defaults)
 	}
 	return file, begun, err

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/progress"
 	"github.com/patience/patience/internal/trainrun"
@@ -136,7 +137,7 @@ func (s *sweep) train(ctx context.Context) (failed []failure) {
 		group.Go(func() {
 			defer cores.Release(need)
 			_, errs[i] = Run(ctx, Options{
-				Config: run.Config, Overrides: tomlTable{"seed": run.Seed}, Dir: run.Dir, Resume: true,
+				Config: run.Config, Overrides: userfile.Table{"seed": run.Seed}, Dir: run.Dir, Resume: true,
 				observe: func(spent float64) { m.show(i, spent) },
 			})
 			if ctx.Err() == nil {

@@ -17,6 +17,7 @@ import (
 	"github.com/patience/patience/eval/compare"
 	"github.com/patience/patience/eval/report"
 	"github.com/patience/patience/internal/files/atomicfile"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/table"
 	"github.com/patience/patience/internal/trainrun"
 )
@@ -120,9 +121,9 @@ func (r *SweepResult) rankingTable() *table.Table {
 }
 
 // values are an object in JSON, and words in CSV.
-type values tomlTable
+type values userfile.Table
 
-func (v values) String() string { return valueText(tomlTable(v)) }
+func (v values) String() string { return valueText(userfile.Table(v)) }
 
 func (r *SweepResult) poolTable() *table.Table {
 	t := &table.Table{Title: "Each run on its pool, and on test deals", Notes: r.poolNotes, Columns: []table.Column{

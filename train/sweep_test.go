@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
 )
 
@@ -227,7 +228,7 @@ func TestASweepRefusesInputsThatHaveChanged(t *testing.T) {
 		"validation deals of hash": func(version int) { writeDeal(t, "v.jsonl", 2+version) },
 		"teacher's weights":        func(version int) { write("w.toml", fmt.Sprint("[weights]\nhome = ", 1+version)) },
 		"started from the model": func(version int) {
-			parent := trained(t, t.TempDir(), tomlTable{"algo": "ppo", "ppo.envs": 2, "ppo.hidden": 4, "seed": version})
+			parent := trained(t, t.TempDir(), userfile.Table{"algo": "ppo", "ppo.envs": 2, "ppo.hidden": 4, "seed": version})
 			must(t, parent.WriteFile("parent"))
 		},
 	}
@@ -276,7 +277,7 @@ func TestAStoredSweepKeepsDealsThatAreNotItsParents(t *testing.T) {
 
 func TestTheSettingsOfASweepHaveOneGame(t *testing.T) {
 	t.Chdir(t.TempDir())
-	trained(t, "small", tomlTable{"td.round_steps": 100})
+	trained(t, "small", userfile.Table{"td.round_steps": 100})
 	_, err := readGrid(writeSweep(t, "[sweep]\ninit = ['', 'small']"), "out")
 	wantError(t, err, "init=none and init=small would train on different games")
 }

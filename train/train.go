@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/patience/patience/internal/files/atomicfile"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
 )
 
@@ -32,14 +33,8 @@ type Options struct {
 	observe func(spent float64) // of the budgets of all games
 }
 
-// An OverrideError is a fault in one of [Options.Overrides].
-type OverrideError struct {
-	Key string
-	Err error
-}
-
-func (e *OverrideError) Error() string { return e.Key + ": " + e.Err.Error() }
-func (e *OverrideError) Unwrap() error { return e.Err }
+// An OverrideError is a fault in one of [Options.Overrides], which its field Key names.
+type OverrideError = userfile.OverrideError
 
 // A Result is a finished run.
 type Result struct {

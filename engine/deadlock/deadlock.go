@@ -12,31 +12,15 @@ package deadlock
 
 import (
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/internal/proof"
+	"github.com/patience/patience/internal/proof"
 )
 
 // Dead reports whether v is proved lost, whatever the order of the unseen cards.
 // False says nothing. It allocates nothing.
 func Dead(v *engine.View) bool {
-	p := Position{Waste: v.Waste(), Stock: v.KnownStock(), Redeals: v.RedealsLeft(), Home: v.HomeCopies(), Free: v.UnseenCopies()}
+	p := proof.Position{Waste: v.Waste(), Stock: v.KnownStock(), Redeals: v.RedealsLeft(), Home: v.HomeCopies(), Free: v.UnseenCopies()}
 	for i := range v.NumPiles() {
 		p.Piles[i] = v.Pile(i)
 	}
 	return p.Dead(v)
 }
-
-// A Position says where the cards lie. Piles and Waste run from the bottom up,
-// and Stock from the next card.
-type Position struct {
-	Piles        [engine.MaxPiles][]engine.Card
-	Waste, Stock []engine.Card
-	Redeals      int
-	Home         engine.Copies
-	// Free holds the cards that are taken to be in reach already.
-	Free engine.Copies
-	// Movable holds the cards that are taken to need no parent.
-	Movable engine.CardSet
-}
-
-// Dead reports whether p is proved lost under the rules of the given view.
-func (p *Position) Dead(rules *engine.View) bool { return (*proof.Position)(p).Dead(rules) }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/gamefile"
@@ -18,7 +17,6 @@ type file struct {
 	game  *engine.Game
 	name  string
 	deals []fileDeal
-	mined bool // whether all are of the mined list, by their ids
 }
 
 // A fileDeal is a layout in a tenth of a State's space.
@@ -52,7 +50,7 @@ func openFile(game *engine.Game, path string) (Source, error) {
 	}
 	switch {
 	case len(f.deals) > 0:
-		f.mined = game.BuiltIn() == minedGame && !slices.ContainsFunc(f.deals, func(d fileDeal) bool { return !minedIDs()[d.id] })
+		f.migrate()
 		return f, nil
 	case other.Name() == game.Name():
 		return nil, fmt.Errorf("%s: its deals of %s are under other rules of that name", path, game.Name())
@@ -78,20 +76,25 @@ func (f *file) ID(index int) string {
 	return fmt.Sprintf("%s/%d", f.name, index)
 }
 
-// selection goes by the ids where the file does not say, as those of the first release do not.
 func (f *file) selection(index int) Kind {
-	switch {
-	case index < 0 || index >= len(f.deals):
+	if index < 0 || index >= len(f.deals) {
 		return ""
-	case f.deals[index].origin != "":
-		return f.deals[index].origin
-	case f.mined:
-		return KindMined
 	}
-	if name, _, ok := strings.Cut(f.deals[index].id, "/"); ok {
-		return KindOf(name).selection()
+	return f.deals[index].origin
+}
+
+// migrate goes by the ids for the origins that the file does not give, as those of release 4b90c0c do not.
+func (f *file) migrate() {
+	allMined := f.game.BuiltIn() == minedGame && !slices.ContainsFunc(f.deals, func(d fileDeal) bool { return !minedIDs()[d.id] })
+	for i := range f.deals {
+		switch d := &f.deals[i]; {
+		case d.origin != "":
+		case allMined:
+			d.origin = KindMined
+		default:
+			d.origin = SelectionOfID(d.id)
+		}
 	}
-	return ""
 }
 
 func (f *file) Deal(index int) (engine.State, error) {

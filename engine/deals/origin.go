@@ -89,7 +89,18 @@ func Selection(source Source, index int) Kind {
 	case *file:
 		return s.selection(index)
 	}
-	return OriginOf(source).Kind.selection()
+	if kind := OriginOf(source).Kind; kind != KindCustom {
+		return kind.selection()
+	}
+	return SelectionOfID(source.ID(index))
+}
+
+// SelectionOfID is [Selection] as far as a deal's id tells, which begins with the name of a generated source.
+func SelectionOfID(id string) Kind {
+	if name, _, ok := strings.Cut(id, "/"); ok {
+		return KindOf(name).selection()
+	}
+	return ""
 }
 
 func (k Kind) selection() Kind {

@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/internal/proof"
+	"github.com/patience/patience/internal/proof"
 )
 
 // Screened is the name of the source of uniform shuffles less those that the

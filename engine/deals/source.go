@@ -26,11 +26,7 @@ const (
 
 // ParseSplit returns the split of the given name.
 func ParseSplit(name string) (Split, error) {
-	switch s := Split(strings.ToLower(strings.TrimSpace(name))); s {
-	case Train, Validation, Test:
-		return s, nil
-	}
-	return "", suggest.Unknown("split", name, []string{string(Train), string(Validation), string(Test)})
+	return suggest.OneOf("split", name, Train, Validation, Test)
 }
 
 // A Source is a numbered list of deals. Goroutines may share it. Environments and evaluations

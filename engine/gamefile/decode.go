@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -190,14 +189,7 @@ func unmarshal(text []byte, dst any) error {
 	if !ok {
 		return err
 	}
-	want := map[reflect.Kind]string{
-		reflect.Bool:   "true or false",
-		reflect.Int:    "a whole number",
-		reflect.Slice:  "a list in [brackets]",
-		reflect.String: "text in quotes",
-		reflect.Struct: "an object in {braces}",
-	}[bad.Type.Kind()]
-	err = fmt.Errorf("expected %s, found a JSON %.40s", want, bad.Value)
+	err = userfile.Expected(bad.Type, fmt.Sprintf("a JSON %.40s", bad.Value))
 	if bad.Field != "" {
 		err = fmt.Errorf("%s: %w", bad.Field, err)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/model"
 )
 
 func must[T any](v T, err error) T {
@@ -208,7 +209,7 @@ func TestMethods(t *testing.T) {
 }
 
 func TestOneModelIsNotTwoSeeds(t *testing.T) {
-	withModel := func(s *eval.Suite, _ *eval.Options) { s.Agents[0].Model = &agents.ModelInfo{Hash: "same"} }
+	withModel := func(s *eval.Suite, _ *eval.Options) { s.Agents[0].Model = &model.Info{Hash: "same"} }
 	_, err := Methods(t.Context(), []string{run(t, withModel), run(t, withModel)}, methods("greedy", "x"))
 	if err == nil || !strings.Contains(err.Error(), "are the same model") {
 		t.Errorf("error %v", err)

@@ -14,6 +14,7 @@ import (
 	"github.com/patience/patience/eval/internal/stored"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/model"
 )
 
 // A sheet is the outcomes that one input holds for one game and deal source.
@@ -40,7 +41,7 @@ type player struct {
 	name, label string
 	sight
 	agent    int // its index in a run's suite
-	model    *runs.Model
+	model    *model.Info
 	outcomes []outcome
 	played   int
 	// noCards is set if the cards home are not known for every deal.
@@ -158,7 +159,7 @@ func loadRun(ctx context.Context, dir string, caveats *notes.List) ([]*sheet, er
 	for i := range run.Suites {
 		suite := &run.Suites[i]
 		s := &sheet{
-			input: dir, game: run.Game(i), deals: suite.Deals, kind: suite.SourceKind(),
+			input: dir, game: run.Game(i), deals: suite.Deals, kind: suite.Kind,
 			run: &run.Manifest, suite: suite, census: notes.NewCounter(suite), positions: map[string]int{},
 		}
 		if suite.Split != "" {

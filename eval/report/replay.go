@@ -103,7 +103,7 @@ func (a *asker) ask(spec *runs.Agent, e *runs.Episode) ([]opinion, string) {
 	switch {
 	case err != nil:
 		return nil, "No scores: the agent could not be opened where this report was made."
-	case max(spec.PlayVersion, 1) != factory.Version:
+	case spec.PlayVersion != factory.Version:
 		return nil, "No scores: another version of the agent played this game."
 	case spec.Model != nil && (factory.Model == nil || factory.Model.Hash != spec.Model.Hash):
 		return nil, "No scores: the model has changed since it played this game."

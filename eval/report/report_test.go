@@ -26,6 +26,7 @@ import (
 	"github.com/patience/patience/eval/analyze"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/nn/sparsenet"
+	"github.com/patience/patience/model"
 )
 
 // quick spares the solver most of its time.
@@ -208,7 +209,7 @@ func TestSamplesAreWhatTheirTitlesSay(t *testing.T) {
 	// Scores from any but the agent that played would mislead.
 	value, a := s.Players[1], asker{ctx: t.Context(), section: s}
 	changed, absent := *value.spec, *value.spec
-	changed.Model, absent.Spec = &runs.Model{Hash: "other"}, "absent.safetensors"
+	changed.Model, absent.Spec = &model.Info{Hash: "other"}, "absent.safetensors"
 	for want, ask := range map[string]func() ([]opinion, string){
 		"model has changed":   func() ([]opinion, string) { return a.ask(&changed, value.losses[0]) },
 		"could not be opened": func() ([]opinion, string) { return a.ask(&absent, value.losses[0]) },

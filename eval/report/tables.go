@@ -131,7 +131,7 @@ func (e evaluation) Agents() *sheet {
 			}
 			t.Rows = append(t.Rows, []table.Cell{
 				table.Text(a.Name), table.Text(s.Rules.Name), table.Text(s.RulesHash), table.Text(s.Deals),
-				table.Int(max(a.PlayVersion, 1)), table.Text(strings.Join(options, " ")), model,
+				table.Int(a.PlayVersion), table.Text(strings.Join(options, " ")), model,
 			})
 		}
 	}

@@ -30,7 +30,7 @@ type Episode struct {
 	Start engine.State
 	// Origin is the deal's [deals.Selection].
 	Origin deals.Kind
-	// TrainedOn is set if the record of the agent's model has the deal; see [Model.RecordsDeals].
+	// TrainedOn is set if the record of the agent's model has the deal; see [model.Info.Seen].
 	TrainedOn bool
 
 	Moves []engine.Move

@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/limit"
@@ -30,7 +31,7 @@ type Manifest struct {
 	Version    int    `json:"version"`
 	EnvVersion int    `json:"env_version"`
 	Build      string `json:"build"`
-	// Kernels is "fma" or "portable". A network's results may differ between them.
+	// Kernels is "fma" or "portable". The results of a network in floats may differ between them.
 	Kernels  string  `json:"kernels"`
 	MaxSteps int     `json:"max_steps"`
 	Shard    Shard   `json:"shard"`
@@ -42,7 +43,7 @@ type Suite struct {
 	Rules     engine.Rules `json:"rules"`
 	RulesHash string       `json:"rules_hash"`
 	Deals     string       `json:"deals"`
-	// Kind is the kind of the deals' source. A manifest may lack it; see [Suite.SourceKind].
+	// Kind is the kind of the deals' source.
 	Kind deals.Kind `json:"kind,omitempty"`
 	// Split and Seed fix generated deals. Those of any other source have neither,
 	// and DealsHash stands for their cards.
@@ -52,22 +53,12 @@ type Suite struct {
 	Agents    []Agent `json:"agents"`
 }
 
-// SourceKind returns the suite's Kind or, if it has none, the kind that its deals were opened as.
-func (s *Suite) SourceKind() deals.Kind {
-	named := deals.KindOf(s.Deals)
-	if named.Generated() && s.Split == "" {
-		named = deals.KindFile // that has a generated source's name
-	}
-	return cmp.Or(s.Kind, named)
-}
-
 // An Agent is one player of a suite.
 type Agent struct {
 	// Name is its label in tables, and Spec the name that it was opened by.
 	Name string `json:"name"`
 	Spec string `json:"spec"`
-	// PlayVersion is the version of the agent's play. A manifest may lack it, and
-	// then 0 means 1.
+	// PlayVersion is the version of the agent's play.
 	PlayVersion int `json:"play_version,omitempty"`
 	// Episodes is the number of deals that it plays, from the first, in all shards.
 	Episodes int    `json:"episodes"`
@@ -76,7 +67,8 @@ type Agent struct {
 	Thoughtful bool              `json:"thoughtful,omitempty"`
 	Solver     bool              `json:"solver,omitempty"`
 	Options    map[string]string `json:"options,omitempty"`
-	Model      *Model            `json:"model,omitempty"`
+	// Model is the summary of its model, if it has one.
+	Model *model.Info `json:"model,omitempty"`
 	// Mask names the mask that it chose its moves under, if it says.
 	Mask string `json:"mask,omitempty"`
 	// TestDeals is set if test deals went into its model or weights.
@@ -85,25 +77,6 @@ type Agent struct {
 
 // EpisodeSeed returns the seed that the agent is reset with for the deal at index.
 func (a *Agent) EpisodeSeed(index int) uint64 { return seed.Derive(a.Seed, uint64(index)) }
-
-// A Model says which network an agent played with, and how it was trained.
-type Model struct {
-	Hash    string `json:"hash"`
-	Algo    string `json:"algo"`
-	Deals   string `json:"deals"`
-	Split   string `json:"split"`
-	Seed    uint64 `json:"seed"`
-	Teacher string `json:"teacher,omitempty"`
-	// Mask names the mask that a policy was trained under, if that is known.
-	Mask string `json:"mask,omitempty"`
-	// RecordsDeals is set if the model has a record of its training deals, which each episode's
-	// deal was looked up in. Of an older model, only the names above are known.
-	RecordsDeals bool `json:"records_deals,omitempty"`
-	// TrainedFor names the game that it was trained for, if it played under other rules.
-	TrainedFor string `json:"trained_for,omitempty"`
-	// Init describes the model that its training started from, if one did.
-	Init *model.Ancestor `json:"init,omitempty"`
-}
 
 // Check reports the first value that no run can have.
 func (m *Manifest) Check() error {
@@ -233,7 +206,7 @@ type setting struct{ name, value string }
 
 func (m *Manifest) settings() []setting {
 	var list []setting
-	add := func(name string, value any) { list = append(list, setting{name, fmt.Sprint(value)}) }
+	add := func(name string, v any) { list = append(list, setting{name, fmt.Sprint(v)}) }
 	add("the environment version", m.EnvVersion)
 	add("the step limit", m.MaxSteps)
 	add("the number of games and deal sources", len(m.Suites))
@@ -250,18 +223,19 @@ func (m *Manifest) settings() []setting {
 			of := fmt.Sprintf(" of %s on %s", a.Name, s.Rules.Name)
 			add("the number of episodes"+of, a.Episodes)
 			add("the agent"+of, a.Spec)
-			add("the version"+of, max(a.PlayVersion, 1))
+			add("the version"+of, a.PlayVersion)
 			add("the seed"+of, a.Seed)
 			add("the thoughtful option"+of, a.Thoughtful)
 			add("the set of options"+of, fmt.Sprint(a.Options)[len("map"):])
 			add("the use of test deals"+of, a.TestDeals)
+			add("the mask"+of, cmp.Or(a.Mask, "none"))
 			switch {
-			case a.Model != nil:
-				add("the model"+of, a.Model.Hash+" on the "+m.Kernels+" kernels")
-			case a.Solver:
-				add("the model"+of, "the shipped one on the "+m.Kernels+" kernels")
-			default:
+			case a.Model == nil:
 				add("the model"+of, "none")
+			case a.Model.Algo == value.AlgoSearch: // like the solver's, it plays in integers
+				add("the model"+of, a.Model.Hash)
+			default:
+				add("the model"+of, a.Model.Hash+" on the "+m.Kernels+" kernels")
 			}
 		}
 		add("the hash of the deals in "+s.Deals, s.DealsHash)

@@ -68,6 +68,7 @@ func Open(dir string) (*Run, error) {
 	case err != nil:
 		err = fmt.Errorf("damaged: %w", err)
 	default:
+		r.migrate()
 		r.games, err = r.Manifest.games()
 	}
 	if err != nil {

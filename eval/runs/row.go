@@ -105,6 +105,7 @@ func (c *codec) decode(line []byte, slot Slot) (*Episode, error) {
 	if json.Unmarshal(line, &r) != nil {
 		return nil, errors.New("not an episode's row; the file is damaged")
 	}
+	r.migrate()
 	name := c.manifest.Suites[slot.Suite].Agents[slot.Agent].Name
 	if r.Suite != slot.Suite || r.Index != slot.Deal || r.Agent != name {
 		return nil, fmt.Errorf("expected agent %q on deal %d of suite %d, found %.100q on deal %d of suite %d",

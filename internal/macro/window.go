@@ -2,7 +2,7 @@ package macro
 
 import (
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deadlock"
+	"github.com/patience/patience/internal/proof"
 )
 
 // plenty is more spare parents than the cards of one key can use.
@@ -48,7 +48,7 @@ func (tree *Tree) Project(next, p *Position) {
 
 // Dead applies the deadlock test to p, with the root's unseen cards taken to be in reach.
 func (tree *Tree) Dead(p *Position) bool {
-	d := deadlock.Position{
+	d := proof.Position{
 		Waste: p.Waste(), Stock: p.KnownStock(), Redeals: p.RedealsLeft(),
 		Home: p.home, Free: p.loose.Plus(tree.root.UnseenCopies()), Movable: tree.movable(&p.tally),
 	}

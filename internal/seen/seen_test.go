@@ -82,13 +82,13 @@ func TestAModelWithoutTheMarkIsKnownByItsDeals(t *testing.T) {
 		return strings.Replace(must(new(Recorder).Record([]deals.Source{unnamed}, []int{2})), "screened", "a.jsonl", 1)
 	}
 	for info, want := range map[model.Info]bool{
-		{Deals: "shuffled", Split: "train"}:                                          false,
-		{Deals: "pysol:1-9", Split: "test"}:                                          false,
-		{Deals: "a.jsonl", Seen: listing(deals.Train)}:                               false,
-		{Deals: "a.jsonl", Seen: listing(deals.Test)}:                                true,
-		{Deals: "shuffled", Split: "test"}:                                           true,
-		{Deals: "shuffled=3,mined=1", Split: "train"}:                                true,
-		{Deals: "shuffled", Init: &model.Ancestor{Deals: "winnable", Split: "test"}}: true,
+		{Deals: "shuffled", Split: "train"}:                                      false,
+		{Deals: "pysol:1-9", Split: "test"}:                                      false,
+		{Deals: "a.jsonl", Seen: listing(deals.Train)}:                           false,
+		{Deals: "a.jsonl", Seen: listing(deals.Test)}:                            true,
+		{Deals: "shuffled", Split: "test"}:                                       true,
+		{Deals: "shuffled=3,mined=1", Split: "train"}:                            true,
+		{Deals: "shuffled", Init: &model.Info{Deals: "winnable", Split: "test"}}: true,
 	} {
 		if got := must((&Tests{Game: game}).Taught(&model.Model{Info: info})); got != want {
 			t.Errorf("%+v: got %v", info, got)

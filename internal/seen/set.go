@@ -5,14 +5,19 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math"
 	"math/big"
+	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/dealid"
+	"github.com/patience/patience/internal/dealmix"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/model"
 )
 
 // A Set is the deals of a record. Goroutines may share it.
@@ -107,4 +112,25 @@ func IndexOf(id string, source deals.Source) (index int, ok bool) {
 func number(id string) *big.Int {
 	n, _ := new(big.Int).SetString("0"+id[len(strings.TrimRight(id, "0123456789")):], 10)
 	return n
+}
+
+// Named stands in for [Open] where a model has no record. It returns a function that reports whether a
+// deal is among those that its metadata names, of which it is not known how many training reached. List
+// is the name of the source that the deals come from, unless that is a generated one.
+func Named(game *engine.Game, m *model.Info, list string) func(id string) bool {
+	var sources []deals.Source
+	for _, name := range dealmix.Sources(m.Deals) {
+		switch {
+		case dealid.Fixes(deals.KindOf(name)):
+			if source, err := deals.Open(game, userfile.Shipped+name, cmp.Or(deals.Split(m.Split), deals.Train), m.Seed); err == nil {
+				sources = append(sources, source)
+			}
+		// A file is known by its last name, since the two commands may run in different folders.
+		case list != "" && path.Base(name) == path.Base(list):
+			return func(string) bool { return true }
+		}
+	}
+	return func(id string) bool {
+		return slices.ContainsFunc(sources, func(source deals.Source) bool { return Among(id, source, cmp.Or(source.Len(), math.MaxInt)) })
+	}
 }

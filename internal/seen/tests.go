@@ -116,7 +116,7 @@ func (t *Tests) Taught(m *model.Model) (bool, error) {
 // TestsWentInto reports whether a model has the mark of test deals, or names such deals as its own
 // or an ancestor's.
 func TestsWentInto(m *model.Model) bool {
-	for a := range m.AsAncestor("").All() {
+	for a := range m.Lineage() {
 		for _, name := range dealmix.Sources(a.Deals) {
 			if kind := deals.KindOf(name); kind == deals.KindMined || kind.Generated() && a.Split == string(deals.Test) {
 				return true

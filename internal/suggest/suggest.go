@@ -31,3 +31,18 @@ func Unknown(kind, name string, valid []string) error {
 	}
 	return fmt.Errorf("unknown %s %q; choose from %s", kind, name, strings.Join(valid, ", "))
 }
+
+// OneOf returns the valid word that name spells, in any letter case and with any space around it.
+func OneOf[T ~string](kind, name string, valid ...T) (T, error) {
+	names := make([]string, len(valid))
+	for i, word := range valid {
+		names[i] = string(word)
+		if strings.EqualFold(strings.TrimSpace(name), names[i]) {
+			return word, nil
+		}
+	}
+	if strings.TrimSpace(name) == "" {
+		return "", fmt.Errorf("missing %s; choose from %s", kind, strings.Join(names, ", "))
+	}
+	return "", Unknown(kind, name, names)
+}

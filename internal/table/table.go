@@ -119,11 +119,7 @@ const (
 
 // ParseFormat returns the format of the given name.
 func ParseFormat(name string) (Format, error) {
-	switch f := Format(strings.ToLower(strings.TrimSpace(name))); f {
-	case Terminal, Markdown, CSV, JSON, LaTeX:
-		return f, nil
-	}
-	return "", suggest.Unknown("format", name, []string{"table", "markdown", "csv", "json", "latex"})
+	return suggest.OneOf("format", name, Terminal, Markdown, CSV, JSON, LaTeX)
 }
 
 // warned holds the warnings that have been given, since one table may be written to several places.

@@ -70,14 +70,14 @@ func (f evalFlags) run(cmd *cobra.Command, args []string) error {
 	if *f.resume && *f.out == "" {
 		return usagef("--resume needs --out")
 	}
-	if len(args) == 1 && isFolder(args[0]) && !eval.IsShippedConfig(args[0]) {
+	if len(args) == 1 && isFolder(args[0]) && !userfile.EvalConfigs.Has(args[0]) {
 		if !f.only("format") {
 			return usagef("%s is a folder, and only --format goes with a run's folder", args[0])
 		}
 		return printRun(cmd, args[0], *f.format)
 	}
 
-	if len(args) == 1 && eval.IsShippedConfig(args[0]) {
+	if len(args) == 1 && userfile.EvalConfigs.Has(args[0]) {
 		// The folder that the run is to be kept in cannot be meant as its config.
 		err := userfile.CheckWord(args[0], "config", func(path string) bool {
 			_, err := runs.Open(path)

@@ -3,8 +3,6 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,11 +22,7 @@ func newReplay() *cobra.Command {
 	check := cmd.Flags().Bool("check", false, "fail where a game's legal, cards or won differ from the engine; prints no boards")
 	id := cmd.Flags().String("id", "", "replay only the games with this `ID`")
 	format := newFlag(cmd, "format", "FORMAT", "boards", func(text string) (string, error) {
-		formats := []string{string(replay.Boards), string(replay.JSONL)}
-		if name := strings.ToLower(text); slices.Contains(formats, name) {
-			return name, nil
-		}
-		return "", suggest.Unknown("format", text, formats)
+		return suggest.OneOf("format", text, string(replay.Boards), string(replay.JSONL))
 	}, "boards, or jsonl for each game again with legal, cards and won as the engine computes them")
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -1,20 +1,13 @@
 package notes
 
 import (
-	"cmp"
-	"math"
-	"path"
 	"slices"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/stats"
 	"github.com/patience/patience/eval/runs"
-	"github.com/patience/patience/internal/dealid"
-	"github.com/patience/patience/internal/dealmix"
-	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/seen"
-	"github.com/patience/patience/model"
 )
 
 // A Counter takes the census of each agent of one suite.
@@ -31,32 +24,29 @@ type agentCounter struct {
 	runs.Census
 	// squares sums, over the distinct deals, the square of how often each was played.
 	squares int64
-	// mayKnow stands in for the records of training deals that old models lack.
+	// mayKnow stands in for the records of training deals that some models lack.
 	mayKnow []func(id string) bool
 }
 
 // NewCounter returns the counter for a suite of a checked manifest.
 func NewCounter(s *runs.Suite) *Counter {
 	c := &Counter{agents: make([]agentCounter, len(s.Agents)), deal: -1}
-	if kind := s.SourceKind(); kind == deals.KindFile || kind == deals.KindCustom {
+	if kind := s.Kind; kind == deals.KindFile || kind == deals.KindCustom {
 		c.times = map[string]int32{}
 	}
+	game, _ := engine.NewGame(s.Rules)
+	list := s.Deals
+	if s.Split != "" {
+		list = ""
+	}
 	for i, a := range s.Agents {
-		for m := range lineage(a.Model).All() {
+		for m := range a.Model.Lineage() {
 			if !m.RecordsDeals {
-				c.agents[i].mayKnow = append(c.agents[i].mayKnow, namedDeals(m, s))
+				c.agents[i].mayKnow = append(c.agents[i].mayKnow, seen.Named(game, m, list))
 			}
 		}
 	}
 	return c
-}
-
-// lineage returns a model, unless it is nil, as the latest of its ancestors.
-func lineage(m *runs.Model) *model.Ancestor {
-	if m == nil {
-		return nil
-	}
-	return &model.Ancestor{Deals: m.Deals, Split: m.Split, Seed: m.Seed, RecordsDeals: m.RecordsDeals, Init: m.Init}
 }
 
 // Add counts an episode. They must come in a run's order.
@@ -68,7 +58,7 @@ func (c *Counter) Add(e *runs.Episode) {
 			c.deal, c.repeats = e.Deal, int(c.times[hash])
 			c.times[hash]++
 		}
-		switch originOf(e) {
+		switch e.Origin {
 		case deals.KindScreened:
 			a.Screened++
 		case deals.KindWinnable:
@@ -93,15 +83,6 @@ func (c *Counter) Add(e *runs.Episode) {
 // Repeats reports whether the last episode's deal has come before.
 func (c *Counter) Repeats() bool { return c.repeats > 0 }
 
-// originOf goes by the id where a row has no origin, as the first release's have not.
-func originOf(e *runs.Episode) deals.Kind {
-	if e.Origin != "" {
-		return e.Origin
-	}
-	stream, _, _ := dealid.Parse(e.ID)
-	return deals.KindOf(stream.Source)
-}
-
 // Census returns an agent's census so far.
 func (c *Counter) Census(agent int) runs.Census {
 	a := &c.agents[agent]
@@ -115,25 +96,4 @@ func Rate(k, n int, c runs.Census) stats.Rate {
 		return stats.RateOf(k, n)
 	}
 	return stats.RateOfSample(float64(k)/float64(n), c.Effective)
-}
-
-// namedDeals returns a function that reports whether a deal of the suite is one of those that
-// the model's metadata names. How many of them training reached is not known.
-func namedDeals(m *model.Ancestor, s *runs.Suite) func(id string) bool {
-	game, _ := engine.NewGame(s.Rules)
-	var sources []deals.Source
-	for _, name := range dealmix.Sources(m.Deals) {
-		switch {
-		case dealid.Fixes(deals.KindOf(name)):
-			if source, err := deals.Open(game, userfile.Shipped+name, cmp.Or(deals.Split(m.Split), deals.Train), m.Seed); err == nil {
-				sources = append(sources, source)
-			}
-		// A file is known by its last name, since the two commands may run in different folders.
-		case s.Split == "" && path.Base(name) == path.Base(s.Deals):
-			return func(string) bool { return true }
-		}
-	}
-	return func(id string) bool {
-		return slices.ContainsFunc(sources, func(source deals.Source) bool { return seen.Among(id, source, cmp.Or(source.Len(), math.MaxInt)) })
-	}
 }

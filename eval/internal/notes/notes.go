@@ -12,6 +12,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/model"
 )
 
 // Mark follows the name of an agent that saw the stock's order.
@@ -66,7 +67,7 @@ var selections = map[deals.Kind]string{
 // AddDeals adds what is to be said of a suite's deals, of which an agent played those of a census.
 func (n *List) AddDeals(s *runs.Suite, c runs.Census) {
 	game, _ := engine.NewGame(s.Rules)
-	n.AddKind(game, s.SourceKind(), s.Deals)
+	n.AddKind(game, s.Kind, s.Deals)
 	selected := func(count int, kind deals.Kind) {
 		if count > 0 {
 			n.Add("Warning: %d of the %d deals of %s in %s are %s deals, %s, so a rate on them is not the game's win rate.",
@@ -113,7 +114,7 @@ func (n *List) AddTestDeals(name string, did bool) {
 	}
 }
 
-func (n *List) addModel(agent string, m *runs.Model, s *runs.Suite, c runs.Census) {
+func (n *List) addModel(agent string, m *model.Info, s *runs.Suite, c runs.Census) {
 	game := s.Rules.Name
 	if m.TrainedFor != "" {
 		n.Add("On %s, %s is a transfer: its model was trained under other rules, those of %s.", game, agent, m.TrainedFor)
@@ -127,7 +128,7 @@ func (n *List) addModel(agent string, m *runs.Model, s *runs.Suite, c runs.Censu
 	// dealsOf names the deals of the model and of its ancestors, of those that have a record or those that lack one.
 	dealsOf := func(recorded bool) string {
 		var names []string
-		for a := range lineage(m).All() {
+		for a := range m.Lineage() {
 			if a.RecordsDeals == recorded && !slices.Contains(names, a.Deals) {
 				names = append(names, a.Deals)
 			}

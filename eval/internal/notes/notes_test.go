@@ -7,6 +7,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/model"
 )
 
 func suiteOf(t *testing.T, s runs.Suite) *runs.Suite {
@@ -21,23 +22,23 @@ func suiteOf(t *testing.T, s runs.Suite) *runs.Suite {
 func TestAnOldModelIsJudgedByTheNamesOfItsDeals(t *testing.T) {
 	const generated = "shuffled/train/3/7"
 	for _, c := range []struct {
-		model    runs.Model
+		model    model.Info
 		from, id string
 		want     bool
 	}{
-		{runs.Model{Deals: "shuffled", Split: "train", Seed: 3}, "saved.jsonl", generated, true},
-		{runs.Model{Deals: "shuffled", Split: "train", Seed: 4}, "saved.jsonl", generated, false},
-		{runs.Model{Deals: "shuffled", Split: "test", Seed: 3}, "saved.jsonl", generated, false},
-		{runs.Model{Deals: "screened=3,shuffled=1", Split: "train", Seed: 3}, "saved.jsonl", generated, true},
-		{runs.Model{Deals: "screened=3,pysol:1-9=1", Split: "train", Seed: 3}, "saved.jsonl", generated, false},
-		{runs.Model{Deals: "screened=3,pysol:1-100=1"}, "pysol:100-200", "pysol:100", true},
-		{runs.Model{Deals: "pysol:1-100"}, "pysol:100-200", "pysol:101", false},
-		{runs.Model{Deals: "pysol:40000"}, "pysol:ms40000", "pysol:ms40000", false},
-		{runs.Model{Deals: "seed=1/a.jsonl"}, "../a.jsonl", "x", true},
-		{runs.Model{Deals: "data/a.jsonl=3,screened=1"}, "a.jsonl", "x", true},
-		{runs.Model{Deals: "data/a.jsonl"}, "data/b.jsonl", "x", false},
-		{runs.Model{Deals: "mined", Split: "train"}, "mined", "x", true},
-		{runs.Model{Deals: "a.jsonl", RecordsDeals: true}, "a.jsonl", "x", false},
+		{model.Info{Deals: "shuffled", Split: "train", Seed: 3}, "saved.jsonl", generated, true},
+		{model.Info{Deals: "shuffled", Split: "train", Seed: 4}, "saved.jsonl", generated, false},
+		{model.Info{Deals: "shuffled", Split: "test", Seed: 3}, "saved.jsonl", generated, false},
+		{model.Info{Deals: "screened=3,shuffled=1", Split: "train", Seed: 3}, "saved.jsonl", generated, true},
+		{model.Info{Deals: "screened=3,pysol:1-9=1", Split: "train", Seed: 3}, "saved.jsonl", generated, false},
+		{model.Info{Deals: "screened=3,pysol:1-100=1"}, "pysol:100-200", "pysol:100", true},
+		{model.Info{Deals: "pysol:1-100"}, "pysol:100-200", "pysol:101", false},
+		{model.Info{Deals: "pysol:40000"}, "pysol:ms40000", "pysol:ms40000", false},
+		{model.Info{Deals: "seed=1/a.jsonl"}, "../a.jsonl", "x", true},
+		{model.Info{Deals: "data/a.jsonl=3,screened=1"}, "a.jsonl", "x", true},
+		{model.Info{Deals: "data/a.jsonl"}, "data/b.jsonl", "x", false},
+		{model.Info{Deals: "mined", Split: "train"}, "mined", "x", true},
+		{model.Info{Deals: "a.jsonl", RecordsDeals: true}, "a.jsonl", "x", false},
 	} {
 		s := suiteOf(t, runs.Suite{Deals: c.from, Agents: []runs.Agent{{Model: &c.model}}})
 		counter := NewCounter(s)
@@ -50,15 +51,13 @@ func TestAnOldModelIsJudgedByTheNamesOfItsDeals(t *testing.T) {
 	}
 }
 
-// The first release's manifests have no kind.
 func TestDealsAreNotedByTheirKind(t *testing.T) {
 	for _, c := range []struct {
 		suite runs.Suite
 		want  string
 	}{
-		{runs.Suite{Deals: "winnable:hard", Split: "test"}, "built backwards"},
-		{runs.Suite{Deals: "winnable:hard"}, ""},
-		{runs.Suite{Deals: "mined"}, "the solver won"},
+		{runs.Suite{Deals: "winnable:hard", Kind: deals.KindWinnable}, "built backwards"},
+		{runs.Suite{Deals: "mined", Kind: deals.KindMined}, "the solver won"},
 		{runs.Suite{Deals: "mined", Kind: deals.KindFile}, ""},
 	} {
 		var notes List
@@ -71,8 +70,8 @@ func TestDealsAreNotedByTheirKind(t *testing.T) {
 func TestAnAgentsMaskIsNoted(t *testing.T) {
 	for want, a := range map[string]runs.Agent{
 		"":                              {},
-		"a plays under the legal mask.": {Mask: "legal", Model: &runs.Model{Mask: "legal"}},
-		"a plays under the useful mask, but was trained under legal.": {Mask: "useful", Model: &runs.Model{Mask: "legal"}},
+		"a plays under the legal mask.": {Mask: "legal", Model: &model.Info{Mask: "legal"}},
+		"a plays under the useful mask, but was trained under legal.": {Mask: "useful", Model: &model.Info{Mask: "legal"}},
 	} {
 		var notes List
 		if notes.AddAgent("a", &a, suiteOf(t, runs.Suite{}), runs.Census{}); strings.Join(notes, "") != want {

@@ -37,7 +37,7 @@ func OfSuite(s *runs.Suite) *Share {
 	if err != nil {
 		return nil
 	}
-	return Of(game, s.SourceKind())
+	return Of(game, s.Kind)
 }
 
 // Note returns what must be said beneath a rate on these deals.

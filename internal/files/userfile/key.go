@@ -2,8 +2,8 @@ package userfile
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -41,70 +41,60 @@ func Within[T ~int | ~int64 | ~float64](key string, value, least, most T) error 
 	return &KeyError{key, fmt.Errorf("must be from %s to %s, not %v", bound(least), bound(most), value)}
 }
 
-// KeyLines returns the line on which valid TOML first names each key and table, by its dotted
-// name in lower case. The tables of a list are numbered from 0, as in "games.0.td.lambda".
-func KeyLines(text []byte) map[string]int {
-	lines := map[string]int{}
-	for _, k := range slices.Backward(keysOf(text)) {
-		lines[k.name] = k.line
-	}
-	return lines
-}
-
-// A key is one mention of a key or a table.
-type key struct {
-	path []string // as written, from the top
-	name string   // as [KeyLines] has it
-	line int
-}
-
-// keysOf returns the keys of text in order: up to its first fault, or until they are over [maxKeys].
-func keysOf(text []byte) []key {
-	w := keyWalk{text: text, line: 1, lists: map[string]int{}}
+// keyLines returns the line on which TOML first names each key and table, by its dotted name in
+// lower case, and the number of their mentions. The tables of a list are numbered from 0, as in
+// "games.0.td.lambda". It stops at the first fault, or once they are over [maxKeys].
+func keyLines(text []byte) (lines map[string]int, mentions int) {
+	w := keyWalk{text: text, line: 1, lines: map[string]int{}, lists: map[string]int{}}
 	w.parser.Reset(text)
-	for table := (key{}); w.parser.NextExpression(); {
+	for table := ""; w.parser.NextExpression(); {
 		if e := w.parser.Expression(); e.Kind == unstable.KeyValue {
 			w.value(w.within(table, e), e.Value())
 		} else {
-			table = w.within(key{}, e)
+			table = w.within("", e)
 		}
 	}
-	return w.keys
+	return w.lines, w.mentions
 }
 
 type keyWalk struct {
 	parser       unstable.Parser
 	text         []byte
 	offset, line int // of the last key
-	keys         []key
+	lines        map[string]int
+	mentions     int
 	lists        map[string]int // the number of tables that each list has so far
 }
 
-// within notes the key of a header or a key-value pair that stands in table k, and returns it.
-func (w *keyWalk) within(k key, n *unstable.Node) key {
-	for parts := n.Key(); len(w.keys) <= maxKeys && parts.Next(); {
-		part, offset := string(parts.Node().Data), int(parts.Node().Raw.Offset)
-		w.offset, w.line = offset, w.line+bytes.Count(w.text[w.offset:offset], []byte("\n"))
-		k = key{append(slices.Clip(k.path), part), strings.TrimPrefix(k.name+"."+strings.ToLower(part), "."), w.line}
-		w.keys = append(w.keys, k)
-		if n.Kind == unstable.ArrayTable && parts.IsLast() {
-			w.lists[k.name]++
-		}
-		if tables := w.lists[k.name]; tables > 0 {
-			k.name += "." + strconv.Itoa(tables-1)
-			w.keys = append(w.keys, k)
-		}
-	}
-	return k
+func (w *keyWalk) note(key string) {
+	w.lines[key], w.mentions = cmp.Or(w.lines[key], w.line), w.mentions+1
 }
 
-// value notes the keys of the inline tables in the value of k.
-func (w *keyWalk) value(k key, n *unstable.Node) {
+// within notes the key of a header or a key-value pair that stands in a table, and returns it.
+func (w *keyWalk) within(key string, n *unstable.Node) string {
+	for parts := n.Key(); w.mentions <= maxKeys && parts.Next(); {
+		offset := int(parts.Node().Raw.Offset)
+		w.offset, w.line = offset, w.line+bytes.Count(w.text[w.offset:offset], []byte("\n"))
+		key = joinKeys(key, strings.ToLower(string(parts.Node().Data)))
+		w.note(key)
+		if n.Kind == unstable.ArrayTable && parts.IsLast() {
+			w.lists[key]++
+		}
+		if tables := w.lists[key]; tables > 0 {
+			key = joinKeys(key, strconv.Itoa(tables-1))
+			w.note(key)
+		}
+	}
+	return key
+}
+
+// value notes the keys of the inline tables in the value of a key.
+func (w *keyWalk) value(key string, n *unstable.Node) {
 	for i, items := 0, n.Children(); items.Next(); i++ {
 		if item := items.Node(); n.Kind == unstable.InlineTable {
-			w.value(w.within(k, item), item.Value())
+			w.value(w.within(key, item), item.Value())
 		} else {
-			w.value(key{k.path, k.name + "." + strconv.Itoa(i), k.line}, item)
+			w.value(joinKeys(key, strconv.Itoa(i)), item)
 		}
 	}
 }

@@ -15,6 +15,12 @@ import (
 // by the name of its file without ".toml".
 type Shelf []string
 
+// The shelves of the two kinds of config.
+var (
+	TrainConfigs = Shelf{"quickstart.toml", "train/*.toml"}
+	EvalConfigs  = Shelf{"eval/*.toml"}
+)
+
 // List returns the configs' names and their paths in [configs.FS].
 func (s Shelf) List() (names, files []string) {
 	for _, pattern := range s {

@@ -49,7 +49,7 @@ func Read(path string, limit int64) ([]byte, error) {
 	defer func() { _ = f.Close() }()
 	switch text, err := io.ReadAll(io.LimitReader(NewReader(f), limit+1)); {
 	case errors.Is(err, errEncoding):
-		return nil, atLine(path, 1+bytes.Count(text, []byte("\n")), err)
+		return nil, fmt.Errorf("%s:%d: %w", path, 1+bytes.Count(text, []byte("\n")), err)
 	case err != nil:
 		return nil, PathError(path, err)
 	case int64(len(text)) > limit:

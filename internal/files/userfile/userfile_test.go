@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -74,6 +76,9 @@ func TestDecodeTOMLErrors(t *testing.T) {
 		"rate = 'fast'":                "c:1: rate: expected a number, found a TOML string",
 		"names = 'one'":                "c:1: names: expected a list in [brackets], found a TOML string",
 		"[[runs]]\ndeals = 7":          "c:2: runs.deals: expected text in quotes, found a TOML integer",
+		"steps = true":                 "c:1: steps: expected a whole number, found a TOML boolean",
+		"names = ['a', 2]":             "c:1: names: expected text in quotes, found a TOML integer",
+		"steps = 2027-01-01":           "c:1: steps: expected a whole number, found a TOML date",
 		"steps = 1\nsteps = 2":         "c:2: ",
 		"steps = 1\n\nrate = 1,5":      "c:3: ",
 		"\"a\\nb\" = 1\n\"a\\nb\" = 2": "c:2: ",
@@ -107,7 +112,7 @@ func TestOtherEncodingsAreRefused(t *testing.T) {
 }
 
 func TestKeyLines(t *testing.T) {
-	got := KeyLines([]byte(`note = """
+	got, _ := keyLines([]byte(`note = """
 seed = 1
 """
 "Seed" = 2
@@ -149,6 +154,26 @@ func TestWhatIsNoConfigIsRefusedByName(t *testing.T) {
 		var dst struct{ Decks int }
 		if err := DecodeTOML("f", []byte(text), &dst); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.20q: error %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestALayerReplacesListsAndKeepsToTheTypes(t *testing.T) {
+	type inner struct{ Small int8 }
+	got := struct {
+		inner
+		List  []int
+		Any   any
+		Count uint
+		Level slog.Level // which is text in a file
+	}{List: []int{1, 2, 3}, Any: "text"}
+	err := DecodeTOML("c", []byte("list = [4]\nany = 5\nsmall = 6\nlevel = 'warn'"), &got)
+	if err != nil || !slices.Equal(got.List, []int{4}) || got.Any != int64(5) || got.Small != 6 || got.Level != slog.LevelWarn {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	for text, want := range map[string]string{"small = 128": "c:1: Small: 128 is out of range", "count = -1": "c:1: Count: -1 is out of range"} {
+		if err := DecodeTOML("c", []byte(text), &got); err == nil || err.Error() != want {
+			t.Errorf("got %v, want %s", err, want)
 		}
 	}
 }

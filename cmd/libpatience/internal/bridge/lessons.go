@@ -23,8 +23,6 @@ type lesson struct {
 	Episodes int         `json:"episodes,omitempty"`
 
 	Known *model.Info `json:"known,omitempty"`
-	// Name is what a model was asked for by.
-	Name string `json:"name,omitempty"`
 }
 
 // knownOf returns the metadata of a model that was trained on the first n deals of source.
@@ -72,7 +70,7 @@ func modelOf(ctx context.Context, game *engine.Game, lessons []lesson) (*model.M
 			continue
 		default:
 			// The models of earlier lessons follow this one's own ancestors.
-			line := one.AsAncestor(l.Name)
+			line := one.Summary(one.Name)
 			oldest := line
 			for oldest.Init != nil {
 				oldest = oldest.Init

@@ -65,8 +65,8 @@ func (*Library) readPolicy(_ call, r *modelRequest) (any, error) {
 	}
 	about := describeGame(game, &o)
 	about["network"], about["observation"], about["mask"] = m.Arch, o.kind, cmp.Or(m.Mask, string(env.MaskUseful))
-	m.TestDeals = seen.TestsWentInto(m)
-	about["trained_on"] = lesson{Known: &m.Info, Name: cmp.Or(r.Model, "ppo")}
+	m.TestDeals, m.Name = seen.TestsWentInto(m), cmp.Or(r.Model, "ppo")
+	about["trained_on"] = lesson{Known: &m.Info}
 	about["layers"], about["params"] = net.Layers, net.Params
 	about["fits"], about["equals"], about["decks"], about["run_moves"] = fits, equals, deal.Decks(), deal.RunMoves()
 	return about, err

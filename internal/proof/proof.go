@@ -21,13 +21,17 @@ import (
 // A position that needs more is not proved lost.
 const maxTries = 256
 
-// A Position has the fields of the deadlock package's, which describes them.
+// A Position says where the cards lie. Piles and Waste run from the bottom up,
+// and Stock from the next card.
 type Position struct {
 	Piles        [engine.MaxPiles][]engine.Card
 	Waste, Stock []engine.Card
 	Redeals      int
-	Home, Free   engine.Copies
-	Movable      engine.CardSet
+	Home         engine.Copies
+	// Free holds the cards that are taken to be in reach already.
+	Free engine.Copies
+	// Movable holds the cards that are taken to need no parent.
+	Movable engine.CardSet
 }
 
 // Dead reports whether p is proved lost under the rules of the given view.
