@@ -24,6 +24,14 @@ linters:
         env:
           files: ["${base-path}/env/**", "!$test"]
           deny:
+            - pkg: github.com/patience/patience/internal/nn
+            - pkg: github.com/patience/patience/agents
+            - pkg: github.com/patience/patience/eval
+            - pkg: github.com/patience/patience/train
+            - pkg: github.com/patience/patience/cmd
+        networks:
+          files: ["${base-path}/internal/nn/**", "!$test"]
+          deny:
             - pkg: github.com/patience/patience/agents
             - pkg: github.com/patience/patience/eval
             - pkg: github.com/patience/patience/train
@@ -44,8 +52,9 @@ linters:
           deny:
             - pkg: github.com/patience/patience/cmd
         leaves:
-          files: ["${base-path}/internal/**", "${base-path}/model/**", "!$test"]
+          files: ["${base-path}/internal/**", "${base-path}/model/**", "!${base-path}/internal/nn/**", "!$test"]
           deny:
+            - pkg: github.com/patience/patience/internal/nn
             - pkg: github.com/patience/patience/env
             - pkg: github.com/patience/patience/agents
             - pkg: github.com/patience/patience/eval

@@ -33,7 +33,7 @@ func TestSearchesStopWithTheirContext(t *testing.T) {
 		ctx := &ending{t.Context(), 50}
 		agent := agents.WithContext(ctx, must(agents.Open(game, c[1])).New())
 		agent.Reset(0)
-		e := agents.Episode{State: must(must(deals.Open(game, deals.Screened, deals.Validation, 0)).Deal(0)), StepsLeft: 1000}
+		e := agents.Episode{State: must(must(deals.Open(game, "screened", deals.Validation, 0)).Deal(0)), StepsLeft: 1000}
 		if moves := must(e.Play(agent, nil)); len(moves) > 10 || ctx.left >= 0 {
 			t.Errorf("%s played %d moves, and asked %d times", c[1], len(moves), 50-ctx.left)
 		}

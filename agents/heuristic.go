@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/patience/patience/agents/internal/heuristic"
 	"github.com/patience/patience/configs"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/heuristic"
 	"github.com/patience/patience/internal/macro"
 )
 

@@ -59,7 +59,7 @@ func (h *History) after(v *engine.View, m engine.Move) uint32 {
 //
 // The mask depends on the episode's history, and it can hide a winning line.
 func (h *History) Useful(dst []engine.Move, v *engine.View) []engine.Move {
-	if m := SafeMove(v); m != engine.NoMove {
+	if m := safeMove(v); m != engine.NoMove {
 		return append(dst, m)
 	}
 	empty := v.EmptyPiles()
@@ -127,9 +127,9 @@ func playable(v *engine.View, c engine.Card) bool {
 	return v.Needed().Has(c) || !v.RunMoves() && v.Targets(c) != 0
 }
 
-// SafeMove returns a move to a foundation of a card that no remaining card fits
+// safeMove returns a move to a foundation of a card that no remaining card fits
 // on, or [engine.NoMove] if there is none.
-func SafeMove(v *engine.View) engine.Move {
+func safeMove(v *engine.View) engine.Move {
 	safe := safeCards(v)
 	if safe == 0 {
 		return engine.NoMove

@@ -12,7 +12,6 @@ import (
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
-	"github.com/patience/patience/eval/internal/stored"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/limit"
 )
@@ -110,7 +109,7 @@ func Read(ctx context.Context, dir string) (*Result, error) {
 		return nil, err
 	}
 	t := newTotals(&run.Manifest)
-	if err := stored.Each(ctx, run, "episodes replayed", t.add); err != nil {
+	if err := run.Each(ctx, "episodes replayed", t.add); err != nil {
 		return nil, err
 	}
 	return t.result(), nil

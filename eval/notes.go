@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/internal/table"
@@ -54,4 +56,11 @@ func between(lower, upper float64) string {
 		return table.Percent(lower).Text
 	}
 	return table.Interval(lower, upper).Text
+}
+
+// SuiteNotes returns the notes on the rows of one suite, for a page that shows
+// the suites of a finished run apart.
+func (r *Result) SuiteNotes(suite int) []string {
+	rows := slices.DeleteFunc(slices.Clone(r.Rows), func(row Row) bool { return row.SuiteIndex != suite })
+	return (&Result{Manifest: r.Manifest, Rows: rows}).notes(r.Manifest.Len())
 }

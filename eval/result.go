@@ -34,7 +34,7 @@ type Row struct {
 	// MeanCards counts the cards on the foundations at the end.
 	MeanCards, MeanSteps, MsPerEpisode float64
 
-	// PassShare is 0 unless the deals are [deals.Screened]. Then WinRate is not the
+	// PassShare is 0 unless the deals are "screened". Then WinRate is not the
 	// game's win rate: PassShare is the share of shuffles that pass the screen, and
 	// GameWinRate the product of the two. Its 95% interval allows for the error of both.
 	PassShare, GameWinRate, GameCILow, GameCIHigh float64

@@ -20,6 +20,7 @@ import (
 	"github.com/patience/patience/internal/build"
 	"github.com/patience/patience/internal/dealid"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/internal/simd"
 	"github.com/patience/patience/internal/suggest"
@@ -157,8 +158,8 @@ func (s *Suite) describe(source deals.Source) (runs.Suite, error) {
 	if dealid.Fixes(origin.Kind) {
 		return d, nil
 	}
-	if most > runs.MaxEpisodes {
-		return d, fmt.Errorf("%d episodes were asked for, over the limit of %d", most, runs.MaxEpisodes)
+	if most > limit.Episodes {
+		return d, fmt.Errorf("%d episodes were asked for, over the limit of %d", most, limit.Episodes)
 	}
 	var err error
 	d.DealsHash, err = seen.Digest(s.Game, source, most)

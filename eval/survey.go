@@ -141,7 +141,7 @@ func (s *Survey) schedule(games []*engine.Game, atMost bool) (*schedule, error) 
 		}
 		n := cmp.Or(s.Episodes, source.Len(), DefaultSurveyEpisodes)
 		if atMost {
-			n = min(n, cmp.Or(source.Len(), n), runs.MaxEpisodes)
+			n = min(n, cmp.Or(source.Len(), n), limit.Episodes)
 		}
 		suites = append(suites, Suite{Game: game, Source: source, Episodes: n, Solver: &s.Solver})
 	}

@@ -8,9 +8,6 @@ require (
 )
 
 require (
-	golang.org/x/exp v0.0.0-20261121134650-e1094eeca1b5 // indirect
 	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
 )
-
-tool golang.org/x/exp/cmd/apidiff

@@ -14,11 +14,12 @@ import (
 	"github.com/patience/patience/internal/files/dirlock"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/train/internal/job"
 )
 
 // newDir makes a folder under "runs", named after the config or else the game.
-func newDir(config string, first *job) (string, error) {
-	name := first.game.Name() + "-" + first.Algo
+func newDir(config string, first *job.Job) (string, error) {
+	name := first.Game.Name() + "-" + first.Algo
 	if config != "" {
 		name = strings.TrimSuffix(filepath.Base(config), filepath.Ext(config))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/train/internal/job"
 )
 
 func names(t *testing.T, dir string) []string {
@@ -68,7 +69,7 @@ func TestAnotherFolderIsLeftAsItWas(t *testing.T) {
 
 func TestNewFoldersAreFresh(t *testing.T) {
 	t.Chdir(t.TempDir())
-	jobs, err := prepare(Options{})
+	jobs, err := job.Prepare(job.Request{})
 	must(t, err)
 	for _, config := range []string{"", "configs/Quick start.toml", "configs/Quick start.toml"} {
 		_, err := newDir(config, jobs[0])

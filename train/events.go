@@ -9,6 +9,7 @@ import (
 
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/train/internal/checkpoint"
 	"github.com/patience/patience/train/internal/tfevents"
 )
 
@@ -25,7 +26,7 @@ type eventLog struct {
 func (l *eventLog) resume(rows int) { l.logged = rows }
 
 // log appends the rows that are new.
-func (l *eventLog) log(dir string, started time.Time, h *history) error {
+func (l *eventLog) log(dir string, started time.Time, h *checkpoint.History) error {
 	if l.file == nil {
 		if err := l.begin(dir, started, h); err != nil {
 			return err
@@ -35,7 +36,7 @@ func (l *eventLog) log(dir string, started time.Time, h *history) error {
 		return nil
 	}
 	var records []byte
-	table := h.table(l.logged)
+	table := h.Table(l.logged)
 	for i, r := range h.Rows[l.logged:] {
 		var scalars []tfevents.Scalar
 		for column, name := range table.Names {
@@ -50,7 +51,7 @@ func (l *eventLog) log(dir string, started time.Time, h *history) error {
 }
 
 // begin makes a new file, unless those in dir have every row.
-func (l *eventLog) begin(dir string, started time.Time, h *history) (err error) {
+func (l *eventLog) begin(dir string, started time.Time, h *checkpoint.History) (err error) {
 	last, records := lastEventFile(dir), tfevents.AppendHeader(nil, started)
 	switch {
 	case last == 0:
@@ -58,8 +59,8 @@ func (l *eventLog) begin(dir string, started time.Time, h *history) (err error) 
 	case l.logged == len(h.Rows):
 		return nil
 	default: // A killed run may have logged rows after its checkpoint.
-		kept := history{Rows: h.Rows[:l.logged]}
-		records = tfevents.AppendRestart(records, time.Now(), kept.lastRow().Steps+int64(min(l.logged, 1)))
+		kept := checkpoint.History{Rows: h.Rows[:l.logged]}
+		records = tfevents.AppendRestart(records, time.Now(), kept.LastRow().Steps+int64(min(l.logged, 1)))
 	}
 	path := filepath.Join(dir, fmt.Sprintf(eventsName, max(time.Now().Unix(), last+1)))
 	if l.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
@@ -11,9 +10,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/patience/patience/engine"
-	"github.com/patience/patience/engine/deals"
-	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/train/learn"
 )
@@ -61,47 +57,5 @@ func TestAnInterruptedRunDoesNotWaitForALongRound(t *testing.T) {
 	must(t, newToyTrainer(t, dir, &toy{}).run(t.Context()))
 	if diff := cmp.Diff(outcome(t, unbroken), outcome(t, dir)); diff != "" {
 		t.Error(diff)
-	}
-}
-
-func TestTheFirstReleasesHashOfDealsStillHolds(t *testing.T) {
-	jobs, err := prepare(Options{Overrides: map[string]any{"deals": "pysol:1-3"}})
-	must(t, err)
-	must(t, jobs[0].checkFingerprint([]string{"3 deals of hash 60be6b838d63a5a0"}, nil))
-	wantError(t, jobs[0].checkFingerprint([]string{"3 deals of hash 0000000000000000"}, nil), "has changed since")
-}
-
-func TestAResumeChecksEveryDeal(t *testing.T) {
-	t.Chdir(t.TempDir())
-	game, err := engine.Load("thirty-nine-steps-mini")
-	must(t, err)
-	write := func(name string, changed int) {
-		var text bytes.Buffer
-		source, err := deals.Open(game, "shuffled", deals.Train, 0)
-		must(t, err)
-		for i := range 1002 {
-			deal, err := source.Deal(i)
-			if i == changed {
-				deal, err = source.Deal(5000)
-			}
-			must(t, errors.Join(err, gamefile.NewWriter(&text).Write(&gamefile.Record{Game: game, Start: deal})))
-		}
-		must(t, os.WriteFile(name, text.Bytes(), 0o666))
-	}
-	fingerprint := func() (*job, []string) {
-		jobs, err := prepare(Options{Overrides: map[string]any{"game": game.Name(), "deals": "t=1,shuffled=1", "validation.deals": "v"}})
-		must(t, err)
-		parts, err := jobs[0].fingerprint()
-		must(t, err)
-		return jobs[0], parts
-	}
-	write("t", -1)
-	write("v", -1)
-	_, then := fingerprint()
-	for name, use := range map[string]string{"t": "1002 training", "v": "500 validation"} {
-		write(name, 499)
-		j, now := fingerprint()
-		wantError(t, j.checkFingerprint(then, now), use+" deals of hash")
-		write(name, -1)
 	}
 }

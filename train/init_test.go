@@ -1,6 +1,7 @@
 package train
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"os"
@@ -15,11 +16,15 @@ import (
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/agents/models"
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/eval/compare"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/internal/checkpoint"
+	"github.com/patience/patience/train/internal/job"
 )
 
 // tiny returns the overrides of a run of a moment on mini, with more on top.
@@ -109,7 +114,7 @@ func TestARunGoesOnWithoutTheModelThatItStartedFrom(t *testing.T) {
 	trained(t, unbroken, settings)
 
 	// This one is stopped at its first checkpoint.
-	jobs, err := prepare(Options{Overrides: tiny(settings)})
+	jobs, err := job.Prepare(job.Request{Overrides: tiny(settings)})
 	must(t, err)
 	tr, err := newTrainer(jobs[0], dir, newMeter(&strings.Builder{}, ""))
 	must(t, err)
@@ -165,7 +170,7 @@ func TestThePoolsRateIsOfDealsThatTrainingReached(t *testing.T) {
 		must(t, err)
 		tested, err := result.Test(t.Context(), nil)
 		must(t, err)
-		c, err := readCheckpoint(filepath.Join(result.Dir, trainrun.CheckpointFile))
+		c, err := checkpoint.Read(filepath.Join(result.Dir, trainrun.CheckpointFile))
 		must(t, err)
 		// Each game was on a deal of its own, in the pool or beyond a gap.
 		if got := tested.Rows[0].Pool.Episodes; int64(got+len(c.Ahead)) != c.Episodes || got >= 300 || (workers > 1) != (got < c.Dealt) {
@@ -180,11 +185,11 @@ func TestTrainingGoesOnWithTheParentsGameAndDeals(t *testing.T) {
 	trained(t, "pooled", userfile.Table{"td.round_steps": 100, "deals": "winnable:hard=1,screened=3", "pool": 5, "seed": 4})
 	trained(t, "filed", userfile.Table{"td.round_steps": 100, "deals": "a.jsonl"})
 	child := func(overrides userfile.Table) (string, error) {
-		jobs, err := prepare(Options{Overrides: overrides})
+		jobs, err := job.Prepare(job.Request{Overrides: overrides})
 		if err != nil {
 			return "", err
 		}
-		return fmt.Sprintln(jobs[0].game.Name(), jobs[0].deals.Name(), jobs[0].Pool, jobs[0].Seed), nil
+		return fmt.Sprintln(jobs[0].Game.Name(), jobs[0].Source.Name(), jobs[0].Pool, jobs[0].Seed), nil
 	}
 	for want, overrides := range map[string]userfile.Table{
 		mini + " screened=3,winnable:hard=1 5 4\n": {"init": "pooled"},
@@ -230,4 +235,18 @@ func TestTheTableSetsTheParentBesideTheModel(t *testing.T) {
 	if g := own.Gain; g.Deals != 60 || g.OnlyOwn-g.OnlyParent != own.Wins-parent.Wins || g.P != pair.P {
 		t.Errorf("the gain is %+v, and compare gives %+v", g, pair)
 	}
+}
+
+// writeDeal writes a game file that holds one training deal.
+func writeDeal(t *testing.T, path string, index int) {
+	t.Helper()
+	game, err := engine.Load(mini)
+	must(t, err)
+	source, err := deals.Open(game, "shuffled", deals.Train, 0)
+	must(t, err)
+	start, err := source.Deal(index)
+	must(t, err)
+	var text bytes.Buffer
+	must(t, gamefile.NewWriter(&text).Write(&gamefile.Record{Game: game, Start: start}))
+	must(t, os.WriteFile(path, text.Bytes(), 0o644))
 }

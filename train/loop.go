@@ -8,10 +8,15 @@ import (
 	"math"
 	"time"
 
+	"github.com/patience/patience/agents"
+	"github.com/patience/patience/eval"
+	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/seen"
-	"github.com/patience/patience/internal/shutdown"
+	"github.com/patience/patience/internal/table"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/internal/checkpoint"
+	"github.com/patience/patience/train/internal/job"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -29,18 +34,19 @@ const (
 // A trainer trains on one game. What it does next follows from its checkpoint and
 // the share of the budget that is spent, so a resumed run repeats an unbroken one.
 type trainer struct {
-	*job
-	checkpoint
+	*job.Job
+	checkpoint.Checkpoint
 	learner  learn.Learner
-	validate func(context.Context, *model.Model) (totals, error)
+	validate func(context.Context, *model.Model) (checkpoint.Totals, error)
 	folder   *folder
 	meter    *meter
 	seconds  float64 // spent up to the end of the last round, before any resumption too
 }
 
-func newTrainer(j *job, dir string, m *meter) (*trainer, error) {
-	learner, err := j.newLearner()
-	return &trainer{job: j, learner: learner, validate: j.validate, folder: &folder{dir: dir, draw: drawCurve}, meter: m}, err
+func newTrainer(j *job.Job, dir string, m *meter) (*trainer, error) {
+	learner, err := j.NewLearner()
+	onDeals := func(ctx context.Context, m *model.Model) (checkpoint.Totals, error) { return validate(ctx, j, m) }
+	return &trainer{Job: j, learner: learner, validate: onDeals, folder: &folder{dir: dir, draw: drawCurve}, meter: m}, err
 }
 
 // run trains from the folder's checkpoint, or from the start, to the end of the budget.
@@ -53,7 +59,7 @@ func (t *trainer) run(ctx context.Context) (err error) {
 		return err
 	}
 	if !t.finished() {
-		text := fmt.Sprintf("training by %s on %s deals for %s, in %s", t.Algo, t.deals.Name(), t.budget(), t.folder.dir)
+		text := fmt.Sprintf("training by %s on %s deals for %s, in %s", t.Algo, t.Source.Name(), t.Budget(), t.folder.dir)
 		if from := t.Inherited.Init; from != nil {
 			text += fmt.Sprintf(", from the weights of %s (%s)", from.Name, from.Game)
 		}
@@ -66,9 +72,9 @@ func (t *trainer) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	kept := cmp.Or(t.bestRow(t.Validation.By).Steps, t.Steps)
+	kept := cmp.Or(t.BestRow(t.Validation.By).Steps, t.Steps)
 	t.meter.Note(fmt.Sprintf("%s steps in %.0f s; the model of step %d is %s",
-		short(float64(t.Steps)), t.seconds, kept, t.folder.path(trainrun.ModelFile)))
+		table.Short(float64(t.Steps)), t.seconds, kept, t.folder.path(trainrun.ModelFile)))
 	return nil
 }
 
@@ -82,7 +88,7 @@ func (t *trainer) train(ctx context.Context) error {
 			if err := t.save(true); err != nil {
 				return err
 			}
-			return fmt.Errorf("%w after %d steps of %s", errInterrupted, t.Steps, t.game.Name())
+			return fmt.Errorf("%w after %d steps of %s", errInterrupted, t.Steps, t.Game.Name())
 
 		case t.due(t.Validation.Count) || t.earlyDue():
 			if err := t.validationRow(ctx, !t.due(t.Validation.Count)); err != nil {
@@ -97,7 +103,7 @@ func (t *trainer) train(ctx context.Context) error {
 			saved = time.Now()
 
 		case t.due(rowsPerRun):
-			t.endRow(t.seconds, totals{}, false)
+			t.EndRow(t.seconds, checkpoint.Totals{}, false)
 
 		case time.Since(saved) > checkpointPeriod:
 			if err := t.save(false); err != nil {
@@ -108,11 +114,11 @@ func (t *trainer) train(ctx context.Context) error {
 		default:
 			round, err := t.round(ctx)
 			if errors.Is(err, errInterrupted) {
-				return fmt.Errorf("%w in a long round of %s, so its checkpoint is from step %d", err, t.game.Name(), t.folder.manifest.Steps)
+				return fmt.Errorf("%w in a long round of %s, so its checkpoint is from step %d", err, t.Game.Name(), t.folder.manifest.Steps)
 			}
 			if err == nil {
-				t.Reach = t.dealt.Reach()
-				err = t.add(round)
+				t.Reach = t.Dealt.Reach()
+				err = t.Add(round)
 			}
 			if idle++; round.Steps > 0 {
 				idle = 0
@@ -123,9 +129,9 @@ func (t *trainer) train(ctx context.Context) error {
 				return t.failure(err)
 			}
 			t.seconds = before + float64(time.Since(began).Milliseconds())/1000
-			t.meter.show(t.spent(), t.Steps, t.recentWinRate())
+			t.meter.show(t.spent(), t.Steps, t.RecentWinRate())
 		}
-		if err := t.folder.logEvents(&t.history); err != nil {
+		if err := t.folder.logEvents(&t.History); err != nil {
 			return err
 		}
 	}
@@ -157,11 +163,11 @@ func (t *trainer) round(ctx context.Context) (learn.Stats, error) {
 	}
 }
 
-func (t *trainer) spent() float64 { return t.progress(t.Steps, t.seconds) }
+func (t *trainer) spent() float64 { return t.Progress(t.Steps, t.seconds) }
 
 func (t *trainer) spentAtLastRow() float64 {
-	last := t.lastRow()
-	return t.progress(last.Steps, last.Seconds)
+	last := t.LastRow()
+	return t.Progress(last.Steps, last.Seconds)
 }
 
 func (t *trainer) finished() bool { return t.spentAtLastRow() >= 1 }
@@ -190,22 +196,22 @@ func (t *trainer) validationRow(ctx context.Context, early bool) error {
 	if err != nil {
 		return err
 	}
-	var result totals
+	var result checkpoint.Totals
 	if t.Validation.Episodes > 0 {
 		if result, err = t.validate(ctx, m); err != nil {
 			return err
 		}
 		which := "validation"
-		if t.screened {
+		if t.Screened {
 			which = "screened validation"
 		}
 		t.meter.Note(fmt.Sprintf("%s steps: won %.1f%% of %d %s deals, %.1f cards home",
-			short(float64(t.Steps)), 100*result.winRate(), result.Episodes, which, result.meanCards()))
+			table.Short(float64(t.Steps)), 100*result.WinRate(), result.Episodes, which, result.MeanCards()))
 	}
-	if !early && result.compare(t.bestRow(t.Validation.By).Validation, t.Validation.By) >= 0 {
-		t.best = file
+	if !early && result.Compare(t.BestRow(t.Validation.By).Validation, t.Validation.By) >= 0 {
+		t.Best = file
 	}
-	t.endRow(t.seconds, result, early)
+	t.EndRow(t.seconds, result, early)
 	return nil
 }
 
@@ -215,10 +221,10 @@ func (t *trainer) snapshot() (*model.Model, []byte, error) {
 	if m == nil {
 		return nil, nil, errors.New("the learner returned no model")
 	}
-	m.Game, m.RulesHash, m.Algo = t.game.Name(), t.game.Hash(), t.Algo
-	m.Deals, m.Split, m.Seed, m.Steps = t.deals.Name(), string(t.Split), t.Seed, t.Steps
-	m.Pool, m.TestDeals = t.Pool, t.usesTests
-	own, err := t.seen()
+	m.Game, m.RulesHash, m.Algo = t.Game.Name(), t.Game.Hash(), t.Algo
+	m.Deals, m.Split, m.Seed, m.Steps = t.Source.Name(), string(t.Split), t.Seed, t.Steps
+	m.Pool, m.TestDeals = t.Pool, t.UsesTests
+	own, err := t.Record()
 	if err != nil {
 		return nil, nil, err
 	}
@@ -229,19 +235,19 @@ func (t *trainer) snapshot() (*model.Model, []byte, error) {
 
 // save brings the folder up to date, with the picture if asked.
 func (t *trainer) save(picture bool) error {
-	defer shutdown.Delay()()
-	t.Reach = t.dealt.Reach()
+	defer atomicfile.Saving()()
+	t.Reach = t.Dealt.Reach()
 	_, latest, err := t.snapshot()
 	if err != nil {
 		return t.failure(err)
 	}
-	if t.bestRow(t.Validation.By).Validation.Episodes == 0 {
-		t.best = latest
+	if t.BestRow(t.Validation.By).Validation.Episodes == 0 {
+		t.Best = latest
 	}
-	if t.checkpoint.learner, err = t.learner.MarshalBinary(); err != nil {
+	if t.Checkpoint.Learner, err = t.learner.MarshalBinary(); err != nil {
 		return t.failure(err)
 	}
-	switch stale, err := t.folder.save(t.job, &t.checkpoint, t.seconds, picture); {
+	switch stale, err := t.folder.save(t.Job, &t.Checkpoint, t.seconds, picture); {
 	case err != nil:
 		return fmt.Errorf("%w; the last checkpoint is whole", err)
 	case stale != nil && t.finished():
@@ -255,35 +261,53 @@ func (t *trainer) save(picture bool) error {
 // failure words an error of the algorithm. Nothing is saved after one.
 func (t *trainer) failure(err error) error {
 	return fmt.Errorf("training on %s stopped after %d steps: %w; %s keeps the last good checkpoint, from step %d",
-		t.game.Name(), t.Steps, err, t.folder.dir, t.folder.manifest.Steps)
+		t.Game.Name(), t.Steps, err, t.folder.dir, t.folder.manifest.Steps)
 }
 
 // restore takes up the checkpoint in the folder, or saves the first if there is none.
 func (t *trainer) restore() error {
-	identity, err := t.fingerprint()
+	identity, err := t.Fingerprint()
 	if err != nil {
 		return err
 	}
-	c, err := t.folder.open(t.job, identity)
+	c, err := t.folder.open(t.Job, identity)
 	if err != nil {
 		return err
 	}
 	if c == nil {
-		t.Identity, t.Inherited = identity, t.inheritance()
-		if err := t.keepParent(t.folder.dir); err != nil {
+		t.Identity, t.Inherited = identity, t.Inheritance()
+		if err := t.KeepParent(t.folder.dir); err != nil {
 			return err
 		}
 		return t.save(false)
 	}
-	t.checkpoint, t.seconds = *c, t.folder.manifest.Seconds
+	t.Checkpoint, t.seconds = *c, t.folder.manifest.Seconds
 	t.Identity = identity
-	t.dealt.Restore(c.Reach)
-	if err := t.learner.UnmarshalBinary(c.learner); err != nil {
+	t.Dealt.Restore(c.Reach)
+	if err := t.learner.UnmarshalBinary(c.Learner); err != nil {
 		return fmt.Errorf("%s: %w", t.folder.path(trainrun.CheckpointFile), err)
 	}
-	for _, change := range recordChanges(&t.folder.manifest, t.job, c.Steps) {
+	for _, change := range recordChanges(&t.folder.manifest, t.Job, c.Steps) {
 		t.meter.Note(change + ", so the result may differ from an unbroken run's")
 	}
 	// A kill can leave the other files ahead of the checkpoint.
 	return t.save(t.finished())
+}
+
+// validate plays a model on the validation deals. Held-out deals have seed 0, whatever the run's, so that every run is measured on
+// the deals that an evaluation plays by default.
+func validate(ctx context.Context, j *job.Job, m *model.Model) (checkpoint.Totals, error) {
+	agent, err := j.Agent(m)
+	if err != nil {
+		return checkpoint.Totals{}, err
+	}
+	result, err := eval.Run(ctx, []eval.Suite{{
+		Game: j.Game, Source: j.ValidationDeals,
+		Episodes: j.Validation.Episodes, Agents: []agents.Factory{agent},
+	}}, eval.Options{MaxSteps: j.MaxSteps, Workers: j.Workers})
+	if err != nil {
+		return checkpoint.Totals{}, err
+	}
+	r := result.Rows[0]
+	return checkpoint.Totals{r.Episodes, r.Wins, int(math.Round(r.MeanCards * float64(r.Episodes)))}, nil
 }

@@ -18,6 +18,8 @@ import (
 	"github.com/patience/patience/internal/seed"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/internal/checkpoint"
+	"github.com/patience/patience/train/internal/job"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -63,19 +65,19 @@ func (l *toy) UnmarshalBinary(data []byte) error {
 // newToyTrainer has a budget of 200 rounds, and four validations of which the second is best.
 func newToyTrainer(t *testing.T, dir string, l *toy) *trainer {
 	t.Helper()
-	jobs, err := prepare(Options{Overrides: map[string]any{"steps": 200 * toyRoundSteps, "validation.count": 4, "workers": 1}})
+	jobs, err := job.Prepare(job.Request{Overrides: map[string]any{"steps": 200 * toyRoundSteps, "validation.count": 4, "workers": 1}})
 	if err != nil {
 		t.Fatal(err)
 	}
-	validate := func(_ context.Context, m *model.Model) (totals, error) {
+	validate := func(_ context.Context, m *model.Model) (checkpoint.Totals, error) {
 		if m.Steps < 50*toyRoundSteps { // an early one, which must not be kept
-			return totals{Episodes: 10, Wins: 9, Cards: 9999}, nil
+			return checkpoint.Totals{Episodes: 10, Wins: 9, Cards: 9999}, nil
 		}
-		return totals{Episodes: 10, Wins: []int{0, 5, 8, 7, 6}[m.Steps/(50*toyRoundSteps)], Cards: int(m.Steps)}, nil
+		return checkpoint.Totals{Episodes: 10, Wins: []int{0, 5, 8, 7, 6}[m.Steps/(50*toyRoundSteps)], Cards: int(m.Steps)}, nil
 	}
 	return &trainer{
-		job: jobs[0], learner: l, validate: validate, meter: newMeter(io.Discard, ""),
-		folder: &folder{dir: dir, draw: func(io.Writer, string, int, *trainrun.Metrics) error { return nil }},
+		Job: jobs[0], learner: l, validate: validate, meter: newMeter(io.Discard, ""),
+		folder: &folder{dir: dir, draw: func(io.Writer, string, *trainrun.Metrics) error { return nil }},
 	}
 }
 
@@ -115,7 +117,7 @@ func outcome(t *testing.T, dir string) map[string]any {
 }
 
 func TestRunKeepsTheBestModelAndItsMetrics(t *testing.T) {
-	for by, wantSteps := range map[string]int64{byWins: 700, byCards: 1400} {
+	for by, wantSteps := range map[string]int64{checkpoint.ByWins: 700, checkpoint.ByCards: 1400} {
 		dir := t.TempDir()
 		tr := newToyTrainer(t, dir, &toy{})
 		tr.Validation.By = by
@@ -123,7 +125,7 @@ func TestRunKeepsTheBestModelAndItsMetrics(t *testing.T) {
 
 		m, err := model.ReadFile(filepath.Join(dir, trainrun.ModelFile))
 		must(t, err)
-		want := model.Info{Game: "thieves-of-egypt", RulesHash: tr.game.Hash(), Algo: "td", Deals: "shuffled", Split: "train", Steps: wantSteps, Hash: m.Hash}
+		want := model.Info{Game: "thieves-of-egypt", RulesHash: tr.Game.Hash(), Algo: "td", Deals: "shuffled", Split: "train", Steps: wantSteps, Hash: m.Hash}
 		if m.Info != want {
 			t.Errorf("by %s the model is %+v, want %+v", by, m.Info, want)
 		}
@@ -189,12 +191,12 @@ func TestInterruptedValidationIsDoneAgain(t *testing.T) {
 		defer cancel()
 		tr := newToyTrainer(t, dir, &toy{})
 		validate := tr.validate
-		tr.validate = func(ctx context.Context, m *model.Model) (totals, error) {
+		tr.validate = func(ctx context.Context, m *model.Model) (checkpoint.Totals, error) {
 			if m.Steps < steps {
 				return validate(ctx, m)
 			}
 			cancel()
-			return totals{}, ctx.Err()
+			return checkpoint.Totals{}, ctx.Err()
 		}
 		wantError(t, tr.run(ctx), fmt.Sprintf("interrupted after %d steps", steps))
 	}
@@ -239,7 +241,7 @@ func TestNaNStopsTrainingAndKeepsTheLastGoodCheckpoint(t *testing.T) {
 		}}).run(t.Context())
 		wantError(t, err, want)
 		wantError(t, err, "keeps the last good checkpoint, from step 350")
-		if c, err := readCheckpoint(filepath.Join(dir, trainrun.CheckpointFile)); err != nil || c.Steps != 350 {
+		if c, err := checkpoint.Read(filepath.Join(dir, trainrun.CheckpointFile)); err != nil || c.Steps != 350 {
 			t.Errorf("%s: the checkpoint is %+v, %v", want, c, err)
 		}
 		if m, err := model.ReadFile(filepath.Join(dir, trainrun.ModelFile)); err != nil || m.Steps != 350 {
@@ -265,9 +267,11 @@ func TestWithoutValidationTheLastModelIsKept(t *testing.T) {
 func TestMinutesBudgetEndsInAValidation(t *testing.T) {
 	tr := newToyTrainer(t, t.TempDir(), &toy{})
 	tr.StepBudget, tr.Minutes = 0, 0.0002
-	tr.validate = func(context.Context, *model.Model) (totals, error) { return totals{Episodes: 1}, nil }
+	tr.validate = func(context.Context, *model.Model) (checkpoint.Totals, error) {
+		return checkpoint.Totals{Episodes: 1}, nil
+	}
 	must(t, tr.run(t.Context()))
-	if last := tr.lastRow(); last.Seconds < 0.012 || last.Validation.Episodes == 0 || last.Steps != tr.Steps {
+	if last := tr.LastRow(); last.Seconds < 0.012 || last.Validation.Episodes == 0 || last.Steps != tr.Steps {
 		t.Errorf("the last row is %+v, of %d steps", last, tr.Steps)
 	}
 }

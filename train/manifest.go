@@ -7,39 +7,41 @@ import (
 	"github.com/patience/patience/internal/build"
 	"github.com/patience/patience/internal/simd"
 	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/train/internal/checkpoint"
+	"github.com/patience/patience/train/internal/job"
 )
 
-func newManifest(j *job) trainrun.Manifest {
+func newManifest(j *job.Job) trainrun.Manifest {
 	m := trainrun.Manifest{
 		Version: trainrun.Version,
-		Game:    j.game.Name(), RulesHash: j.game.Hash(), Algo: j.Algo, Deals: j.deals.Name(), Seed: j.Seed, Workers: j.Workers,
-		Budget: j.budget(), Build: build.Version(), Kernel: simd.Path(), Started: time.Now().UTC().Truncate(time.Second),
-		ValidationPassShare: j.passShare(),
+		Game:    j.Game.Name(), RulesHash: j.Game.Hash(), Algo: j.Algo, Deals: j.Source.Name(), Seed: j.Seed, Workers: j.Workers,
+		Budget: j.Budget(), Build: build.Version(), Kernel: simd.Path(), Started: time.Now().UTC().Truncate(time.Second),
+		ValidationPassShare: j.PassShare(),
 	}
 	if j.Validation.Episodes > 0 {
-		m.ValidationDeals = j.validationDeals.Name()
+		m.ValidationDeals = j.ValidationDeals.Name()
 	}
 	return m
 }
 
 // recordProgress notes in m how far the run has got.
-func recordProgress(m *trainrun.Manifest, j *job, h *history, seconds float64) {
-	last := h.lastRow()
-	m.Steps, m.Seconds, m.Finished, m.Best = h.Steps, seconds, j.progress(last.Steps, last.Seconds) >= 1, nil
-	m.RowSeconds, m.TestDeals = nil, j.usesTests
+func recordProgress(m *trainrun.Manifest, j *job.Job, h *checkpoint.History, seconds float64) {
+	last := h.LastRow()
+	m.Steps, m.Seconds, m.Finished, m.Best = h.Steps, seconds, j.Progress(last.Steps, last.Seconds) >= 1, nil
+	m.RowSeconds, m.TestDeals = nil, j.UsesTests
 	for _, r := range h.Rows {
 		m.RowSeconds = append(m.RowSeconds, r.Seconds)
 	}
-	if r := h.bestRow(j.Validation.By); r.Validation.Episodes > 0 {
+	if r := h.BestRow(j.Validation.By); r.Validation.Episodes > 0 {
 		m.Best = &trainrun.Best{
-			Steps: r.Steps, Episodes: r.Validation.Episodes, WinRate: r.Validation.winRate(), MeanCards: r.Validation.meanCards(),
+			Steps: r.Steps, Episodes: r.Validation.Episodes, WinRate: r.Validation.WinRate(), MeanCards: r.Validation.MeanCards(),
 		}
 	}
 }
 
 // recordChanges notes in m what is new about a run that goes on from the given step, and
 // returns those notes.
-func recordChanges(m *trainrun.Manifest, j *job, steps int64) []string {
+func recordChanges(m *trainrun.Manifest, j *job.Job, steps int64) []string {
 	now, before := newManifest(j), len(m.Changes)
 	if m.Finished && m.Budget == now.Budget {
 		return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/internal/checkpoint"
 )
 
 // unpack returns a copy of a folder that release 26bca53 made. Only its pictures were left out.
@@ -77,7 +78,7 @@ func checkPlays(t *testing.T, dir string) {
 func checkResumes(t *testing.T, dir string) {
 	old, err := model.ReadFile(filepath.Join(dir, trainrun.ModelFile))
 	must(t, err)
-	before, err := readCheckpoint(filepath.Join(dir, trainrun.CheckpointFile))
+	before, err := checkpoint.Read(filepath.Join(dir, trainrun.CheckpointFile))
 	must(t, err)
 	result, err := Run(t.Context(), Options{Dir: dir, Resume: true})
 	must(t, err)
@@ -85,8 +86,8 @@ func checkResumes(t *testing.T, dir string) {
 	if err != nil || kept.Hash != old.Hash {
 		t.Fatalf("resuming the finished run changed its model: %v", err)
 	}
-	saved, err := readCheckpoint(filepath.Join(dir, trainrun.CheckpointFile))
-	if err != nil || !slices.Equal(saved.learner, before.learner) {
+	saved, err := checkpoint.Read(filepath.Join(dir, trainrun.CheckpointFile))
+	if err != nil || !slices.Equal(saved.Learner, before.Learner) {
 		t.Fatalf("the learner did not save the state that it was given: %v", err)
 	}
 	table, err := result.Test(t.Context(), nil)
@@ -96,7 +97,7 @@ func checkResumes(t *testing.T, dir string) {
 
 	_, err = Run(t.Context(), Options{Dir: dir, Resume: true, Overrides: map[string]any{"steps": 2 * before.Steps}})
 	must(t, err)
-	after, err := readCheckpoint(filepath.Join(dir, trainrun.CheckpointFile))
+	after, err := checkpoint.Read(filepath.Join(dir, trainrun.CheckpointFile))
 	must(t, err)
 	if last := len(before.Rows) - 1; after.Steps < 2*before.Steps || after.Rows[last].Validation != before.Rows[last].Validation {
 		t.Errorf("from %d steps it went on to %d, with the rows %+v", before.Steps, after.Steps, after.Rows)

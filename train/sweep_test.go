@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +16,10 @@ import (
 
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/train/internal/job"
 )
+
+const mini = "thirty-nine-steps-mini"
 
 const smallSweep = `game = "thirty-nine-steps-mini"
 steps = 400
@@ -85,7 +89,8 @@ func TestASweepThatIsStoppedAndGrownEqualsOneRunInOneGo(t *testing.T) {
 			must(t, err)
 			cards += m.Best.MeanCards / 2
 		}
-		if s.MeanCards != cards || i > 0 && s.compare(result.Ranking[i-1], byWins) > 0 || result.Comparison.Methods[i].Name != s.Method {
+		before := result.Ranking[max(i-1, 0)]
+		if s.MeanCards != cards || s.WinRate > before.WinRate || s.WinRate == before.WinRate && s.MeanCards > before.MeanCards || result.Comparison.Methods[i].Name != s.Method {
 			t.Errorf("rank %d is %+v, and its runs have %v cards", i+1, s, cards)
 		}
 	}
@@ -121,23 +126,6 @@ func TestASweepThatIsStoppedAndGrownEqualsOneRunInOneGo(t *testing.T) {
 	}
 }
 
-func TestRunsSideBySideShareOneDisplay(t *testing.T) {
-	var shown strings.Builder
-	config := writeSweep(t, "game = '"+mini+"'\nsteps = 150\nseeds = [0, 1]\ntd.round_steps = 50\nvalidation.episodes = 0\n")
-	s, err := openSweep(SweepOptions{Config: config, Dir: t.TempDir(), Workers: 2, Progress: &shown})
-	must(t, err)
-	defer s.unlock()
-	s.display.Period = 0
-	if failed := s.train(t.Context()); failed != nil || len(s.unfinished()) > 0 {
-		t.Errorf("these failed: %v", failed)
-	}
-	for _, want := range []string{"2 of 2 runs to train\n", "%, 0 of 2 runs trained", "2 of 2: trained td/seed-"} {
-		if !strings.Contains(shown.String(), want) {
-			t.Errorf("no line has %q:\n%s", want, &shown)
-		}
-	}
-}
-
 func TestASweepOfPoolsGivesEachGapAndOutlivesAFailedRun(t *testing.T) {
 	dir := t.TempDir()
 	options := SweepOptions{Config: writeSweep(t, smallSweep+"[sweep]\npool = [2, 5, 0]\n"), Dir: dir}
@@ -158,7 +146,7 @@ func TestASweepWithNoTestEpisodesOnlyRanks(t *testing.T) {
 	dir := t.TempDir()
 	result, err := Sweep(t.Context(), SweepOptions{Config: writeSweep(t, strings.Replace(smallSweep, "episodes = 3", "episodes = 0", 1)+"seeds = [1]\n"), Dir: dir})
 	must(t, err)
-	if _, err := os.Stat(filepath.Join(dir, testFolder)); err == nil || result.Comparison != nil || !strings.Contains(string(read(t, dir, "table.csv")), "\n1,trained td,1,") {
+	if _, err := os.Stat(filepath.Join(dir, "test")); err == nil || result.Comparison != nil || !strings.Contains(string(read(t, dir, "table.csv")), "\n1,trained td,1,") {
 		t.Errorf("the result is %+v", result)
 	}
 }
@@ -171,11 +159,11 @@ func TestTheSettingsOfAGrid(t *testing.T) {
 		"deals = ['winnable:hard']":                    {"deals=winnable:hard: deals-winnable-hard-"},
 		"init = ['', 'value']":                         {"init=none: init-none", "init=value: init-value"},
 	} {
-		g, err := readGrid(writeSweep(t, "game = '"+mini+"'\ntest.episodes = 0\n[sweep]\n"+grid), "")
+		runs, err := PlanSweep(SweepOptions{Config: writeSweep(t, "game = '"+mini+"'\ntest.episodes = 0\n[sweep]\n"+grid), Dir: t.TempDir()})
 		must(t, err)
 		var got []string
-		for _, s := range g.settings {
-			got = append(got, s.name+": "+s.folder())
+		for _, run := range runs {
+			got = append(got, path.Dir(run.Label())+": "+filepath.Base(filepath.Dir(run.Dir)))
 		}
 		if !slices.EqualFunc(got, want, strings.HasPrefix) {
 			t.Errorf("%s: got %q, want %q", grid, got, want)
@@ -268,7 +256,9 @@ func TestAStoredSweepKeepsDealsThatAreNotItsParents(t *testing.T) {
 	dealsOf := func(config, dir string) string {
 		runs, err := PlanSweep(SweepOptions{Config: config, Dir: dir})
 		must(t, err)
-		return runs[0].setting.jobs[0].deals.Name()
+		jobs, err := job.Prepare(job.Request{Config: runs[0].Config})
+		must(t, err)
+		return jobs[0].Source.Name()
 	}
 	if got := []string{dealsOf("named.toml", "old"), dealsOf("silent.toml", "old"), dealsOf("silent.toml", "new")}; !slices.Equal(got, []string{"shuffled", "shuffled", "screened"}) {
 		t.Errorf("the deals are %q", got)
@@ -278,6 +268,6 @@ func TestAStoredSweepKeepsDealsThatAreNotItsParents(t *testing.T) {
 func TestTheSettingsOfASweepHaveOneGame(t *testing.T) {
 	t.Chdir(t.TempDir())
 	trained(t, "small", userfile.Table{"td.round_steps": 100})
-	_, err := readGrid(writeSweep(t, "[sweep]\ninit = ['', 'small']"), "out")
+	_, err := PlanSweep(SweepOptions{Config: writeSweep(t, "[sweep]\ninit = ['', 'small']"), Dir: "out"})
 	wantError(t, err, "init=none and init=small would train on different games")
 }

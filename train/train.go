@@ -13,6 +13,7 @@ import (
 	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/train/internal/job"
 )
 
 // Options say what to train, and where to keep it.
@@ -42,7 +43,18 @@ type Result struct {
 	Dir    string
 	Models []string
 
-	jobs []*job
+	jobs []*job.Job
+}
+
+// Check opens all that the options name, and reports the fault for which [Run] would refuse
+// them. It writes nothing.
+func Check(o Options) error {
+	_, err := job.Prepare(o.request())
+	return err
+}
+
+func (o Options) request() job.Request {
+	return job.Request{Config: o.Config, Overrides: o.Overrides, Dir: o.Dir, Resume: o.Resume}
 }
 
 // Run trains on each game of the config in turn. If ctx ends first, it returns an error within a
@@ -52,7 +64,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 		o.Progress = io.Discard
 	}
 	// The config is checked before a folder is made for it, and the folder once it is ours.
-	jobs, err := prepare(o)
+	jobs, err := job.Prepare(o.request())
 	if err != nil {
 		return nil, err
 	}
@@ -68,11 +80,11 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	defer unlock()
 
 	if len(jobs) > 1 {
-		var list []config
+		var list []job.Config
 		for _, j := range jobs {
-			list = append(list, j.config)
+			list = append(list, j.Config)
 		}
-		text, err := encodeConfigs(list...)
+		text, err := job.Encode(list...)
 		if err != nil {
 			return nil, err
 		}
@@ -82,7 +94,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	}
 	result := &Result{Dir: o.Dir, jobs: jobs}
 	for i, j := range jobs {
-		dir, m := gameDir(o.Dir, jobs, j), newMeter(o.Progress, j.game.Name())
+		dir, m := job.Dir(o.Dir, jobs, j), newMeter(o.Progress, j.Game.Name())
 		if o.observe != nil {
 			m.observe = func(spent float64) { o.observe((float64(i) + spent) / float64(len(jobs))) }
 		}
@@ -97,15 +109,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	return result, nil
 }
 
-// gameDir returns the folder of one of a run's games, itself a whole run's folder.
-func gameDir(dir string, jobs []*job, j *job) string {
-	if len(jobs) == 1 {
-		return dir
-	}
-	return filepath.Join(dir, trainrun.GameFolder(j.game.Name()))
-}
-
-func runJob(ctx context.Context, j *job, dir string, m *meter, o Options) error {
+func runJob(ctx context.Context, j *job.Job, dir string, m *meter, o Options) error {
 	if dir != o.Dir {
 		unlock, err := claim(dir, o.Resume)
 		if err != nil {

@@ -92,7 +92,7 @@ func (f *file) migrate() {
 		case allMined:
 			d.origin = KindMined
 		default:
-			d.origin = SelectionOfID(d.id)
+			d.origin = selectionOfID(d.id)
 		}
 	}
 }

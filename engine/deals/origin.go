@@ -35,7 +35,7 @@ func parseSpec(spec string) (kind Kind, name string) {
 	switch name = strings.ToLower(strings.TrimSpace(userfile.Bare(spec))); name {
 	case "", "shuffled":
 		return KindShuffled, "shuffled"
-	case Screened:
+	case "screened":
 		return KindScreened, name
 	case "mined":
 		return KindMined, name
@@ -92,11 +92,11 @@ func Selection(source Source, index int) Kind {
 	if kind := OriginOf(source).Kind; kind != KindCustom {
 		return kind.selection()
 	}
-	return SelectionOfID(source.ID(index))
+	return selectionOfID(source.ID(index))
 }
 
-// SelectionOfID is [Selection] as far as a deal's id tells, which begins with the name of a generated source.
-func SelectionOfID(id string) Kind {
+// selectionOfID is [Selection] as far as a deal's id tells, which begins with the name of a generated source.
+func selectionOfID(id string) Kind {
 	if name, _, ok := strings.Cut(id, "/"); ok {
 		return KindOf(name).selection()
 	}

@@ -8,12 +8,6 @@ import (
 	"github.com/patience/patience/internal/proof"
 )
 
-// Screened is the name of the source of uniform shuffles less those that the
-// deadlock test, shown the stock, proves lost. No shuffle that can be won is left
-// out, so a game's win rate is the rate on these deals times the share of shuffles
-// that pass, which [ScreenSample] measures.
-const Screened = "screened"
-
 const (
 	// Rules are refused unless leastPassed of the sample's first trialShuffles pass.
 	leastPassed   = 10
@@ -27,6 +21,9 @@ const (
 
 // screened deals the first shuffle that passes in each index's own random stream.
 // That is rejection sampling, so each deal that passes is as likely as any other.
+// screened is the source of uniform shuffles less those that the deadlock test, shown the stock, proves
+// lost. No shuffle that can be won is left out, so a game's win rate is the rate on these deals times
+// the share of shuffles that pass, which [ScreenSample] measures.
 type screened struct {
 	stream
 	screen *screen
@@ -62,7 +59,7 @@ func (s screened) Deal(index int) (engine.State, error) {
 var samples sync.Map
 
 // ScreenSample returns how many of a sample of the game's shuffles pass the screen
-// of the [Screened] deals, and the sample's size. The counts depend on the rules
+// of the "screened" deals, and the sample's size. The counts depend on the rules
 // alone, and the sample is independent of every source's deals. The first call for
 // a set of rules takes up to about a second.
 func ScreenSample(game *engine.Game) (passed, shuffles int) {

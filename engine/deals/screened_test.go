@@ -65,7 +65,7 @@ func TestTheScreenNeverChanges(t *testing.T) {
 			t.Errorf("game %d: %d pass, with digest %s; want %d with %s", i, passed, got, c.passed, c.verdicts)
 		}
 
-		screened, err := Open(c.game, Screened, Validation, 0)
+		screened, err := Open(c.game, "screened", Validation, 0)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -86,7 +86,7 @@ func TestTheScreenNeverChanges(t *testing.T) {
 func TestScreenedDealsAreDistributedAsTheShufflesThatPass(t *testing.T) {
 	const n = 6000
 	game := ownGame(t, engine.Rules{Decks: 1, Suits: []string{"spades"}, Piles: []int{3, 3, 3, 4}, Build: engine.AnySuit, Fill: engine.FillNone})
-	screened, err := Open(game, Screened, Train, 1)
+	screened, err := Open(game, "screened", Train, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,7 +111,7 @@ func TestScreenedDealsAreDistributedAsTheShufflesThatPass(t *testing.T) {
 func TestHopelessRulesAreRefusedForEverySplitAndSeed(t *testing.T) {
 	game := ownGame(t, engine.Rules{Decks: 2, Piles: piles(8, 13), Build: engine.SameSuit, Fill: engine.FillNone})
 	for seed, split := range []Split{Train, Validation} {
-		_, err := Open(game, Screened, split, uint64(seed))
+		_, err := Open(game, "screened", split, uint64(seed))
 		if want := "0 of 10000 shuffles pass the deadlock test, and at least 10 must"; err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}

@@ -78,7 +78,7 @@ func Open(game *engine.Game, spec string, split Split, seed uint64) (Source, err
 			return nil, fmt.Errorf("%.100q is a mix, which only training deals can be; name one source", spec)
 		}
 		return nil, suggest.Unknown("deal source", spec, []string{
-			"shuffled", Screened, "winnable", "winnable:easy", "winnable:medium", "winnable:hard", "mined", "pysol:32001-33000",
+			"shuffled", "screened", "winnable", "winnable:easy", "winnable:medium", "winnable:hard", "mined", "pysol:32001-33000",
 		})
 	}
 	return source, err

@@ -10,7 +10,6 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/eval/internal/notes"
-	"github.com/patience/patience/eval/internal/stored"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/suggest"
@@ -60,7 +59,7 @@ func (in *selection) readRun(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	err = stored.Each(ctx, run, "episodes replayed", func(e *runs.Episode) error {
+	err = run.Each(ctx, "episodes replayed", func(e *runs.Episode) error {
 		suite := &run.Suites[e.Suite]
 		if agent := &suite.Agents[e.Agent]; !agent.Solver {
 			in.add(&gamefile.Record{

@@ -11,7 +11,6 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
-	"github.com/patience/patience/eval/internal/stored"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/model"
@@ -171,7 +170,7 @@ func loadRun(ctx context.Context, dir string, caveats *notes.List) ([]*sheet, er
 		}
 		sheets[i] = s
 	}
-	if err := stored.Each(ctx, run, "episodes of "+dir+" replayed", func(e *runs.Episode) error {
+	if err := run.Each(ctx, "episodes of "+dir+" replayed", func(e *runs.Episode) error {
 		s := sheets[e.Suite]
 		s.census.Add(e)
 		s.players[e.Agent].add(e.Start.DealHash(), e.ID, e.End == runs.Won, e.Cards)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/stats"
+	"github.com/patience/patience/internal/chart"
 )
 
 // An entrant is what the overview and the plots compare: one player, or all the seeds of a
@@ -16,7 +17,7 @@ type entrant struct {
 	name   string
 	seeded bool
 	seeds  []*player
-	colour colour
+	colour chart.Colour
 
 	rate     stats.Rate
 	episodes int

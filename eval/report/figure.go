@@ -3,28 +3,25 @@ package report
 import (
 	"fmt"
 	"html/template"
-	"image/color"
 	"path/filepath"
 	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/patience/patience/internal/chart"
 	"github.com/patience/patience/internal/files/output"
 )
 
 // A figure is small enough for a phone, and for one column of a paper.
 const (
-	figureWidth            = 95 * vg.Millimeter
-	figureHeight           = 62 * vg.Millimeter
-	figureMargin           = 2 * vg.Millimeter
-	fontSize     vg.Length = 9
+	figureWidth  = 95 * vg.Millimeter
+	figureHeight = 62 * vg.Millimeter
+	figureMargin = 2 * vg.Millimeter
 )
 
 // A figure is a plot with its name and caption.
@@ -99,45 +96,12 @@ func (f *figure) save(dir string) error {
 	return output.WriteFile(path+".png", png)
 }
 
-var (
-	ink  = color.Gray{Y: 0x33}
-	rule = color.Gray{Y: 0xe4}
-	sans = font.Font{Typeface: "Liberation", Variant: "Sans", Size: fontSize}
-)
-
-func newPlot(xLabel, yLabel string) *plot.Plot {
-	p := plot.New()
-	p.BackgroundColor = nil
-	p.X.Label.Text, p.Y.Label.Text = xLabel, yLabel
-	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-		for _, style := range []*text.Style{&axis.Label.TextStyle, &axis.Tick.Label} {
-			style.Font, style.Color = sans, ink
-		}
-		axis.Label.Padding, axis.Padding, axis.Tick.Length = 3, 4, 3
-		axis.Color, axis.Tick.Color = color.Transparent, color.Transparent
-	}
-	p.Add(&plotter.Grid{Vertical: draw.LineStyle{Color: rule, Width: 0.5}, Horizontal: draw.LineStyle{Color: rule, Width: 0.5}})
-	return p
-}
-
-// A colour is 0xRRGGBB.
-type colour uint32
-
-func (c colour) RGBA() (r, g, b, a uint32) { return c.alpha(0xff).RGBA() }
-
-func (c colour) alpha(a uint8) color.NRGBA {
-	return color.NRGBA{R: uint8(c >> 16), G: uint8(c >> 8), B: uint8(c), A: a}
-}
-
-// String returns the colour as CSS writes it.
-func (c colour) String() string { return fmt.Sprintf("#%06x", uint32(c)) }
-
 // A palette hands out colours to names in turn. Lines are labelled as well, so
 // nothing depends on telling two apart.
-type palette map[string]colour
+type palette map[string]chart.Colour
 
-func (p palette) of(name string) colour {
-	colours := [...]colour{0x6b7280, 0xc27c0e, 0x0f8a6a, 0x1f6fc5, 0xb5479b, 0xd1462f, 0x6246b8, 0x5c7a1e, 0x0e8ba8, 0x8a5a3c}
+func (p palette) of(name string) chart.Colour {
+	colours := [...]chart.Colour{0x6b7280, 0xc27c0e, 0x0f8a6a, 0x1f6fc5, 0xb5479b, 0xd1462f, 0x6246b8, 0x5c7a1e, 0x0e8ba8, 0x8a5a3c}
 	if _, ok := p[name]; !ok {
 		p[name] = colours[len(p)%len(colours)]
 	}

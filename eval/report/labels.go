@@ -9,13 +9,15 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/patience/patience/internal/chart"
 )
 
 // A label names the point or the end of the line to its left.
 type label struct {
 	x, y   float64
 	text   string
-	colour colour
+	colour chart.Colour
 }
 
 // labels is a plotter that moves its labels up or down until none overlap, which
@@ -24,8 +26,8 @@ type labels []label
 
 const (
 	labelGap   vg.Length = 5
-	labelPitch           = 1.1 * fontSize // the least distance between two, one above the other
-	overhang   vg.Length = 3              // how far a label may rise into the margin
+	labelPitch           = 1.1 * chart.FontSize // the least distance between two, one above the other
+	overhang   vg.Length = 3                    // how far a label may rise into the margin
 )
 
 // box returns the label's extent about its point.

@@ -13,11 +13,12 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/internal/chart"
 	"github.com/patience/patience/internal/trainrun"
 )
 
 func TestCrowdedLabelsKeepTheirOrder(t *testing.T) {
-	p := newPlot("x", "y")
+	p := chart.New("x", "y")
 	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 1, 0, 1
 	var crowd labels
 	for i, y := range []float64{0, 0.01, 0.02, 0.44, 0.45, 0.49, 0.95, 0.97, 0.99, 1} {
@@ -50,7 +51,7 @@ func texts(f *figure) map[vg.Rectangle]string {
 			turned = false
 		case *recorder.FillString:
 			if !turned {
-				boxes[vg.Rectangle{Min: a.Point, Max: a.Point.Add(vg.Point{X: width(a.String), Y: 0.75 * fontSize})}] = a.String
+				boxes[vg.Rectangle{Min: a.Point, Max: a.Point.Add(vg.Point{X: width(a.String), Y: 0.75 * chart.FontSize})}] = a.String
 			}
 		}
 	}
@@ -96,7 +97,7 @@ func TestAxesFitTheData(t *testing.T) {
 		"99% 99.5% 100%": {1, 1}, "0% 20% 40% 60% 80% 100%": {0.01, 0.99},
 	} {
 		var axis plot.Axis
-		fitRates(&axis, rates[0], rates[1])
+		chart.FitRates(&axis, rates[0], rates[1])
 		var got []string
 		for _, tick := range axis.Tick.Marker.Ticks(axis.Min, axis.Max) {
 			got = append(got, tick.Label)

@@ -11,6 +11,8 @@ import (
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/patience/patience/internal/chart"
 )
 
 // A legend names the lines and points of a plot. Short names stand in the plot itself. If any is
@@ -19,20 +21,20 @@ type legend []legendEntry
 
 type legendEntry struct {
 	name   string
-	colour colour
+	colour chart.Colour
 }
 
 const (
-	lineHeight = 1.25 * fontSize
+	lineHeight = 1.25 * chart.FontSize
 	textWidth  = figureWidth - 2*figureMargin
 	// widestTag is the most of the width that a name in the plot may take.
 	widestTag = textWidth / 4
 	// legendIndent leaves room for a number, and a name has at most legendLines.
-	legendIndent = 2 * fontSize
+	legendIndent = 2 * chart.FontSize
 	legendLines  = 3
 )
 
-func (l *legend) add(name string, c colour) {
+func (l *legend) add(name string, c chart.Colour) {
 	*l = append(*l, legendEntry{strings.Map(func(r rune) rune {
 		if !unicode.IsGraphic(r) {
 			return ' '
@@ -41,8 +43,8 @@ func (l *legend) add(name string, c colour) {
 	}, name), c})
 }
 
-func textStyle(c colour) text.Style {
-	return text.Style{Color: c, Font: sans, YAlign: draw.YCenter, Handler: plot.DefaultTextHandler}
+func textStyle(c chart.Colour) text.Style {
+	return text.Style{Color: c, Font: chart.Sans, YAlign: draw.YCenter, Handler: plot.DefaultTextHandler}
 }
 
 func width(s string) vg.Length { return textStyle(0).Width(s) }

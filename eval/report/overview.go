@@ -8,6 +8,7 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/chart"
 	"github.com/patience/patience/internal/table"
 )
 
@@ -19,7 +20,7 @@ type overview struct {
 
 type definition struct {
 	Name, Text string
-	Colour     colour
+	Colour     chart.Colour
 }
 
 func newOverview(sections []*section) *overview {

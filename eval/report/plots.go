@@ -1,7 +1,6 @@
 package report
 
 import (
-	"image/color"
 	"math"
 	"slices"
 
@@ -10,28 +9,9 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/patience/patience/internal/chart"
 	"github.com/patience/patience/internal/table"
 )
-
-func stroke(c color.Color, width vg.Length, points ...plotter.XY) *plotter.Line {
-	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: c, Width: width}}
-}
-
-func dot(c color.Color, hollow bool, x, y float64) *plotter.Scatter {
-	style := draw.GlyphStyle{Color: c, Radius: 2.6, Shape: draw.CircleGlyph{}}
-	if hollow {
-		style.Shape = ring{}
-	}
-	return &plotter.Scatter{XYs: plotter.XYs{{X: x, Y: y}}, GlyphStyle: style}
-}
-
-// A ring is a hollow dot that hides the line behind it.
-type ring struct{}
-
-func (ring) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
-	c.DrawGlyphNoClip(draw.GlyphStyle{Color: style.Color, Radius: style.Radius + 0.4, Shape: draw.CircleGlyph{}}, at)
-	c.DrawGlyphNoClip(draw.GlyphStyle{Color: color.White, Radius: style.Radius - 0.8, Shape: draw.CircleGlyph{}}, at)
-}
 
 // maxEntrants is the most that a section plots, tests and shows the games of. Its tables have all.
 const maxEntrants = 100
@@ -56,20 +36,20 @@ func rateLabel(label string, passShare float64) string {
 }
 
 func (s *section) winRateFigure() *figure {
-	const rowHeight = 2.6 * fontSize
-	p := newPlot(rateLabel("win rate", s.passShare()), "")
+	const rowHeight = 2.6 * chart.FontSize
+	p := chart.New(rateLabel("win rate", s.passShare()), "")
 	var names legend
 	var rates labels
 	for i, e := range s.plotted() {
 		y := -float64(i)
-		p.Add(stroke(e.colour, 1.4, plotter.XY{X: e.rate.Low, Y: y}, plotter.XY{X: e.rate.High, Y: y}), dot(e.colour, e.lead().Thoughtful, e.rate.Value, y))
+		p.Add(chart.Stroke(e.colour, 1.4, plotter.XY{X: e.rate.Low, Y: y}, plotter.XY{X: e.rate.High, Y: y}), chart.Dot(e.colour, e.lead().Thoughtful, e.rate.Value, y))
 		names.add(e.label(), e.colour)
 		rates = append(rates, label{e.rate.High, y, table.Percent(e.rate.Value).Text, e.colour})
 	}
 	p.Add(rates, rowNames(names))
-	fitRates(&p.X, p.X.Min, p.X.Max)
+	chart.FitRates(&p.X, p.X.Min, p.X.Max)
 	for i, e := range s.plotted() { // a line leads the eye from each name to its interval
-		p.Add(stroke(e.colour.alpha(0x48), 0.5, plotter.XY{X: p.X.Min, Y: -float64(i)}, plotter.XY{X: e.rate.Low, Y: -float64(i)}))
+		p.Add(chart.Stroke(e.colour.Alpha(0x48), 0.5, plotter.XY{X: p.X.Min, Y: -float64(i)}, plotter.XY{X: e.rate.Low, Y: -float64(i)}))
 	}
 	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = 0.65-float64(len(names)), 0.75, plot.ConstantTicks{}
 	f := newFigure("Win rate", "With its 95% interval.", s.Slug+"-win-rate", p, nil)
@@ -83,35 +63,35 @@ type rowNames legend
 func (names rowNames) Plot(c draw.Canvas, p *plot.Plot) {
 	_, toY := p.Transforms(&c)
 	for i, e := range names {
-		c.FillText(textStyle(e.colour), vg.Point{X: c.Min.X + 2, Y: toY(-float64(i)) + 1.15*fontSize}, wrap(e.name, textWidth-2*legendIndent, 1)[0])
+		c.FillText(textStyle(e.colour), vg.Point{X: c.Min.X + 2, Y: toY(-float64(i)) + 1.15*chart.FontSize}, wrap(e.name, textWidth-2*legendIndent, 1)[0])
 	}
 }
 
 func (s *section) timeFigure() *figure {
 	// A logarithmic axis has no place for an imported game's time of zero.
 	const leastMs = 1e-3
-	p := newPlot("milliseconds a game", rateLabel("win rate", s.passShare()))
+	p := chart.New("milliseconds a game", rateLabel("win rate", s.passShare()))
 	var names legend
 	var points []plotter.XY
 	for _, e := range s.plotted() {
 		x := math.Log10(max(e.mean(func(p *player) float64 { return p.MsPerEpisode }), leastMs))
-		p.Add(stroke(e.colour, 1, plotter.XY{X: x, Y: e.rate.Low}, plotter.XY{X: x, Y: e.rate.High}), dot(e.colour, e.lead().Thoughtful, x, e.rate.Value))
+		p.Add(chart.Stroke(e.colour, 1, plotter.XY{X: x, Y: e.rate.Low}, plotter.XY{X: x, Y: e.rate.High}), chart.Dot(e.colour, e.lead().Thoughtful, x, e.rate.Value))
 		names.add(e.label(), e.colour)
 		points = append(points, plotter.XY{X: x, Y: e.rate.Value})
 	}
 	p.X.Min, p.X.Max = math.Floor(p.X.Min), math.Floor(p.X.Max)+1
 	var decades plot.ConstantTicks
 	for x := p.X.Min; x <= p.X.Max; x++ {
-		decades = append(decades, plot.Tick{Value: x, Label: short(math.Pow(10, x))})
+		decades = append(decades, plot.Tick{Value: x, Label: table.Short(math.Pow(10, x))})
 	}
 	p.X.Tick.Marker = decades
-	fitRates(&p.Y, p.Y.Min, p.Y.Max)
+	chart.FitRates(&p.Y, p.Y.Min, p.Y.Max)
 	p.Add(names.at(aligned(points, p)))
 	return newFigure("Strength against time", "Time depends on the machine that played.", s.Slug+"-time", p, names)
 }
 
 func (s *section) cardsFigure() *figure {
-	p := newPlot("cards home", rateLabel("share of games", s.passShare()))
+	p := chart.New("cards home", rateLabel("share of games", s.passShare()))
 	all := s.Game.NumCards()
 	var names legend
 	var ends []plotter.XY
@@ -121,7 +101,7 @@ func (s *section) cardsFigure() *figure {
 			continue
 		}
 		shares := e.atLeast(all)
-		curve := stroke(e.colour, 1.3, shares...)
+		curve := chart.Stroke(e.colour, 1.3, shares...)
 		curve.StepStyle = plotter.PreStep
 		p.Add(curve)
 		names.add(e.label(), e.colour)
@@ -131,10 +111,10 @@ func (s *section) cardsFigure() *figure {
 	var quarters plot.ConstantTicks
 	for i := range 5 {
 		cards := float64(all * i / 4)
-		quarters = append(quarters, plot.Tick{Value: cards, Label: short(cards)})
+		quarters = append(quarters, plot.Tick{Value: cards, Label: table.Short(cards)})
 	}
 	p.X.Tick.Marker = quarters
-	fitRates(&p.Y, p.Y.Min, 1)
+	chart.FitRates(&p.Y, p.Y.Min, 1)
 	return newFigure("Cards home", "The share of games that reach at least so many.", s.Slug+"-cards", p, names)
 }
 

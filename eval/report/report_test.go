@@ -15,7 +15,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"gonum.org/v1/plot/plotter"
 
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/agents/value"
@@ -237,11 +236,6 @@ func TestSeedsOfOneMethodAreAveraged(t *testing.T) {
 	if diff := cmp.Diff([][]string{
 		{"td lambda=0.8", "60.0%", "50.0–70.0%", "2", "300", "0"}, {"td lambda=0.5", "20.0%", "", "1", "300", "0"},
 	}, rows); diff != "" {
-		t.Error(diff)
-	}
-	// The mean covers only 2 to 4, where both curves are.
-	got := meanCurve([]plotter.XYs{{{X: 0, Y: 0}, {X: 4, Y: 8}}, {{X: 2, Y: 2}, {X: 3, Y: 4}, {X: 7, Y: 0}}})
-	if diff := cmp.Diff(plotter.XYs{{X: 2, Y: 3}, {X: 3, Y: 5}, {X: 4, Y: 5.5}}, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/eval/internal/screening"
-	"github.com/patience/patience/eval/internal/stored"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/chart"
 )
 
 // A section is the agents that played the same deals under the same rules,
@@ -43,7 +43,7 @@ type setting struct {
 // A player is one agent's row in a section.
 type player struct {
 	eval.Row
-	colour colour
+	colour chart.Colour
 	spec   *runs.Agent
 	// ended counts the games by the cards that were home at the end.
 	ended  [engine.MaxCards + 1]int
@@ -123,7 +123,7 @@ func (p *page) addEvaluation(ctx context.Context, dir string, samples int) error
 		}
 		s.Players, players[[2]int{row.SuiteIndex, row.AgentIndex}] = append(s.Players, added), added
 	}
-	return stored.Each(ctx, run, "episodes of "+dir+" sorted", func(e *runs.Episode) error {
+	return run.Each(ctx, "episodes of "+dir+" sorted", func(e *runs.Episode) error {
 		players[[2]int{e.Suite, e.Agent}].add(e, samples, sections[e.Suite].repeats(e))
 		return nil
 	})

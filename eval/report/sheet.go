@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/patience/patience/internal/chart"
 	"github.com/patience/patience/internal/table"
 )
 
@@ -25,7 +26,7 @@ type sheet struct {
 	// data, unless it is nil, is saved as CSV in its place.
 	data *table.Table
 	// colours and links, if it has them, go with the rows' names.
-	colours []colour
+	colours []chart.Colour
 	links   []string
 	// strong is the title of the column that is in bold.
 	strong string
@@ -34,7 +35,7 @@ type sheet struct {
 // A sheetRow is a row as the template shows it.
 type sheetRow struct {
 	Name, Link string
-	Colour     *colour
+	Colour     *chart.Colour
 	Cells      []sheetCell
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/internal/stats"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/chart"
 	"github.com/patience/patience/internal/table"
 )
 
@@ -42,7 +43,7 @@ func (s *section) newSheet(file, rows string, more ...table.Column) *sheet {
 	}}
 }
 
-func (s *section) addRow(t *sheet, name string, thoughtful bool, c colour, rate stats.Rate, more ...table.Cell) {
+func (s *section) addRow(t *sheet, name string, thoughtful bool, c chart.Colour, rate stats.Rate, more ...table.Cell) {
 	row := slices.Concat(s.cells(), []table.Cell{
 		{Text: marked(name, thoughtful), Value: name}, {Value: thoughtful}, table.Percent(rate.Value), table.Interval(rate.Low, rate.High),
 	}, values(rate.Low, rate.High))

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/patience/patience/eval/internal/notes"
+	"github.com/patience/patience/internal/chart"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/table"
 	"github.com/patience/patience/internal/trainrun"
@@ -31,7 +32,7 @@ type training struct {
 // A method is the runs whose settings differ only in the seed.
 type method struct {
 	Name     string
-	colour   colour
+	colour   chart.Colour
 	Runs     []trainingRun
 	algo     string
 	settings map[string]string
@@ -181,7 +182,7 @@ func (t *training) Sheet() *sheet {
 			rate = table.Percent(stat.Mean(last, nil))
 		}
 		s.colours, s.Rows = append(s.colours, m.colour), append(s.Rows, append(values(t.Game, t.Deals), table.Text(m.Name), rate, rangeCell(last),
-			seeds, table.Cell{Value: unfinished}, table.Cell{Text: short(steps), Value: steps}, table.Cell{Text: short(seconds), Value: seconds}))
+			seeds, table.Cell{Value: unfinished}, table.Cell{Text: table.Short(steps), Value: steps}, table.Cell{Text: table.Short(seconds), Value: seconds}))
 	}
 	return s
 }

@@ -20,10 +20,8 @@ const Version = 1
 
 // Limits on a run, all far above real use.
 const (
-	MaxEpisodes = limit.Episodes    // of one agent in one suite
-	MaxSteps    = limit.StoredSteps // of one episode
-	maxAgents   = 1000              // in one suite
-	maxSuites   = 1000
+	maxAgents = 1000 // in one suite
+	maxSuites = 1000
 )
 
 // A Manifest is all that a run's results depend on.
@@ -87,8 +85,8 @@ func (m *Manifest) Check() error {
 // games checks the manifest and returns each suite's game.
 func (m *Manifest) games() ([]*engine.Game, error) {
 	switch {
-	case m.MaxSteps < 1 || m.MaxSteps > MaxSteps:
-		return nil, fmt.Errorf("the step limit must be from 1 to %d, not %d", MaxSteps, m.MaxSteps)
+	case m.MaxSteps < 1 || m.MaxSteps > limit.StoredSteps:
+		return nil, fmt.Errorf("the step limit must be from 1 to %d, not %d", limit.StoredSteps, m.MaxSteps)
 	case len(m.Suites) < 1 || len(m.Suites) > maxSuites:
 		return nil, fmt.Errorf("a run has from 1 to %d pairs of game and deal source, not %d", maxSuites, len(m.Suites))
 	case m.Shard != Shard{} && !m.Shard.valid():
@@ -123,8 +121,8 @@ func (s *Suite) checkAgents() error {
 			return fmt.Errorf("two agents are named %q", a.Name)
 		case a.PlayVersion < 0:
 			return fmt.Errorf("agent %q has a negative version, %d", a.Name, a.PlayVersion)
-		case a.Episodes < 1 || a.Episodes > MaxEpisodes:
-			return fmt.Errorf("agent %q must have from 1 to %d episodes, not %d", a.Name, MaxEpisodes, a.Episodes)
+		case a.Episodes < 1 || a.Episodes > limit.Episodes:
+			return fmt.Errorf("agent %q must have from 1 to %d episodes, not %d", a.Name, limit.Episodes, a.Episodes)
 		}
 	}
 	return nil
@@ -175,7 +173,7 @@ func (m *Manifest) blocks() []block {
 	var blocks []block
 	for i, s := range m.Suites {
 		for first := 0; ; {
-			b := block{suite: i, first: first, deals: MaxEpisodes}
+			b := block{suite: i, first: first, deals: limit.Episodes}
 			for j, a := range s.Agents {
 				if a.Episodes > first {
 					b.agents, b.deals = append(b.agents, j), min(b.deals, a.Episodes-first)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/patience/patience/engine/deals"
+	"github.com/patience/patience/internal/dealid"
 )
 
 // These fill in what runs of release 4b90c0c lack, so that the rest of the program knows one form.
@@ -24,7 +25,11 @@ func (m *Manifest) migrate() {
 
 // migrate goes by the id where a row has no origin.
 func (r *row) migrate() {
-	if r.Origin == "" {
-		r.Origin = deals.SelectionOfID(r.ID)
+	if r.Origin != "" {
+		return
+	}
+	stream, _, _ := dealid.Parse(r.ID)
+	if kind := deals.KindOf(stream.Source); kind == deals.KindScreened || kind == deals.KindWinnable {
+		r.Origin = kind
 	}
 }

@@ -3,6 +3,8 @@ package runs
 import (
 	"bufio"
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +17,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/files/output"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/progress"
 )
 
 const (
@@ -88,6 +91,23 @@ func (r *Run) Episodes() iter.Seq2[*Episode, error] {
 			yield(nil, err)
 		}
 	}
+}
+
+// Each calls visit on the run's episodes in order, until the first error or the end of ctx. Its
+// progress counts them as the given things.
+func (r *Run) Each(ctx context.Context, things string, visit func(*Episode) error) error {
+	next, end := progress.Counter(ctx, things, r.Len())
+	defer end()
+	for e, err := range r.Episodes() {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		if err := visit(e); err != nil {
+			return err
+		}
+		next()
+	}
+	return nil
 }
 
 // scan visits each episode with the offset at which its row ends, and returns the last such.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"time"
 
@@ -104,4 +105,12 @@ func Counter(ctx context.Context, things string, total int) (next, end func()) {
 		done++
 		show(done, total)
 	}, d.Clear
+}
+
+// TimeLeft words an estimate in seconds, unless there is none yet.
+func TimeLeft(seconds float64) string {
+	if !(seconds < math.MaxInt32) {
+		return ""
+	}
+	return fmt.Sprintf(", %v left", time.Duration(seconds)*time.Second)
 }

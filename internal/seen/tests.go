@@ -133,7 +133,7 @@ var testsByRules sync.Map
 func firstTests(game *engine.Game) map[hash]bool {
 	once, _ := testsByRules.LoadOrStore(game.Hash(), sync.OnceValue(func() map[hash]bool {
 		known := map[hash]bool{}
-		for _, name := range []string{"shuffled", deals.Screened, "winnable:easy", "winnable:medium", "winnable:hard", "mined"} {
+		for _, name := range []string{"shuffled", "screened", "winnable:easy", "winnable:medium", "winnable:hard", "mined"} {
 			source, err := deals.Open(game, userfile.Shipped+name, deals.Test, 0)
 			for i := 0; err == nil && i < cmp.Or(source.Len(), knownTests); i++ { // not every game has every source
 				var deal engine.State

@@ -65,3 +65,21 @@ func ReadManifest(dir string) (m Manifest, err error) {
 	}
 	return m, nil
 }
+
+// Times returns the seconds of at least so many rows of the run in dir. Release 4b90c0c kept them in
+// the metrics alone.
+func (m *Manifest) Times(dir string, rows int) ([]float64, error) {
+	seconds, from := m.RowSeconds, filepath.Join(dir, ManifestFile)
+	if seconds == nil && rows > 0 {
+		from = filepath.Join(dir, MetricsFile)
+		t, err := ReadMetrics(from)
+		if err != nil {
+			return nil, err
+		}
+		_, seconds = t.Series(Steps, Seconds)
+	}
+	if len(seconds) < rows {
+		return nil, fmt.Errorf("%s: has the times of %d rows, and the checkpoint needs %d", from, len(seconds), rows)
+	}
+	return seconds, nil
+}

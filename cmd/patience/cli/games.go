@@ -1,9 +1,15 @@
 package cli
 
 import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
 	"github.com/spf13/cobra"
 
-	"github.com/patience/patience/cmd/patience/internal/describe"
+	"github.com/patience/patience/engine"
 )
 
 func newGames() *cobra.Command {
@@ -15,7 +21,30 @@ func newGames() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return describe.Games(cmd.OutOrStdout(), games)
+			return describeGames(cmd.OutOrStdout(), games)
 		},
 	}
+}
+
+// describeGames writes a table with a row for each game.
+func describeGames(w io.Writer, games []*engine.Game) error {
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "game\tcards\tpiles\tbuild\tmoves\tfill\tstock\tredeals\trules hash")
+	for _, g := range games {
+		r, moves := g.Rules(), "cards"
+		if r.RunMoves {
+			moves = "runs"
+		}
+		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\t%d\t%d\t%s\n",
+			r.Name, g.NumCards(), pileSizes(r.Piles), r.Build, moves, r.Fill, g.StockSize(), r.Redeals, g.Hash())
+	}
+	return table.Flush()
+}
+
+// pileSizes writes equal piles as "13 × 8" and others as "1 3 5".
+func pileSizes(piles []int) string {
+	if slices.Min(piles) == slices.Max(piles) {
+		return fmt.Sprintf("%d × %d", len(piles), piles[0])
+	}
+	return strings.Trim(fmt.Sprint(piles), "[]")
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/progress"
-	"github.com/patience/patience/internal/shutdown"
 )
 
 // An interrupted command has grace to stop by itself, and then lastWords after any save.
@@ -32,7 +31,7 @@ func execute(ctx context.Context, root *cobra.Command) error {
 	late := make(chan struct{})
 	context.AfterFunc(ctx, func() {
 		time.Sleep(grace)
-		shutdown.Await()
+		atomicfile.AwaitSaving()
 		time.Sleep(lastWords)
 		close(late)
 	})

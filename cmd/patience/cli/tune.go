@@ -6,12 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/files/output"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/heuristic"
 	"github.com/patience/patience/internal/seen"
 )
 
@@ -46,7 +46,7 @@ Play them with --agent heuristic:weights=FILE.`,
 				return err
 			}
 		}
-		text, err := agents.Tune(cmd.Context(), agents.Tuning{
+		text, err := heuristic.Tune(cmd.Context(), heuristic.Tuning{
 			Game: game, Deals: source, Generations: *generations, Population: *population, Episodes: *episodes,
 			MaxSteps: *maxSteps, Workers: *workers, Seed: *seed, AllowTestDeals: *allowTests,
 			Report: func(generation int, cards float64) {

@@ -4,6 +4,7 @@ package atomicfile
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -129,4 +130,12 @@ func failure(path string, err error) error {
 		err = linkErr.Err
 	}
 	return fmt.Errorf("writing %s: %w", path, err)
+}
+
+// Update replaces a file, unless it has that text already.
+func Update(path string, text []byte) error {
+	if old, _ := os.ReadFile(path); bytes.Equal(old, text) {
+		return nil
+	}
+	return WriteFile(path, text)
 }

@@ -1,0 +1,98 @@
+package chart
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/interp"
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+
+	"github.com/patience/patience/internal/table"
+	"github.com/patience/patience/internal/trainrun"
+)
+
+// A Series is one column of the metrics of some runs, such as a method's seeds.
+type Series struct {
+	Colour Colour
+	Runs   []*trainrun.Metrics
+	Column string
+}
+
+// Learning plots each run of each series, and their mean, against the column x. The values are
+// shares if rates is set. It returns where each mean ends, or nil for a series with no point.
+func Learning(x, yLabel string, rates bool, all []Series) (p *plot.Plot, ends []*plotter.XY) {
+	p, ends = New(x, yLabel), make([]*plotter.XY, len(all))
+	for i, s := range all {
+		curves := s.curves(x)
+		for _, curve := range curves {
+			p.Add(Stroke(s.Colour.Alpha(0x50), 0.6, curve...))
+		}
+		if mean := meanCurve(curves); len(mean) > 0 {
+			ends[i] = &mean[len(mean)-1]
+			p.Add(Stroke(s.Colour, 1.6, mean...), Dot(s.Colour, false, ends[i].X, ends[i].Y))
+		}
+	}
+	if p.X.Min > p.X.Max { // nothing has been measured
+		p.X.Max, p.Y.Min, p.Y.Max = 0, 0, 1
+	}
+	last := cmp.Or(p.X.Max, 1)
+	Fit(&p.X, 0, last, last, table.Short)
+	if rates {
+		FitRates(&p.Y, p.Y.Min, p.Y.Max)
+	} else {
+		Fit(&p.Y, p.Y.Min, p.Y.Max, math.Inf(1), func(y float64) string { return table.Digits(y, 6) })
+	}
+	return p, ends
+}
+
+// curves returns the column of each run that has it against x, with x strictly rising.
+func (s *Series) curves(x string) (curves []plotter.XYs) {
+	// No count or rate is this large, and it keeps the axes' arithmetic finite.
+	const most = 1e18
+	for _, run := range s.Runs {
+		var curve plotter.XYs
+		xs, ys := run.Series(x, s.Column)
+		for i := range xs {
+			if xs[i] >= 0 && ys[i] >= 0 && max(xs[i], ys[i]) < most && (curve == nil || xs[i] > curve[len(curve)-1].X) {
+				curve = append(curve, plotter.XY{X: xs[i], Y: ys[i]})
+			}
+		}
+		if curve != nil {
+			curves = append(curves, curve)
+		}
+	}
+	return curves
+}
+
+// meanCurve averages the curves over the range that all of them cover, so that the
+// mean never jumps where one ends.
+func meanCurve(curves []plotter.XYs) (mean plotter.XYs) {
+	from, to := math.Inf(-1), math.Inf(1)
+	var at []float64
+	fits := make([]interp.Predictor, len(curves))
+	for i, curve := range curves {
+		var xs, ys []float64
+		for _, point := range curve {
+			xs, ys = append(xs, point.X), append(ys, point.Y)
+		}
+		from, to, at = max(from, xs[0]), min(to, xs[len(xs)-1]), append(at, xs...)
+		fits[i] = interp.Constant(ys[0])
+		if fit := new(interp.PiecewiseLinear); len(xs) > 1 && fit.Fit(xs, ys) == nil {
+			fits[i] = fit
+		}
+	}
+	slices.Sort(at)
+	for _, x := range slices.Compact(at) {
+		if x < from || x > to {
+			continue
+		}
+		sum := 0.0
+		for _, fit := range fits {
+			sum += fit.Predict(x)
+		}
+		mean = append(mean, plotter.XY{X: x, Y: sum / float64(len(fits))})
+	}
+	return mean
+}
