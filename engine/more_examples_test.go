@@ -46,15 +46,15 @@ func ExampleView() {
 	state := small()
 	v := &state.View
 	fmt.Println(v.Decks(), v.Top(0), v.Run(0), v.EmptyPiles(), v.Won())
-	fmt.Println(v.Waste(), v.StockLen(), v.KnownStock(), v.Hidden(), v.RedealsLeft())
+	fmt.Println(len(v.Waste()), v.StockLen(), len(v.KnownStock()), v.Hidden(), v.RedealsLeft())
 	fmt.Println(v.Unseen(engine.NewCard(2, engine.Spades)), v.UnseenCards().Len(), v.UnseenCopies().Len())
 	fmt.Println(v.Foundations(engine.Spades))
 
 	state.Reveal() // which is not fair play
-	fmt.Println(v.KnownStock(), len(state.Layout().Stock), len(state.DealHash()) > 0)
+	fmt.Printf("%v %d %t\n", v.KnownStock(), len(state.Layout().Stock), len(state.DealHash()) > 0)
 	// Output:
 	// 1 6S 2 0 false
-	// [] 7 [] 7 0
+	// 0 7 0 7 0
 	// 1 7 7
 	// 0 0
 	// [2S 4S 5S 9S TS JS QS] 7 true
@@ -100,7 +100,7 @@ func ExampleMove() {
 // Features are quickest to work out on whole sets of cards.
 func ExampleCardSet() {
 	five := engine.NewCard(5, engine.Hearts)
-	fmt.Println(five.Suit(), five.Suit().Red(), slices.Collect(five.Below().All()))
+	fmt.Printf("%v %t %v\n", five.Suit(), five.Suit().Red(), slices.Collect(five.Below().All()))
 	fmt.Println(five.Below().Height(engine.Hearts), five.Set().Above().Len(), engine.AllCards.Len())
 	fmt.Printf("%b\n", (engine.Aces | five.Set()).Ranks())
 	// Output:

@@ -244,7 +244,7 @@ func (t *trainer) save(picture bool) error {
 	if t.BestRow(t.Validation.By).Validation.Episodes == 0 {
 		t.Best = latest
 	}
-	if t.Checkpoint.Learner, err = t.learner.MarshalBinary(); err != nil {
+	if t.Learner, err = t.learner.MarshalBinary(); err != nil {
 		return t.failure(err)
 	}
 	switch stale, err := t.folder.save(t.Job, &t.Checkpoint, t.seconds, picture); {
@@ -309,5 +309,5 @@ func validate(ctx context.Context, j *job.Job, m *model.Model) (checkpoint.Total
 		return checkpoint.Totals{}, err
 	}
 	r := result.Rows[0]
-	return checkpoint.Totals{r.Episodes, r.Wins, int(math.Round(r.MeanCards * float64(r.Episodes)))}, nil
+	return checkpoint.Totals{Episodes: r.Episodes, Wins: r.Wins, Cards: int(math.Round(r.MeanCards * float64(r.Episodes)))}, nil
 }

@@ -31,6 +31,7 @@ type Checkpoint struct {
 	Learner []byte
 }
 
+// Encode writes the file.
 func (c *Checkpoint) Encode(w io.Writer) error {
 	history, err := json.Marshal(c.History)
 	if err != nil {

@@ -52,8 +52,10 @@ type Totals struct {
 	Cards    int `json:"cards"`
 }
 
-// The means are NaN if there was no episode.
-func (s Totals) WinRate() float64   { return float64(s.Wins) / float64(s.Episodes) }
+// WinRate is NaN if there was no episode.
+func (s Totals) WinRate() float64 { return float64(s.Wins) / float64(s.Episodes) }
+
+// MeanCards is NaN if there was no episode.
 func (s Totals) MeanCards() float64 { return float64(s.Cards) / float64(s.Episodes) }
 
 // Compare orders totals on the same deals by one measure, then by the other.

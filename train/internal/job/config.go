@@ -47,7 +47,7 @@ type Config struct {
 	parentsDeals bool
 }
 
-// common holds the settings that every algorithm has. It may have no method, for [config.document].
+// common holds the settings that every algorithm has. It may have no method, for [Config.document].
 type common struct {
 	Version    int         `toml:"version"`
 	GameSpec   string      `toml:"game"`
@@ -90,6 +90,7 @@ type TestSettings struct {
 	PlannerEpisodes int    `toml:"planner_episodes,omitempty"`
 }
 
+// Defaults returns the config that sets nothing.
 func Defaults() Config {
 	return Config{tables: defaultTables(), common: common{
 		Version:    configVersion,
@@ -165,6 +166,7 @@ func (c *Config) Progress(steps int64, seconds float64) float64 {
 	return min(1, seconds/(60*c.Minutes))
 }
 
+// Budget words the budget.
 func (c *Config) Budget() string {
 	if c.StepBudget > 0 {
 		return fmt.Sprintf("%d steps", c.StepBudget)

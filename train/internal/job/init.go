@@ -22,6 +22,7 @@ import (
 	"github.com/patience/patience/train/learn"
 )
 
+// Inheritance returns what a new run's models have from the parent, if there is one.
 func (j *Job) Inheritance() checkpoint.Inheritance {
 	if j.Parent == nil {
 		return checkpoint.Inheritance{}
@@ -140,6 +141,7 @@ func (j *Job) ParentIn(dir string) ([]agents.Factory, error) {
 	return []agents.Factory{parent}, err
 }
 
+// ParentName returns the parent's name in tables.
 func (c *Config) ParentName() string { return "parent " + userfile.Bare(c.Init) }
 
 // start gives a new learner the weights of the config's parent, if it has one.

@@ -46,7 +46,7 @@ type Run struct {
 // Label names the run's model in an evaluation.
 func (r *Run) Label() string { return r.setting.name + "/" + filepath.Base(r.Dir) }
 
-// A claimed is a grid with the folder that it has claimed.
+// claimed is a grid with the folder that it has claimed.
 type claimed struct {
 	*grid
 	Options
