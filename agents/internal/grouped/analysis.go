@@ -66,7 +66,7 @@ func (c counts) in(zone int) int { return int(c >> zone & 15) }
 
 var zoneOfDepth = [...]counts{1 << onTop, 1 << second, 1 << near, 1 << near, 1 << deep}
 
-// Places grade where a card lies and how deep.
+// Places grade where a card lies and how deep. The first two are of loose cards.
 const (
 	mobile   = 0
 	frozen   = 1

@@ -75,8 +75,10 @@ func checkType(from, to reflect.Value) (any, error) {
 	case to.Kind() == reflect.Slice, to.Kind() == reflect.Array:
 		to.SetZero()
 		fits = from.Kind() == reflect.Slice
+	case to.Kind() == reflect.Struct && from.Kind() == reflect.Map:
+		return flatten(from.Interface().(Table), to.Type()), nil
 	case to.Kind() == reflect.Struct:
-		fits = from.Kind() == reflect.Map || from.Type() == to.Type()
+		fits = from.Type() == to.Type()
 	case from.CanInt() && (to.CanInt() && to.OverflowInt(from.Int()) || to.CanUint() && (from.Int() < 0 || to.OverflowUint(uint64(from.Int())))):
 		return nil, fmt.Errorf("%d is out of range", from.Int())
 	case from.CanInt():
@@ -88,6 +90,19 @@ func checkType(from, to reflect.Value) (any, error) {
 		return nil, Expected(to.Type(), "a TOML "+cmp.Or(tomlTypes[from.Kind()], "date"))
 	}
 	return from.Interface(), nil
+}
+
+// flatten adds to a table the keys of those in it that stand for embedded structs, since the decoder
+// looks for an embedded struct's keys beside its owner's even where a tag makes it a table.
+func flatten(table Table, t reflect.Type) Table {
+	all := maps.Clone(table)
+	for f := range t.Fields() {
+		tag, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
+		if inner, ok := lookUp(table, tag).(Table); ok && f.Anonymous {
+			maps.Copy(all, inner)
+		}
+	}
+	return all
 }
 
 var tomlTypes = map[reflect.Kind]string{

@@ -160,15 +160,17 @@ func TestWhatIsNoConfigIsRefusedByName(t *testing.T) {
 
 func TestALayerReplacesListsAndKeepsToTheTypes(t *testing.T) {
 	type inner struct{ Small int8 }
+	type Tagged struct{ Depth int }
 	got := struct {
 		inner
-		List  []int
-		Any   any
-		Count uint
-		Level slog.Level // which is text in a file
+		Tagged `toml:"search"`
+		List   []int
+		Any    any
+		Count  uint
+		Level  slog.Level // which is text in a file
 	}{List: []int{1, 2, 3}, Any: "text"}
-	err := DecodeTOML("c", []byte("list = [4]\nany = 5\nsmall = 6\nlevel = 'warn'"), &got)
-	if err != nil || !slices.Equal(got.List, []int{4}) || got.Any != int64(5) || got.Small != 6 || got.Level != slog.LevelWarn {
+	err := DecodeTOML("c", []byte("list = [4]\nany = 5\nsmall = 6\nlevel = 'warn'\nsearch.depth = 7"), &got)
+	if err != nil || !slices.Equal(got.List, []int{4}) || got.Any != int64(5) || got.Small != 6 || got.Depth != 7 || got.Level != slog.LevelWarn {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	for text, want := range map[string]string{"small = 128": "c:1: Small: 128 is out of range", "count = -1": "c:1: Count: -1 is out of range"} {
