@@ -31,15 +31,13 @@ func must[T any](x T, err error) T {
 func main() {
 	game := must(engine.Load(os.Args[1]))
 	e := must(env.New(env.Config{Game: game, Mask: env.MaskLegal, MaxSteps: 400}))
-	net := must(policynet.Load(policynet.Spaces{
-		Game: game, Dense: e.DenseSpace(), Version: env.DenseVersion, Cards: e.CardsSpace(), Actions: e.ActionSpace(),
-	}, must(model.ReadFile(os.Args[2]))))
+	net := must(policynet.Load(game, must(model.ReadFile(os.Args[2]))))
 	backend, rng := policynet.NewBackend(net, 1), rand.New(rand.NewPCG(1, 2))
 	must(e.ResetSeed(1))
 	steps := make([]step, 1500)
 	for i := range steps {
 		s, in := &steps[i], policynet.Input{Actions: e.Actions(nil)}
-		net.Observe(&in, e.View(), e.Dense)
+		net.Observe(&in, e)
 		must(0, backend.Forward([]policynet.Input{in}, func(_ int, out policynet.Output) {
 			s.Logits, s.Value = slices.Clone(out.Logits), out.Value
 		}))
