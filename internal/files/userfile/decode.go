@@ -9,7 +9,6 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-viper/mapstructure/v2"
@@ -21,41 +20,85 @@ import (
 // others alone. A key of elsewhere, in lower case, goes to what that has for it. Any other key is an
 // error, which says where it stands.
 func (l Layer) Decode(dst any, elsewhere map[string]any) error {
-	own := Table{}
-	for _, key := range slices.Sorted(maps.Keys(l.values)) {
-		if other := elsewhere[strings.ToLower(key)]; other == nil {
-			own[key] = l.values[key]
-		} else if err := l.decode(strings.ToLower(key), l.values[key], other, nil); err != nil {
-			return err
-		}
-	}
-	return l.decode("", own, dst, slices.Sorted(maps.Keys(elsewhere)))
+	return l.locate(decodeTable(l.values, reflect.ValueOf(dst).Elem(), elsewhere))
 }
 
-// decode decodes the value of a key, or "" for the whole layer, which may have more keys than dst.
-func (l Layer) decode(key string, value, dst any, more []string) error {
+// locate says where a fault stands in the layer.
+func (l Layer) locate(err error) error {
+	if bad, ok := errors.AsType[*fault](err); ok {
+		if bad.unknown {
+			return l.at(bad.key, bad.error)
+		}
+		return l.at(bad.key, &KeyError{oneLine.Replace(index.ReplaceAllString(bad.key, "")), bad.error})
+	}
+	return err
+}
+
+// A fault is an error at a key, which has the names and indexes of its tables before it.
+type fault struct {
+	error
+	key     string
+	unknown bool // the key is at fault, not its value
+}
+
+// decodeTable gives each key's value to its field. The decoder could match them itself, but it cannot
+// suggest a valid key, and mixes an embedded struct's keys with its owner's even where a tag makes it a table.
+// It goes on past a fault, so that a later release's file still gives its version.
+func decodeTable(table Table, to reflect.Value, elsewhere map[string]any) error {
+	keys, paths := FieldKeys(to.Type())
+	var bad, unknown error
+	for _, name := range slices.Sorted(maps.Keys(table)) {
+		key := strings.ToLower(name)
+		dst := elsewhere[key]
+		if dst == nil {
+			i := slices.IndexFunc(keys, func(k string) bool { return strings.EqualFold(k, name) })
+			if i < 0 {
+				if unknown == nil {
+					unknown = &fault{suggest.Unknown("key", name, append(keys, slices.Sorted(maps.Keys(elsewhere))...)), name, true}
+				}
+				continue
+			}
+			key, dst = keys[i], fieldAt(to, paths[i]).Addr().Interface()
+		}
+		bad = cmp.Or(bad, decodeValue(key, table[name], dst))
+	}
+	return cmp.Or(bad, unknown)
+}
+
+// fieldAt is FieldByIndex, but makes the embedded structs on the way that are nil pointers.
+func fieldAt(v reflect.Value, path []int) reflect.Value {
+	for _, i := range path {
+		if v.Kind() == reflect.Pointer && v.IsNil() {
+			v.Set(reflect.New(v.Type().Elem()))
+		}
+		v = reflect.Indirect(v).Field(i)
+	}
+	return v
+}
+
+// decodeValue decodes the value of a key into what dst points to.
+func decodeValue(key string, value, dst any) error {
 	decoder, err := mapstructure.NewDecoder(&mapstructure.DecoderConfig{
-		Result: dst, TagName: "toml", Squash: true,
+		Result:     dst,
 		DecodeHook: mapstructure.ComposeDecodeHookFunc(checkType, mapstructure.TextUnmarshallerHookFunc()),
 	})
 	if err != nil {
 		return err
 	}
-	err = decoder.Decode(value)
+	if err = decoder.Decode(value); err == nil {
+		return nil
+	}
 	if bad, ok := errors.AsType[*mapstructure.DecodeError](err); ok {
-		key = joinKeys(key, brackets.Replace(bad.Name()))
-		return l.at(key, &KeyError{oneLine.Replace(index.ReplaceAllString(key, "")), bad.Unwrap()})
-	} else if err != nil {
-		return l.at(key, err)
+		key, err = key+brackets.Replace(bad.Name()), bad.Unwrap()
 	}
-	if key, err := unknownKey(key, value, reflect.TypeOf(dst), more); err != nil {
-		return l.at(key, err)
+	if inner, ok := errors.AsType[*fault](err); ok {
+		return &fault{inner.error, joinKeys(key, inner.key), inner.unknown}
 	}
-	return nil
+	return &fault{err, key, false}
 }
 
 var (
-	// brackets turns the decoder's names, such as "runs[0].deals", into keys; a message leaves out their indexes.
+	// brackets turns the decoder's names, such as "[0][deals]", into keys; a message leaves out their indexes.
 	brackets = strings.NewReplacer("[", ".", "]", "")
 	index    = regexp.MustCompile(`\.\d+\b`)
 )
@@ -63,7 +106,8 @@ var (
 func joinKeys(outer, inner string) string { return strings.Trim(outer+"."+inner, ".") }
 
 // checkType refuses a value that the decoder would bend to fit, such as 1.5 for a whole number. It
-// also has a list, or a value of any type, replace the old one and not merge with it.
+// also has a list, or a value of any type, replace the old one and not merge with it,
+// and leaves the decoder nothing of a table that is for a struct.
 func checkType(from, to reflect.Value) (any, error) {
 	fits := from.Kind() == to.Kind()
 	switch _, isText := to.Addr().Interface().(encoding.TextUnmarshaler); {
@@ -76,7 +120,7 @@ func checkType(from, to reflect.Value) (any, error) {
 		to.SetZero()
 		fits = from.Kind() == reflect.Slice
 	case to.Kind() == reflect.Struct && from.Kind() == reflect.Map:
-		return flatten(from.Interface().(Table), to.Type()), nil
+		return Table{}, decodeTable(from.Interface().(Table), to, nil)
 	case to.Kind() == reflect.Struct:
 		fits = from.Type() == to.Type()
 	case from.CanInt() && (to.CanInt() && to.OverflowInt(from.Int()) || to.CanUint() && (from.Int() < 0 || to.OverflowUint(uint64(from.Int())))):
@@ -90,19 +134,6 @@ func checkType(from, to reflect.Value) (any, error) {
 		return nil, Expected(to.Type(), "a TOML "+cmp.Or(tomlTypes[from.Kind()], "date"))
 	}
 	return from.Interface(), nil
-}
-
-// flatten adds to a table the keys of those in it that stand for embedded structs, since the decoder
-// looks for an embedded struct's keys beside its owner's even where a tag makes it a table.
-func flatten(table Table, t reflect.Type) Table {
-	all := maps.Clone(table)
-	for f := range t.Fields() {
-		tag, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
-		if inner, ok := lookUp(table, tag).(Table); ok && f.Anonymous {
-			maps.Copy(all, inner)
-		}
-	}
-	return all
 }
 
 var tomlTypes = map[reflect.Kind]string{
@@ -129,47 +160,14 @@ func Expected(want reflect.Type, found string) error {
 	return fmt.Errorf("expected %s, found %s", text, found)
 }
 
-// unknownKey returns the first key, in the value of a key, that type t has no place for. The decoder
-// can list those, but not the valid ones to suggest.
-func unknownKey(key string, value any, t reflect.Type, more []string) (string, error) {
-	for t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	if list, ok := value.([]any); ok && t.Kind() != reflect.Interface {
-		for i, item := range list {
-			if key, err := unknownKey(joinKeys(key, strconv.Itoa(i)), item, t.Elem(), nil); err != nil {
-				return key, err
-			}
-		}
-	}
-	table, _ := value.(Table)
-	for _, name := range slices.Sorted(maps.Keys(table)) {
-		inner := t
-		switch t.Kind() {
-		case reflect.Map:
-			inner = t.Elem()
-		case reflect.Struct:
-			keys, types := FieldKeys(t)
-			i := slices.IndexFunc(keys, func(k string) bool { return strings.EqualFold(k, name) })
-			if i < 0 {
-				return joinKeys(key, name), suggest.Unknown("key", name, append(keys, more...))
-			}
-			inner = types[i]
-		}
-		if key, err := unknownKey(joinKeys(key, name), table[name], inner, nil); err != nil {
-			return key, err
-		}
-	}
-	return "", nil
-}
-
-// FieldKeys returns the keys that a struct has in TOML, and their types.
-func FieldKeys(t reflect.Type) (keys []string, types []reflect.Type) {
+// FieldKeys returns the keys that a struct has in TOML, and the index path of each one's field.
+func FieldKeys(t reflect.Type) (keys []string, paths [][]int) {
 	for _, f := range reflect.VisibleFields(t) {
 		tag, _, _ := strings.Cut(f.Tag.Get("toml"), ",")
-		if f.IsExported() && tag != "-" && (tag != "" || !f.Anonymous) {
-			keys, types = append(keys, cmp.Or(tag, f.Name)), append(types, f.Type)
+		inTable := slices.ContainsFunc(paths, func(p []int) bool { return len(p) < len(f.Index) && slices.Equal(p, f.Index[:len(p)]) })
+		if f.IsExported() && tag != "-" && (tag != "" || !f.Anonymous) && !inTable {
+			keys, paths = append(keys, cmp.Or(tag, f.Name)), append(paths, f.Index)
 		}
 	}
-	return keys, types
+	return keys, paths
 }

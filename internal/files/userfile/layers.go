@@ -135,7 +135,7 @@ func ParseConfig(name string, text []byte) (*Config, error) {
 		return nil, err
 	}
 	var tables []Table
-	if err := top.decode(GamesKey, top.Value(GamesKey), &tables, nil); err != nil {
+	if err := top.locate(decodeValue(GamesKey, top.Value(GamesKey), &tables)); err != nil {
 		return nil, err
 	}
 	c := &Config{Top: top}

@@ -28,13 +28,13 @@ func ParseTOML(name string, text []byte) (Layer, error) {
 	return l, nil
 }
 
-// DecodeTOML parses text, and decodes it as [Layer.Decode] does.
+// DecodeTOML parses text, and decodes it into a map, or into a struct as [Layer.Decode] does.
 func DecodeTOML(name string, text []byte, dst any) error {
 	l, err := ParseTOML(name, text)
 	if err != nil {
 		return err
 	}
-	return l.Decode(dst, nil)
+	return l.locate(decodeValue("", l.values, dst))
 }
 
 func syntaxError(name string, text []byte, err error) error {

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -177,5 +178,29 @@ func TestALayerReplacesListsAndKeepsToTheTypes(t *testing.T) {
 		if err := DecodeTOML("c", []byte(text), &got); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestATaggedEmbeddedStructKeepsItsKeysToItself(t *testing.T) {
+	type Search struct{ Rate, Depth int }
+	type Shared struct{ Width int }
+	type config struct {
+		Rate   int
+		Search `toml:"search"`
+		*Shared
+	}
+	for text, want := range map[string]config{
+		"rate = 1":                  {Rate: 1},
+		"search.rate = 2":           {Search: Search{Rate: 2}},
+		"rate = 1\nsearch.rate = 2": {Rate: 1, Search: Search{Rate: 2}},
+		"width = 3":                 {Shared: &Shared{3}},
+	} {
+		var got config
+		if err := DecodeTOML("c", []byte(text), &got); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %+v, %v", text, got, err)
+		}
+	}
+	if err := DecodeTOML("c", []byte("depth = 1"), &config{}); err == nil || !strings.Contains(err.Error(), `unknown key "depth"`) {
+		t.Errorf("a key outside its table: got %v", err)
 	}
 }
