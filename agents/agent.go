@@ -48,6 +48,22 @@ type Explainer interface {
 	Explain() Explanation
 }
 
+// A Fallible is an agent that can fail, as one does whose evaluator does.
+type Fallible interface {
+	Agent
+	// Err returns the failure that has made Act's last move void, or nil.
+	Err() error
+}
+
+// Act returns an agent's move, or its failure if it is [Fallible].
+func Act(a Agent, t *Turn) (engine.Move, error) {
+	m := a.Act(t)
+	if f, ok := a.(Fallible); ok && f.Err() != nil {
+		return GiveUp, f.Err()
+	}
+	return m, nil
+}
+
 // An Explanation is an agent's opinion of the moves that it chose among.
 type Explanation struct {
 	// Measure says what the scores are, such as "win probability".
@@ -84,13 +100,13 @@ func (e *Episode) Apply(m engine.Move) error {
 
 // Play lets agent, which has been reset, play until the game is won, no move is
 // legal, it gives up or no step is left. It appends the moves to dst, and stops
-// with an error at an illegal one.
+// with an error at an illegal one, or if the agent fails.
 func (e *Episode) Play(agent Agent, dst []engine.Move) ([]engine.Move, error) {
 	var turn Turn
 	for e.StepsLeft > 0 && e.State.CanMove() {
-		m := agent.Act(e.Turn(&turn))
+		m, err := Act(agent, e.Turn(&turn))
 		if m == GiveUp {
-			break
+			return dst, err
 		}
 		if err := e.Apply(m); err != nil {
 			return dst, err

@@ -19,10 +19,10 @@ func init() {
 		Register("heuristic", 4, openHeuristic),
 		Register("ppo", ppoVersion, openPPO),
 		Register("value", valueVersion, openValue),
-		Register("planner", 8, openPlanner),
+		Register("planner", 9, openPlanner),
 
-		RegisterModel(value.AlgoSearch, valueVersion, playValue),
-		RegisterModel(value.AlgoTD, valueVersion, playValue),
+		RegisterEvaluator(value.AlgoSearch, valueVersion, openNet),
+		RegisterEvaluator(value.AlgoTD, valueVersion, openNet),
 		modelOpeners.Add(policynet.Algo, versioned[modelPlayer]{ppoVersion, playPPO}),
 	); err != nil {
 		panic(err)

@@ -34,3 +34,10 @@ func (b bounded) Act(t *Turn) engine.Move {
 	}
 	return b.Agent.Act(t)
 }
+
+func (b bounded) Err() error {
+	if f, ok := b.Agent.(Fallible); ok {
+		return f.Err()
+	}
+	return nil
+}

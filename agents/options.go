@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/suggest"
@@ -24,7 +25,8 @@ type Options struct {
 	used  map[string]string // with defaults
 	err   error             // the first bad value
 
-	modelFile []byte // given to [OpenWith]
+	modelFile []byte          // given to [OpenWith]
+	guide     value.Evaluator // given to [OpenGuided]
 	model     *model.Model
 	modelPath string
 }

@@ -13,7 +13,7 @@ type planning struct {
 	search *planner.Planner
 	line   line
 	last   engine.Move
-	win    float32 // the chance that the line gives
+	value  value.Value // of the line
 }
 
 func (a *planning) Reset(seed uint64) {
@@ -27,13 +27,15 @@ func (a *planning) Act(t *Turn) engine.Move {
 	if a.last = a.line.next(&t.View); a.last == engine.NoMove {
 		moves, expected := a.search.Plan(&t.View, t.StepsLeft)
 		a.line.set(&t.View, moves)
-		a.win, a.last = expected.Win, a.line.next(&t.View)
+		a.value, a.last = expected, a.line.next(&t.View)
 	}
 	return a.last
 }
 
+func (a *planning) Err() error { return a.search.Err() }
+
 func (a *planning) Explain() Explanation {
-	return Explanation{Measure: winProbability, Moves: []engine.Move{a.last}, Scores: []float64{float64(a.win)}}
+	return explain([]engine.Move{a.last}, []value.Value{a.value})
 }
 
 const maxBudget = 1_000_000
@@ -49,10 +51,6 @@ func defaultBudget(game *engine.Game) int {
 
 func openPlanner(game *engine.Game, opts *Options) (Factory, error) {
 	budget, useSolver := 1000*opts.Int("budget", defaultBudget(game), 1, maxBudget), opts.Bool("solver", true)
-	m, err := valueModel(game, opts)
-	if err != nil {
-		return Factory{}, err
-	}
-	net, err := value.FromModel(m)
+	net, err := opts.evaluator(game)
 	return Factory{New: func() Agent { return &planning{search: planner.New(net, budget, useSolver)} }}, err
 }

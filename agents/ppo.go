@@ -12,21 +12,39 @@ import (
 	"github.com/patience/patience/model"
 )
 
+const moveProbability = "move probability"
+
 // ppo plays the move that a policy network thinks likeliest among those that its
 // mask allows. The legal mask lets it come back to a position, where that would go round for
 // ever: there it draws a move by the probabilities instead.
 type ppo struct {
-	net     *policynet.Net
-	network *policynet.Backend // runs net
+	policy
 	actions env.ActionSpace
 	mask    env.Mask
 
 	rng  *rand.Rand
 	seen map[uint64]bool // the hashes of the episode's positions, under the legal mask
 
-	input  [1]policynet.Input
-	moves  []engine.Move
-	logits []float32
+	moves []engine.Move
+}
+
+// A policy asks a policy network about one position.
+type policy struct {
+	net     *policynet.Net
+	network *policynet.Backend // runs net
+	input   [1]policynet.Input
+	logits  []float32
+}
+
+func newPolicy(net *policynet.Net) policy {
+	return policy{net: net, network: policynet.NewBackend(net, 1)}
+}
+
+// likeliest scores the input's actions, and returns the index of the best.
+func (p *policy) likeliest() int {
+	// The Go back end has no errors.
+	_ = p.network.Forward(p.input[:], func(_ int, out policynet.Output) { p.logits = append(p.logits[:0], out.Logits...) })
+	return max(0, slices.Index(p.logits, slices.Max(p.logits)))
 }
 
 func openPPO(game *engine.Game, opts *Options) (Factory, error) {
@@ -38,17 +56,23 @@ func openPPO(game *engine.Game, opts *Options) (Factory, error) {
 }
 
 func playPPO(game *engine.Game, m *model.Model, opts *Options) (Factory, error) {
+	net, err := policynet.Load(game, m)
+	if err != nil {
+		return Factory{}, err
+	}
+	if net.Actions == env.ActionsMacro {
+		return Factory{New: func() Agent { return &macroPPO{policy: newPolicy(net)} }}, nil
+	}
 	trained, err := env.ParseMask(cmp.Or(m.Mask, string(env.MaskUseful)))
 	if err != nil {
 		return Factory{}, err
 	}
 	actions, mask := env.NewActionSpace(game), opts.mask(trained)
-	net, err := policynet.Load(game, m)
 	return Factory{Mask: mask, New: func() Agent {
-		a := &ppo{net: net, network: policynet.NewBackend(net, 1), actions: actions, mask: mask, seen: map[uint64]bool{}}
+		a := &ppo{policy: newPolicy(net), actions: actions, mask: mask, seen: map[uint64]bool{}}
 		a.Reset(0)
 		return a
-	}}, err
+	}}, nil
 }
 
 func (a *ppo) Reset(seed uint64) {
@@ -71,14 +95,7 @@ func (a *ppo) Act(t *Turn) engine.Move {
 		in.Actions = append(in.Actions, a.actions.Action(&t.View, m))
 	}
 	a.net.ObserveView(in, &t.View)
-	// The Go back end has no errors.
-	_ = a.network.Forward(a.input[:], func(_ int, out policynet.Output) { a.logits = append(a.logits, out.Logits...) })
-	best := 0
-	for i, logit := range a.logits {
-		if logit > a.logits[best] {
-			best = i
-		}
-	}
+	best := a.likeliest()
 	if a.mask == env.MaskLegal {
 		position := t.Hash()
 		if a.seen[position] {
@@ -90,8 +107,8 @@ func (a *ppo) Act(t *Turn) engine.Move {
 }
 
 // logProbs returns the logarithms of the probabilities of the last turn's moves.
-func (a *ppo) logProbs() []float32 {
-	logs := slices.Clone(a.logits)
+func (p *policy) logProbs() []float32 {
+	logs := slices.Clone(p.logits)
 	if len(logs) > 0 {
 		policynet.LogSoftmax(logs)
 	}
@@ -99,7 +116,7 @@ func (a *ppo) logProbs() []float32 {
 }
 
 func (a *ppo) Explain() Explanation {
-	e := Explanation{Measure: "move probability", Moves: slices.Clone(a.moves)}
+	e := Explanation{Measure: moveProbability, Moves: slices.Clone(a.moves)}
 	for _, l := range a.logProbs() {
 		e.Scores = append(e.Scores, math.Exp(float64(l)))
 	}

@@ -22,7 +22,7 @@ func ok(t *testing.T, err error) {
 
 func untrained(t *testing.T, game *engine.Game, arch, observation string) *model.Model {
 	t.Helper()
-	net, err := policynet.New(game, env.Observation(observation), arch, 16)
+	net, err := policynet.New(game, policynet.Design{Observation: env.Observation(observation), Arch: arch, Hidden: 16})
 	ok(t, err)
 	net.Randomize(rand.New(rand.NewPCG(1, 2)))
 	m := net.Model()

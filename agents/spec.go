@@ -38,12 +38,18 @@ func Open(game *engine.Game, spec string) (Factory, error) { return OpenWith(gam
 // OpenWith is [Open] with the bytes of a model file in place of the shipped model, unless
 // they are nil. The option model=PATH still comes first.
 func OpenWith(game *engine.Game, spec string, modelFile []byte) (Factory, error) {
+	opts := newOptions()
+	opts.modelFile = modelFile
+	return openSpec(game, spec, opts)
+}
+
+// openSpec adds a spec's options to opts, and opens its agent.
+func openSpec(game *engine.Game, spec string, opts *Options) (Factory, error) {
 	spec = strings.TrimSpace(spec)
-	name, opts, err := parseSpec(spec)
+	name, err := parseSpec(spec, opts)
 	if err != nil {
 		return Factory{}, fmt.Errorf("agent %q: %w", spec, err)
 	}
-	opts.modelFile = modelFile
 	f, err := open(game, name, opts)
 	if err != nil {
 		return Factory{}, err
@@ -98,24 +104,23 @@ func inFile(path string, m *model.Model, game *engine.Game, err error) error {
 	return fmt.Errorf("%s: %w", path, err)
 }
 
-func parseSpec(spec string) (name string, opts *Options, err error) {
-	opts = newOptions()
+func parseSpec(spec string, opts *Options) (name string, err error) {
 	colon := optionsBegin(spec)
 	if colon < 0 {
-		return spec, opts, nil
+		return spec, nil
 	}
 	for option := range strings.SplitSeq(spec[colon+1:], ",") {
 		key, value, _ := strings.Cut(option, "=")
 		key, value = strings.ToLower(strings.TrimSpace(key)), strings.TrimSpace(value)
 		if value == "" {
-			return "", nil, fmt.Errorf("write each option as name=value, not %q", option)
+			return "", fmt.Errorf("write each option as name=value, not %q", option)
 		}
 		if _, twice := opts.given[key]; twice {
-			return "", nil, fmt.Errorf("option %s is given twice", key)
+			return "", fmt.Errorf("option %s is given twice", key)
 		}
 		opts.given[key] = value
 	}
-	return spec[:colon], opts, nil
+	return spec[:colon], nil
 }
 
 // optionsBegin returns the index of the colon before the options, or -1. A path may

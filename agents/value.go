@@ -6,10 +6,21 @@ import (
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/macro"
-	"github.com/patience/patience/model"
 )
 
-const winProbability = "win probability"
+// explain gives each move the chance of a win that its value has or, from an evaluator that only ranks, its score.
+func explain(moves []engine.Move, values []value.Value) Explanation {
+	e := Explanation{Measure: "win probability", Moves: moves}
+	ranks := slices.ContainsFunc(values, func(v value.Value) bool { return v.Cards != 0 && v == value.Scored(v.Cards) })
+	for _, v := range values {
+		score := v.Win
+		if ranks {
+			e.Measure, score = "score", v.Score()
+		}
+		e.Scores = append(e.Scores, float64(score))
+	}
+	return e
+}
 
 // valuing plays the macro move after which its network values the position highest.
 type valuing struct {
@@ -19,38 +30,33 @@ type valuing struct {
 
 	last  engine.Move
 	began bool // whether last was the first move of the line
-	// win is the chance that the line's first choice gives, once Explain has worked it out.
-	win []float64
-}
-
-func valueModel(game *engine.Game, opts *Options) (*model.Model, error) {
-	return modelOrShipped(game, opts, "value", value.AlgoSearch, value.AlgoTD)
+	// first is the value of the line's first choice, once Explain has worked it out.
+	first *value.Value
 }
 
 func openValue(game *engine.Game, opts *Options) (Factory, error) {
-	m, err := valueModel(game, opts)
-	if err != nil {
-		return Factory{}, err
-	}
-	return playValue(game, m)
+	net, err := opts.evaluator(game)
+	return playValue(net), err
 }
 
-func playValue(_ *engine.Game, m *model.Model) (Factory, error) {
-	net, err := value.FromModel(m)
-	return Factory{New: func() Agent { return &valuing{judge: value.Judge{Net: net}} }}, err
+func playValue(net value.Evaluator) Factory {
+	return Factory{New: func() Agent { return &valuing{judge: value.Judge{Net: net}} }}
 }
 
-func (a *valuing) Reset(uint64) { a.line.clear() }
+func (a *valuing) Reset(uint64) {
+	a.line.clear()
+	a.judge.Err = nil
+}
+
+func (a *valuing) Err() error { return a.judge.Err }
 
 func (a *valuing) Act(t *Turn) engine.Move {
 	a.last = a.line.next(&t.View)
 	if a.began = a.last == engine.NoMove; a.began {
 		p := a.judge.Reset(&t.View)
-		a.moves = a.judge.Greedy(a.moves[:0], &p, func(_ macro.Choice, next *macro.Position) float32 {
-			return a.judge.Value(next).Score()
-		})
+		a.moves = a.judge.Decide(a.moves[:0], &p, a.judge.Pick)
 		a.line.set(&t.View, a.moves)
-		a.last, a.win = a.line.next(&t.View), nil
+		a.last, a.first = a.line.next(&t.View), nil
 	}
 	return a.last
 }
@@ -58,36 +64,32 @@ func (a *valuing) Act(t *Turn) engine.Move {
 // Explain gives each move that begins a choice the value of the best choice that it
 // begins. Later moves of a line have no rivals, and the value of the choice.
 func (a *valuing) Explain() Explanation {
-	e := Explanation{Measure: winProbability}
 	if a.last == GiveUp {
-		return e
+		return explain(nil, nil)
 	}
-	if !a.began && a.win != nil {
-		e.Moves, e.Scores = []engine.Move{a.last}, slices.Clone(a.win)
-		return e
+	if !a.began && a.first != nil {
+		return explain([]engine.Move{a.last}, []value.Value{*a.first})
 	}
 	var choices []macro.Choice
-	var values []value.Value
-	root, chosen := a.judge.At(a.judge.Root()), 0
-	for choice, next := range a.judge.Choices(&root) {
-		choices, values = append(choices, choice), append(values, a.judge.Value(next))
-		if i := len(values) - 1; values[i].Score() > values[chosen].Score() {
+	for choice, next := range a.judge.Choices(new(a.judge.At(a.judge.Root()))) {
+		choices = append(choices, choice)
+		a.judge.Add(next)
+	}
+	values, chosen := a.judge.Values(), 0
+	for i, v := range values {
+		if v.Merit() > values[chosen].Merit() {
 			chosen = i
 		}
 	}
-	a.win = []float64{float64(values[chosen].Win)}
-	e.Moves, e.Scores = []engine.Move{a.last}, slices.Clone(a.win)
-	if !a.began {
-		return e
-	}
-	best := []value.Value{values[chosen]}
-	for i, choice := range choices {
-		first := a.judge.Line(nil, choice)[0]
-		if k := slices.Index(e.Moves, first); k < 0 && i != chosen {
-			e.Moves, e.Scores, best = append(e.Moves, first), append(e.Scores, float64(values[i].Win)), append(best, values[i])
-		} else if k >= 0 && values[i].Score() > best[k].Score() {
-			e.Scores[k], best[k] = float64(values[i].Win), values[i]
+	a.first = new(values[chosen])
+	moves, best := []engine.Move{a.last}, []value.Value{*a.first}
+	for i := 0; i < len(choices) && a.began; i++ {
+		first := a.judge.Line(nil, choices[i])[0]
+		if k := slices.Index(moves, first); k < 0 && i != chosen {
+			moves, best = append(moves, first), append(best, values[i])
+		} else if k >= 0 && values[i].Merit() > best[k].Merit() {
+			best[k] = values[i]
 		}
 	}
-	return e
+	return explain(moves, best)
 }

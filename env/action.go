@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/macro"
 )
 
 // The actions that every game has. The others form a grid; see [ActionSpace].
@@ -23,10 +24,13 @@ const (
 // the foundations). The position fixes how many cards move. Only where any run
 // may fill an empty pile does it not: then the first grid moves one card there,
 // and twelve more grids move from 2 to 13.
+//
+// [NewMacroSpace] describes the other kind of space, whose actions are not single moves.
 type ActionSpace struct {
 	side    int // piles + 1
 	perSide int // 2^20/side, rounded up, to divide by multiplying
 	layered bool
+	macro   bool
 }
 
 // NewActionSpace returns the actions of game.
@@ -40,14 +44,18 @@ func NewActionSpace(game *engine.Game) ActionSpace {
 
 // Len returns the number of actions.
 func (s ActionSpace) Len() int {
-	if s.layered {
+	switch {
+	case s.macro:
+		return macro.NumActions(s.side - 1)
+	case s.layered:
 		return gridStart + engine.King*s.side*s.side
 	}
 	return gridStart + s.side*s.side
 }
 
 // Places returns where an action below Len takes cards from and to. For
-// [ActionConcede] both are [engine.Stock].
+// [ActionConcede] both are [engine.Stock]. A macro move to a parent or a space does
+// not say which, and both are its source.
 func (s ActionSpace) Places(action int) (from, to engine.Place) {
 	switch action {
 	case ActionDraw:
@@ -56,6 +64,13 @@ func (s ActionSpace) Places(action int) (from, to engine.Place) {
 		return engine.Waste, engine.Stock
 	case ActionConcede:
 		return engine.Stock, engine.Stock
+	}
+	if s.macro {
+		from, kind, _ := s.Macro(action)
+		if kind == MacroBuild {
+			return from, from
+		}
+		return from, engine.Foundation
 	}
 	from, to, _ = s.cell(action)
 	return from, to
@@ -77,7 +92,7 @@ func (s ActionSpace) cell(action int) (from, to engine.Place, layer int) {
 	return from, to, layer
 }
 
-// Action returns the action of a move that is legal in v.
+// Action returns the ordinary action of a move that is legal in v. For macro actions, see [Env.ActionsOf].
 func (s ActionSpace) Action(v *engine.View, m engine.Move) int {
 	switch m {
 	case engine.Draw:
@@ -92,10 +107,10 @@ func (s ActionSpace) Action(v *engine.View, m engine.Move) int {
 	return gridStart + row*s.side + column
 }
 
-// Move returns the legal move that action, which may be any number, stands for in
+// Move returns the legal move that an ordinary action, which may be any number, stands for in
 // v, or [engine.NoMove] if there is none.
 func (s ActionSpace) Move(v *engine.View, action int) engine.Move {
-	if action >= 0 && action < s.Len() {
+	if action >= 0 && action < s.Len() && !s.macro {
 		if m := s.move(v, action); v.Legal(m) {
 			return m
 		}
@@ -136,13 +151,15 @@ func (s ActionSpace) Mask(mask []bool, v *engine.View, moves []engine.Move) {
 	}
 }
 
-// Name describes an action, as in "draw" or "t3-t5".
+// Name describes an action, as in "draw" or "t3-t5", or for a macro move "t3 build" or "t3 home 2".
 func (s ActionSpace) Name(action int) string {
 	switch {
 	case action < 0 || action >= s.Len():
 		return fmt.Sprintf("not from 0 to %d", s.Len()-1)
 	case action < gridStart:
 		return [...]string{"draw", "redeal", "concede"}[action]
+	case s.macro:
+		return s.macroName(action)
 	}
 	from, to, layer := s.cell(action)
 	return engine.NewMove(from, to, layer+1).String()

@@ -25,9 +25,9 @@ type Batch struct {
 	FinalDense []float32
 	FinalViews []engine.View
 
-	// These are like Dense and FinalDense, for the observations of [CardsSpace] and of [Buried].
-	Cards, FinalCards   []uint8
-	Buried, FinalBuried []float32
+	// These are like Dense and FinalDense, for the observation of [CardsSpace], and for any observation.
+	Cards, FinalCards               []uint8
+	Observations, FinalObservations *Observations
 }
 
 // NewBatch returns a batch with every buffer but those of views and of the other observations.
@@ -44,10 +44,10 @@ func (v *Vector) NewCardsBatch() *Batch {
 	return b
 }
 
-// NewBuriedBatch is like [Vector.NewBatch], with the buried tensor in place of the dense one.
-func (v *Vector) NewBuriedBatch() *Batch {
+// NewBatchOf is like [Vector.NewBatch], with the observations of a space in place of the dense tensor.
+func (v *Vector) NewBatchOf(s ObservationSpace) *Batch {
 	b := v.newBatch()
-	b.Buried, b.FinalBuried = make([]float32, v.Len()*v.buriedLen), make([]float32, v.Len()*v.buriedLen)
+	b.Observations, b.FinalObservations = s.New(v.Len()), s.New(v.Len())
 	return b
 }
 
@@ -79,11 +79,16 @@ func (v *Vector) check(b *Batch) error {
 		{"FinalViews", len(b.FinalViews), n},
 		{"Cards", len(b.Cards), n * v.cardsLen},
 		{"FinalCards", len(b.FinalCards), n * v.cardsLen},
-		{"Buried", len(b.Buried), n * v.buriedLen},
-		{"FinalBuried", len(b.FinalBuried), n * v.buriedLen},
 	} {
 		if buffer.have != 0 && buffer.have != buffer.want {
 			return fmt.Errorf("the batch's %s holds %d values, not %d", buffer.name, buffer.have, buffer.want)
+		}
+	}
+	for _, o := range [...]*Observations{b.Observations, b.FinalObservations} {
+		if o != nil {
+			if err := o.check(v.Env(0).config.Game, n); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -23,17 +23,17 @@ func TestBuriedPlanesFollowEachRowOfTheTensorThroughEveryDoor(t *testing.T) {
 	}
 	const slots, steps = 2, 3
 	vector := must(env.NewVector(env.Config{Game: game, MaxSteps: steps}, slots, 1))
-	b, size := vector.NewBuriedBatch(), env.NewDenseSpace(game).BuriedLen()
+	b, size := vector.NewBatchOf(env.ObservationBuried.Space(game)), env.NewDenseSpace(game).BuriedLen()
 	b.FinalViews = make([]engine.View, slots)
 	must(0, vector.Reset(b))
 	for step := 1; step <= steps; step++ {
 		must(0, vector.Step([]int{env.ActionDraw, env.ActionDraw}, b))
 		for i := range slots {
 			v, direct := vector.Env(i).View(), make([]float32, size)
-			if env.Buried(direct, v); !slices.Equal(direct, want(v)) || !slices.Equal(b.Buried[i*size:][:size], direct) {
-				t.Errorf("step %d, slot %d: got %v and %v, want %v", step, i, direct, b.Buried[i*size:][:size], want(v))
+			if env.Buried(direct, v); !slices.Equal(direct, want(v)) || !slices.Equal(b.Observations.Floats[i*size:][:size], direct) {
+				t.Errorf("step %d, slot %d: got %v and %v, want %v", step, i, direct, b.Observations.Floats[i*size:][:size], want(v))
 			}
-			if step == steps && !slices.Equal(b.FinalBuried[i*size:][:size], want(&b.FinalViews[i])) {
+			if step == steps && !slices.Equal(b.FinalObservations.Floats[i*size:][:size], want(&b.FinalViews[i])) {
 				t.Errorf("slot %d: the final observation is not the last position's", i)
 			}
 		}

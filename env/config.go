@@ -27,6 +27,22 @@ const (
 // ParseMask returns the mask of the given name.
 func ParseMask(name string) (Mask, error) { return suggest.OneOf("mask", name, MaskUseful, MaskLegal) }
 
+// Actions says what an environment's actions stand for.
+type Actions string
+
+// The kinds of action.
+const (
+	// ActionsOrdinary are the moves of the rules.
+	ActionsOrdinary Actions = "ordinary"
+	// ActionsMacro are the macro moves; see [NewMacroSpace].
+	ActionsMacro Actions = "macro"
+)
+
+// ParseActions returns the kind of action of the given name. No name means [ActionsOrdinary].
+func ParseActions(name string) (Actions, error) {
+	return suggest.OneOf("actions", cmp.Or(name, string(ActionsOrdinary)), ActionsOrdinary, ActionsMacro)
+}
+
 // A Reward says what an environment pays for.
 type Reward string
 
@@ -57,7 +73,9 @@ type Config struct {
 	// seed's. Shuffle has it in a random order from the start, that of seed 0. InOrder keeps it in
 	// order, and a seed then only picks where to start, modulo its length.
 	Shuffle, InOrder bool
-	// Mask defaults to MaskUseful.
+	// Actions defaults to ActionsOrdinary.
+	Actions Actions
+	// Mask defaults to MaskUseful. With ActionsMacro it is always MaskLegal.
 	Mask Mask
 	// Reward defaults to RewardCards.
 	Reward Reward
@@ -65,7 +83,7 @@ type Config struct {
 	WinBonus float64
 	// Gamma is the learner's discount. RewardShaped needs it.
 	Gamma float64
-	// MaxSteps truncates episodes. It defaults to DefaultMaxSteps.
+	// MaxSteps truncates episodes, and counts actions. It defaults to DefaultMaxSteps.
 	MaxSteps int
 	// Thoughtful shows the player the stock's order.
 	Thoughtful bool
@@ -83,6 +101,11 @@ func (c Config) complete() (Config, error) {
 	var err error
 	if c.Mask, err = ParseMask(string(cmp.Or(c.Mask, MaskUseful))); err != nil {
 		return c, err
+	}
+	if c.Actions, err = ParseActions(string(c.Actions)); err != nil {
+		return c, err
+	} else if c.Actions == ActionsMacro {
+		c.Mask = MaskLegal
 	}
 	if c.Reward, err = ParseReward(string(cmp.Or(c.Reward, RewardCards))); err != nil {
 		return c, err
@@ -122,7 +145,7 @@ func (c *Config) reward(before, after int, end End) float64 {
 	switch c.Reward {
 	case RewardCards:
 		if after > before {
-			r = 1 / float64(c.Game.NumCards())
+			r = float64(after-before) / float64(c.Game.NumCards())
 		}
 	case RewardShaped:
 		if end.terminates() {

@@ -14,7 +14,11 @@ import (
 func (e *Env) Clone() *Env {
 	c := *e
 	c.log = append(slices.Grow([]engine.Move(nil), cap(e.log)), e.log...)
-	c.offered, c.encoder, c.changes = slices.Clone(e.offered), nil, dense.Changes{}
+	c.offered, c.encoder, c.changes, c.replayed = slices.Clone(e.offered), nil, dense.Changes{}, nil
+	if e.macro != nil {
+		c.macro = &macroPlay{actions: slices.Clone(e.macro.actions)}
+		c.macro.path.CopyFrom(&e.macro.path)
+	}
 	return &c
 }
 

@@ -21,7 +21,8 @@ type Env struct {
 	// What a step touches comes first, and up to the state's order of unseen cards.
 	*setting
 	offered actionSet     // the moves that the mask allows; none outside an episode
-	log     []engine.Move // a move for each step, NoMove where nothing moved
+	log     []engine.Move // a move for each step, NoMove where nothing moved; but see macroPlay
+	macro   *macroPlay    // nil with ordinary actions
 	info    Info
 	started bool
 	stuck   bool // whether no move is offered
@@ -36,6 +37,8 @@ type Env struct {
 	index int
 	// resampled is set if the order of the unseen cards is made up.
 	resampled bool
+	// replayed, unless it is nil, is how far history has been brought under the legal mask.
+	replayed *replayed
 }
 
 // A setting is what never changes, and a vector's slots share.
@@ -45,7 +48,9 @@ type setting struct {
 	cards   CardsSpace
 }
 
-func newSetting(c Config) *setting { return &setting{c, NewActionSpace(c.Game), NewCardsSpace(c.Game)} }
+func newSetting(c Config) *setting {
+	return &setting{c, c.Actions.Space(c.Game), NewCardsSpace(c.Game)}
+}
 
 // New returns an environment, which must be reset before its first step.
 func New(c Config) (*Env, error) {
@@ -57,12 +62,16 @@ func New(c Config) (*Env, error) {
 }
 
 func newEnv(s *setting, d dealer) Env {
-	return Env{
+	e := Env{
 		setting: s,
 		dealer:  d,
 		log:     make([]engine.Move, 0, min(s.config.MaxSteps, DefaultMaxSteps)),
 		offered: make(actionSet, s.actions.words()),
 	}
+	if s.actions.macro {
+		e.macro = new(macroPlay)
+	}
+	return e
 }
 
 // Config returns the environment's configuration, defaults filled in.
@@ -122,11 +131,15 @@ func (e *Env) ResetTo(deal engine.Layout) (*engine.View, error) {
 
 func (e *Env) begin(s *engine.State) {
 	e.state, e.history, e.info, e.log, e.started = *s, History{}, Info{}, e.log[:0], true
-	e.changes, e.resampled = dense.Changes{}, false
+	e.changes, e.resampled, e.replayed = dense.Changes{}, false, nil
 	if e.config.Thoughtful {
 		e.state.Reveal()
 	}
-	e.offer()
+	if e.macro != nil {
+		e.beginMacro()
+	} else {
+		e.offer()
+	}
 }
 
 // Deal returns the position that the episode began from. It holds the order of the unseen cards,
@@ -158,7 +171,7 @@ func (e *Env) Step(action int) (r Result, err error) {
 	if err != nil {
 		return r, err
 	}
-	r.Observation, r.Reward = e.View(), e.play(m, illegal)
+	r.Observation, r.Reward = e.View(), e.play(action, m, illegal)
 	// Copying whole what was just written field by field would stall the processor.
 	info := &e.info
 	r.Info.Return, r.Info.Steps, r.Info.Cards, r.Info.End, r.Info.Illegal = info.Return, info.Steps, info.Cards, info.End, illegal
@@ -166,9 +179,12 @@ func (e *Env) Step(action int) (r Result, err error) {
 	return r, nil
 }
 
-// decode returns the move to play for action, NoMove if nothing is to move.
+// decode returns the move to play for action: NoMove if nothing is to move, or the action is a macro move.
 func (e *Env) decode(action int) (m engine.Move, illegal bool, err error) {
 	if e.offered.has(action) {
+		if e.macro != nil {
+			return engine.NoMove, false, nil
+		}
 		return e.actions.move(e.View(), action), false, nil
 	}
 	if !e.playing() {
@@ -184,8 +200,8 @@ func (e *Env) decode(action int) (m engine.Move, illegal bool, err error) {
 	return m, true, err
 }
 
-// play takes a step that decode has allowed, and returns its reward.
-func (e *Env) play(m engine.Move, illegal bool) float64 {
+// play takes a step that decode has allowed, and returns its reward. Only a macro move needs the action.
+func (e *Env) play(action int, m engine.Move, illegal bool) float64 {
 	if m != engine.NoMove {
 		if e.config.Mask != MaskLegal {
 			e.history.Record(e.View(), m)
@@ -194,15 +210,22 @@ func (e *Env) play(m engine.Move, illegal bool) float64 {
 		e.changes.Moved(m)
 		e.offer()
 	}
-	e.log = append(e.log, m)
+	conceded := m == engine.NoMove && !illegal
+	if e.macro != nil {
+		e.playMacro(action)
+		conceded = action == ActionConcede
+	} else {
+		e.log = append(e.log, m)
+	}
 	info := &e.info
-	info.End = e.end(m == engine.NoMove && !illegal)
+	info.Steps++
+	info.End = e.end(conceded)
 	if info.End != Playing {
 		clear(e.offered)
 	}
 	reward := e.config.reward(info.Cards, e.state.Home(), info.End)
 	info.Return += reward
-	info.Steps, info.Cards, info.Illegal = len(e.log), e.state.Home(), illegal
+	info.Cards, info.Illegal = e.state.Home(), illegal
 	return reward
 }
 
@@ -210,7 +233,7 @@ func (e *Env) end(conceded bool) End {
 	switch {
 	case !e.stuck && conceded:
 		return GaveUp
-	case !e.stuck && len(e.log) < e.config.MaxSteps:
+	case !e.stuck && e.info.Steps < e.config.MaxSteps:
 		return Playing
 	case !e.stuck:
 		return StepLimit
@@ -238,32 +261,46 @@ func (e *Env) DealIndex() int {
 	return e.dealer.place(e.index)
 }
 
-// Moves appends the episode's moves so far to dst.
+// Moves appends to dst the legal moves that lead from the deal to the view. With macro actions, a later step
+// may change those since the last unseen card was drawn, to have other suits frozen.
 func (e *Env) Moves(dst []engine.Move) []engine.Move {
 	for _, m := range e.log {
 		if m != engine.NoMove {
 			dst = append(dst, m)
 		}
 	}
+	if e.macro != nil && e.started {
+		dst = e.macro.path.Moves(dst)
+	}
 	return dst
 }
 
-// History returns what the useful mask remembers, for an agent's turn. Under
-// [MaskLegal] none is kept, so it replays the episode.
+// History returns what the useful mask remembers, for an agent's turn. Under [MaskLegal] none is
+// kept up, so it replays the moves since it was last asked. With macro actions it is empty.
 func (e *Env) History() (History, error) {
-	if e.config.Mask != MaskLegal || !e.started {
+	if e.config.Mask != MaskLegal || !e.started || e.macro != nil {
 		return e.history, nil
 	}
-	var h History
-	s, err := e.Deal()
-	if err != nil {
-		return h, err
+	if e.replayed == nil {
+		s, err := e.Deal()
+		if err != nil {
+			return History{}, err
+		}
+		e.replayed, e.history = &replayed{State: s}, History{}
 	}
-	for _, m := range e.Moves(nil) {
-		h.Record(&s.View, m)
-		s.Do(m)
+	for r := e.replayed; r.steps < len(e.log); r.steps++ {
+		if m := e.log[r.steps]; m != engine.NoMove {
+			e.history.Record(&r.View, m)
+			r.Do(m)
+		}
 	}
-	return h, nil
+	return e.history, nil
+}
+
+// replayed is the position after some of an episode's steps.
+type replayed struct {
+	engine.State
+	steps int
 }
 
 // Dense writes the dense tensor into dst, which must hold [DenseSpace.Len] values.
@@ -286,6 +323,10 @@ func (e *Env) Mask(dst []bool) { e.mask(dst, e.offered) }
 
 // LegalMask is like [Env.Mask], but allows every legal action.
 func (e *Env) LegalMask(dst []bool) {
+	if e.macro != nil {
+		e.Mask(dst)
+		return
+	}
 	var buf [maxWords]uint64
 	legal := buf[:len(e.offered)]
 	e.actions.setLegal(legal, e.View())

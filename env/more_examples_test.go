@@ -31,7 +31,7 @@ func ExampleObservation() {
 			fmt.Println(space.Rows(), "rows of", env.DenseWidth, "sum to", int(mat.Sum(space.Matrix(tensor))))
 		case env.ObservationBuried:
 			tensor := make([]float32, space.BuriedLen())
-			e.Buried(tensor) // or env.Buried(tensor, v), or the buffers of Vector.NewBuriedBatch
+			e.Buried(tensor) // or env.Buried(tensor, v), or the buffers of Vector.NewBatchOf
 			fmt.Println(space.Rows(), "rows of", env.BuriedWidth)
 		case env.ObservationCards:
 			space := env.NewCardsSpace(game)

@@ -16,7 +16,7 @@ const (
 	Won
 	// NoMoves means that no move is legal.
 	NoMoves
-	// Stalled means that moves are legal, but that the useful mask allows none.
+	// Stalled means that moves are legal, but that the useful mask allows none, or that none begins a macro move.
 	Stalled
 	StepLimit
 	// GaveUp means that the player conceded, though the mask offered a move.

@@ -40,6 +40,8 @@ type savedSlot struct {
 	// was an illegal action; if not, a last "none" conceded.
 	Moves   []string `json:"moves,omitempty"`
 	Illegal bool     `json:"illegal,omitempty"`
+	// Actions stands in place of Moves where they are macro moves.
+	Actions []int `json:"actions,omitempty"`
 }
 
 type savedDeal struct {
@@ -84,6 +86,9 @@ func (e *Env) describe() string {
 	if c.NextStepReset {
 		text += " reset=next-step"
 	}
+	if c.Actions == ActionsMacro {
+		text += " actions=macro"
+	}
 	return text
 }
 
@@ -104,6 +109,10 @@ func save(envs []*Env) ([]byte, error) {
 			s.Index = &e.index
 		}
 		s.Deal = new(savedDeal(start.Layout()))
+		if e.macro != nil {
+			s.Actions = e.macro.actions
+			continue
+		}
 		for _, m := range e.log {
 			s.Moves = append(s.Moves, m.String())
 		}
@@ -185,6 +194,14 @@ func (e *Env) replay(s *savedSlot) error {
 		}
 		e.given, e.index = nil, *s.Index
 	}
+	if e.macro != nil {
+		for i, action := range s.Actions {
+			if _, err := e.Step(action); err != nil {
+				return fmt.Errorf("step %d: %w", i+1, err)
+			}
+		}
+		return nil
+	}
 	for i, text := range s.Moves {
 		m, err := engine.ParseMove(text)
 		illegal := m == engine.NoMove && (s.Illegal || i < len(s.Moves)-1)
@@ -192,7 +209,7 @@ func (e *Env) replay(s *savedSlot) error {
 		if !e.playing() || !idle && (err != nil || !e.state.Legal(m)) {
 			return fmt.Errorf("move %d, %.20q, cannot be played", i+1, text)
 		}
-		e.play(m, illegal)
+		e.play(0, m, illegal)
 	}
 	return nil
 }

@@ -23,7 +23,6 @@ const (
 type Vector struct {
 	slots      []slot
 	denseLen   int
-	buriedLen  int
 	cardsLen   int
 	numActions int
 	workers    int
@@ -95,7 +94,7 @@ func join(envs []*Env, workers int) *Vector {
 	first := envs[0]
 	v := &Vector{
 		workers: workers, slots: make([]slot, len(envs)),
-		denseLen: first.DenseSpace().Len(), buriedLen: first.DenseSpace().BuriedLen(), cardsLen: first.cards.Len(), numActions: first.actions.Len(),
+		denseLen: first.DenseSpace().Len(), cardsLen: first.cards.Len(), numActions: first.actions.Len(),
 	}
 	for i, e := range envs {
 		v.slots[i] = slot{Env: e, allowed: e.offered}
@@ -161,13 +160,13 @@ func (v *Vector) Observe(out *Batch) error {
 }
 
 // describe writes slot i's part of each buffer that is not empty.
-func (v *Vector) describe(i int, dense, buried []float32, cards []uint8) {
+func (v *Vector) describe(i int, dense []float32, cards []uint8, other *Observations) {
 	e := v.slots[i].Env
 	if len(dense) > 0 {
 		e.Dense(dense[i*v.denseLen:])
 	}
-	if len(buried) > 0 {
-		e.Buried(buried[i*v.buriedLen:])
+	if other != nil {
+		e.Observe(other, i)
 	}
 	if len(cards) > 0 {
 		e.Cards(cards[i*v.cardsLen:])
@@ -176,7 +175,7 @@ func (v *Vector) describe(i int, dense, buried []float32, cards []uint8) {
 
 func (v *Vector) observe(i int, out *Batch) {
 	e := v.slots[i].Env
-	v.describe(i, out.Dense, out.Buried, out.Cards)
+	v.describe(i, out.Dense, out.Cards, out.Observations)
 	if len(out.Views) > 0 {
 		out.Views[i] = *e.View()
 	}
@@ -241,14 +240,14 @@ func (v *Vector) step(i int) {
 		s.reset()
 	} else {
 		m, illegal, _ := s.decode(v.actions[i]) // which Step has checked
-		reward = s.play(m, illegal)
+		reward = s.play(v.actions[i], m, illegal)
 	}
 	put(out.Rewards, i, reward)
 	put(out.Terminated, i, s.info.End.terminates())
 	put(out.Truncated, i, s.info.End == StepLimit)
 	put(out.Infos, i, s.info)
 	if !s.playing() {
-		v.describe(i, out.FinalDense, out.FinalBuried, out.FinalCards)
+		v.describe(i, out.FinalDense, out.FinalCards, out.FinalObservations)
 		put(out.FinalViews, i, *s.View())
 		if !s.config.NextStepReset {
 			s.reset()

@@ -27,6 +27,8 @@ type Info struct {
 	Teacher string `json:"teacher,omitempty"`
 	// Mask names the mask that a policy was trained under, if that is known.
 	Mask string `json:"mask,omitempty"`
+	// Actions is "macro" for a policy of macro actions, and else empty.
+	Actions string `json:"actions,omitempty"`
 	// Init is the [Info.Summary] of the model whose weights its training started from, if one did.
 	Init *Info `json:"init,omitempty"`
 

@@ -1,4 +1,4 @@
-// Package beam searches for the best line of play that a value network can find.
+// Package beam searches for the best line of play that a value network, or any [value.Evaluator], can find.
 //
 // It is a beam search that widens without starting again. Positions wait in a queue for
 // their depth. A sweep goes down the depths, and at each expands the best few that wait
@@ -44,6 +44,8 @@ type Search struct {
 	// The sweep under way.
 	width, depth, taken int
 	ends                []End
+	// arrivals are the choices of the nodes that are being expanded, whose values are not yet known.
+	arrivals []arrival
 }
 
 // A node is a position that has been expanded.
@@ -68,6 +70,13 @@ type valued struct {
 type link struct {
 	node   *node
 	choice macro.Choice
+}
+
+// An arrival is a link to a position, which is fresh if no other has led there.
+type arrival struct {
+	link
+	index        int32 // in Search.valued
+	fresh, blind bool
 }
 
 // An End is the last position of a line: the game is over there, an unseen card is drawn,
@@ -100,7 +109,8 @@ func (s *Search) Begin(root *macro.Position) {
 	s.width, s.depth, s.taken = 1, 0, 0
 	n := s.newNode()
 	*n = node{position: *root}
-	s.expand(n, 0)
+	s.list(n)
+	s.enqueue(0)
 }
 
 // Ends returns the best ends so far, best first.
@@ -109,7 +119,7 @@ func (s *Search) Ends() []End { return s.ends }
 // Won reports whether the best end is a win.
 func (s *Search) Won() bool { return len(s.ends) > 0 && s.ends[0].Value.Win == 1 }
 
-// Done reports whether a win is found, or no position is left to expand.
+// Done reports whether a win is found, or no position is left to expand. It does not look at [value.Judge.Err].
 func (s *Search) Done() bool { return s.waiting == 0 || s.Won() }
 
 // Swept reports whether the first sweep is over.
@@ -125,22 +135,29 @@ func (s *Search) Bytes() int {
 	return s.used*int(perNode) + len(s.seen)*int(perSeen)
 }
 
-// Expand expands one more position, if one is left.
+// Expand expands one more position, if one is left. For an evaluator that needs large batches, it
+// goes on with those that the sweep would take next at the same depth.
 func (s *Search) Expand() {
+	expanded, gathers := 0, s.Judge.Gathers()
 	for s.waiting > 0 {
 		if s.depth == len(s.queues) {
 			s.width, s.depth, s.taken = s.width+(s.width+3)/4, 0, 0
 		}
 		q := &s.queues[s.depth]
 		if s.taken == s.width || len(*q) == 0 {
+			if expanded > 0 {
+				break
+			}
 			s.depth, s.taken = s.depth+1, 0
-			continue
+		} else if n := s.take(q); n != nil {
+			s.taken, expanded = s.taken+1, expanded+1
+			if s.list(n); max(expanded, len(s.arrivals)) >= gathers {
+				break
+			}
 		}
-		if n := s.take(q); n != nil {
-			s.taken++
-			s.expand(n, s.depth+1)
-			return
-		}
+	}
+	if expanded > 0 {
+		s.enqueue(s.depth + 1)
 	}
 }
 
@@ -182,38 +199,51 @@ func (s *Search) newNode() *node {
 	return s.nodes[s.used-1]
 }
 
-// expand values the new positions that n leads to, which wait at the given depth.
-func (s *Search) expand(n *node, depth int) {
-	if depth == len(s.queues) {
-		s.queues = slices.Grow(s.queues, 1)[:depth+1]
-		s.queues[depth] = s.queues[depth][:0]
-	}
+// list notes the positions that n leads to, and gives the new ones to the judge.
+func (s *Search) list(n *node) {
 	n.firstChild, n.backed = len(s.children), false
 	for choice, next := range s.Judge.Choices(&n.position) {
 		f := s.Judge.Fingerprint(next)
 		index, seen := s.seen[f]
 		if !seen {
 			index = int32(len(s.valued))
-			s.seen[f], s.valued = index, append(s.valued, valued{value: s.Judge.Value(next), depth: -1})
+			s.seen[f], s.valued = index, append(s.valued, valued{depth: -1})
+			s.Judge.Add(next)
 		}
-		s.children = append(s.children, index)
-		switch v := &s.valued[index]; {
-		case next.Blind() || v.value.Win == 1 || s.Enough > 0 && v.value.Win > s.Enough:
-			if !seen {
-				s.finish(End{v.value, link{n, choice}, v.value.Score()})
-			}
-		case v.node == nil && int32(depth) > v.depth:
-			// A position that was passed over may be the best choice by a longer way.
-			v.depth = int32(depth)
-			s.queues[depth].add(candidate{link: link{n, choice}, score: s.score(v.value), index: index})
-			s.waiting++
-		}
+		s.children, s.arrivals = append(s.children, index), append(s.arrivals, arrival{link{n, choice}, index, !seen, next.Blind()})
 	}
 	if n.endChild = len(s.children); n.endChild == n.firstChild {
 		// Once the game is over, cards that are out of the way but not home count for nothing.
 		final := s.Judge.Final(&n.position)
 		s.finish(End{final, n.from, final.Win + final.Cards})
 	}
+}
+
+// enqueue values the arrivals, which then end their lines or wait at the given depth.
+func (s *Search) enqueue(depth int) {
+	if depth == len(s.queues) {
+		s.queues = slices.Grow(s.queues, 1)[:depth+1]
+		s.queues[depth] = s.queues[depth][:0]
+	}
+	values := s.Judge.Values()
+	for _, a := range s.arrivals {
+		v := &s.valued[a.index]
+		if a.fresh {
+			v.value, values = values[0], values[1:]
+		}
+		switch {
+		case a.blind || v.value.Win == 1 || s.Enough > 0 && v.value.Win > s.Enough:
+			if a.fresh {
+				s.finish(End{v.value, a.link, v.value.Merit()})
+			}
+		case v.node == nil && int32(depth) > v.depth:
+			// A position that was passed over may be the best choice by a longer way.
+			v.depth = int32(depth)
+			s.queues[depth].add(candidate{link: a.link, score: s.score(v.value), index: a.index})
+			s.waiting++
+		}
+	}
+	s.arrivals = s.arrivals[:0]
 }
 
 func (s *Search) finish(e End) {

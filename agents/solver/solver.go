@@ -50,6 +50,8 @@ type Result struct {
 	Method string
 	// Nodes is the number of positions examined.
 	Nodes int
+	// Err is the failure of the evaluator of [SolveWith], after which the verdict is [Unknown].
+	Err error
 }
 
 // Solve decides s, which may be any position that play can reach. The result
@@ -60,7 +62,7 @@ func Solve(ctx context.Context, s engine.State, options Options) Result {
 
 // SolveWith is [Solve] with another network than a shipped one to guide the search for a
 // win, unless net is nil. No proof rests on the network.
-func SolveWith(ctx context.Context, s engine.State, options Options, net *value.Net) Result {
+func SolveWith(ctx context.Context, s engine.State, options Options, net value.Evaluator) Result {
 	if options.Nodes <= 0 {
 		options.Nodes = DefaultNodes
 	}
@@ -71,12 +73,15 @@ func SolveWith(ctx context.Context, s engine.State, options Options, net *value.
 	if deadlock.Dead(&s.View) {
 		return Result{Verdict: Unwinnable, Method: "deadlock"}
 	}
-	if net == nil {
+	if net == nil || net == (*value.Net)(nil) {
 		net = value.Nearest(&s.View)
 	}
 	judge := &value.Judge{Net: net}
-	b := &budget{total: options.Nodes, halt: func() bool { return ctx.Err() != nil || judge.Bytes() > options.Memory/4 }}
+	b := &budget{total: options.Nodes, halt: func() bool { return ctx.Err() != nil || judge.Err != nil || judge.Bytes() > options.Memory/4 }}
 	r := decide(judge, &s.View, b, options)
+	if judge.Err != nil {
+		r = Result{Verdict: Unknown, Err: judge.Err}
+	}
 	r.Line, r.Nodes = shorten(&s.View, r.Line), b.spent
 	return r
 }

@@ -1,15 +1,17 @@
 // Package value asks a value network what may be expected of a position.
 //
-// A [Net] comes from [Shipped] or [FromModel]. A [Judge] joins one to a tree of package macro,
-// which is all that a search needs: the choices in a position, and the value of each.
+// A [Net] comes from [Shipped] or [FromModel], and any other network can stand in for one as an
+// [Evaluator]. A [Judge] joins either to a tree of package macro, which is all that a search needs: the
+// choices in a position, and the value of each.
 package value
 
 import (
 	"cmp"
 	"fmt"
 
-	"github.com/patience/patience/agents/internal/grouped"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/grouped"
+	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/internal/nn/sparsenet"
 	"github.com/patience/patience/model"
@@ -54,4 +56,42 @@ func FromModel(m *model.Model) (*Net, error) {
 		return &Net{sparse: net}, nil
 	}
 	return nil, fmt.Errorf("the model's architecture is %q, but a value network's is %q or %q", m.Arch, poolnet.Arch, sparsenet.Arch)
+}
+
+// Evaluate makes the network an [Evaluator]. It has no errors.
+func (n *Net) Evaluate(b *Batch) ([]Value, error) {
+	b.values = b.values[:0]
+	for i := range b.positions {
+		b.values = append(b.values, n.estimate(b, b.tree, &b.positions[i]))
+	}
+	return b.values, nil
+}
+
+// OfNodes appends the values of some of a tree's nodes to dst.
+func (n *Net) OfNodes(dst []Value, tree *env.Tree, nodes []int) ([]Value, error) {
+	b := new(Batch)
+	for _, node := range nodes {
+		owner, p, err := tree.At(node)
+		if err != nil {
+			return dst, err
+		}
+		dst = append(dst, n.estimate(b, owner, p))
+	}
+	return dst, nil
+}
+
+// estimate values a position, in the memory of b.
+func (n *Net) estimate(b *Batch, tree *macro.Tree, p *macro.Position) Value {
+	end := final(tree, p, n.pooled != nil)
+	switch {
+	case end.Win == 1:
+		return end
+	case n.sparse != nil:
+		b.features = env.Features(b.sparse[:0], tree.Show(&b.view, p))
+		out := n.sparse.Forward(b.features)
+		return end.gain(min(out[sparsenet.Win], almost), out[sparsenet.Share], 0)
+	}
+	b.features = b.encoder.Encode(tree, p)
+	out := n.pooled.Forward(b.features)
+	return end.gain(min(sigmoid(out[0]), almost), sigmoid(out[1]), sigmoid(out[2]))
 }

@@ -17,19 +17,23 @@ import (
 // lookahead plays the choice after which the best next choice has the highest value.
 type lookahead struct {
 	judge value.Judge
-	line  []engine.Move // the rest of the choice that it is playing
+	line  []engine.Move // the rest of the choices that it is playing
 }
 
 func (a *lookahead) Reset(uint64) { a.line = nil }
 
 func (a *lookahead) Act(turn *agents.Turn) engine.Move {
 	if len(a.line) == 0 {
+		// Decide goes on choosing while a choice leaves open which suits are frozen where. To play
+		// each choice's moves at once would settle that too early, and lose most wins of Thirty Nine Steps.
 		root := a.judge.Reset(&turn.View)
-		if choice, _, ok := a.search(&root, 2); ok {
-			a.line = a.judge.Line(nil, choice)
-		} else {
-			return agents.GiveUp
-		}
+		a.line = a.judge.Decide(nil, &root, func(p *macro.Position) (macro.Choice, bool) {
+			choice, _, ok := a.search(p, 2)
+			return choice, ok && a.judge.Play(p, p, choice)
+		})
+	}
+	if len(a.line) == 0 {
+		return agents.GiveUp
 	}
 	m := a.line[0]
 	a.line = a.line[1:]

@@ -29,11 +29,11 @@ type playedChoice struct {
 // arrange plays choices of a game with chains in t and in the mover's position, of which t
 // is the tally. Now that the choices are known, it settles which suit each frozen slot was
 // to have.
-func (tree *Tree) arrange(m mover, t *tally, choices []Choice) {
+func (tree *Tree) arrange(m mover, t *tally, choices []Choice, ends ending) {
 	a := &tree.arranger
 	a.mover, a.log, a.played = m, a.log[:0], a.played[:0]
 	for rank := range a.actual {
-		a.actual[rank] = tree.suits.sets[t.suits[rank]].assignments[0] // a real position has but one
+		a.actual[rank] = tree.suits.at(t.suits[rank]).assignments[0] // a real position has but one
 	}
 	tree.log = &a.log
 	for _, choice := range choices {
@@ -42,7 +42,7 @@ func (tree *Tree) arrange(m mover, t *tally, choices []Choice) {
 		})
 	}
 	tree.log = nil
-	tree.findViable(t)
+	tree.findViable(t, ends)
 
 	for i := range a.played {
 		choice, end := &a.played[i], len(a.log)
@@ -64,8 +64,11 @@ func (tree *Tree) arrange(m mover, t *tally, choices []Choice) {
 	}
 }
 
-// findViable works back through the log from the best assignments of the last tally.
-func (tree *Tree) findViable(last *tally) {
+// An ending appends the assignments of a rank that a line to a tally may end with.
+type ending func(dst []assignment, t *tally, rank int) []assignment
+
+// findViable works back through the log from the ends of the last tally.
+func (tree *Tree) findViable(last *tally, ends ending) {
 	a := &tree.arranger
 	a.viable, a.store = slices.Grow(a.viable[:0], len(a.log))[:len(a.log)], a.store[:0]
 	var later [engine.King + 1][]assignment
@@ -73,7 +76,7 @@ func (tree *Tree) findViable(last *tally) {
 		e := &a.log[i]
 		if later[e.rank] == nil {
 			start := len(a.store)
-			a.store = tree.bestAssignments(a.store, last, e.rank)
+			a.store = ends(a.store, last, e.rank)
 			later[e.rank] = a.store[start:]
 		}
 		a.viable[i] = later[e.rank]
@@ -90,19 +93,13 @@ func (tree *Tree) findViable(last *tally) {
 // bestAssignments appends those assignments of a rank that leave mobile the cards nearest to
 // going home.
 func (tree *Tree) bestAssignments(dst []assignment, t *tally, rank int) []assignment {
-	set, start, most := tree.suits.sets[t.suits[rank]], len(dst), 0
+	set, start, most := tree.suits.at(t.suits[rank]), len(dst), 0
 	for _, s := range set.assignments {
-		urgency := 0
-		for suit := range engine.Suit(engine.NumSuits) {
-			// The first copy that is left goes to the first foundation that lacks one.
-			c, mobile := engine.NewCard(rank, suit), set.numMobile(s, suit)
-			for _, home := range t.home {
-				if mobile > 0 && !home.Has(c) {
-					nearness := engine.King - rank + home.Height(suit)
-					urgency, mobile = urgency+nearness*nearness, mobile-1
-				}
-			}
+		var mobile [engine.NumSuits]uint8
+		for suit := range mobile {
+			mobile[suit] = set.numMobile(s, engine.Suit(suit))
 		}
+		urgency := t.urgency(rank, mobile)
 		if urgency > most {
 			dst, most = dst[:start], urgency
 		}
@@ -111,6 +108,21 @@ func (tree *Tree) bestAssignments(dst []assignment, t *tally, rank int) []assign
 		}
 	}
 	return dst
+}
+
+// urgency grades how near to going home some cards of a rank are, given their number in each suit.
+func (t *tally) urgency(rank int, cards [engine.NumSuits]uint8) (sum int) {
+	for suit := range engine.Suit(engine.NumSuits) {
+		// The first copy that is left goes to the first foundation that lacks one.
+		c, left := engine.NewCard(rank, suit), cards[suit]
+		for _, home := range t.home {
+			if left > 0 && !home.Has(c) {
+				nearness := engine.King - rank + home.Height(suit)
+				sum, left = sum+nearness*nearness, left-1
+			}
+		}
+	}
+	return sum
 }
 
 // options returns the viable assignments that an edit of the log can make of s. They are
@@ -146,13 +158,18 @@ func (a *arranger) follow(from, to int) {
 		// to be the only one that takes it.
 		c := engine.NewCard(e.rank, options[0].suit(e.slot))
 		if _, found := a.findMobile(c); found > 0 {
-			a.cut(e.pile, height)
-			pile, at := a.findMobile(c)
-			a.cut(pile, at)
-			a.do(engine.NewMove(engine.Place(pile), engine.Place(e.pile), 1))
-			a.staying[e.pile]++
+			a.bring(c, e.pile)
 		}
 	}
+}
+
+// bring lays a mobile card on those of a pile that stay, and makes it stay too.
+func (a *arranger) bring(c engine.Card, to int) {
+	a.cut(to, a.staying[to])
+	pile, at := a.findMobile(c)
+	a.cut(pile, at)
+	a.do(engine.NewMove(engine.Place(pile), engine.Place(to), 1))
+	a.staying[to]++
 }
 
 // findMobile returns the pile and height of the least covered copy of c that is

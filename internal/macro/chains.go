@@ -58,7 +58,7 @@ type loggedEdit struct {
 
 func (tree *Tree) edit(t *tally, rank int, e edit, arrangeOn int) {
 	if tree.log != nil {
-		*tree.log = append(*tree.log, loggedEdit{e, rank, tree.suits.sets[t.suits[rank]], arrangeOn})
+		*tree.log = append(*tree.log, loggedEdit{e, rank, tree.suits.at(t.suits[rank]), arrangeOn})
 	}
 	t.suits[rank] = tree.suits.apply(t.suits[rank], e)
 	if e.kind == arrive || e.kind == thaw {
@@ -141,7 +141,7 @@ func (tree *Tree) chainChoices(dst []Choice, t *tally) []Choice {
 		}
 	}
 	for c := range (needed & t.loose[0]).All() {
-		set := tree.suits.sets[t.suits[c.Rank()]]
+		set := tree.suits.at(t.suits[c.Rank()])
 		if set.mobile>>c.Suit()&1 != 0 {
 			add(Choice{from: anyLoose, card: c, home: true}, false)
 		}

@@ -2,6 +2,7 @@ package macro
 
 import (
 	"encoding/binary"
+	"math/bits"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/seed"
@@ -25,6 +26,18 @@ func (tree *Tree) Fingerprint(p *Position) Fingerprint {
 		f = f.with(uint64(p.suits[rank])<<32 | uint64(p.suits[rank+1]))
 	}
 	return f
+}
+
+// digest is a short fingerprint, which unlike the other is the same in every run.
+func (tree *Tree) digest(p *Position) uint64 {
+	if tree.suits == nil {
+		return tree.Fingerprint(p).A
+	}
+	key := p.Outline().withCounts(&p.frozen).A
+	for _, id := range p.suits {
+		key = bits.RotateLeft64(key, 5) + tree.suits.at(id).hash
+	}
+	return key
 }
 
 // Outline is a fingerprint that leaves out all about where the loose cards lie.

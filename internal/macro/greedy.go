@@ -17,13 +17,18 @@ func (tree *Tree) Best(p *Position, score func(Choice, *Position) float32) (best
 	return best, ok
 }
 
-// Greedy plays the [Tree.Best] choice in p, which is the root, and appends its moves to dst.
-// While that leaves the position [Tree.Undecided], it takes the best choice from there too.
-// No choice is ever taken back.
+// Greedy is [Tree.Decide] by the [Tree.Best] choices.
 func (tree *Tree) Greedy(dst []engine.Move, p *Position, score func(Choice, *Position) float32) []engine.Move {
+	return tree.Decide(dst, p, func(p *Position) (Choice, bool) { return tree.Best(p, score) })
+}
+
+// Decide has pick play a choice in p, which is the root, and appends its moves to dst. While that leaves
+// the position [Tree.Undecided], pick plays one from there too, unless it reports that there is none.
+// No choice is ever taken back.
+func (tree *Tree) Decide(dst []engine.Move, p *Position, pick func(*Position) (Choice, bool)) []engine.Move {
 	tree.taken = tree.taken[:0]
 	for len(tree.taken) == 0 || tree.Undecided(p) {
-		choice, ok := tree.Best(p, score)
+		choice, ok := pick(p)
 		if !ok {
 			break
 		}

@@ -57,7 +57,7 @@ func (tree *Tree) Frozen(p *Position) (cards engine.CardSet) {
 		return 0
 	}
 	for rank := engine.Ace; rank < engine.King; rank++ {
-		cards |= tree.suits.sets[p.suits[rank]].stuck << rank
+		cards |= tree.suits.at(p.suits[rank]).stuck << rank
 	}
 	return cards
 }
@@ -79,7 +79,7 @@ func (p *Position) View() *engine.View { return p.view }
 // in more than one arrangement. [Tree.Line] chooses one, so a player who calls it at such
 // a position gives up the others.
 func (tree *Tree) Undecided(p *Position) bool {
-	return tree.suits != nil && slices.ContainsFunc(p.suits[:], func(id suitsID) bool { return len(tree.suits.sets[id].assignments) > 1 })
+	return tree.suits != nil && slices.ContainsFunc(p.suits[:], func(id suitsID) bool { return len(tree.suits.at(id).assignments) > 1 })
 }
 
 // Loose returns the loose cards.

@@ -17,16 +17,22 @@ func (tree *Tree) shortlist(choices []Choice, p *Position) []Choice {
 	}
 	kept, n := choices[:0], tree.Shortlist
 	for len(choices) > 0 {
-		first, alike := choices[0], 1
-		for alike < len(choices) && choices[alike].from == first.from && choices[alike].card == first.card && choices[alike].home == first.home {
-			alike++
-		}
+		alike := numAlike(choices)
 		if alike > n {
 			tree.promote(choices[:alike], &p.tally, n)
 		}
 		kept, choices = append(kept, choices[:min(alike, n)]...), choices[alike:]
 	}
 	return kept
+}
+
+// numAlike returns how many choices in a row are ways to play the first one's card.
+func numAlike(choices []Choice) int {
+	first, n := choices[0], 1
+	for n < len(choices) && choices[n].from == first.from && choices[n].card == first.card && choices[n].home == first.home {
+		n++
+	}
+	return n
 }
 
 // promote moves to the front the n choices whose chains bury least. A card that is added to

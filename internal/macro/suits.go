@@ -3,8 +3,11 @@ package macro
 import (
 	"encoding/binary"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/seed"
 )
 
 // maxSlots is the most cards of one rank.
@@ -69,8 +72,16 @@ type suitSet struct {
 	// The suits that some assignment leaves mobile, or gives to a slot, suit s in bit s.
 	mobile uint8
 	inSlot [maxSlots]uint8
-	stuck  engine.CardSet    // as cards of rank 0, to be shifted: the suits with a loose card that no assignment leaves mobile
-	next   [numEdits]suitsID // by edit, 1 + the set that it leads to, once known
+	stuck  engine.CardSet // as cards of rank 0, to be shifted: the suits with a loose card that no assignment leaves mobile
+	hash   uint64         // unlike its id, it is the same in every table
+	// splits has, for each choice of the cards to leave mobile, the first assignment that does so.
+	splits []split
+	next   [numEdits]atomic.Uint32 // by edit, 1 + the id of the set that it leads to, once known
+}
+
+type split struct {
+	assignment
+	mobile [engine.NumSuits]uint8
 }
 
 // numMobile returns the number of cards of the suit that an assignment leaves mobile.
@@ -105,43 +116,71 @@ func (set *suitSet) after(dst []assignment, s assignment, e edit) []assignment {
 type suitsID uint32
 
 // suitSets stores each distinct set once and remembers where edits lead, so that
-// a position holds a number for each rank and an edit costs a look-up.
+// a position holds a number for each rank and an edit costs a look-up. Goroutines may share it.
 type suitSets struct {
-	sets  []*suitSet
-	ids   map[string]suitsID
-	bytes int
+	sets  atomic.Pointer[[]*suitSet]
+	bytes atomic.Int64
+
+	adding sync.Mutex
+	ids    map[string]suitsID
 }
 
 func newSuitSets() *suitSets {
 	all := &suitSets{ids: map[string]suitsID{}}
+	all.sets.Store(new([]*suitSet))
 	all.intern(&suitSet{assignments: []assignment{0}})
 	return all
 }
 
-func (all *suitSets) apply(id suitsID, e edit) suitsID {
-	from := all.sets[id]
-	next := &from.next[e.index()]
-	if *next == 0 {
-		set := &suitSet{loose: from.loose, slots: from.slots}
-		switch e.kind {
-		case arrive:
-			set.loose[e.suit]++
-		case depart:
-			set.loose[e.suit]--
-		case freeze:
-			set.slots++
-		case thaw:
-			set.slots--
-		case fixSuit:
-		}
-		for _, s := range from.assignments {
-			set.assignments = from.after(set.assignments, s, e)
-		}
-		slices.Sort(set.assignments)
-		set.assignments = slices.Compact(set.assignments)
-		*next = 1 + all.intern(set)
+// keptSuitBytes is the size beyond which a table is not used for a new root.
+const keptSuitBytes = 16 << 20
+
+func (all *suitSets) full() bool { return all.bytes.Load() > keptSuitBytes }
+
+// shared is the table of all paths and forests, of which there may be thousands. It is nil
+// once it is full, so that it goes with the last that uses it.
+var shared atomic.Pointer[suitSets]
+
+func sharedSuitSets() *suitSets {
+	all := shared.Load()
+	if all == nil {
+		all = newSuitSets()
+		shared.Store(all)
 	}
-	return *next - 1
+	return all
+}
+
+func (all *suitSets) at(id suitsID) *suitSet { return (*all.sets.Load())[id] }
+
+func (all *suitSets) apply(id suitsID, e edit) suitsID {
+	from := all.at(id)
+	next := &from.next[e.index()]
+	if next.Load() == 0 {
+		next.Store(1 + uint32(all.intern(from.edited(e))))
+	}
+	return suitsID(next.Load() - 1)
+}
+
+// edited returns the cards and the assignments of the set that an edit leads to.
+func (set *suitSet) edited(e edit) *suitSet {
+	next := &suitSet{loose: set.loose, slots: set.slots}
+	switch e.kind {
+	case arrive:
+		next.loose[e.suit]++
+	case depart:
+		next.loose[e.suit]--
+	case freeze:
+		next.slots++
+	case thaw:
+		next.slots--
+	case fixSuit:
+	}
+	for _, s := range set.assignments {
+		next.assignments = set.after(next.assignments, s, e)
+	}
+	slices.Sort(next.assignments)
+	next.assignments = slices.Compact(next.assignments)
+	return next
 }
 
 func (all *suitSets) intern(set *suitSet) suitsID {
@@ -149,9 +188,27 @@ func (all *suitSets) intern(set *suitSet) suitsID {
 	for _, s := range set.assignments {
 		key = binary.LittleEndian.AppendUint16(key, uint16(s))
 	}
+	all.adding.Lock()
+	defer all.adding.Unlock()
 	if id, ok := all.ids[string(key)]; ok {
 		return id
 	}
+	set.summarize()
+	for _, b := range key {
+		set.hash = seed.Mix(set.hash + 1 + uint64(b))
+	}
+	const overhead = 400 // the set itself and its entry in the map
+	if all.bytes.Add(int64(overhead+len(key)+2*cap(set.assignments))) > keptSuitBytes {
+		shared.CompareAndSwap(all, nil)
+	}
+	sets := append(*all.sets.Load(), set)
+	all.ids[string(key)] = suitsID(len(sets) - 1)
+	all.sets.Store(&sets)
+	return suitsID(len(sets) - 1)
+}
+
+// summarize fills in what follows from the assignments.
+func (set *suitSet) summarize() {
 	for _, s := range set.assignments {
 		left := set.loose
 		for slot := range set.slots {
@@ -161,15 +218,13 @@ func (all *suitSets) intern(set *suitSet) suitsID {
 		for suit, n := range left {
 			set.mobile |= min(n, 1) << suit
 		}
+		if !slices.ContainsFunc(set.splits, func(other split) bool { return other.mobile == left }) {
+			set.splits = append(set.splits, split{s, left})
+		}
 	}
 	for suit, n := range set.loose {
 		if n > 0 && set.mobile>>suit&1 == 0 {
 			set.stuck |= engine.NewCard(0, engine.Suit(suit)).Set()
 		}
 	}
-	const overhead = 400 // the set itself and its entry in the map
-	all.bytes += overhead + len(key) + 2*cap(set.assignments)
-	all.ids[string(key)] = suitsID(len(all.sets))
-	all.sets = append(all.sets, set)
-	return suitsID(len(all.sets) - 1)
 }

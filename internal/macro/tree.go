@@ -39,10 +39,13 @@ type Tree struct {
 	rootHome engine.Copies // set only in a window
 	// suits is nil unless the rules are those for which tallies keep [chains].
 	suits *suitSets
-	log   *[]loggedEdit // receives the edits of suits, unless it is nil
+	// shares is set if suits is to be the shared table. A search has its own, since its size counts towards a limit.
+	shares bool
+	log    *[]loggedEdit // receives the edits of suits, unless it is nil
 
 	// Memory that is used again from call to call.
 	choices, forced, taken []Choice
+	groups                 [][]Choice
 	costs                  []int
 	next, best             Position
 	real                   engine.View
@@ -57,21 +60,12 @@ const keptViews = 32
 
 // copyView returns a copy of v that lasts until the root is next set.
 func (tree *Tree) copyView(v *engine.View) *engine.View {
-	if tree.views == nil {
-		tree.views = make([]engine.View, 0, keptViews)
-	}
-	n := len(tree.views)
-	if n == keptViews {
+	if len(tree.views) == keptViews {
 		return new(*v)
 	}
-	tree.views = tree.views[:n+1]
-	tree.views[n] = *v
-	return &tree.views[n]
+	tree.views = append(tree.views, *v)
+	return &tree.views[len(tree.views)-1]
 }
-
-// keptSuitBytes is the most memory of earlier roots' assignments that Reset keeps, to
-// save working them out again.
-const keptSuitBytes = 16 << 20
 
 // Reset makes v the root, and returns its position. Earlier positions are void.
 func (tree *Tree) Reset(v *engine.View) Position {
@@ -89,7 +83,11 @@ func (tree *Tree) setRoot(v *engine.View) {
 	tree.root, tree.exempt, tree.views = *v, 0, tree.views[:0]
 	anySuit := v.Keys(engine.Aces).Len() == 1
 	chained := anySuit && tree.fillKeys == 0 && !v.RunMoves()
-	if chained && (tree.suits == nil || tree.suits.bytes > keptSuitBytes) {
+	switch {
+	case !chained:
+	case tree.shares:
+		tree.suits = sharedSuitSets()
+	case tree.suits == nil || tree.suits.full():
 		tree.suits = newSuitSets()
 	}
 	tree.concrete = !chained && !v.RunMoves()
@@ -102,6 +100,19 @@ func (tree *Tree) ResetConcrete(v *engine.View) Position {
 	tree.setRoot(v)
 	tree.concrete = true
 	return tree.begin()
+}
+
+// ResetShown is [Tree.Reset] for a caller that needs [Tree.Show]. It loses no choice.
+func (tree *Tree) ResetShown(v *engine.View) Position {
+	tree.setRoot(v)
+	tree.concrete = !tree.Freezes()
+	return tree.begin()
+}
+
+// adopt makes the tree one with the other's root and positions, which another goroutine may use.
+func (tree *Tree) adopt(other *Tree) {
+	tree.root, tree.start, tree.concrete, tree.suits, tree.shares = other.root, other.start, other.concrete, other.suits, other.shares
+	tree.key, tree.childKey, tree.fillKeys, tree.views = other.key, other.childKey, other.fillKeys, tree.views[:0]
 }
 
 // begin returns the root's position, and keeps its tally for [Tree.Line].
@@ -134,7 +145,7 @@ func (tree *Tree) Bytes() int {
 	if tree.suits == nil {
 		return 0
 	}
-	return tree.suits.bytes
+	return int(tree.suits.bytes.Load())
 }
 
 // At returns the position of v, which moves have reached from the root.
@@ -159,15 +170,21 @@ func (tree *Tree) Play(next, p *Position, choice Choice) bool {
 	return tree.realize(mover{View: next.view}, &next.tally, choice)
 }
 
+// playIn is [Tree.Play] with the caller's memory for the view, if next is to have one.
+func (tree *Tree) playIn(view *engine.View, next, p *Position, choice Choice) bool {
+	if !tree.concrete {
+		return tree.Play(next, p, choice)
+	}
+	*view, *next = *p.view, *p
+	next.view = view
+	return tree.realize(mover{View: view}, &next.tally, choice)
+}
+
 // Choices yields the candidates that can be played in p, each with the position that it leads
 // to, which is valid until the next. The loop's body may not call Choices.
 func (tree *Tree) Choices(p *Position) iter.Seq2[Choice, *Position] {
 	return func(yield func(Choice, *Position) bool) {
-		tree.choices = tree.Candidates(tree.choices[:0], p)
-		if tree.Shortlist > 0 {
-			tree.choices = tree.shortlist(tree.choices, p)
-		}
-		for _, choice := range tree.choices {
+		for _, choice := range tree.listed(p) {
 			if tree.Play(&tree.next, p, choice) && !yield(choice, &tree.next) {
 				return
 			}
@@ -175,7 +192,16 @@ func (tree *Tree) Choices(p *Position) iter.Seq2[Choice, *Position] {
 	}
 }
 
-// Line appends to dst the moves that play choices from the root.
+// listed returns the candidates in p that the shortlist leaves, until the next call.
+func (tree *Tree) listed(p *Position) []Choice {
+	if tree.choices = tree.Candidates(tree.choices[:0], p); tree.Shortlist > 0 {
+		tree.choices = tree.shortlist(tree.choices, p)
+	}
+	return tree.choices
+}
+
+// Line appends to dst the moves that play choices from the root. Where they end [Tree.Undecided], it
+// settles the suits, which may lose a game that the choices have not: a player goes on as [Tree.Decide] does.
 func (tree *Tree) Line(dst []engine.Move, choices ...Choice) []engine.Move {
 	tree.real = tree.root
 	m, t := mover{&tree.real, &dst}, tree.start
@@ -192,7 +218,7 @@ func (tree *Tree) Line(dst []engine.Move, choices ...Choice) []engine.Move {
 // realize plays choices in the mover's position and in t, which is its tally.
 func (tree *Tree) realize(m mover, t *tally, choices ...Choice) bool {
 	if tree.suits != nil {
-		tree.arrange(m, t, choices)
+		tree.arrange(m, t, choices, tree.bestAssignments)
 		*t = tree.tallyOf(m.View)
 		return true
 	}

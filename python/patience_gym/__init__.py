@@ -4,13 +4,14 @@ import gymnasium
 
 from patience_gym import _limit
 from patience_gym._agent import Agent
-from patience_gym._cards import CardsLayout, Position
+from patience_gym._cards import CardsLayout, FeaturesLayout, Position
 from patience_gym._core import CONCEDE, Layout
 from patience_gym._env import PatienceEnv
 from patience_gym._evaluate import Evaluation, Games, evaluate
-from patience_gym._library import ClosedError, IllegalActionError
+from patience_gym._library import ClosedError, IllegalActionError, TreeFullError
 from patience_gym._search import Solution, Value, ValueNetwork, macro_moves, solve
 from patience_gym._transitions import Transitions, load_games
+from patience_gym._tree import Nodes, Tree
 from patience_gym._vector import PatienceVectorEnv
 
 __all__ = [
@@ -20,14 +21,18 @@ __all__ = [
     "CardsLayout",
     "ClosedError",
     "Evaluation",
+    "FeaturesLayout",
     "Games",
     "IllegalActionError",
     "Layout",
+    "Nodes",
     "PatienceEnv",
     "PatienceVectorEnv",
     "Position",
     "Solution",
     "Transitions",
+    "Tree",
+    "TreeFullError",
     "Value",
     "ValueNetwork",
     "evaluate",

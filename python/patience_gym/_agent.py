@@ -7,9 +7,10 @@ import numpy as np
 from gymnasium.vector import VectorEnv
 from numpy.typing import NDArray
 
-from patience_gym._core import StrPath
+from patience_gym._core import Observation, StrPath
 from patience_gym._env import PatienceEnv
 from patience_gym._limit import of_wrappers
+from patience_gym._network import Guide, Network
 from patience_gym._vector import PatienceVectorEnv
 
 
@@ -19,10 +20,21 @@ class Agent:
     It sees only the player's view, and may be asked at any step, whoever played the last.
     It reads its files when it is first asked in an environment. One that plays moves outside the
     "useful" mask refuses an environment with that mask, which would end games that it wins.
+
+    "value" and "planner" may be guided by `network`: any callable from a batch of observations to
+    a score for each. It reads "cards", unless `observation` or its own attribute of that name says
+    otherwise. A PyTorch module is given a tensor on its device, and anything else an array.
     """
 
-    def __init__(self, spec: StrPath) -> None:
-        self.spec = spec
+    def __init__(
+        self, spec: StrPath, network: Network | None = None, observation: Observation | None = None
+    ) -> None:
+        self.spec, self._guide = spec, Guide(network, observation)
+
+    @property
+    def trained_on(self) -> Any:
+        """What its network says that it has learned from, if it does."""
+        return getattr(self._guide.network, "trained_on", None)
 
     @overload
     def __call__(self, env: gymnasium.Env[Any, Any]) -> int: ...
@@ -38,5 +50,6 @@ class Agent:
         bare = env.unwrapped
         if not isinstance(bare, PatienceEnv | PatienceVectorEnv):
             raise TypeError(f"{bare} is not one of Patience's own environments")
-        actions = bare._core.act(self, self.spec, of_wrappers(env))
+        asked = {"agent": self.spec, "network": self._guide.reads, "max_steps": of_wrappers(env)}
+        actions = self._guide.call(bare._core.handle, "act", **asked, **bare._core.player(self))
         return int(actions[0]) if isinstance(bare, PatienceEnv) else np.array(actions, np.int64)

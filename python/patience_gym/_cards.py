@@ -1,4 +1,4 @@
-"""A position as the player knows it: as plain data, and as the cards observation."""
+"""A position as the player knows it: as plain data, and as the rows of cards and of features."""
 
 from dataclasses import dataclass
 from typing import Any, Self, TypedDict
@@ -43,3 +43,33 @@ class CardsLayout:
     def _of(cls, about: dict[str, Any]) -> Self:
         sections = {name: slice(*span) for name, span in about["sections"].items()}
         return cls(**sections, num_piles=about["piles"], card_names=tuple(about["card_names"]))
+
+
+@dataclass(frozen=True)
+class FeaturesLayout:
+    """The tokens of the features observation, whose row is a sentence for an embedding bag.
+
+    It is `home loose`, then each group's token and its features, then `end`, then `pad`s.
+    """
+
+    size: int
+    """The number of distinct tokens."""
+    pad: int
+    group: int
+    """Plus its kind, the token that begins a group: of a pile, a suit, a key or the whole."""
+    end: int
+    home: int
+    """Plus the number of cards on the foundations, the first token."""
+    loose: int
+    """Plus the number of cards that lie on a parent in a pile's top run, the second token."""
+    feature: int
+    """The token of feature 0. All higher ones are features too."""
+
+    @property
+    def kinds(self) -> int:
+        """The number of kinds of group."""
+        return self.end - self.group
+
+    @classmethod
+    def _of(cls, about: dict[str, Any]) -> Self:
+        return cls(**about["tokens"])

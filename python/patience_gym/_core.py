@@ -12,7 +12,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
-from patience_gym._cards import CardsLayout, Position
+from patience_gym._cards import CardsLayout, FeaturesLayout, Position
 from patience_gym._library import BRIEF, OUTCOME, Handle, Memory
 from patience_gym._limit import step_limit
 from patience_gym._seeding import narrow
@@ -25,7 +25,9 @@ CONCEDE = 2
 """The action that gives up. A mask allows it only for a deal with no move at all."""
 
 
-Observation = Literal["tensor", "dense", "dict", "cards", "cards_dict", "buried"]
+PlainObservation = Literal["tensor", "dense", "cards", "buried", "features", "sparse"]
+Observation = PlainObservation | Literal["dict", "cards_dict"]
+Actions = Literal["ordinary", "macro"]
 
 _OBSERVATIONS = {
     "tensor": ("dense", False),
@@ -34,6 +36,8 @@ _OBSERVATIONS = {
     "cards": ("cards", False),
     "cards_dict": ("cards", True),
     "buried": ("buried", False),
+    "features": ("features", False),
+    "sparse": ("sparse", False),
 }
 """The library's name for each observation, and whether it comes in a dict with the mask."""
 
@@ -46,6 +50,7 @@ class Options(TypedDict, total=False):
     split: Literal["train", "validation", "test"]
     pool: int
     shuffle: bool
+    actions: Actions
     mask: Literal["useful", "legal"]
     reward: Literal["cards", "win", "shaped"]
     win_bonus: float
@@ -72,7 +77,10 @@ class Layout:
     source_rows: tuple[int, ...]
     """For each action, the observation's row for the place that its cards leave."""
     destination_rows: tuple[int, ...]
-    """Likewise for the place that they go to; the foundations' row is the last."""
+    """Likewise for the place that they go to; the foundations' row is the last.
+
+    A macro action that builds does not say where, and has its source here too.
+    """
 
     def __deepcopy__(self, _: dict[int, Any]) -> Self:
         return self
@@ -183,7 +191,7 @@ class Environments(Batch):
             tuple(about["action_names"]),
             *zip(*about["action_rows"], strict=True),
         )
-        self.cards_layout = CardsLayout._of(about)
+        self.cards_layout, self.features_layout = CardsLayout._of(about), FeaturesLayout._of(about)
         self.seeded = False
 
     def _adopt(self, handle: Handle, n: int) -> None:
@@ -230,7 +238,7 @@ class Environments(Batch):
     def spaces(self) -> tuple[spaces.Space[Any], spaces.Space[Any]]:
         """Returns one environment's observation and action spaces."""
         n, one = self.masks.shape[1], self.observations[0]
-        highest = len(self.cards_layout.card_names) - 1 if one.dtype == np.uint8 else 1
+        highest = max(self.handle.description["limit"] - 1, 1)
         observations: spaces.Space[Any] = spaces.Box(0, highest, one.shape, one.dtype.type)
         if self.in_dict:
             observations = spaces.Dict(observation=observations, action_mask=spaces.MultiBinary(n))
@@ -277,17 +285,13 @@ class Environments(Batch):
         )
         self.seeded = True
 
-    def act(self, agent: object, spec: StrPath, limit: int | None) -> list[int]:
-        """Returns each slot's action by `spec`, which is opened once for each `agent`."""
+    def player(self, agent: object) -> dict[str, Any]:
+        """Returns how the library knows an agent, whose spec it opens once for each object."""
         alive = None
         if agent not in self._players:
             self._players[agent] = next(_player_numbers)
             alive = list(self._players.values())
-        number = self._players[agent]
-        actions: list[int] = self.handle.call(
-            "act", agent=spec, player=number, players=alive, max_steps=limit
-        )
-        return actions
+        return {"player": self._players[agent], "players": alive}
 
     def render(self, slot: int) -> Frame | None:
         if self._render_mode == "ansi":

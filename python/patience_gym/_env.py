@@ -10,7 +10,7 @@ from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
-from patience_gym._cards import CardsLayout, Position
+from patience_gym._cards import CardsLayout, FeaturesLayout, Position
 from patience_gym._core import RENDER_METADATA, Environments, Options
 from patience_gym._limit import is_given, stating
 from patience_gym._seeding import Seeded, narrow
@@ -80,6 +80,11 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
     def cards_layout(self) -> CardsLayout:
         """What the values of the cards observation mean."""
         return self._core.cards_layout
+
+    @property
+    def features_layout(self) -> FeaturesLayout:
+        """What the values of the features observation mean."""
+        return self._core.features_layout
 
     def position(self) -> Position:
         """Returns all that the player knows, and nothing else."""

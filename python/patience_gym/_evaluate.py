@@ -8,7 +8,9 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from patience_gym._agent import Agent
 from patience_gym._core import (
+    Actions,
     Batch,
     Observation,
     Options,
@@ -41,16 +43,21 @@ class Games:
     def __len__(self) -> int:
         return len(self.index)
 
+    def _present(self) -> Handle:
+        if self._handle is None:
+            raise RuntimeError("these games have moved on: use those of the present call")
+        return self._handle
+
     def env(self, row: int) -> PatienceEnv:
         """Returns a new environment at the row's position, to search in.
 
         It is already a resample, so nothing that is done with it can show the true stock.
         """
-        if self._handle is None:
-            raise RuntimeError("these games have moved on: use those of the present call")
-        record, seed = self._handle.call("sample", BRIEF, slot=row)
+        record, actions, seed = self._present().call("sample", BRIEF, slot=row)
         env = self._blank()
         env.reset(seed=0, options={"deal": record, "moves": True})
+        for action in actions:
+            env.step(action)
         return env.resample(seed)
 
 
@@ -90,10 +97,10 @@ class Evaluation:
 
 
 def evaluate(
-    policy: Policy | PolicyWithGames,
+    policy: Policy | PolicyWithGames | Agent,
     game: StrPath = "thieves-of-egypt",
     *,
-    name: str = "python",
+    name: str | None = None,
     version: int = 1,
     out: StrPath | None = None,
     resume: bool = False,
@@ -101,6 +108,7 @@ def evaluate(
     deals: StrPath = "shuffled",
     split: Literal["train", "validation", "test"] = "test",
     seed: int = 0,
+    actions: Actions | None = None,
     mask: Literal["useful", "legal"] | None = None,
     max_steps: int | None = None,
     thoughtful: bool = False,
@@ -114,17 +122,18 @@ def evaluate(
 
     `policy(observations, masks)` returns an action for each of at most `batch_size` games;
     which game is in which row changes from call to call. For a policy that remembers or searches,
-    `with_games=True` adds a third argument, `Games`.
+    `with_games=True` adds a third argument, `Games`. An `Agent` plays its own moves as it does on
+    the command line, and the keywords about actions and observations mean nothing to it.
 
     It may play any legal action, or give up with CONCEDE. An illegal one raises
     IllegalActionError or, with `on_illegal="ignore"`, takes a step, moves nothing and is counted.
 
     `trained_on` states the deals that it learned from, and the table then counts those that it
     plays. A policy, or the object that it is a method of, may have that as an attribute instead.
-    A module from `load_policy` does, and its `mask` and `observation` are then the defaults, in
-    place of "useful" and "tensor".
+    A module from `load_policy` does, and its `actions`, `mask` and `observation` are then the
+    defaults, in place of "ordinary", "useful" and "tensor".
 
-    The run is kept in the new folder `out`, with the policy under `name`. After an
+    The run is kept in the new folder `out`, with the policy under `name`, or "python". After an
     interruption, `resume` continues it, unless it was begun under another `version`: raise that
     whenever the policy changes.
     """
@@ -139,15 +148,19 @@ def evaluate(
     shows = observation or own_observation
     kind, in_dict = observation_kind(shows)
     rules: Options = {"game": game, "mask": mask or own_mask, "thoughtful": thoughtful}
+    own_actions: Actions = getattr(owner, "actions", "ordinary")
+    rules["actions"] = actions or (own_actions if isinstance(own_actions, str) else "ordinary")
     if max_steps is not None:
         rules["max_steps"] = max_steps
     blank = functools.cache(
         lambda: PatienceEnv(**rules | {"observation": shows, "on_illegal": on_illegal})
     )
+    agent = policy if isinstance(policy, Agent) else None
     batch = Batch(
         "evaluation",
         {
             **rules,
+            **({"agent": agent.spec, "network": agent._guide.reads} if agent else {}),
             "name": name,
             "play_version": version,
             "out": out,
@@ -162,15 +175,12 @@ def evaluate(
             "trained_on": lessons([owner, trained_on]),
         },
     )
-    act: Callable[..., ArrayLike] = policy
     try:
-        while n := batch.handle.call("advance", batch.memory):
-            masks = batch.masks[:n].copy()
-            shown = with_mask(batch.observations[:n].copy(), masks, in_dict)
-            games = [Games(batch.handle, blank)] if with_games else []
-            batch.set_actions(act(shown, masks.astype(np.bool_), *games), n)
-            for stale in games:
-                stale._handle = None
+        if agent:
+            agent._guide.call(batch.handle, "play")
+        else:
+            with_games = with_games or getattr(owner, "with_games", False)
+            _play(policy, batch, in_dict, blank if with_games else None)
         answer = batch.handle.call("finish")
     finally:
         batch.handle.close()
@@ -179,3 +189,19 @@ def evaluate(
         "illegal_actions": answer["illegal"],
     }
     return Evaluation(**{f.name: row[f.name] for f in fields(Evaluation) if f.name in row})
+
+
+def _play(
+    policy: Callable[..., ArrayLike],
+    batch: Batch,
+    in_dict: bool,
+    blank: Callable[[], PatienceEnv] | None,
+) -> None:
+    """Plays all the games. With `blank`, which makes an environment, the policy gets `Games`."""
+    while n := batch.handle.call("advance", batch.memory):
+        masks = batch.masks[:n].copy()
+        shown = with_mask(batch.observations[:n].copy(), masks, in_dict)
+        games = [Games(batch.handle, blank)] if blank else []
+        batch.set_actions(policy(shown, masks.astype(np.bool_), *games), n)
+        for stale in games:
+            stale._handle = None

@@ -21,12 +21,17 @@ class IllegalActionError(ValueError):
 
 
 class ClosedError(RuntimeError):
-    """The environment has been closed."""
+    """The environment or the tree has been closed."""
+
+
+class TreeFullError(ValueError):
+    """The tree would pass its limit of nodes. Nothing has changed."""
 
 
 _ERRORS: dict[str, type[Exception]] = {
     "illegal": IllegalActionError,
     "reset": gymnasium.error.ResetNeeded,
+    "full": TreeFullError,
     "closed": ClosedError,
     "panic": RuntimeError,
     "invalid": ValueError,
@@ -42,7 +47,10 @@ class Memory(ctypes.Structure):
 
     _fields_ = tuple(
         (name, _Region)
-        for name in ("actions", "observations", "masks", "outcomes", "final", "pixels")
+        for name in (
+            *("actions", "observations", "masks", "outcomes", "final", "pixels"),
+            *("rivals", "nodes", "about", "values"),
+        )
     )
 
     def lend(self, **arrays: NDArray[Any]) -> Self:
@@ -189,9 +197,26 @@ class Handle:
     def join(cls, members: "list[Handle]", workers: int) -> Self:
         return cls.open("join", {"members": [m._number for m in members], "workers": workers})
 
-    def call_about(self, other: "Handle", op: str) -> Any:
-        other._library.check()
-        return self.call(op, BRIEF, of=other._number)
+    def opening(self, kind: str, **settings: object) -> Self:
+        """Returns a new object that is made of this one's positions."""
+        return self.adopt(
+            self._library.ask(0, {"op": kind, "request": settings | self._of()}, BRIEF)
+        )
+
+    def adopt(self, description: dict[str, Any]) -> Self:
+        """Returns the object whose handle an answer has given."""
+        return type(self)(self._library, description)
+
+    def _of(self) -> dict[str, object]:
+        self._library.check()
+        return {"of": self._number}
+
+    def call_about(self, other: "Handle", op: str, memory: Memory = BRIEF) -> Any:
+        return self._library.ask(self._number, {"op": op, "request": other._of()}, memory)
+
+    def empty(self, n: int) -> NDArray[Any]:
+        """Returns an array for so many of the object's observations."""
+        return np.empty((n, *self.description["shape"]), self.description["dtype"])
 
     def call(self, op: str, memory: Memory | None = None, **arguments: object) -> Any:
         return self._library.ask(self._number, {"op": op, "request": arguments}, memory)

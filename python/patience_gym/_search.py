@@ -3,11 +3,15 @@
 from typing import Any, Literal, NamedTuple
 
 import gymnasium
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from patience_gym._core import StrPath
+from patience_gym._core import Observation, StrPath
 from patience_gym._env import PatienceEnv
-from patience_gym._library import BRIEF, Handle
+from patience_gym._library import BRIEF, Handle, Memory
 from patience_gym._limit import of_wrappers
+from patience_gym._network import Guide, Network
+from patience_gym._tree import Tree, node_array
 
 
 def _handle(env: gymnasium.Env[Any, Any]) -> Handle:
@@ -26,7 +30,12 @@ class Solution(NamedTuple):
 
 
 def solve(
-    env: gymnasium.Env[Any, Any], *, nodes: int | None = None, thoughtful: bool = False
+    env: gymnasium.Env[Any, Any],
+    *,
+    nodes: int | None = None,
+    thoughtful: bool = False,
+    network: Network | None = None,
+    observation: Observation | None = None,
 ) -> Solution:
     """Decides the present position of `env` with all cards known, and leaves it as it is.
 
@@ -34,20 +43,25 @@ def solve(
     `thoughtful=True` shows it their true order. `nodes` is its budget of positions, by default that
     of `patience solve`. A line is no answer if it is longer than the steps that are left, and is
     refused if the "useful" mask would end the episode before it does.
+
+    `network` orders the search for a win, as it guides an `Agent`. No proof rests on it.
     """
     if nodes is not None and nodes < 1:
         raise ValueError(f"nodes must be at least 1, not {nodes}")
     asked = {"nodes": nodes, "thoughtful": thoughtful, "max_steps": of_wrappers(env)}
-    return Solution(**_handle(env).call("solve", None, **asked))
+    guide = Guide(network, observation)
+    return Solution(**guide.call(_handle(env), "solve", network=guide.reads, **asked))
 
 
 def macro_moves(env: gymnasium.Env[Any, Any]) -> list[list[int]]:
     """Returns the actions of each macro move, from what the player knows.
 
     A macro move is one move that cannot be taken back, with those that prepare it and the safe
-    cards that then go home. The environment must have `mask="legal"`, where no episode stalls.
+    cards that then go home. With `actions="macro"`, each is one action. Ordinary actions need
+    `mask="legal"`, and rules whose runs move: elsewhere one move's could lose a win.
     """
-    return [move["actions"] for move in _handle(env).call("macros", BRIEF)]
+    moves: list[list[int]] = _handle(env).call("macros", BRIEF)
+    return moves
 
 
 class Value(NamedTuple):
@@ -76,12 +90,19 @@ class ValueNetwork:
 
     def __call__(self, env: gymnasium.Env[Any, Any]) -> Value:
         """Returns the value of the present position of `env`."""
-        return Value(**self._handle.call_about(_handle(env), "value"))
+        return Value(**self._handle.call_about(_handle(env), "value")[0])
 
     def macro_moves(self, env: gymnasium.Env[Any, Any]) -> list[tuple[list[int], Value]]:
         """Returns the actions of each macro move, and the value of the position after them.
 
         After the draw of an unseen card, that is the value before the card is turned.
         """
-        moves = self._handle.call_about(_handle(env), "valued_macros")
-        return [(move["actions"], Value(**move["value"])) for move in moves]
+        answer = self._handle.call_about(_handle(env), "valued_macros")
+        return list(zip(answer["moves"], (Value(**v) for v in answer["values"]), strict=True))
+
+    def scores(self, tree: Tree, nodes: ArrayLike) -> NDArray[np.float32]:
+        """Returns the score of each of a tree's nodes."""
+        nodes = node_array(nodes)
+        scores = np.empty(len(nodes), np.float32)
+        self._handle.call_about(tree._handle, "scores", Memory().lend(nodes=nodes, values=scores))
+        return scores

@@ -10,7 +10,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from patience_gym._core import StrPath, observation_kind
+from patience_gym._core import Actions, PlainObservation, StrPath, observation_kind
 from patience_gym._library import OUTCOME, Handle, Memory
 
 _GAMES_AT_ONCE = 100
@@ -19,7 +19,7 @@ _GAMES_AT_ONCE = 100
 
 @dataclass(frozen=True, eq=False)
 class Transitions:
-    """A row for each move, game after game. The row after a move shows what it led to."""
+    """A row for each action, game after game. The row after one shows what it led to."""
 
     observations: NDArray[Any]
     masks: NDArray[np.bool_]
@@ -40,6 +40,12 @@ class Transitions:
     trained_on: Any = field(default=None, repr=False)
     """The record of the games' deals, which `evaluate` takes as `trained_on=data`."""
 
+    rivals: NDArray[Any] | None = field(default=None, repr=False)
+    """With macro actions, the position after each action of each row's mask, its own among them."""
+    rival_rows: NDArray[np.int64] | None = field(default=None, repr=False)
+    rival_actions: NDArray[np.int64] | None = field(default=None, repr=False)
+    """The row and the action of each of those, as `masks.nonzero()` has them."""
+
     def __len__(self) -> int:
         return len(self.actions)
 
@@ -51,7 +57,9 @@ def load_games(
     agent: str | None = None,
     won_only: bool = False,
     episodes: int | None = None,
-    observation: Literal["tensor", "dense", "cards", "buried"] = "tensor",
+    observation: PlainObservation = "tensor",
+    actions: Actions = "ordinary",
+    rivals: bool = True,
     mask: Literal["useful", "legal"] = "legal",
     reward: Literal["cards", "win", "shaped"] = "cards",
     win_bonus: float = 0,
@@ -64,6 +72,9 @@ def load_games(
     `game`, `agent` and `won_only` choose among the games, and `episodes` takes the first so many.
     Those with no moves, such as the deals that the solver did not win, are left out. The other
     keywords are an environment's. Whatever the mask, rewards and ends are those under "legal".
+
+    Macro actions make the games' moves that cannot be taken back, in their order. A game that they
+    cannot follow stops there, with a warning. `rivals=False` saves the memory of the rivals.
 
     Games on test deals are refused, unless `allow_test_deals` is set.
     """
@@ -78,6 +89,8 @@ def load_games(
         "won_only": won_only,
         "episodes": episodes,
         "observation": kind,
+        "actions": actions,
+        "rivals": rivals,
         "mask": mask,
         "reward": reward,
         "win_bonus": win_bonus,
@@ -95,6 +108,8 @@ def load_games(
         data = _write(handle)
     finally:
         handle.close()
+    if cut := handle.description["cut"]:
+        warnings.warn(f"macro actions do not follow {cut} of the games to the end", stacklevel=2)
     if outside := np.count_nonzero(~data.masks[np.arange(len(data)), data.actions]):
         text = f'{outside} of the {len(data)} actions are outside the mask; mask="legal" has all'
         warnings.warn(text, stacklevel=2)
@@ -106,17 +121,22 @@ def _write(handle: Handle) -> Transitions:
     lengths = about["lengths"]
     starts = np.cumsum([0, *lengths])
     rows = {
-        "observations": np.empty((starts[-1], *about["shape"]), about["dtype"]),
+        "observations": handle.empty(starts[-1]),
         "masks": np.empty((starts[-1], len(about["action_names"])), np.bool_),
         "actions": np.empty(starts[-1], np.int64),
         "outcomes": np.empty(starts[-1], OUTCOME),
     }
-    final = np.empty((len(lengths), *about["shape"]), about["dtype"])
+    rival_starts = np.cumsum([0, *about["rivals"]])
+    final, rivals = handle.empty(len(lengths)), handle.empty(rival_starts[-1])
     for first in range(0, len(lengths), _GAMES_AT_ONCE):
         end = min(first + _GAMES_AT_ONCE, len(lengths))
         parts = {name: array[starts[first] : starts[end]] for name, array in rows.items()}
+        parts["rivals"] = rivals[rival_starts[first] : rival_starts[end]]
         handle.call("write", Memory().lend(**parts, final=final[first:end]), first=first, end=end)
     outcomes = rows.pop("outcomes")
+    if len(rivals):
+        rows["rival_rows"], rows["rival_actions"] = rows["masks"].nonzero()
+        rows["rivals"] = rivals
     return Transitions(
         **rows,
         rewards=outcomes["reward"].copy(),

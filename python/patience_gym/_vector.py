@@ -11,7 +11,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from patience_gym._cards import CardsLayout
+from patience_gym._cards import CardsLayout, FeaturesLayout
 from patience_gym._core import RENDER_METADATA, Environments, Options, with_mask
 from patience_gym._library import Memory
 from patience_gym._limit import stating
@@ -167,6 +167,11 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         """What the values of the cards observation mean."""
         return self._core.cards_layout
 
+    @property
+    def features_layout(self) -> FeaturesLayout:
+        """What the values of the features observation mean."""
+        return self._core.features_layout
+
     def render(self) -> tuple[Any, ...] | None:
         """Returns every slot's view, as `render_mode` says."""
         if self.render_mode is None:
@@ -189,7 +194,7 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         if name == "spec":  # without the keywords that only a vector takes
             spec = self.spec and dataclasses.replace(self.spec, kwargs=dict(core.options))
             return (spec,) * self.num_envs
-        if name in ("cards_layout", "layout", "metadata", "np_random", "render_mode"):
+        if name.endswith("layout") or name in ("metadata", "np_random", "render_mode"):
             return (getattr(self, name),) * self.num_envs
         raise AttributeError(
             f"a slot of the native vector has no {name!r}; for whole environments, "

@@ -20,8 +20,8 @@ __all__ = ["PatienceVecEnv"]
 class PatienceVecEnv(DummyVecEnv):
     """A DummyVecEnv of PatienceEnvs, whose games are all stepped by one call on all cores.
 
-    It takes an environment's options, and reports episodes as a Monitor does. It gives the cards
-    observation as float32: Stable-Baselines3 stores an observation in the type of its space, even
+    It takes an environment's options, and reports episodes as a Monitor does. It gives cards and
+    tokens as float32: Stable-Baselines3 stores an observation in the type of its space, even
     after VecNormalize has made fractions of it.
     """
 

@@ -3,6 +3,7 @@
 package planner
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 
@@ -44,7 +45,7 @@ type Planner struct {
 
 // New returns a planner that may value budget positions in a game, and goes over that
 // only by what play without search takes. With useSolver it gives some to the solver.
-func New(net *value.Net, budget int, useSolver bool) *Planner {
+func New(net value.Evaluator, budget int, useSolver bool) *Planner {
 	p := &Planner{
 		Context: context.Background(), judge: value.Judge{Net: net}, sampler: value.Judge{Net: net}, budget: budget, solver: useSolver,
 	}
@@ -55,12 +56,18 @@ func New(net *value.Net, budget int, useSolver bool) *Planner {
 // Reset begins a game.
 func (p *Planner) Reset(seed uint64) {
 	p.rng, p.judge.Calls, p.sampler.Calls, p.solved = rand.New(rand.NewPCG(seed, 0)), 0, 0, 0
+	p.judge.Err, p.sampler.Err = nil, nil
 }
+
+// Err returns the evaluator's failure, if it has had one in this game.
+func (p *Planner) Err() error { return cmp.Or(p.judge.Err, p.sampler.Err) }
 
 func (p *Planner) spent() int { return p.judge.Calls + p.sampler.Calls + p.solved }
 
 // within reports whether the search may go on, up to limit positions.
-func (p *Planner) within(limit int) bool { return p.spent() < limit && p.Context.Err() == nil }
+func (p *Planner) within(limit int) bool {
+	return p.spent() < limit && p.Context.Err() == nil && p.Err() == nil
+}
 
 // Plan returns moves from v that end the game or draw an unseen card, and their value.
 // It looks for a win of at most maxMoves. The moves are valid until the next call.
@@ -107,7 +114,8 @@ func (p *Planner) planTurn(v *engine.View) value.Value {
 	allowed := (share - p.spent()) / v.Hidden()
 	limit := p.spent() + allowed
 	p.begin(v, maxFinalists, false)
-	if win := p.search.Ends()[0].Value.Win; win < hopeless || win > sure {
+	// An evaluator that only ranks positions gives them no chance at all.
+	if win := p.search.Ends()[0].Value.Win; win > 0 && win < hopeless || win > sure {
 		return p.follow(p.search.Ends()[0])
 	}
 	p.widen(min(limit, limit-allowed+max(turnSearch, allowed/2)))
@@ -127,8 +135,8 @@ func (p *Planner) planGame(v *engine.View, maxMoves int) value.Value {
 	if p.solver {
 		// With nothing unseen, the only sample is the position itself.
 		options := solver.Options{Nodes: nodesPerCall * (p.budget - p.spent()), FavourWins: true}
-		r := solver.Solve(p.Context, v.Sample(p.rng), options)
-		p.solved, win = p.solved+r.Nodes/nodesPerCall, r.Line
+		r := solver.SolveWith(p.Context, v.Sample(p.rng), options, p.judge.Net)
+		p.solved, win, p.judge.Err = p.solved+r.Nodes/nodesPerCall, r.Line, r.Err
 	} else {
 		win = p.seekWin(v)
 	}

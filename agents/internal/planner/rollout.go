@@ -6,7 +6,6 @@ import (
 	"github.com/patience/patience/agents/beam"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/internal/macro"
 )
 
 const (
@@ -68,10 +67,9 @@ func (p *Planner) compare(root *engine.View, ends []beam.End, limit int) beam.En
 // if the stock runs out, and returns the value of where they lead.
 func (p *Planner) rollout(s *engine.State) value.Value {
 	j := &p.sampler
-	score := func(_ macro.Choice, next *macro.Position) float32 { return j.Value(next).Score() }
 	for turns := 0; ; {
 		at := j.Reset(&s.View)
-		if p.played = j.Greedy(p.played[:0], &at, score); len(p.played) == 0 {
+		if p.played = j.Decide(p.played[:0], &at, j.Pick); len(p.played) == 0 {
 			return j.Final(&at)
 		}
 		if at.Blind() {

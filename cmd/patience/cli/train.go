@@ -52,6 +52,7 @@ func newTrain() *cobra.Command {
 		"backend":          {"ppo.backend", flags.String("backend", "go", "PPO's `BACKEND`: go or torch")},
 		"device":           {"ppo.device", flags.String("device", "auto", "`DEVICE` of the torch back end: auto, cpu or cuda")},
 		"reward":           {"ppo.reward", flags.String("reward", "cards", "PPO's `REWARD`: cards, win or shaped")},
+		"actions":          {"ppo.actions", flags.String("actions", "ordinary", "PPO's `ACTIONS`: ordinary or macro")},
 		"mask":             {"ppo.mask", flags.String("mask", "useful", "PPO's `MASK`: useful or legal")},
 	}
 	flags.Lookup("deals").Usage += "; or a mix, as screened=3,winnable:hard=1"

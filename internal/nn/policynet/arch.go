@@ -1,7 +1,11 @@
 package policynet
 
 import (
+	"slices"
+
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/bit"
 	"github.com/patience/patience/internal/nn/kernel"
 )
 
@@ -16,6 +20,10 @@ type Scratch struct {
 	cards, wholes             kernel.Bags // the tokens of each card on show, and of each input
 	members, tops             kernel.Bags // for each place, the rows of its cards and of its top card
 	moved, uncovered, covered kernel.Bags // for each action, the row of such a card, if there is one
+
+	// These, and members, are for the features.
+	groups, pooled kernel.Bags // the features of each group; for each position and kind, the rows of its groups
+	every          []int64     // each position's own index
 }
 
 // buildFlat makes a perceptron with two hidden layers that reads the tensor as one
@@ -31,7 +39,7 @@ func (n *Net) buildFlat(hidden int) {
 		s.rows.Resize(len(inputs), n.size())
 		s.to = s.to[:0]
 		for i, in := range inputs {
-			copy(s.rows.Row(i), in.Observation)
+			copy(s.rows.Row(i), in.Floats)
 			for _, action := range in.Actions {
 				s.to = append(s.to, int64(i*policy.Out+action))
 			}
@@ -46,8 +54,36 @@ const (
 	toPile = iota
 	toFoundation
 	turnsTalon // a draw or a redeal
-	numKinds
+	// A macro move may have the flag of sending home a card that is not the head, and has that of its way.
+	ofRun
+	firstWay
 )
+
+func (n *Net) numFlags() int {
+	if n.macro() {
+		return firstWay + env.MacroWays
+	}
+	return ofRun
+}
+
+// Flags returns what the piles network is told of an action besides its places, in the memory of dst, which holds zeros.
+func (n *Net) Flags(dst []float32, action int) []float32 {
+	dst = slices.Grow(dst[:0], n.numFlags())[:n.numFlags()]
+	if action <= env.ActionConcede {
+		dst[turnsTalon] = 1
+		return dst
+	}
+	if _, to := n.actions.Places(action); to == engine.Foundation {
+		dst[toFoundation] = 1
+	} else {
+		dst[toPile] = 1
+	}
+	if n.macro() {
+		_, kind, way := n.actions.Macro(action)
+		dst[ofRun], dst[firstWay+way] = float32(bit.Of(kind == env.MacroRunHome)), 1
+	}
+	return dst
+}
 
 // buildPiles makes a network with one encoder for every pile, the waste and the
 // stock. It scores an action from the rows and codes of its two places and a summary
@@ -69,7 +105,7 @@ func (n *Net) buildPiles(hidden int) {
 func (n *Net) addHeads(hidden, global, touched int) func(g Graph, s *Scratch, codes, global Node, touched ...Node) (logits, values Node) {
 	var (
 		summary = n.addLayer("summary", 3*hidden+global, hidden, true)
-		action  = n.addLayer("action", touched+3*hidden+numKinds, hidden, true)
+		action  = n.addLayer("action", touched+3*hidden+n.numFlags(), hidden, true)
 		actor   = n.addLayer("judge", hidden, hidden, true) // the name that stored models have
 		policy  = n.addLayer("policy", hidden, 1, false)
 		critic  = n.addLayer("critic", hidden, hidden, true)
@@ -90,8 +126,8 @@ func (n *Net) splitPlaces(s *Scratch, inputs []Input) {
 	s.globals.Resize(len(inputs), width)
 	for i, in := range inputs {
 		size := places * width
-		copy(s.rows.Data[i*size:], in.Observation[:size])
-		copy(s.globals.Row(i), in.Observation[size:])
+		copy(s.rows.Data[i*size:], in.Floats[:size])
+		copy(s.globals.Row(i), in.Floats[size:])
 	}
 }
 
@@ -101,7 +137,7 @@ func (n *Net) listActions(s *Scratch, inputs []Input) {
 	for _, in := range inputs {
 		actions += len(in.Actions)
 	}
-	s.kinds.Zero(actions, numKinds)
+	s.kinds.Zero(actions, n.numFlags())
 	s.waste, s.stock, s.owner, s.from, s.to = s.waste[:0], s.stock[:0], s.owner[:0], s.from[:0], s.to[:0]
 
 	for i, in := range inputs {
@@ -109,13 +145,10 @@ func (n *Net) listActions(s *Scratch, inputs []Input) {
 		s.waste, s.stock = append(s.waste, row(engine.Waste)), append(s.stock, row(engine.Stock))
 		for _, action := range in.Actions {
 			from, to := n.actions.Places(action)
-			kind := toPile
 			if to == engine.Foundation {
-				kind, to = toFoundation, from // the foundations have no code
-			} else if !to.IsPile() {
-				kind = turnsTalon
+				to = from // the foundations have no code
 			}
-			s.kinds.Row(len(s.owner))[kind] = 1
+			n.Flags(s.kinds.Row(len(s.owner)), action)
 			s.owner, s.from, s.to = append(s.owner, int64(i)), append(s.from, row(from)), append(s.to, row(to))
 		}
 	}

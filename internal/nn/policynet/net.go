@@ -29,16 +29,15 @@ type Net struct {
 	// Params holds each layer's weights and then its biases.
 	Params []float32
 	Layers []Layer
+	Design
 
-	arch   string
-	hidden int
-	apply  func(g Graph, s *Scratch, inputs []Input) (logits, values Node)
+	apply func(g Graph, s *Scratch, inputs []Input) (logits, values Node)
 
-	game        *engine.Game
-	observation env.Observation
-	dense       env.DenseSpace
-	cards       env.CardsSpace
-	actions     env.ActionSpace
+	game    *engine.Game
+	space   env.ObservationSpace
+	dense   env.DenseSpace
+	cards   env.CardsSpace
+	actions env.ActionSpace
 }
 
 // A Layer takes x to xW + b, where W is In×Out, and then perhaps through a ReLU.
@@ -56,38 +55,66 @@ type Layer struct {
 func (l Layer) weights(all []float32) kernel.Matrix { return kernel.Of(l.In, l.Out, all[l.Weight:]) }
 func (l Layer) bias(all []float32) []float32        { return all[l.Bias:][:l.Out] }
 
-var architectures = map[string]func(n *Net, hidden int){"piles": (*Net).buildPiles, "flat": (*Net).buildFlat}
+// The networks that read a tensor, and the piles networks for the observations that are names and not amounts.
+var (
+	architectures = map[string]func(n *Net, hidden int){"piles": (*Net).buildPiles, "flat": (*Net).buildFlat}
+	embeddings    = map[env.Observation]func(n *Net, hidden int){env.ObservationCards: (*Net).buildCards, env.ObservationFeatures: (*Net).buildFeatures}
+)
 
-// Check reports why there is no network of that architecture and width for an observation.
-func Check(observation env.Observation, arch string, hidden int) error {
+// A Design is all that fixes a network's layers, besides the game.
+type Design struct {
+	Observation env.Observation
+	Actions     env.Actions
+	// Arch is "piles", "flat" or [Afterstates], and Hidden the width of each layer.
+	Arch   string
+	Hidden int
+}
+
+func (d Design) String() string {
+	return fmt.Sprintf("%s network of width %d on the %s observation, with %s actions", d.Arch, d.Hidden, d.Observation, d.Actions)
+}
+
+// Check reports why there is no such network.
+func (d Design) Check() error {
+	_, badActions := env.ParseActions(string(d.Actions))
 	switch {
-	case architectures[arch] == nil:
-		return userfile.InKey("network", suggest.Unknown("network", arch, []string{"piles", "flat"}))
-	case observation == env.ObservationCards && arch != "piles":
-		return userfile.InKey("network", fmt.Errorf("%q cannot read the cards observation; use \"piles\"", arch))
+	case versions[d.Observation] == 0:
+		return userfile.InKey("observation", suggest.Unknown("observation", string(d.Observation), []string{"dense", "buried", "cards", "features"}))
+	case badActions != nil:
+		return userfile.InKey("actions", badActions)
+	case d.Arch == Afterstates && (d.Actions != env.ActionsMacro || d.Observation != env.ObservationFeatures):
+		return userfile.InKey("network", fmt.Errorf("%q needs macro actions and the features observation", d.Arch))
+	case d.Arch == Afterstates:
+	case architectures[d.Arch] == nil:
+		return userfile.InKey("network", suggest.Unknown("network", d.Arch, []string{"piles", "flat", Afterstates}))
+	case embeddings[d.Observation] != nil && d.Arch != "piles":
+		return userfile.InKey("network", fmt.Errorf("%q cannot read the %s observation; use \"piles\"", d.Arch, d.Observation))
 	}
-	return userfile.Within("hidden", hidden, 1, MaxHidden)
+	return userfile.Within("hidden", d.Hidden, 1, MaxHidden)
 }
 
 // New returns a network whose parameters are all 0.
-func New(game *engine.Game, observation env.Observation, arch string, hidden int) (*Net, error) {
-	if err := Check(observation, arch, hidden); err != nil {
+func New(game *engine.Game, d Design) (*Net, error) {
+	if err := d.Check(); err != nil {
 		return nil, err
 	}
+	d.Actions, _ = env.ParseActions(string(d.Actions))
 	n := &Net{
-		arch: arch, hidden: hidden, game: game, observation: observation,
-		dense: env.NewDenseSpace(game), cards: env.NewCardsSpace(game), actions: env.NewActionSpace(game),
+		Design: d, game: game, space: d.Observation.Space(game),
+		dense: env.NewDenseSpace(game), cards: env.NewCardsSpace(game), actions: d.Actions.Space(game),
 	}
-	if observation == env.ObservationCards {
-		n.buildCards(hidden)
-	} else {
-		architectures[arch](n, hidden)
+	switch build := embeddings[d.Observation]; {
+	case d.Arch == Afterstates:
+		n.buildAfterstates(d.Hidden)
+	case build != nil:
+		build(n, d.Hidden)
+	default:
+		architectures[d.Arch](n, d.Hidden)
 	}
 	return n, nil
 }
 
-// Observation names what the network reads.
-func (n *Net) Observation() env.Observation { return n.observation }
+func (n *Net) macro() bool { return n.Actions == env.ActionsMacro }
 
 func (n *Net) addLayer(name string, in, out int, relu bool) Layer {
 	l := Layer{name, in, out, relu, len(n.Params), len(n.Params) + in*out, in}
@@ -137,17 +164,20 @@ func (n *Net) tensors() []model.Tensor {
 
 // Model returns a copy of the network as a model.
 func (n *Net) Model() *model.Model {
-	m := &model.Model{Info: model.Info{Algo: Algo, Arch: n.arch, Features: versions[n.observation]}, Tensors: n.tensors()}
+	m := &model.Model{Info: model.Info{Algo: Algo, Arch: n.Arch, Features: versions[n.Observation]}, Tensors: n.tensors()}
+	if n.macro() {
+		m.Actions = string(n.Actions)
+	}
 	for i := range m.Tensors {
 		m.Tensors[i].Data = slices.Clone(m.Tensors[i].Data)
 	}
 	return m
 }
 
-// Describe returns what the network in m reads, its architecture, and its width or else 0.
-func Describe(m *model.Model) (observation env.Observation, arch string, hidden int) {
+// Describe returns the design of the network in m. Its width is 0 if m does not show one.
+func Describe(m *model.Model) Design {
 	first, _ := m.Tensor(firstBias, -1)
-	return observationOf(m.Features), m.Arch, len(first.Data)
+	return Design{observationOf(m.Features), cmp.Or(env.Actions(m.Actions), env.ActionsOrdinary), m.Arch, len(first.Data)}
 }
 
 // firstBias is a tensor that every network has, with a value for each unit of a layer.
@@ -156,12 +186,12 @@ const firstBias = "encoder.bias"
 // Load returns the network in m, or the reason why it does not fit the game. The model
 // decides which observation it reads.
 func Load(game *engine.Game, m *model.Model) (*Net, error) {
-	observation, arch, hidden := Describe(m)
+	d := Describe(m)
 	_, missing := m.Tensor(firstBias, -1)
-	if err := cmp.Or(m.CheckFeatures(versions[observation]), missing); err != nil {
+	if err := cmp.Or(m.CheckFeatures(versions[d.Observation]), missing); err != nil {
 		return nil, err
 	}
-	n, err := New(game, observation, arch, hidden)
+	n, err := New(game, d)
 	if err == nil {
 		err = n.Adopt(m)
 	}
@@ -173,11 +203,10 @@ func Load(game *engine.Game, m *model.Model) (*Net, error) {
 
 // Adopt copies the parameters of m, or reports why they do not fit.
 func (n *Net) Adopt(m *model.Model) error {
-	const network = "%s network of width %d on the %s observation"
-	if observation, arch, hidden := Describe(m); observation != n.Observation() || arch != n.arch || hidden != n.hidden {
-		return fmt.Errorf("the model is a "+network+", not a "+network, arch, hidden, observation, n.arch, n.hidden, n.Observation())
+	if d := Describe(m); d != n.Design {
+		return fmt.Errorf("the model is a %v, not a %v", d, n.Design)
 	}
-	if err := m.CheckFeatures(versions[n.observation]); err != nil {
+	if err := m.CheckFeatures(versions[n.Observation]); err != nil {
 		return err
 	}
 	for _, want := range n.tensors() {

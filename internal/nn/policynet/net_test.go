@@ -23,15 +23,21 @@ func must[T any](x T, err error) T {
 
 var thieves = must(engine.Load("thieves-of-egypt"))
 
-// A kind of network is its architecture and its observation.
+// A kind of network is a design but for its width.
 type kind struct {
 	arch        string
 	observation env.Observation
+	actions     env.Actions
 }
 
 var (
-	piles, flat, cards = kind{"piles", env.ObservationDense}, kind{"flat", env.ObservationDense}, kind{"piles", env.ObservationCards}
-	kinds              = []kind{piles, flat, cards}
+	piles = kind{"piles", env.ObservationDense, env.ActionsOrdinary}
+	flat  = kind{"flat", env.ObservationDense, env.ActionsOrdinary}
+	cards = kind{"piles", env.ObservationCards, env.ActionsOrdinary}
+	kinds = []kind{
+		piles, flat, cards, {"piles", env.ObservationFeatures, env.ActionsOrdinary},
+		{"piles", env.ObservationCards, env.ActionsMacro}, {Afterstates, env.ObservationFeatures, env.ActionsMacro},
+	}
 )
 
 func inputOf(n *Net, e *env.Env, actions []int) Input {
@@ -42,7 +48,7 @@ func inputOf(n *Net, e *env.Env, actions []int) Input {
 
 // positions returns so many positions of random play, as environments and as inputs of n.
 func positions(rng *rand.Rand, n *Net, count int) (envs []*env.Env, inputs []Input) {
-	e := must(env.New(env.Config{Game: thieves, Mask: env.MaskLegal}))
+	e := must(env.New(env.Config{Game: thieves, Actions: n.Actions, Mask: env.MaskLegal}))
 	for step := 0; len(inputs) < count; step++ {
 		actions := e.Actions(nil)
 		if len(actions) == 0 {
@@ -60,7 +66,7 @@ func positions(rng *rand.Rand, n *Net, count int) (envs []*env.Env, inputs []Inp
 // random returns a network none of whose parameters is 0 or tiny. Its width takes both a
 // kernel and plain Go.
 func random(rng *rand.Rand, game *engine.Game, k kind) *Net {
-	n := must(New(game, k.observation, k.arch, 35))
+	n := must(New(game, Design{k.observation, k.actions, k.arch, 35}))
 	for _, l := range n.Layers {
 		for i := l.Weight; i < l.Bias+l.Out; i++ {
 			n.Params[i] = float32(rng.NormFloat64() / math.Sqrt(float64(l.fanIn)))
@@ -136,6 +142,9 @@ func TestAnOutputDependsOnNeitherTheBatchNorTheOtherActions(t *testing.T) {
 		envs, inputs := positions(rng, n, 2*shardSize+1)
 		for i, want := range outputs(n, inputs) {
 			last := len(inputs[i].Actions) - 1
+			if arch.arch == Afterstates { // which reads all of the mask's
+				last = 0
+			}
 			if got := outputs(n, []Input{inputOf(n, envs[i], inputs[i].Actions[last:])})[0]; !nearly(got, want[last:]) {
 				t.Errorf("%s, input %d: alone %v, in the batch %v", arch, i, got, want[last:])
 			}

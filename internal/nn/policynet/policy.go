@@ -3,17 +3,19 @@ package policynet
 import (
 	"math"
 	"slices"
+
+	"github.com/patience/patience/env"
 )
 
 // An Input is a position. It has no form without its mask.
 type Input struct {
-	// Observation is the dense tensor, or else Cards is the cards observation.
-	Observation []float32
-	Cards       []uint8
+	env.Observations // one
 	// Actions lists the actions that the mask allows, at least one.
 	Actions []int
 	// counts goes with Cards: the number of cards that each action takes.
 	counts []int
+	// rivals is for the afterstates network: the tokens of the position after each action, with no padding.
+	rivals []int32
 }
 
 // An Output is the network's opinion of an [Input].

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/nn/kernel"
 )
 
-// A site says where one copy of a card lies, in words that hold for every pile. The Python
-// package numbers sites and tokens in the same way.
+// A site says where one copy of a card lies, in words that hold for every pile.
 const (
 	// siteHome is also the site of the twin that a card of a single deck lacks.
 	siteHome = iota
@@ -68,6 +68,23 @@ const (
 	tokenHeight    = tokenStock + engine.MaxCards/4 + 1
 	numWholeTokens = tokenHeight + engine.King + 1
 )
+
+// Numbering returns the numbers of the sites and tokens, for another library to build the network with.
+func Numbering() map[string]any {
+	depths := make([]int, engine.MaxCards)
+	for depth := range depths {
+		depths[depth] = talonDepth(depth)
+	}
+	return map[string]any{
+		"king": engine.King, "suits": engine.NumSuits, "suit_step": int(engine.NewCard(0, 1)),
+		"run_depths": runDepths, "talon_depths": talonDepths, "depth_groups": depths, "gaps": gaps,
+		"seats": numSeats, "on_parent": onParent, "on_other": onOther, "on_table": onTable,
+		"sites": numSites, "site_home": siteHome, "site_unseen": siteUnseen, "site_tableau": siteTableau, "site_stock": siteStock, "site_waste": siteWaste,
+		"itself": itself, "twin": twin, "token_rank": tokenRank, "token_over_high": tokenOverHigh, "token_over_low": tokenOverLow,
+		"token_stock": tokenStock, "token_height": tokenHeight,
+		"to_pile": toPile, "to_foundation": toFoundation, "of_run": ofRun, "first_cell": env.ActionConcede + 1,
+	}
+}
 
 // A relative is one copy of a card that is related to another.
 type relative struct {

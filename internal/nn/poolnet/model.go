@@ -2,6 +2,7 @@ package poolnet
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/patience/patience/internal/nn/kernel"
@@ -35,6 +36,17 @@ func (w Weights) Model(features int) *model.Model {
 		tensors = append(tensors, model.Tensor{Name: l.name, Shape: []int{len(data) / l.cols, l.cols}, Data: data})
 	}
 	return &model.Model{Info: model.Info{Arch: Arch, Features: features}, Tensors: tensors}
+}
+
+// CheckRange reports a weight that is too large for a [Net] to hold.
+func (w Weights) CheckRange() error {
+	for i, part := range w.parts() {
+		most := float32(math.MaxInt16) / float32(int(1)<<layout[i].bits)
+		if at := slices.IndexFunc(part, func(x float32) bool { return x > most || x < -most }); at >= 0 {
+			return fmt.Errorf("tensor %q holds %v, but the network plays in integers, which reach only ±%.0f there", layout[i].name, part[at], most)
+		}
+	}
+	return nil
 }
 
 // dropZeroRows returns the first row of a table and the others that are not zero, with their

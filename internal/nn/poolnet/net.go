@@ -25,6 +25,8 @@ const (
 	denseBits = 12
 	// Unit is the output that stands for 1.
 	Unit = 1 << unitBits
+	// Ceiling is where a Net's activations stop.
+	Ceiling = (1<<15 - 1.0) / Unit
 )
 
 // An Output holds each head's logit, times [Unit].

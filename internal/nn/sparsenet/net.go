@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	wide   = 64       // units in the first layer
-	narrow = 32       // units in the second
-	slope  = 1.0 / 16 // of the leaky rectifier below zero
+	wide   = 64 // units in the first layer
+	narrow = 32 // units in the second
+	// Slope is that of the leaky rectifier below zero.
+	Slope = 1.0 / 16
 
 	// The rounded first layer counts units of 2^-coarseBits. Its sums must stay within
 	// ±32, several times what training gives.

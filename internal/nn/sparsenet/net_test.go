@@ -42,13 +42,13 @@ func exactLoss(w []float64, features []uint16, target Output) (loss float64) {
 			x += w1[int(f)*wide+i]
 		}
 		for j := range narrow {
-			second[j] += max(x, x*slope) * w2[i*narrow+j]
+			second[j] += max(x, x*Slope) * w2[i*narrow+j]
 		}
 	}
 	for h := range heads {
 		z := b3[h]
 		for j, x := range second {
-			z += max(x, x*slope) * w3[h*narrow+j]
+			z += max(x, x*Slope) * w3[h*narrow+j]
 		}
 		p, y := 1/(1+math.Exp(-z)), float64(target[h])
 		loss -= y*math.Log(p) + (1-y)*math.Log(1-p)

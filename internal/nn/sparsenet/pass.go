@@ -40,10 +40,10 @@ func (n *Net) Forward(features []uint16) Output {
 
 // finish completes a forward pass from the first layer's sums.
 func (n *Net) finish(a *activations) Output {
-	kernel.ReLU(a.first[:], slope)
+	kernel.ReLU(a.first[:], Slope)
 	copy(a.second[:], n.b2)
 	kernel.SumRows(kernel.Of(1, narrow, a.second[:]), &everyRow, n.w2, a.first[:])
-	kernel.ReLU(a.second[:], slope)
+	kernel.ReLU(a.second[:], Slope)
 	var win, share float32
 	weights := (*[heads * narrow]float32)(n.w3.Data)
 	for j, x := range &a.second {
@@ -88,7 +88,7 @@ func (n *Net) Learn(features []uint16, target Output, rate float32, gains []floa
 // rectifyBack carries a step back through a layer's rectifier, and takes it in the
 // layer's bias.
 func rectifyBack(step, output, bias []float32) {
-	bySign := [2]float32{1, slope} // a branch on the sign would be mispredicted
+	bySign := [2]float32{1, Slope} // a branch on the sign would be mispredicted
 	for i, x := range output {
 		step[i] *= bySign[math.Float32bits(x)>>31]
 		bias[i] += step[i]

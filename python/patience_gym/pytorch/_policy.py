@@ -1,4 +1,4 @@
-"""The networks of internal/nn/policynet that read a tensor, and what all of them share."""
+"""The networks of internal/nn/policynet, but for that of the cards."""
 
 import math
 from typing import Any, Literal
@@ -7,32 +7,33 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from patience_gym._cards import FeaturesLayout
+from patience_gym._core import Actions
+from patience_gym._tree import Tree
+from patience_gym.pytorch._groups import pool, sum_groups
+from patience_gym.pytorch._model import Model, linear, tensors_of
 
 
-class Policy(nn.Module):
+class Policy(Model):
     """A policy and its value. It has a `Linear` in `layers` for each layer of its model."""
 
-    observation: Literal["dense", "buried", "cards"]
-    """What it reads, as an environment's option."""
+    actions: Actions
     mask: Literal["useful", "legal"]
-    """The mask that it was trained under."""
-    trained_on: list[Any]
-    """The deals that it has learned from, for `evaluate`. Append those that you fine-tune it on."""
+    """The actions and the mask that it was trained with."""
 
     def __init__(self, about: dict[str, Any]) -> None:
-        super().__init__()
-        self.observation, self.mask = about["observation"], about["mask"]
-        self.trained_on = [about["trained_on"]]
-        self.layers = nn.ModuleDict()
-        params = torch.tensor(about["params"], dtype=torch.float32)
-        for layer in about["layers"]:
-            weight, bias, outputs = layer["Weight"], layer["Bias"], layer["Out"]
-            linear = nn.Linear(layer["In"], outputs, device="meta")
-            linear.weight = nn.Parameter(
-                params[weight:bias].view(-1, outputs).T.contiguous().clone()
-            )
-            linear.bias = nn.Parameter(params[bias : bias + outputs].clone())
-            self.layers[layer["Name"]] = linear
+        super().__init__(about)
+        self.actions, self.mask = about["actions"], about["mask"]
+        tensors = tensors_of(about)
+        names = [name.removesuffix(".bias") for name in tensors if name.endswith(".bias")]
+        self.layers = nn.ModuleDict(
+            {name: linear(tensors[f"{name}.weight"], tensors[f"{name}.bias"]) for name in names}
+        )
+
+    def _tensors(self) -> dict[str, Tensor]:
+        return {name: p.T if p.ndim == 2 else p for name, p in self.layers.named_parameters()}
 
     def forward(self, observations: Tensor, masks: Tensor) -> tuple[Tensor, Tensor]:
         """Returns a batch's logits and values. A masked action has the lowest finite logit."""
@@ -55,10 +56,6 @@ class Policy(nn.Module):
     def _hidden(self, name: str, *inputs: Tensor) -> Tensor:
         return torch.relu(self.layers[name](torch.cat(inputs, -1)))
 
-    def _constant(self, name: str, value: Any) -> None:
-        """Keeps a tensor that follows from the game, and moves from device to device with it."""
-        self.register_buffer(name, torch.as_tensor(value), persistent=False)
-
 
 class FlatPolicy(Policy):
     def _score(self, observations: Tensor, game: Tensor, action: Tensor) -> tuple[Tensor, Tensor]:
@@ -73,15 +70,15 @@ class PlacesPolicy(Policy):
     destination: Tensor
     """For each action, its places. The source stands in for a foundation."""
     kinds: Tensor
-    """For each action, whether it goes to a pile, goes home, or turns the stock or the waste."""
+    """For each action, its flags, such as whether it goes to a pile or goes home."""
 
     def __init__(self, about: dict[str, Any]) -> None:
         super().__init__(about)
         source, destination = torch.tensor(about["action_rows"]).T
-        to_pile, home = destination < about["piles"], destination == about["piles"] + 2
+        home = destination == about["piles"] + 2
         self._constant("source", source)
         self._constant("destination", torch.where(home, source, destination))
-        self._constant("kinds", torch.stack([to_pile, home, ~to_pile & ~home], 1).float())
+        self._constant("kinds", torch.tensor(about["flags"], dtype=torch.float32))
 
     def _heads(
         self, codes: Tensor, whole: Tensor, touched: list[Tensor], game: Tensor, action: Tensor
@@ -102,3 +99,62 @@ class PilesPolicy(PlacesPolicy):
         return self._heads(
             self._hidden("encoder", rows), observations[:, -1], touched, game, action
         )
+
+
+def _groups(policy: Policy, layout: FeaturesLayout, observations: Tensor) -> tuple[Tensor, Tensor]:
+    """Returns the code of each pile's group, and the sum of each kind's for each row."""
+    encoder = policy.layers["encoder"]
+    sums, places = sum_groups(observations, encoder.get_parameter("weight").T.contiguous(), layout)
+    groups = (sums + encoder.get_parameter("bias")).relu()
+    pooled = pool(groups, places, len(observations), layout.kinds)
+    return groups[places % (layout.kinds + 1) == 0], pooled.flatten(1)
+
+
+class FeaturesPolicy(PlacesPolicy):
+    def __init__(self, about: dict[str, Any]) -> None:
+        super().__init__(about)
+        self.layout, self.piles = FeaturesLayout._of(about), about["piles"]
+
+    def _score(self, observations: Tensor, game: Tensor, action: Tensor) -> tuple[Tensor, Tensor]:
+        piles, whole = _groups(self, self.layout, observations)
+        # The waste and the stock have no codes of their own.
+        codes = pad(torch.unflatten(piles, 0, (len(observations), self.piles)), (0, 0, 0, 2))
+        return self._heads(codes, whole, [], game, action)
+
+
+class AfterstatesPolicy(Policy):
+    """It scores an action by the position that it leads to, and so needs more than the mask."""
+
+    with_games = True
+
+    def __init__(self, about: dict[str, Any]) -> None:
+        super().__init__(about)
+        self.layout = FeaturesLayout._of(about)
+
+    def score(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        """Returns for each position the logit of an action that leads there, and its value."""
+        _, pooled = _groups(self, self.layout, observations)
+        x = self._hidden("judge", self._hidden("summary", pooled))
+        return self.layers["policy"](x)[:, 0], self.layers["value"](x)[:, 0]
+
+    def _score(self, observations: Tensor, game: Tensor, action: Tensor) -> tuple[Tensor, Tensor]:
+        raise TypeError(
+            "an afterstates network reads the positions that the actions lead to: give those "
+            "to `score`, as a Tree or the rivals of load_games have them"
+        )
+
+    @torch.no_grad()
+    def act(
+        self, observations: NDArray[Any], masks: NDArray[Any], games: Any = None
+    ) -> NDArray[np.int64]:
+        """It needs the `Games` of an evaluation, or else the environment or the vector."""
+        if games is None:
+            return super().act(observations, masks)
+        with Tree(games, "features") as tree:
+            children = tree.expand(tree.roots)
+            actions = tree.actions(children.nodes)
+        offered, logits = actions >= 0, np.where(masks, np.finfo(np.float32).min, -np.inf)
+        rivals = torch.as_tensor(children.observations[offered])
+        scores, _ = self.score(rivals.to(next(self.parameters()).device))
+        logits[children.parents[offered], actions[offered]] = scores.cpu().numpy()
+        return np.asarray(logits.argmax(1))

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import patience_gym
-from patience_gym.pytorch import load_policy
+from patience_gym.pytorch import load_policy, save
 
 ROOT = Path(__file__).parents[3]
 SHIPPED = ROOT / "agents" / "models" / "ppo"
@@ -45,7 +45,11 @@ def train(patience, game, **settings):
 
 def assert_equals_go(policy, game, steps):
     env = patience_gym.PatienceEnv(
-        game=game, mask="legal", max_steps=400, observation=policy.observation
+        game=game,
+        actions=policy.actions,
+        mask="legal",
+        max_steps=400,
+        observation=policy.observation,
     )
     observation, _ = env.reset(seed=1)
     observations, masks = [], []
@@ -79,6 +83,11 @@ def test_a_shipped_model_gives_what_it_does_in_go(go_policy, game):
         ("thirty-nine-steps-mini", {"observation": "cards", "hidden": 9}),
         ("thirty-nine-steps-stock", {"observation": "cards"}),
         ("own.toml", {"observation": "cards"}),
+        ("thieves-of-egypt", {"observation": "features"}),
+        ("thieves-of-egypt", {"actions": "macro", "observation": "cards"}),
+        ("thirty-nine-steps-stock", {"actions": "macro", "observation": "cards"}),
+        ("thirty-nine-steps-classic", {"actions": "macro", "network": "flat"}),
+        ("thirty-nine-steps", {"actions": "macro"}),
     ],
 )
 def test_a_trained_model_gives_what_it_does_in_go(patience, go_policy, game, settings):
@@ -154,3 +163,32 @@ def test_a_module_knows_its_training_deals_and_its_mask(patience):
     own.trained_on.append({"episodes": 5})
     assert "was trained on 5 of these 9" in notes(copy.deepcopy(own))
     assert "started from the weights of run" in notes(own)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"observation": "cards"},
+        {"actions": "macro"},
+        {"actions": "macro", "observation": "features", "network": "afterstates"},
+    ],
+)
+def test_a_changed_policy_is_saved_for_every_command(patience, settings):
+    game = "thirty-nine-steps-mini"
+    train(patience, game, **settings)
+    policy = load_policy(game, "run")
+    with torch.no_grad():
+        policy.layers["policy"].weight.neg_()
+    save(policy, "tuned.safetensors", trained_on={"deals": "screened", "episodes": 4})
+    again = load_policy(game, "tuned.safetensors")
+    assert (again.actions, again.mask) == (policy.actions, policy.mask)
+    torch.testing.assert_close(again.state_dict(), policy.state_dict(), rtol=0, atol=0)
+
+    deals = {"deals": "screened", "split": "train", "episodes": 30}
+    flags = [f"--{key}={value}" for key, value in deals.items()]
+    command = ["eval", f"--game={game}", "--agent=tuned.safetensors", "--agent=run", *flags]
+    tuned, parent = json.loads(patience(*command, "--format=json"))["rows"]
+    own = patience_gym.evaluate(policy.act, game, **deals)
+    assert own.mean_cards == pytest.approx(tuned["mean_cards"], abs=0.2)
+    assert abs(own.mean_cards - parent["mean_cards"]) > 0.5
+    assert "started from the weights of run" in " ".join(patience(*command).split())

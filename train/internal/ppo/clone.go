@@ -14,7 +14,7 @@ import (
 // A teacher is an agent whose games the network imitates before PPO begins.
 type teacher struct {
 	agents.Factory
-	agent     agents.Agent
+	driver    agents.Driver
 	env       *env.Env
 	decisions []decision
 }
@@ -26,7 +26,7 @@ func newTeacher(config env.Config, spec string) (*teacher, error) {
 		return nil, learn.InKey("teacher", err)
 	}
 	e, err := env.New(config)
-	return &teacher{Factory: f, agent: f.New(), env: e}, err
+	return &teacher{Factory: f, driver: agents.Driver{Agent: f.New()}, env: e}, err
 }
 
 // imitation is the objective of cloning: the cross-entropy of the teacher's choice.
@@ -59,26 +59,18 @@ func (l *learner) watchGame(agentSeed uint64, stats *learn.Stats) error {
 	if _, err := e.Reset(); err != nil {
 		return err
 	}
-	t.agent.Reset(agentSeed)
-	var (
-		history env.History
-		offered []int
-		d       = new(decision) // what comes before the first decision is dropped
-	)
-	for !d.last {
-		action := env.ActionConcede
-		if offered = e.Actions(offered[:0]); offered[0] != env.ActionConcede {
-			turn := agents.Turn{View: *e.View(), History: history, StepsLeft: e.Config().MaxSteps - e.Info().Steps}
-			move := t.agent.Act(&turn)
-			if move == agents.GiveUp {
-				d.credit(0, env.Info{Cards: e.Info().Cards, End: env.Stalled}, l.Gamma, stats)
-				return nil
-			}
-			if !e.View().Legal(move) {
-				return fmt.Errorf("%s played the illegal move %v", t.Name, move)
-			}
-			action = e.ActionSpace().Action(e.View(), move)
-			history.Record(e.View(), move)
+	t.driver.Reset(agentSeed)
+	var offered []int
+	for d := new(decision); !d.last; { // what comes before the first decision is dropped
+		action, err := t.driver.Action(e, 0)
+		if err != nil {
+			return fmt.Errorf("%s: %w", t.Name, err)
+		}
+		if offered = e.Actions(offered[:0]); offered[0] == env.ActionConcede {
+			action = env.ActionConcede
+		} else if action == env.ActionConcede {
+			d.credit(0, env.Info{Cards: e.Info().Cards, End: env.Stalled}, l.Gamma, stats)
+			return nil
 		}
 		if choice := slices.Index(offered, action); choice >= 0 && len(offered) > 1 {
 			t.decisions = extend(t.decisions)

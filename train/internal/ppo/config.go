@@ -29,7 +29,8 @@ type Config struct {
 
 	// Observation is an [env.Observation].
 	Observation string `toml:"observation"`
-	// Mask, Reward and WinBonus are as in [env.Config].
+	// Actions, Mask, Reward and WinBonus are as in [env.Config].
+	Actions  string  `toml:"actions"`
 	Mask     string  `toml:"mask"`
 	Reward   string  `toml:"reward"`
 	WinBonus float64 `toml:"win_bonus"`
@@ -77,7 +78,7 @@ type Config struct {
 func Defaults() Config {
 	return Config{
 		Backend: "go", Device: "auto", Network: "piles", Hidden: 32,
-		Observation: "dense", Mask: string(env.MaskUseful), Reward: string(env.RewardCards), WinBonus: 1, IdleLimit: 30,
+		Observation: "dense", Actions: string(env.ActionsOrdinary), Mask: string(env.MaskUseful), Reward: string(env.RewardCards), WinBonus: 1, IdleLimit: 30,
 		Envs: 128, Horizon: 32, Epochs: 1, Minibatch: 256,
 		Gamma: 0.999, Lambda: 0.9, Clip: 0.2, Entropy: 0.005, ValueWeight: 4, MaxGradNorm: 1, LearningRate: 0.002,
 		Optimizer: "adam", CloneSteps: 200_000,
@@ -86,9 +87,13 @@ func Defaults() Config {
 
 // Inherit takes from a model that training starts from its network, and the mask that it knows.
 func (c *Config) Inherit(m *model.Model) {
-	observation, network, hidden := policynet.Describe(m)
-	c.Observation, c.Network, c.Hidden = string(observation), network, hidden
+	d := policynet.Describe(m)
+	c.Observation, c.Actions, c.Network, c.Hidden = string(d.Observation), string(d.Actions), d.Arch, d.Hidden
 	c.Mask = cmp.Or(m.Mask, c.Mask)
+}
+
+func (c *Config) design() policynet.Design {
+	return policynet.Design{Observation: env.Observation(c.Observation), Actions: env.Actions(c.Actions), Arch: c.Network, Hidden: c.Hidden}
 }
 
 // TeacherSpec returns the agent to learn from, if any.
@@ -101,8 +106,7 @@ func (c Config) Check() error {
 	if err := cmp.Or(
 		learn.OneOf("backend", c.Backend, "go", "torch"),
 		learn.OneOf("device", c.Device, "auto", "cpu", "cuda"),
-		learn.OneOf("observation", c.Observation, string(env.ObservationDense), string(env.ObservationBuried), string(env.ObservationCards)),
-		policynet.Check(env.Observation(c.Observation), c.Network, c.Hidden),
+		c.design().Check(),
 		learn.InKey("mask", badMask),
 		learn.InKey("reward", badReward),
 		learn.Within("win_bonus", c.WinBonus, 0, 100),

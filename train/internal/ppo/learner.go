@@ -34,7 +34,7 @@ func New(setup learn.Setup, c Config) (learn.Learner, error) {
 	if err := c.Check(); err != nil {
 		return nil, err
 	}
-	net, err := policynet.New(setup.Game, env.Observation(c.Observation), c.Network, c.Hidden)
+	net, err := policynet.New(setup.Game, c.design())
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +54,7 @@ func New(setup learn.Setup, c Config) (learn.Learner, error) {
 	}
 	config := env.Config{
 		Game: setup.Game, Deals: setup.Deals, MaxSteps: setup.MaxSteps,
-		Mask: env.Mask(c.Mask), Reward: env.Reward(c.Reward), WinBonus: c.WinBonus, Gamma: c.Gamma,
+		Actions: net.Actions, Mask: env.Mask(c.Mask), Reward: env.Reward(c.Reward), WinBonus: c.WinBonus, Gamma: c.Gamma,
 	}
 	if c.Teacher != "" {
 		if l.teacher, err = newTeacher(config, c.Teacher); err != nil {
@@ -125,6 +125,8 @@ func (l *learner) descend(n int, rate float64) error {
 
 func (l *learner) Model() *model.Model {
 	m := l.net.Model()
-	m.Teacher, m.Mask = userfile.Bare(l.Teacher), string(l.rollout.envs.Env(0).Config().Mask)
+	if m.Teacher = userfile.Bare(l.Teacher); m.Actions == "" {
+		m.Mask = string(l.rollout.envs.Env(0).Config().Mask)
+	}
 	return m
 }

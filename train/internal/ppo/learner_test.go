@@ -47,7 +47,7 @@ func TestRolloutEqualsItsReplay(t *testing.T) {
 		for slot, e := range twins {
 			for i, d := range l.rollout.trajectory(slot) {
 				var in decision
-				if l.begin(&in, e); !slices.Equal(in.Observation, d.Observation) || !slices.Equal(in.Actions, d.Actions) {
+				if l.begin(&in, e); !slices.Equal(in.Floats, d.Floats) || !slices.Equal(in.Actions, d.Actions) {
 					t.Fatalf("slot %d, decision %d: the tensor or the mask is not the position's", slot, i)
 				}
 				if len(d.Actions) == 1 && e.Info().Steps > 0 {
@@ -86,7 +86,10 @@ func TestResumedLearnerEqualsAnUnbrokenOneOnAnyWorkers(t *testing.T) {
 	digging.Observation, digging.DigBonus, digging.DeadlockPenalty = "buried", 1, 0.1
 	flat.Network, flat.Reward, flat.Mask = "flat", "shaped", "legal"
 	taught.Teacher, taught.CloneSteps = "random", 1500 // two rounds of it
-	for _, c := range []Config{small(), flat, taught, digging, raw} {
+	macro, after := taught, digging
+	macro.Actions, macro.Teacher, macro.CloneSteps = "macro", "heuristic", 300
+	after.Actions, after.Observation, after.Network = "macro", "features", "afterstates"
+	for _, c := range []Config{small(), flat, taught, digging, raw, macro, after} {
 		setup := thieves()
 		unbroken := start(setup, c)
 		setup.Workers = 3
@@ -200,6 +203,8 @@ func TestCheckNamesTheKey(t *testing.T) {
 		"hidden: must be from 1 to 512, not 0":     func(c *Config) { c.Hidden = 0 },
 		`reward: unknown reward "wins"`:            func(c *Config) { c.Reward = "wins" },
 		`observation: unknown observation "bury"`:  func(c *Config) { c.Observation = "bury" },
+		`actions: unknown actions "micro"`:         func(c *Config) { c.Actions = "micro" },
+		`network: "afterstates" needs macro`:       func(c *Config) { c.Network = "afterstates" },
 		`network: "flat" cannot read the cards`:    func(c *Config) { c.Observation, c.Network = "cards", "flat" },
 		"idle_limit: must be from 0":               func(c *Config) { c.IdleLimit = -1 },
 		"dig_bonus: must be from 0":                func(c *Config) { c.DigBonus = -1 },

@@ -4,19 +4,22 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deadlock"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/bit"
 )
 
 // step is [env.Env.Step] with the rewards that training adds. With a deadlock penalty, the
 // result ends the episode at the move that is proved to lose it, though e could go on.
 func (c *Config) step(e *env.Env, action int) (env.Result, error) {
-	v := e.View()
-	dug := c.DigBonus > 0 && digs(v, e.ActionSpace().Move(v, action))
+	v, before := e.View(), 0
+	if c.DigBonus > 0 {
+		before = heads(v)
+	}
 	result, err := e.Step(action)
 	if err != nil {
 		return result, err
 	}
-	if dug {
-		result.Reward += c.DigBonus / float64(v.NumCards())
+	if c.DigBonus > 0 {
+		result.Reward += c.DigBonus * float64(before-heads(v)) / float64(v.NumCards())
 	}
 	if c.DeadlockPenalty > 0 && result.Info.End == env.Playing && deadlock.Dead(v) {
 		result.Reward, result.Terminated, result.Info.End = -c.DeadlockPenalty, true, env.Stalled
@@ -24,9 +27,15 @@ func (c *Config) step(e *env.Env, action int) (env.Result, error) {
 	return result, nil
 }
 
-// digs reports whether m takes a card for good off one that is not its parent, or off the table.
-func digs(v *engine.View, m engine.Move) bool {
-	return m != engine.NoMove && m.From().IsPile() && m.Count() == v.Run(int(m.From())) && !v.Reversible(m)
+// heads counts the cards of the tableau that are still to be dug out: those that lie on no parent, unless they may fill their space.
+func heads(v *engine.View) (n int) {
+	for i := range v.NumPiles() {
+		pile := v.Pile(i)
+		for j, c := range pile {
+			n += bit.Of(j == 0 && !v.Fills(c) || j > 0 && !v.Fits(c, pile[j-1]))
+		}
+	}
+	return n
 }
 
 // idleAfter returns the number of reversible moves in a row once m is played in v, where there

@@ -9,8 +9,8 @@ import (
 	"github.com/patience/patience/train/learn"
 )
 
-// heads counts the cards of the tableau that lie on no parent.
-func heads(v *engine.View) (n int) {
+// onNoParent counts the cards of the tableau that lie on no parent.
+func onNoParent(v *engine.View) (n int) {
 	for i := range v.NumPiles() {
 		for j, c := range v.Pile(i) {
 			if j == 0 || !v.Fits(c, v.Pile(i)[j-1]) {
@@ -29,10 +29,10 @@ func TestTrainingPaysForDiggingAndEndsAtADeadlock(t *testing.T) {
 	for range 20 {
 		v := must(e.Reset())
 		for result := (env.Result{}); result.Info.End == env.Playing; {
-			before, home := heads(v), v.Home()
+			before, home := onNoParent(v), v.Home()
 			result = must(c.step(e, e.Actions(nil)[0]))
-			want, end := float64(v.Home()-home+2*(before-heads(v)))/104, e.Info().End
-			digs += before - heads(v)
+			want, end := float64(v.Home()-home+2*(before-onNoParent(v)))/104, e.Info().End
+			digs += before - onNoParent(v)
 			if end == env.Playing && deadlock.Dead(v) {
 				want, end = -0.25, env.Stalled
 				deadlocks++

@@ -34,8 +34,12 @@ func TestBackEndsAgreeOnLossAndGradients(t *testing.T) { onEachDevice(t, backEnd
 
 func backEndsAgree(t *testing.T, device string) {
 	const tolerance = 1e-4
-	for _, arch := range [][2]string{{"piles", "dense"}, {"flat", "dense"}, {"piles", "cards"}} {
+	for _, arch := range [][3]string{
+		{"piles", "dense"}, {"flat", "dense"}, {"piles", "cards"}, {"piles", "features"},
+		{"piles", "dense", "macro"}, {"piles", "cards", "macro"}, {"afterstates", "features", "macro"},
+	} {
 		c := Defaults()
+		c.Actions = arch[2]
 		c.Network, c.Observation, c.Envs, c.Horizon, c.Minibatch, c.LearningRate = arch[0], arch[1], 16, 32, 64, 0.01
 		l := start(thieves(), c)
 		// After an update, the batch has ratios on both sides of the clip.

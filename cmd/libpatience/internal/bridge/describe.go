@@ -6,41 +6,52 @@ import (
 )
 
 // describeGame says what the observations and actions of a game are.
-func describeGame(game *engine.Game, o *observer) opened {
-	actions := env.NewActionSpace(game)
+func describeGame(game *engine.Game, kind env.Actions, space env.ObservationSpace) opened {
+	actions, dense, cards := kind.Space(game), env.NewDenseSpace(game), env.NewCardsSpace(game)
 	var (
 		names []string
 		rows  [][2]int
 	)
 	for a := range actions.Len() {
 		from, to := actions.Places(a)
-		names, rows = append(names, actions.Name(a)), append(rows, [2]int{o.dense.Row(from), o.dense.Row(to)})
+		names, rows = append(names, actions.Name(a)), append(rows, [2]int{dense.Row(from), dense.Row(to)})
 	}
 	span := func(start, end int) [2]int { return [2]int{start, end} }
-	sections := map[string][2]int{"unseen": span(o.cards.UnseenSection()), "redeals_left": span(o.cards.Len()-1, o.cards.Len())}
+	sections := map[string][2]int{"unseen": span(cards.UnseenSection()), "redeals_left": span(cards.Len()-1, cards.Len())}
 	for name, p := range map[string]engine.Place{"waste": engine.Waste, "stock": engine.Stock, "foundations": engine.Foundation} {
-		sections[name] = span(o.cards.Section(p))
+		sections[name] = span(cards.Section(p))
 	}
 	sections["tableau"] = span(0, sections["waste"][0])
 	cardNames := make([]string, engine.CardLimit)
 	for _, c := range game.Pack(nil) {
 		cardNames[c] = c.String()
 	}
-	shape, element, _ := o.describe()
-	return opened{
-		"id": env.ID(game), "shape": shape, "dtype": element, "action_names": names, "action_rows": rows,
-		"pile_planes": o.dense.PilePlanes(), "global_planes": o.dense.GlobalPlanes(),
-		"piles": game.NumPiles(), "sections": sections, "card_names": cardNames,
+	about := opened{
+		"id": env.ID(game), "action_names": names, "action_rows": rows,
+		"pile_planes": dense.PilePlanes(), "global_planes": dense.GlobalPlanes(),
+		"piles": game.NumPiles(), "sections": sections, "card_names": cardNames, "cards": game.NumCards(),
+		"tokens": map[string]int{
+			"pad": env.TokenPad, "group": env.TokenGroup, "end": env.TokenEnd, "home": env.TokenHome, "loose": env.TokenLoose,
+			"feature": env.TokenFeature, "size": env.ObservationFeatures.Space(game).Limit(),
+		},
 	}
+	return about.with(space)
+}
+
+// with adds what an array of a space's observations is.
+func (about opened) with(space env.ObservationSpace) opened {
+	about["shape"], about["limit"] = space.Shape(), space.Limit()
+	about["dtype"], _ = elementOf(space)
+	return about
 }
 
 // describeEnvironment adds to [describeGame] what is particular to an environment.
-func describeEnvironment(game *engine.Game, o *observer) opened {
+func describeEnvironment(c env.Config, space env.ObservationSpace) opened {
 	var ends []string
 	for end := range env.GaveUp + 1 {
 		ends = append(ends, end.String())
 	}
-	about, size := describeGame(game, o), pictureSize(game)
+	about, size := describeGame(c.Game, c.Actions, space), pictureSize(c.Game)
 	about["ends"], about["picture"] = ends, []int{size.Y, size.X, 3}
 	return about
 }

@@ -15,6 +15,8 @@ type environments struct {
 	shape     shape
 	autoreset string
 	batch     env.Batch // of the buffers that are not the caller's
+	// now and final are the caller's buffers during a call, which are here so that a step allocates nothing.
+	now, final env.Observations
 	// episodes changes, for a slot, whenever it leaves an episode.
 	episodes []int
 	// indexes holds, for a slot whose deal was given or resampled, the index that it had in its source.
@@ -33,7 +35,7 @@ func (l *Library) openEnvironments(_ call, r *vectorSettings) (any, error) {
 
 func (l *Library) openVector(v *env.Vector, shape shape, autoreset string) opened {
 	e := environmentsOf(v, shape, autoreset)
-	return l.open(e, describeEnvironment(e.config.Game, &shape.observer))
+	return l.open(e, describeEnvironment(e.config, shape.space))
 }
 
 func environmentsOf(v *env.Vector, shape shape, autoreset string) *environments {
@@ -45,8 +47,17 @@ func environmentsOf(v *env.Vector, shape shape, autoreset string) *environments 
 	}
 }
 
+func (e *environments) present() []*env.Env {
+	envs := make([]*env.Env, e.vector.Len())
+	for i := range envs {
+		envs[i] = e.vector.Env(i)
+	}
+	return envs
+}
+
 // observe writes the observations and masks, and the episodes so far.
 func (e *environments) observe(c call, _ *none) (any, error) {
+	defer e.forget()
 	b, err := e.shape.of(c.memory)
 	if err != nil {
 		return nil, err
@@ -54,7 +65,7 @@ func (e *environments) observe(c call, _ *none) (any, error) {
 	for i := range b.outcomes {
 		b.outcomes[i] = outcomeOf(0, new(e.vector.Env(i).Info()))
 	}
-	err = e.vector.Observe(e.onto(b.masks, b.observations, observations{}))
+	err = e.vector.Observe(e.onto(b.masks, b.observations))
 	e.clearOver(b.masks)
 	return nil, err
 }
@@ -134,12 +145,14 @@ func (e *environments) over(yield func(slot int) bool) {
 }
 
 // onto returns the batch that has the vector write into the caller's buffers.
-func (e *environments) onto(masks []bool, now, final observations) *env.Batch {
+func (e *environments) onto(masks []bool, now env.Observations) *env.Batch {
 	batch := e.batch
-	batch.Masks, batch.Dense, batch.Buried, batch.Cards = masks, now.dense, now.buried, now.cards
-	batch.FinalDense, batch.FinalBuried, batch.FinalCards = final.dense, final.buried, final.cards
+	e.now, batch.Masks, batch.Observations = now, masks, &e.now
 	return &batch
 }
+
+// forget lets go of the caller's buffers.
+func (e *environments) forget() { e.now, e.final = env.Observations{}, env.Observations{} }
 
 // clearOver clears the masks of the slots that are over. The vector offers them an action that
 // resets them, which must be neither shown nor taken.
@@ -150,10 +163,12 @@ func (e *environments) clearOver(masks []bool) {
 }
 
 func (e *environments) step(m *Memory) error {
+	defer e.forget()
 	b, err := e.shape.of(m)
-	var final observations
+	batch := e.onto(b.masks, b.observations)
 	if err == nil && e.autoreset == "SameStep" {
-		final, err = e.shape.buffer(m.Final, "final observations", e.shape.envs)
+		e.final, err = observations(e.shape.space, m.Final, "final observations", e.shape.envs)
+		batch.FinalObservations = &e.final
 	}
 	if err != nil {
 		return err
@@ -161,7 +176,6 @@ func (e *environments) step(m *Memory) error {
 	for range e.over {
 		return env.ErrNeedsReset
 	}
-	batch := e.onto(b.masks, b.observations, final)
 	if err := e.vector.Step(b.actions, batch); err != nil {
 		if cause := errors.Unwrap(err); cause != nil && e.autoreset == "" {
 			return cause // without the slot's number

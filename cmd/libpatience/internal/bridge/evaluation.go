@@ -2,15 +2,18 @@ package bridge
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/seed"
 )
 
@@ -19,6 +22,8 @@ import (
 // the buffers.
 type evaluation struct {
 	run       *eval.Import
+	agent     agentSettings
+	factory   agents.Factory
 	config    env.Config
 	shape     shape
 	next, end int // the deals not yet begun
@@ -32,10 +37,13 @@ type game struct {
 	slot    int // which of the environments it is
 	deal    int
 	elapsed time.Duration
+	played  []int // the actions that were not illegal
 }
 
 type evaluationRequest struct {
 	vectorSettings
+	// If an agent is named, it plays in place of the caller's policy.
+	agentSettings
 	Seed        uint64   `json:"seed"`
 	Episodes    int      `json:"episodes"`
 	Name        string   `json:"name"`
@@ -54,12 +62,9 @@ func (l *Library) openEvaluation(c call, r *evaluationRequest) (any, error) {
 	for i := range v.Len() {
 		e.idle = append(e.idle, game{Env: v.Env(i), slot: i})
 	}
-	policy := agents.Factory{
-		Name: r.Name, Version: r.PlayVersion, Thoughtful: r.Thoughtful, Mask: e.config.Mask,
-		Options: map[string]string{"mask": string(e.config.Mask), "observation": string(shape.kind), "on_illegal": "raise"},
-	}
-	if r.Lenient {
-		policy.Options["on_illegal"] = "ignore"
+	policy, err := r.policy(e.config, shape.space)
+	if err != nil {
+		return nil, err
 	}
 	if len(r.TrainedOn) > 0 {
 		m, err := modelOf(c.ctx, e.config.Game, r.TrainedOn)
@@ -68,6 +73,7 @@ func (l *Library) openEvaluation(c call, r *evaluationRequest) (any, error) {
 		}
 		policy.Describe(m, e.config.Game)
 	}
+	e.agent, e.factory = r.agentSettings, policy
 	e.run, err = eval.NewImport(
 		eval.Suite{Game: e.config.Game, Source: e.config.Deals, Episodes: r.Episodes, Agents: []agents.Factory{policy}},
 		eval.Options{MaxSteps: e.config.MaxSteps, Out: r.Out, Resume: r.Resume})
@@ -75,7 +81,69 @@ func (l *Library) openEvaluation(c call, r *evaluationRequest) (any, error) {
 		return nil, err
 	}
 	e.next, e.end = e.run.Remaining()
-	return l.open(e, describeEnvironment(e.config.Game, &shape.observer)), nil
+	return l.open(e, describeEnvironment(e.config, shape.space)), nil
+}
+
+// policy describes the player.
+func (r *evaluationRequest) policy(c env.Config, space env.ObservationSpace) (agents.Factory, error) {
+	if r.Agent != "" {
+		f, err := r.open(c.Game, new(guest))
+		if f.Name, f.Thoughtful = cmp.Or(r.Name, f.Name), f.Thoughtful || r.Thoughtful; r.Network != "" && err == nil {
+			f.Options["observation"], f.Options["network"] = r.Network, fmt.Sprint("own, version ", r.PlayVersion)
+		}
+		return f, err
+	}
+	f := agents.Factory{
+		Name: cmp.Or(r.Name, "python"), Version: r.PlayVersion, Thoughtful: r.Thoughtful,
+		Options: map[string]string{"observation": string(space.Observation()), "on_illegal": "raise"},
+	}
+	if c.Actions == env.ActionsMacro {
+		f.Options["actions"] = string(c.Actions)
+	} else {
+		f.Mask, f.Options["mask"] = c.Mask, string(c.Mask)
+	}
+	if r.Lenient {
+		f.Options["on_illegal"] = "ignore"
+	}
+	return f, nil
+}
+
+// playAgent relays all the games of the agent.
+func (e *evaluation) playAgent(c call, _ *none) (any, error) {
+	var (
+		storing sync.Mutex
+		players = map[*seat]*player{}
+	)
+	return e.agent.relay(c, e.config.Game, e.end-e.next, func(at *seat, task int) error {
+		storing.Lock()
+		deal, p := e.next+task, cmp.Or(players[at], new(player))
+		players[at] = p
+		storing.Unlock()
+		start, badDeal := e.config.Deals.Deal(deal)
+		agent, err := p.sit(at, e.config.Game, &e.agent, e.factory)
+		if err := cmp.Or(badDeal, err); err != nil {
+			return err
+		}
+		game, began := agents.Episode{State: start, StepsLeft: e.config.MaxSteps}, at.clock()
+		if e.factory.Thoughtful {
+			game.State.Reveal()
+		}
+		agent.Reset((&runs.Agent{Seed: e.factory.Seed}).EpisodeSeed(deal))
+		moves, err := game.Play(agent, nil)
+		if err := cmp.Or(err, at.ctx.Err()); err != nil { // a game that was cut short is no loss
+			return fmt.Errorf("deal %s, move %d: %w", e.config.Deals.ID(deal), len(moves)+1, err)
+		}
+		storing.Lock()
+		defer storing.Unlock()
+		return e.run.Add(deal, moves, at.clock()-began)
+	}, func() any { return nil })
+}
+
+func (e *evaluation) present() (envs []*env.Env) {
+	for _, g := range e.games {
+		envs = append(envs, g.Env)
+	}
+	return envs
 }
 
 // close keeps what an unfinished run has stored. The caller knows why it is unfinished.
@@ -94,7 +162,7 @@ func (e *evaluation) advance(c call, _ *none) (any, error) {
 		return nil, err
 	}
 	for i, g := range e.games {
-		e.shape.write(b.observations, i, g.Env)
+		g.Observe(&b.observations, i)
 		g.Mask(b.masks[i*e.shape.actions:])
 	}
 	return len(e.games), nil
@@ -123,13 +191,17 @@ func (e *evaluation) play(actions []int) error {
 			if err != nil {
 				return fmt.Errorf("deal %s, move %d: %w", e.config.Deals.ID(g.deal), g.Info().Steps+1, err)
 			}
+			if !r.Info.Illegal {
+				g.played = append(g.played, actions[i])
+			}
 			if r.Info.End == env.Playing {
 				going = append(going, g)
 				continue
 			}
 		}
-		moves := g.Moves(nil)
-		if err := e.run.AddLenient(g.deal, moves, g.Info().Steps-len(moves), g.elapsed); err != nil {
+		// A run's limit counts moves, as for any other agent, and macro actions may have made more.
+		moves, illegal := g.Moves(nil), g.Info().Steps-len(g.played)
+		if err := e.run.AddLenient(g.deal, moves[:min(len(moves), e.config.MaxSteps-illegal)], illegal, g.elapsed); err != nil {
 			return err
 		}
 		e.idle = append(e.idle, g)
@@ -142,7 +214,7 @@ func (e *evaluation) play(actions []int) error {
 func (e *evaluation) deal() error {
 	for ; len(e.idle) > 0 && e.next < e.end; e.next++ {
 		g := e.idle[len(e.idle)-1]
-		g.deal, g.elapsed = e.next, 0
+		g.deal, g.elapsed, g.played = e.next, 0, g.played[:0]
 		start, err := e.config.Deals.Deal(g.deal)
 		if err == nil {
 			_, err = g.ResetTo(start.Layout())
@@ -155,7 +227,7 @@ func (e *evaluation) deal() error {
 	return nil
 }
 
-// sample returns, as a game file's line, a game that the player cannot tell from that of a row.
+// sample returns, as a game file's line and the actions after it, a game that the player cannot tell from that of a row.
 // Its unseen cards owe nothing to the true ones, and are in the order of the seed that comes with it.
 func (e *evaluation) sample(_ call, r *slotRequest) (any, error) {
 	row := r.Slot
@@ -173,8 +245,14 @@ func (e *evaluation) sample(_ call, r *slotRequest) (any, error) {
 		return nil, err
 	}
 	var line bytes.Buffer
-	err = gamefile.NewWriter(&line).Write(&gamefile.Record{Game: e.config.Game, Start: start, Moves: twin.Moves(nil)})
-	return []any{json.RawMessage(line.Bytes()), order}, err
+	record, actions := &gamefile.Record{Game: e.config.Game, Start: start}, []int{}
+	if e.config.Actions == env.ActionsMacro {
+		actions = append(actions, g.played...) // moves would not say what they have left open
+	} else {
+		record.Moves = twin.Moves(nil)
+	}
+	err = gamefile.NewWriter(&line).Write(record)
+	return []any{json.RawMessage(line.Bytes()), actions, order}, err
 }
 
 func (e *evaluation) finish(call, *none) (any, error) {

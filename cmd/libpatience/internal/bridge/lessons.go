@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/patience/patience/engine"
@@ -82,4 +83,19 @@ func modelOf(ctx context.Context, game *engine.Game, lessons []lesson) (*model.M
 	text, err := json.Marshal(m.Info)
 	m.Hash = fmt.Sprintf("%x", sha256.Sum256(text))
 	return m, err
+}
+
+// descendant describes a model of its parent's kind that began with the parent's weights, and has had the lessons since.
+func descendant(ctx context.Context, game *engine.Game, parent lesson, lessons []lesson) (*model.Model, error) {
+	lessons = slices.DeleteFunc(lessons, func(l lesson) bool { return l.Known != nil && l.Known.Hash == parent.Known.Hash })
+	m, err := modelOf(ctx, game, append(lessons, parent))
+	if err != nil {
+		return nil, err
+	}
+	p := parent.Known
+	if len(lessons) == 0 { // modelOf has returned the parent itself
+		m.Init, m.Steps = p.Summary(p.Name), 0
+	}
+	m.Algo, m.Arch, m.Features, m.Mask, m.Actions, m.Teacher = p.Algo, p.Arch, p.Features, p.Mask, p.Actions, p.Teacher
+	return m, nil
 }

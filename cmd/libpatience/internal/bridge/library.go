@@ -175,6 +175,8 @@ func kindOf(err error) string {
 		return "illegal"
 	case errors.Is(err, env.ErrNeedsReset):
 		return "reset"
+	case errors.Is(err, env.ErrTreeFull):
+		return "full"
 	case errors.Is(err, errClosed):
 		return "closed"
 	case errors.Is(err, errPending):

@@ -17,7 +17,10 @@ var operations = map[string]operation{
 	"evaluation":   typed((*Library).openEvaluation),
 	"recordings":   typed((*Library).openRecordings),
 	"valuer":       typed((*Library).openValuer),
+	"tree":         typed((*Library).openTree),
 	"policy":       typed((*Library).readPolicy),
+	"value_model":  typed((*Library).readValue),
+	"write_model":  typed((*Library).writeModel),
 
 	"reset":    typed((*environments).reset),
 	"observe":  typed((*environments).observe),
@@ -36,6 +39,7 @@ var operations = map[string]operation{
 	"act":      typed((*environments).act),
 
 	"advance": typed((*evaluation).advance),
+	"play":    typed((*evaluation).playAgent),
 	"games":   typed((*evaluation).inProgress),
 	"sample":  typed((*evaluation).sample),
 	"finish":  typed((*evaluation).finish),
@@ -44,6 +48,18 @@ var operations = map[string]operation{
 
 	"value":         typed((*valuer).value),
 	"valued_macros": typed((*valuer).macros),
+	"scores":        typed((*valuer).scores),
+
+	"size":     typed((*tree).size),
+	"expand":   typed((*tree).expand),
+	"children": typed((*tree).listChildren),
+	"nodes":    typed((*tree).observe),
+	"actions":  typed((*tree).actions),
+	"line":     typed((*tree).line),
+
+	"show": typed((*relay).show),
+	"tell": typed((*relay).tell),
+	"next": typed((*relay).next),
 }
 
 // A call is what an operation has besides its request.

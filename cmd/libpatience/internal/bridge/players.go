@@ -1,51 +1,81 @@
 package bridge
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"reflect"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/patience/patience/agents"
+	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval/runs"
 )
 
-// players are a built-in agent for each slot, which follows its episodes.
-type players struct {
-	spec    string
-	factory agents.Factory
-	seats   []seat
+// agentSettings name a built-in agent, which the caller's network may guide.
+type agentSettings struct {
+	Agent string `json:"agent"`
+	guidanceSettings
 }
 
-type seat struct {
-	agent   agents.Agent
+// open returns the agent's factory. If it has a network, that is the guest.
+func (s *agentSettings) open(game *engine.Game, g *guest) (agents.Factory, error) {
+	if s.Network == "" {
+		return agents.Open(game, s.Agent)
+	}
+	return agents.OpenGuided(game, s.Agent, g)
+}
+
+// A player is an agent, and its way to the caller's network.
+type player struct {
+	guest
+	agent agents.Agent
+}
+
+// sit returns the agent, ready to play in a seat. The factory is the one that the settings opened.
+func (p *player) sit(at *seat, game *engine.Game, s *agentSettings, f agents.Factory) (_ agents.Agent, err error) {
+	if p.seat = at; p.agent == nil {
+		if s.Network != "" {
+			if f, err = s.open(game, &p.guest); err != nil {
+				return nil, err
+			}
+		}
+		p.agent = f.New()
+	}
+	return agents.WithContext(at.ctx, p.agent), nil
+}
+
+// players are a built-in agent for each slot, which follows its episodes.
+type players struct {
+	agentSettings
+	factory agents.Factory
+	slots   []slotPlayer
+}
+
+type slotPlayer struct {
+	player
+	driver  agents.Driver
 	episode int // that the agent was last reset for
 }
 
 type actRequest struct {
-	// Agent is a spec, and Player the caller's number for the object that holds it. Players, if
-	// given, lists all such objects that still exist.
-	Agent   string `json:"agent"`
-	Player  int    `json:"player"`
-	Players []int  `json:"players"`
+	agentSettings
+	// Player is the caller's number for the object that holds the agent. Players, if given, lists all
+	// such objects that still exist.
+	Player  int   `json:"player"`
+	Players []int `json:"players"`
 	// MaxSteps, unless it is 0, is the step limit of a wrapper.
 	MaxSteps int `json:"max_steps"`
 }
 
 // player returns the players of a request. Each of the caller's objects opens its agent anew, since
-// its files may have changed. If they have not, it goes on with the games of the others.
+// its files may have changed. If they have not, and it has no network, it goes on with the games of the others.
 func (e *environments) player(r *actRequest) (*players, error) {
-	if p := e.players[r.Player]; p != nil && p.spec == r.Agent {
+	if p := e.players[r.Player]; p != nil && p.agentSettings == r.agentSettings {
 		return p, nil
 	}
-	f, err := agents.Open(e.config.Game, r.Agent)
+	f, err := r.open(e.config.Game, new(guest))
 	if err != nil {
 		return nil, err
 	}
@@ -55,79 +85,54 @@ func (e *environments) player(r *actRequest) (*players, error) {
 	if e.config.Mask == env.MaskUseful && f.Mask != env.MaskUseful && !f.KeepsToUseful {
 		return nil, errNeedsLegal(f.Name + " plays")
 	}
-	p := &players{r.Agent, f, make([]seat, e.vector.Len())}
+	p := &players{r.agentSettings, f, make([]slotPlayer, e.vector.Len())}
 	for _, other := range e.players {
-		if other.spec == p.spec && maps.Equal(other.factory.Options, f.Options) && reflect.DeepEqual(other.factory.Model, f.Model) {
+		if r.Network == "" && other.agentSettings == p.agentSettings && maps.Equal(other.factory.Options, f.Options) && reflect.DeepEqual(other.factory.Model, f.Model) {
 			p = other
 		}
 	}
 	// Those of other specs stay, for a caller who makes an object anew for every move.
 	maps.DeleteFunc(e.players, func(number int, other *players) bool {
-		return r.Players != nil && !slices.Contains(r.Players, number) && other.spec == p.spec
+		return r.Players != nil && !slices.Contains(r.Players, number) && other.Agent == p.Agent
 	})
 	e.players[r.Player] = p
 	return p, nil
 }
 
-// act returns what an agent would do in each slot: ActionConcede where it gives up
+// act relays what an agent would do in each slot: ActionConcede where it gives up
 // or the episode is over.
 func (e *environments) act(c call, r *actRequest) (any, error) {
 	p, err := e.player(r)
 	if err != nil {
 		return nil, err
 	}
-	actions := make([]int, len(p.seats))
-	var group errgroup.Group
-	for workers, w := min(runtime.GOMAXPROCS(0), len(actions)), 0; w < workers; w++ {
-		group.Go(func() error {
-			return guard(func() (err error) {
-				for i := w; i < len(actions) && err == nil; i += workers {
-					actions[i], err = p.act(c.ctx, e, i, r.MaxSteps)
-				}
-				return err
-			})
-		})
-	}
-	return actions, group.Wait()
+	actions := make([]int, len(p.slots))
+	return r.relay(c, e.config.Game, len(actions), func(at *seat, slot int) (err error) {
+		actions[slot], err = p.act(at, e, slot, r.MaxSteps)
+		return err
+	}, func() any { return actions })
 }
 
 // act returns the action for one slot. Unless limit is 0, a wrapper ends its episode after so many steps.
-func (p *players) act(ctx context.Context, all *environments, slot, limit int) (int, error) {
-	e, episode := all.vector.Env(slot), all.episodes[slot]
+func (p *players) act(at *seat, all *environments, slot, limit int) (action int, err error) {
+	s, episode := &p.slots[slot], all.episodes[slot]
 	if episode == 0 {
 		return 0, env.ErrNeedsReset
 	}
-	if e.Info().End != env.Playing || !e.View().CanMove() {
-		return env.ActionConcede, nil
-	}
-	s := &p.seats[slot]
-	if s.agent == nil {
-		s.agent = p.factory.New()
+	if s.driver.Agent, err = s.sit(at, all.config.Game, &p.agentSettings, p.factory); err != nil {
+		return 0, err
 	}
 	if s.episode != episode {
 		// As in an evaluation, the seed is that of the deal's place, whatever was played before.
 		s.episode = episode
-		s.agent.Reset((&runs.Agent{Seed: p.factory.Seed}).EpisodeSeed(all.dealIndex(slot)))
+		s.driver.Reset((&runs.Agent{Seed: p.factory.Seed}).EpisodeSeed(all.dealIndex(slot)))
 	}
-	history, err := e.History()
-	if err != nil {
-		return 0, err
-	}
-	m := agents.WithContext(ctx, s.agent).Act(&agents.Turn{View: *e.View(), History: history, StepsLeft: stepsLeft(e, limit)})
-	switch {
-	case ctx.Err() != nil:
+	action, err = s.driver.Action(all.vector.Env(slot), limit)
+	if err != nil || at.ctx.Err() != nil {
 		s.episode = 0 // so that the agent is reset
-		return 0, ctx.Err()
-	case m == agents.GiveUp:
-		return env.ActionConcede, nil
-	case !e.View().Legal(m):
-		return 0, fmt.Errorf("%s chose the illegal move %v", p.factory.Name, m)
 	}
-	return e.ActionSpace().Action(e.View(), m), nil
-}
-
-// stepsLeft returns the steps that e's limit still allows, and a wrapper's unless that is 0.
-func stepsLeft(e *env.Env, limit int) int {
-	own := e.Config().MaxSteps
-	return max(0, min(own, cmp.Or(limit, own))-e.Info().Steps)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", p.factory.Name, err)
+	}
+	return action, nil
 }

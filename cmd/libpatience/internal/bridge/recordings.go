@@ -13,6 +13,7 @@ import (
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/bit"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/seen"
 )
@@ -21,14 +22,24 @@ import (
 const maxRecordingBytes = 16 << 30
 
 // recordings are games that have been read and checked, for the caller to have written as arrays
-// with a row for each move.
+// with a row for each action.
 type recordings struct {
-	games []*gamefile.Record
+	games []recording
 	env   *env.Env // replays them under the legal mask, so that none stalls
 	mask  env.Mask // is written
 	shape shape
 	// testDeals is set if some are on test deals, as the caller allows.
 	testDeals bool
+	// rivals is set if the positions that each row's actions lead to are written too.
+	rivals bool
+	// cut counts the games that macro actions do not follow to their end.
+	cut int
+}
+
+type recording struct {
+	*gamefile.Record
+	actions []int
+	rivals  int
 }
 
 type recordingsRequest struct {
@@ -41,37 +52,36 @@ type recordingsRequest struct {
 	WonOnly        bool   `json:"won_only"`
 	Episodes       int    `json:"episodes"`
 	AllowTestDeals bool   `json:"allow_test_deals"`
+	Rivals         bool   `json:"rivals"`
 }
 
 func (l *Library) openRecordings(c call, r *recordingsRequest) (any, error) {
-	mask, err := env.ParseMask(string(r.Mask))
-	if err != nil {
+	mask, badMask := env.ParseMask(string(r.Mask))
+	kind, err := env.ParseActions(string(r.Actions))
+	if err := cmp.Or(badMask, err); err != nil {
 		return nil, err
 	}
 	o := &recordings{mask: mask}
+	if kind == env.ActionsMacro {
+		o.mask, o.rivals = env.MaskLegal, r.Rivals
+	}
 	if err := o.read(c.ctx, r); err != nil {
 		return nil, err
 	}
-	game := o.games[0].Game
-	config := r.config(game)
-	config.Mask, config.MaxSteps = env.MaskLegal, limit.EnvSteps
-	if o.env, err = env.New(config); err != nil {
-		return nil, err
-	}
 	var (
-		ids, players []string
-		lengths      []int
+		ids, players    []string
+		lengths, rivals []int
 	)
 	for _, g := range o.games {
-		ids, players, lengths = append(ids, g.ID), append(players, g.Agent), append(lengths, len(g.Moves))
+		ids, players, lengths, rivals = append(ids, g.ID), append(players, g.Agent), append(lengths, len(g.actions)), append(rivals, g.rivals)
 	}
 	known, err := knownOf(o, len(o.games), o.testDeals)
 	if err != nil {
 		return nil, err
 	}
-	about := describeEnvironment(game, &o.shape.observer)
+	about := describeEnvironment(o.env.Config(), o.shape.space)
 	about["trained_on"] = lesson{Known: known}
-	about["ids"], about["agents"], about["lengths"] = ids, players, lengths
+	about["ids"], about["agents"], about["lengths"], about["rivals"], about["cut"] = ids, players, lengths, rivals, o.cut
 	return l.open(o, about), nil
 }
 
@@ -97,25 +107,31 @@ func (o *recordings) read(ctx context.Context, r *recordingsRequest) (err error)
 			return fmt.Errorf("%s:%d: %w", name, g.Line, err)
 		case r.WonOnly && !last.Won():
 			continue
-		case o.games == nil:
+		case o.env == nil:
 			tests.Game = g.Game
-			if o.shape, err = r.shape(g.Game, 0); err != nil {
+			if err := o.begin(g.Game, r); err != nil {
 				return err
 			}
-		case g.Game.Hash() != o.games[0].Game.Hash():
-			return fmt.Errorf("%s holds games of both %s and %s: choose one with game=", name, o.games[0].Game.Name(), g.Game.Name())
+		case g.Game.Hash() != tests.Game.Hash():
+			return fmt.Errorf("%s holds games of both %s and %s: choose one with game=", name, tests.Game.Name(), g.Game.Name())
+		}
+		game, err := o.follow(g)
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", name, g.Line, err)
+		} else if len(game.actions) == 0 || r.WonOnly && o.env.Info().End != env.Won {
+			continue
 		}
 		o.testDeals = o.testDeals || tests.Has(g.ID, &g.Start)
 		if o.testDeals && !r.AllowTestDeals {
 			return fmt.Errorf("%w; record games with --split train, or allow these with allow_test_deals=True",
 				seen.Refusal(name, cmp.Or(g.ID, fmt.Sprint("that of line ", g.Line))))
 		}
-		rows += len(g.Moves)
-		if _, _, size := o.shape.describe(); rows > maxRecordingBytes/(size+o.shape.actions) {
+		rows += len(game.actions) + game.rivals
+		if _, size := elementOf(o.shape.space); rows > maxRecordingBytes/(size+o.shape.actions) {
 			return fmt.Errorf(`the arrays of %s would be over the limit of %d GiB: take at most episodes=%d, or use observation="cards"`,
 				name, maxRecordingBytes>>30, len(o.games))
 		}
-		if o.games = append(o.games, g); len(o.games) == r.Episodes {
+		if o.games = append(o.games, game); len(o.games) == r.Episodes {
 			break
 		}
 	}
@@ -123,6 +139,31 @@ func (o *recordings) read(ctx context.Context, r *recordingsRequest) (err error)
 		return fmt.Errorf("%s holds no game with moves of the kind that is asked for", name)
 	}
 	return nil
+}
+
+func (o *recordings) begin(game *engine.Game, r *recordingsRequest) (err error) {
+	config := r.config(game)
+	config.Mask, config.MaxSteps = env.MaskLegal, limit.EnvSteps
+	if o.env, err = env.New(config); err == nil {
+		o.shape, err = r.shape(game, 0)
+	}
+	return err
+}
+
+// follow finds a game's actions, and plays them.
+func (o *recordings) follow(g *gamefile.Record) (game recording, err error) {
+	if _, err := o.env.ResetTo(g.Start.Layout()); err != nil {
+		return game, err
+	}
+	actions, whole, err := o.env.ActionsOf(g.Moves)
+	game, o.cut = recording{Record: g, actions: actions}, o.cut+bit.Of(!whole)
+	for i := 0; i < len(actions) && err == nil; i++ {
+		if o.rivals {
+			game.rivals += len(o.env.Actions(nil))
+		}
+		_, err = o.env.Step(actions[i])
+	}
+	return game, err
 }
 
 // recorded yields the games of a request's records, game file or evaluation run.
@@ -164,33 +205,34 @@ type writeRequest struct {
 	End   int `json:"end"`
 }
 
-// write writes the games from First up to End: a row for each move, and a final observation for each game.
+// write writes the games from First up to End: a row for each action, its rivals, and a final observation for each game.
 func (o *recordings) write(c call, r *writeRequest) (any, error) {
 	if r.First < 0 || r.First > r.End || r.End > len(o.games) {
 		return nil, fmt.Errorf("there are no games from %d to %d", r.First, r.End)
 	}
-	games, shape := o.games[r.First:r.End], o.shape
+	games, shape, numRivals := o.games[r.First:r.End], o.shape, 0
 	for _, g := range games {
-		shape.envs += len(g.Moves)
+		shape.envs, numRivals = shape.envs+len(g.actions), numRivals+g.rivals
 	}
 	b, badRows := shape.of(c.memory)
-	final, badFinal := shape.buffer(c.memory.Final, "final observations", len(games))
-	if err := cmp.Or(badRows, badFinal); err != nil {
+	final, badFinal := observations(shape.space, c.memory.Final, "final observations", len(games))
+	rivals, badRivals := observations(shape.space, c.memory.Rivals, "rivals", numRivals)
+	if err := cmp.Or(badRows, badFinal, badRivals); err != nil {
 		return nil, err
 	}
 	row := 0
 	for i, g := range games {
-		if err := o.replay(b, row, g); err != nil {
+		if err := o.replay(b, row, part(rivals, 0, g.rivals), g); err != nil {
 			return nil, err
 		}
-		shape.write(final, i, o.env)
-		row += len(g.Moves)
+		o.env.Observe(&final, i)
+		row, rivals = row+len(g.actions), part(rivals, g.rivals, rivals.Len())
 	}
 	return nil, nil
 }
 
 // replay plays a game into the buffers, from a row on.
-func (o *recordings) replay(b buffers, row int, g *gamefile.Record) error {
+func (o *recordings) replay(b buffers, row int, rivals env.Observations, g recording) error {
 	v, err := o.env.ResetTo(g.Start.Layout())
 	if err != nil {
 		return err
@@ -198,23 +240,26 @@ func (o *recordings) replay(b buffers, row int, g *gamefile.Record) error {
 	var (
 		history env.History
 		useful  []engine.Move
-		actions = o.env.ActionSpace()
 	)
-	for _, m := range g.Moves {
-		o.shape.write(b.observations, row, o.env)
+	for i, action := range g.actions {
+		o.env.Observe(&b.observations, row)
 		if mask := b.masks[row*o.shape.actions:]; o.mask == env.MaskLegal {
 			o.env.Mask(mask)
 		} else {
 			useful = history.Useful(useful[:0], v)
-			actions.Mask(mask, v, useful)
-			history.Record(v, m)
+			o.env.ActionSpace().Mask(mask, v, useful)
+			history.Record(v, g.Moves[i])
 		}
-		b.actions[row] = actions.Action(v, m)
-		result, err := o.env.Step(b.actions[row])
+		if o.rivals {
+			own := part(rivals, 0, 0) // which grows in the same memory
+			o.env.ObserveRivals(&own)
+			rivals = part(rivals, own.Len(), rivals.Len())
+		}
+		result, err := o.env.Step(action)
 		if err != nil {
 			return err
 		}
-		b.outcomes[row] = outcomeOf(result.Reward, &result.Info)
+		b.actions[row], b.outcomes[row] = action, outcomeOf(result.Reward, &result.Info)
 		row++
 	}
 	last := &b.outcomes[row-1]

@@ -81,18 +81,17 @@ func (o *opening) play(e *env.Env) error {
 	if _, err := e.ResetTo(o.deal); err != nil {
 		return err
 	}
-	for i, m := range o.moves {
-		switch end := e.Info().End; {
-		case !e.View().Legal(m):
-			return fmt.Errorf("move %d, %v, is illegal", i+1, m)
-		case end != env.Playing:
-			return fmt.Errorf("the episode ends after %d of the %d moves: %s", i, len(o.moves), whyCut(end))
-		}
-		if _, err := e.Step(e.ActionSpace().Action(e.View(), m)); err != nil {
-			return err
-		}
+	actions, whole, err := e.ActionsOf(o.moves)
+	if err == nil && !whole {
+		err = errors.New("no macro actions follow these moves to their end; use ordinary actions, or fewer of the moves")
 	}
-	return nil
+	for i := 0; i < len(actions) && err == nil; i++ {
+		if end := e.Info().End; end != env.Playing {
+			return fmt.Errorf("the episode ends after %d of the %d moves: %s", i, len(actions), whyCut(end))
+		}
+		_, err = e.Step(actions[i])
+	}
+	return err
 }
 
 // whyCut says what ended an episode in which a move was still legal, and what would not.

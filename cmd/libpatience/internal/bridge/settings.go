@@ -10,24 +10,25 @@ import (
 
 // stepSettings say what a step shows and pays.
 type stepSettings struct {
-	Game        string     `json:"game"`
-	Observation string     `json:"observation"`
-	Mask        env.Mask   `json:"mask"`
-	Reward      env.Reward `json:"reward"`
-	WinBonus    float64    `json:"win_bonus"`
-	Gamma       float64    `json:"gamma"`
-	Thoughtful  bool       `json:"thoughtful"`
+	Game        string      `json:"game"`
+	Observation string      `json:"observation"`
+	Actions     env.Actions `json:"actions"`
+	Mask        env.Mask    `json:"mask"`
+	Reward      env.Reward  `json:"reward"`
+	WinBonus    float64     `json:"win_bonus"`
+	Gamma       float64     `json:"gamma"`
+	Thoughtful  bool        `json:"thoughtful"`
 }
 
 // config returns what s says of an environment of game.
 func (s *stepSettings) config(game *engine.Game) env.Config {
-	return env.Config{Game: game, Mask: s.Mask, Reward: s.Reward, WinBonus: s.WinBonus, Gamma: s.Gamma, Thoughtful: s.Thoughtful}
+	return env.Config{Game: game, Actions: s.Actions, Mask: s.Mask, Reward: s.Reward, WinBonus: s.WinBonus, Gamma: s.Gamma, Thoughtful: s.Thoughtful}
 }
 
 // shape returns the shape of a batch of n positions of game.
 func (s *stepSettings) shape(game *engine.Game, n int) (shape, error) {
 	kind, err := env.ParseObservation(cmp.Or(s.Observation, string(env.ObservationDense)))
-	return shape{n, env.NewActionSpace(game).Len(), newObserver(game, kind)}, err
+	return shape{n, s.Actions.Space(game).Len(), kind.Space(game)}, err
 }
 
 // vectorSettings describe environments and their deals.

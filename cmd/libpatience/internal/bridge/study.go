@@ -1,14 +1,13 @@
 package bridge
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 
 	"github.com/patience/patience/agents/solver"
-	"github.com/patience/patience/engine"
+	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/macro"
 )
 
 type slotRequest struct {
@@ -51,13 +50,12 @@ func (e *environments) position(_ call, r *slotRequest) (any, error) {
 
 // macros lists the macro moves of a single environment.
 func (e *environments) macros(call, *none) (any, error) {
-	one := e.vector.Env(0)
-	if err := checkBegun(one); err != nil {
+	t, err := env.NewTree(e.present(), env.TreeOptions{Workers: 1})
+	if err != nil {
 		return nil, err
 	}
-	var tree macro.Tree
-	root := tree.Reset(one.View())
-	return macroMoves(one, &tree, &root, nil)
+	_, moves, err := macroMoves(t, e.config)
+	return moves, err
 }
 
 // checkBegun reports an environment that has never been reset, whose view is the zero value.
@@ -68,30 +66,35 @@ func checkBegun(e *env.Env) error {
 	return nil
 }
 
-// A macroMove is the actions of a choice, and the value of the position after them.
-type macroMove struct {
-	Actions []int      `json:"actions"`
-	Value   *valuation `json:"value,omitempty"`
-}
-
-// macroMoves lists the choices at the root of a tree of e's position. Unless judge is nil, it
-// values each.
-func macroMoves(e *env.Env, tree *macro.Tree, root *macro.Position, judge func(*macro.Position) *valuation) ([]macroMove, error) {
-	if e.Config().Mask == env.MaskUseful {
-		return nil, errNeedsLegal("macro moves have")
+// macroMoves lists the children of a tree's first root that its environment can play, and the actions of each.
+// Ordinary actions are refused where one move's could lose a game that can be won.
+func macroMoves(t *env.Tree, c env.Config) (nodes []int, moves [][]int, err error) {
+	owner, _, _ := t.At(0)
+	switch {
+	case c.Actions == env.ActionsMacro:
+	case owner.Freezes():
+		return nil, nil, fmt.Errorf("in %s, to play one macro move at a time settles which suits are frozen where, and that loses games that can be won; "+
+			`make the environment with actions="macro", or search a Tree and play a whole line`, c.Game.Name())
+	case !owner.Complete():
+		return nil, nil, fmt.Errorf("in %s, macro moves carry runs through the spaces in the plain ways only, and so may miss a win; "+
+			`only the ordinary actions are complete there, and actions="macro" and Tree have the plain ways`, c.Game.Name())
+	case c.Mask == env.MaskUseful:
+		return nil, nil, errNeedsLegal("macro moves have")
 	}
-	var choices []macro.Choice
-	moves := []macroMove{}
-	for choice, next := range tree.Choices(root) {
-		choices, moves = append(choices, choice), append(moves, macroMove{})
-		if judge != nil {
-			moves[len(moves)-1].Value = judge(next)
+	children, err := t.Expand(nil, []int{0})
+	moves = [][]int{}
+	for i := 0; i < len(children) && err == nil; i++ {
+		line := []int{0}
+		if c.Actions == env.ActionsMacro {
+			line[0], err = t.Action(children[i])
+		} else {
+			line, err = t.Line(children[i])
+		}
+		if err == nil && line[0] >= 0 {
+			nodes, moves = append(nodes, children[i]), append(moves, line)
 		}
 	}
-	for i, choice := range choices {
-		moves[i].Actions = actionsOf(e, *e.View(), tree.Line(nil, choice))
-	}
-	return moves, nil
+	return nodes, moves, err
 }
 
 // errNeedsLegal is the error for a player whose moves the useful mask would not let it finish.
@@ -100,53 +103,54 @@ func errNeedsLegal(subject string) error {
 		`make the environment with mask="legal"`, subject)
 }
 
-// actionsOf returns the actions of e that play a line from v, which knows every card that the
-// line uses.
-func actionsOf(e *env.Env, v engine.View, line []engine.Move) []int {
-	actions := make([]int, len(line))
-	for i, m := range line {
-		actions[i] = e.ActionSpace().Action(&v, m)
-		v.Do(m)
-	}
-	return actions
-}
-
 type solveRequest struct {
+	guidanceSettings
 	Nodes      int  `json:"nodes"`
 	Thoughtful bool `json:"thoughtful"`
 	// MaxSteps, unless it is 0, is the step limit of a wrapper.
 	MaxSteps int `json:"max_steps"`
 }
 
-// solve decides the position of a single environment. Unless the episode is over, a line that it gives wins in it.
+// solve relays the verdict on the position of a single environment. Unless the episode is over, a line that it gives wins in it.
 func (e *environments) solve(c call, r *solveRequest) (any, error) {
-	return solve(c.ctx, e.vector.Env(0), r)
+	var solution map[string]any
+	return r.relay(c, e.config.Game, 1, func(at *seat, _ int) error {
+		verdict, actions, err := solve(at, e.vector.Env(0), r)
+		solution = map[string]any{"verdict": verdict, "actions": append([]int{}, actions...)}
+		return err
+	}, func() any { return solution })
 }
 
-func solve(ctx context.Context, e *env.Env, r *solveRequest) (any, error) {
+func solve(at *seat, e *env.Env, r *solveRequest) (solver.Verdict, []int, error) {
 	if e.KnowsUnseen() && !r.Thoughtful {
-		return nil, fmt.Errorf("the solver would see the order of %d unseen cards: ask it about env.resample(seed), "+
+		return "", nil, fmt.Errorf("the solver would see the order of %d unseen cards: ask it about env.resample(seed), "+
 			"or pass thoughtful=True for a result that is not fair play", e.View().Hidden())
 	}
 	s, err := e.Deal()
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	for _, m := range e.Moves(nil) {
 		s.Do(m)
 	}
-	s.Reveal()
-	result := solver.Solve(ctx, s, solver.Options{Nodes: r.Nodes})
-	going := e.Info().End == env.Playing
-	if going && len(result.Line) > stepsLeft(e, r.MaxSteps) { // a shorter line may exist
-		result = solver.Result{Verdict: solver.Unknown}
+	var net value.Evaluator
+	if r.Network != "" {
+		net = &guest{at}
 	}
-	actions, trial := actionsOf(e, s.View, result.Line), e.Clone()
+	result := solver.SolveWith(at.ctx, s, solver.Options{Nodes: r.Nodes}, net)
+	actions, whole, err := e.ActionsOf(result.Line)
+	own, going := e.Config().MaxSteps, e.Info().End == env.Playing
+	// Only a window's proof holds for the other arrangements of the suits, and a shorter line may exist.
+	if result.Verdict == solver.Unwinnable && e.Undecided() && result.Method != "window" ||
+		!whole || going && e.Info().Steps+len(actions) > min(own, cmp.Or(r.MaxSteps, own)) && len(actions) > 0 {
+		result.Verdict, actions = solver.Unknown, nil
+	}
+	trial := e.Clone()
 	for i := 0; going && i < len(actions); i++ {
 		if _, err := trial.Step(actions[i]); errors.Is(err, env.ErrNeedsReset) {
-			return nil, fmt.Errorf("the position can be won, but this episode would end after %d of the line's %d actions: %s",
+			return "", nil, fmt.Errorf("the position can be won, but this episode would end after %d of the line's %d actions: %s",
 				i, len(actions), whyCut(trial.Info().End))
 		}
 	}
-	return map[string]any{"verdict": result.Verdict, "actions": actions}, ctx.Err()
+	return result.Verdict, actions, cmp.Or(result.Err, err)
 }

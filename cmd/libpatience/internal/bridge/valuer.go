@@ -1,18 +1,18 @@
 package bridge
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/internal/macro"
 )
 
-// A valuer is a value network, which is asked about environments' positions.
+// A valuer is a value network, which is asked about the positions of environments and trees.
 type valuer struct {
-	game  *engine.Game
-	judge value.Judge
+	game *engine.Game
+	net  *value.Net
 }
 
 type valuation struct {
@@ -30,45 +30,53 @@ func (l *Library) openValuer(_ call, r *modelRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.open(&valuer{game, value.Judge{Net: net}}, opened{}), nil
+	return l.open(&valuer{game, net}, opened{}), nil
 }
 
-type valueRequest struct {
-	// Of is the handle of a single environment.
-	Of int64 `json:"of"`
-}
-
-// subject returns a clone of the environment that a request is about.
-func (v *valuer) subject(c call, r *valueRequest) (e *env.Env, err error) {
-	if err := c.library.with(r.Of, func(o any) error {
-		e = o.(*environments).vector.Env(0).Clone()
-		return checkBegun(e)
-	}); err != nil {
-		return nil, err
-	}
-	if game := e.Config().Game; game.Hash() != v.game.Hash() {
+// estimate returns the values of some of a tree's nodes.
+func (v *valuer) estimate(t *env.Tree, nodes ...int) ([]valuation, error) {
+	if game := t.Game(); game.Hash() != v.game.Hash() {
 		return nil, fmt.Errorf("the network is for %s, not %s", v.game.Name(), game.Name())
 	}
-	return e, nil
+	values, err := v.net.OfNodes(nil, t, nodes)
+	valuations := make([]valuation, len(values))
+	for i, v := range values {
+		valuations[i] = valuation{v.Win, v.Cards, v.Score()}
+	}
+	return valuations, err
 }
 
-func (v *valuer) estimate(p *macro.Position) *valuation {
-	estimate := v.judge.Value(p)
-	return &valuation{estimate.Win, estimate.Cards, estimate.Score()}
-}
-
-func (v *valuer) value(c call, r *valueRequest) (any, error) {
-	e, err := v.subject(c, r)
+// value returns a list of the value of a single environment's position.
+func (v *valuer) value(c call, r *ofSettings) (any, error) {
+	t, _, err := r.tree(c.library, env.TreeOptions{Workers: 1})
 	if err != nil {
 		return nil, err
 	}
-	return v.estimate(new(v.judge.Reset(e.View()))), nil
+	return v.estimate(t, 0)
 }
 
-func (v *valuer) macros(c call, r *valueRequest) (any, error) {
-	e, err := v.subject(c, r)
+func (v *valuer) macros(c call, r *ofSettings) (any, error) {
+	t, config, err := r.tree(c.library, env.TreeOptions{Workers: 1})
 	if err != nil {
 		return nil, err
 	}
-	return macroMoves(e, &v.judge.Tree, new(v.judge.Reset(e.View())), v.estimate)
+	nodes, moves, badMoves := macroMoves(t, config)
+	values, err := v.estimate(t, nodes...)
+	return map[string]any{"moves": moves, "values": values}, cmp.Or(err, badMoves)
+}
+
+// scores writes those of some nodes of the tree that the request is of.
+func (v *valuer) scores(c call, r *ofSettings) (any, error) {
+	nodes, badNodes := all[int](c.memory.Nodes, "nodes")
+	scores, badScores := elements[float32](c.memory.Values, "values", len(nodes))
+	if err := cmp.Or(badNodes, badScores); err != nil {
+		return nil, err
+	}
+	return nil, c.library.with(r.Of, func(o any) error {
+		values, err := v.estimate(o.(*tree).Tree, nodes...)
+		for i := range values {
+			scores[i] = values[i].Score
+		}
+		return err
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/build"
 	"github.com/patience/patience/internal/simd"
 	"github.com/patience/patience/internal/suggest"
@@ -43,9 +44,12 @@ var all = []Benchmark{
 	{"step-cards", "steps", false, prepareStep(stepCards)},
 	{"step-dense", "steps", false, prepareStep(stepDense)},
 	{"step-sparse", "steps", false, prepareStep(stepSparse)},
+	{"step-macro", "steps", false, prepareStep(stepMacro)},
 	{"vector", "steps", true, prepareVector},
 	{"value", "positions", false, prepareValue},
 	{"choices", "positions", false, prepareChoices},
+	{"tree-cards", "children", true, prepareTree(env.ObservationCards)},
+	{"tree-features", "children", true, prepareTree(env.ObservationFeatures)},
 	{"policy", "positions", false, preparePolicy},
 	{"search", "steps", true, prepareTraining("search")},
 	{"td", "steps", true, prepareTraining("td")},

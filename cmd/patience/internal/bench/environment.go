@@ -3,6 +3,7 @@ package bench
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
@@ -15,8 +16,8 @@ type player struct {
 	actions []int // those that the last step chose among
 }
 
-func newPlayer(game *engine.Game, mask env.Mask) (*player, error) {
-	e, err := env.New(env.Config{Game: game, Mask: mask})
+func newPlayer(c env.Config) (*player, error) {
+	e, err := env.New(c)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +42,7 @@ func (p *player) step() error {
 // visit calls f in n positions of many games played under the useful mask.
 func visit(game *engine.Game, n int, f func(*player)) error {
 	const stride = 7
-	p, err := newPlayer(game, env.MaskUseful)
+	p, err := newPlayer(env.Config{Game: game})
 	for i := 0; err == nil && i < n*stride; i++ {
 		if i%stride == 0 {
 			f(p)
@@ -63,8 +64,9 @@ func prepareMoves(ctx context.Context, game *engine.Game, _ int) (work, error) {
 	}), err
 }
 
-// A stepKind says which mask and observation are written at each step.
+// A stepKind says which actions are played, and which mask and observation are written at each step.
 type stepKind struct {
+	actions              env.Actions
 	mask                 env.Mask
 	cards, dense, sparse bool
 }
@@ -73,13 +75,14 @@ var (
 	stepLegal  = stepKind{mask: env.MaskLegal}
 	stepUseful = stepKind{mask: env.MaskUseful}
 	stepCards  = stepKind{mask: env.MaskLegal, cards: true}
+	stepMacro  = stepKind{actions: env.ActionsMacro, cards: true}
 	stepDense  = stepKind{mask: env.MaskLegal, dense: true}
 	stepSparse = stepKind{mask: env.MaskLegal, sparse: true}
 )
 
 func prepareStep(kind stepKind) func(context.Context, *engine.Game, int) (work, error) {
 	return func(ctx context.Context, game *engine.Game, _ int) (work, error) {
-		p, err := newPlayer(game, kind.mask)
+		p, err := newPlayer(env.Config{Game: game, Actions: kind.actions, Mask: kind.mask})
 		if err != nil {
 			return nil, err
 		}
@@ -131,4 +134,29 @@ func prepareVector(ctx context.Context, game *engine.Game, workers int) (work, e
 		}
 		return envs * steps, err
 	}), err
+}
+
+// prepareTree expands the positions of [prepareChoices] in one call, and observes their children.
+func prepareTree(kind env.Observation) func(context.Context, *engine.Game, int) (work, error) {
+	return func(ctx context.Context, game *engine.Game, workers int) (work, error) {
+		var (
+			envs            []*env.Env
+			roots, children []int
+			about           []env.Node
+			observations    = kind.Space(game).New(0)
+		)
+		err := visit(game, 1000, func(p *player) { envs, roots = append(envs, p.Clone()), append(roots, len(roots)) })
+		return repeat(ctx, func() (int, error) {
+			tree, err := env.NewTree(envs, env.TreeOptions{Workers: workers})
+			if err == nil {
+				children, err = tree.Expand(children[:0], roots)
+			}
+			if err != nil {
+				return 0, err
+			}
+			about = slices.Grow(about[:0], len(children))[:len(children)]
+			observations.Resize(len(children))
+			return len(children), tree.Observe(children, about, observations)
+		}), err
+	}
 }

@@ -71,16 +71,15 @@ func prepareChoices(ctx context.Context, game *engine.Game, _ int) (work, error)
 }
 
 func preparePolicy(ctx context.Context, game *engine.Game, workers int) (work, error) {
-	net, err := policynet.New(game, env.ObservationDense, "piles", 32)
+	net, err := policynet.New(game, policynet.Design{Observation: env.ObservationDense, Arch: "piles", Hidden: 32})
 	if err != nil {
 		return nil, err
 	}
 	net.Randomize(rand.New(rand.NewPCG(0, 0)))
 	var inputs []policynet.Input
 	err = visit(game, 256, func(p *player) {
-		tensor := make([]float32, p.DenseSpace().Len())
-		p.Dense(tensor)
-		inputs = append(inputs, policynet.Input{Observation: tensor, Actions: p.Actions(nil)})
+		inputs = append(inputs, policynet.Input{Actions: p.Actions(nil)})
+		net.Observe(&inputs[len(inputs)-1], p.Env)
 	})
 	backend := policynet.NewBackend(net, workers)
 	return repeat(ctx, func() (int, error) {

@@ -31,7 +31,7 @@ func Signature(games []*engine.Game) (*table.Table, error) {
 }
 
 func sign(game *engine.Game, mask env.Mask) ([]table.Cell, error) {
-	p, err := newPlayer(game, mask)
+	p, err := newPlayer(env.Config{Game: game, Mask: mask})
 	if err != nil {
 		return nil, err
 	}

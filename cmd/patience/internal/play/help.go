@@ -41,10 +41,10 @@ func (m *model) askHint() tea.Cmd {
 	job, name := m.job, m.helpers[0].Name
 	m.message = name + " is thinking…"
 	return func() tea.Msg {
-		move := agent.Act(e.Turn(new(agents.Turn)))
+		move, err := agents.Act(agent, e.Turn(new(agents.Turn)))
 		return result{job, func() tea.Cmd {
 			if !e.State.Legal(move) {
-				m.message = name + " would give up."
+				m.message = failure(name, err, "would give up.")
 				return nil
 			}
 			m.hint = move
@@ -52,6 +52,14 @@ func (m *model) askHint() tea.Cmd {
 			return nil
 		}}
 	}
+}
+
+// failure says why an agent has no move.
+func failure(name string, err error, otherwise string) string {
+	if err != nil {
+		return fmt.Sprintf("%s failed: %v.", name, err)
+	}
+	return name + " " + otherwise
 }
 
 // score words the agent's opinion of the move that it has just chosen, if it has one.
@@ -76,11 +84,11 @@ func (m *model) watch() tea.Cmd {
 	var step tea.Cmd
 	step = func() tea.Msg {
 		pause := time.After(pace)
-		move := agent.Act(e.Turn(new(agents.Turn)))
+		move, err := agents.Act(agent, e.Turn(new(agents.Turn)))
 		<-pause
 		return result{job, func() tea.Cmd {
 			if e.Apply(move) != nil {
-				m.watching, m.message = false, name+" gives up."
+				m.watching, m.message = false, failure(name, err, "gives up.")
 				return nil
 			}
 			m.message = fmt.Sprintf("%s played %s%s. Any key stops it.", name, m.describe(move), score(agent, move))

@@ -30,8 +30,8 @@ func must[T any](x T, err error) T {
 
 func main() {
 	game := must(engine.Load(os.Args[1]))
-	e := must(env.New(env.Config{Game: game, Mask: env.MaskLegal, MaxSteps: 400}))
 	net := must(policynet.Load(game, must(model.ReadFile(os.Args[2]))))
+	e := must(env.New(env.Config{Game: game, Actions: net.Actions, Mask: env.MaskLegal, MaxSteps: 400}))
 	backend, rng := policynet.NewBackend(net, 1), rand.New(rand.NewPCG(1, 2))
 	must(e.ResetSeed(1))
 	steps := make([]step, 1500)

@@ -7,6 +7,7 @@
 package grouped
 
 import (
+	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/macro"
 )
 
@@ -16,6 +17,24 @@ const Version = 2
 
 // maxLen bounds the length of an input, and is a power of two.
 const maxLen = 2048
+
+// Bound returns a length that no input of a game exceeds.
+func Bound(game *engine.Game) int {
+	const ofPile, ofSuit, ofKey, ofKing, ofWhole = 8, 3 + stages, 8, 1, 28
+	// A fixed card has the most: five in its pile's group and one in its suit's, and three more where it is dug for.
+	r, ofCard, keys := game.Rules(), 6, 0
+	if r.Build == engine.AnySuit && r.Fill == engine.FillNone && !r.RunMoves {
+		ofCard += 3
+	}
+	switch r.Build {
+	case engine.AnySuit:
+		keys = engine.King
+	case engine.AlternateColours:
+		keys = 2 * engine.King
+	case engine.SameSuit:
+	}
+	return ofCard*game.NumCards() + ofPile*game.NumPiles() + ofSuit*engine.NumSuits + ofKey*keys + ofKing*game.NumCards()/engine.King + ofWhole
+}
 
 // An Encoder describes positions, for one goroutine.
 type Encoder struct {

@@ -114,7 +114,7 @@ func (s *analysis) totals(out list) list {
 	out = out.add(numHome.At1(p.NumHome() / 4))
 	out = out.add(numFixed.At1(int(countGrade[uint8(s.numFixed())])))
 	out = out.add(numOpen.At1(feature.Clip((p.OpenKeys() & s.allKeys()).Len(), openCounts)))
-	if v := p.View(); v != nil {
+	if v := p.View(); !s.tree.Freezes() && !s.rules.RunMoves() {
 		out = out.add(numEmpty.At1(feature.Clip(bits.OnesCount16(v.EmptyPiles()), spaceCounts)))
 	}
 	for stage := 0; s.dug && stage < stages; stage++ {
