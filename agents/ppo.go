@@ -8,6 +8,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/model"
 )
@@ -61,7 +62,7 @@ func playPPO(game *engine.Game, m *model.Model, opts *Options) (Factory, error) 
 		return Factory{}, err
 	}
 	if net.Actions == env.ActionsMacro {
-		return Factory{New: func() Agent { return &macroPPO{policy: newPolicy(net)} }}, nil
+		return Factory{New: func() Agent { return &macroPPO{policy: newPolicy(net), path: macro.Path{Shortlist: max(m.Ways, 0)}} }}, nil
 	}
 	trained, err := env.ParseMask(cmp.Or(m.Mask, string(env.MaskUseful)))
 	if err != nil {

@@ -30,7 +30,7 @@ type ActionSpace struct {
 	side    int // piles + 1
 	perSide int // 2^20/side, rounded up, to divide by multiplying
 	layered bool
-	macro   bool
+	ways    int // 0 for ordinary actions
 }
 
 // NewActionSpace returns the actions of game.
@@ -45,8 +45,8 @@ func NewActionSpace(game *engine.Game) ActionSpace {
 // Len returns the number of actions.
 func (s ActionSpace) Len() int {
 	switch {
-	case s.macro:
-		return macro.NumActions(s.side - 1)
+	case s.ways > 0:
+		return macro.NumActions(s.side-1, s.ways)
 	case s.layered:
 		return gridStart + engine.King*s.side*s.side
 	}
@@ -65,7 +65,7 @@ func (s ActionSpace) Places(action int) (from, to engine.Place) {
 	case ActionConcede:
 		return engine.Stock, engine.Stock
 	}
-	if s.macro {
+	if s.ways > 0 {
 		from, kind, _ := s.Macro(action)
 		if kind == MacroBuild {
 			return from, from
@@ -110,7 +110,7 @@ func (s ActionSpace) Action(v *engine.View, m engine.Move) int {
 // Move returns the legal move that an ordinary action, which may be any number, stands for in
 // v, or [engine.NoMove] if there is none.
 func (s ActionSpace) Move(v *engine.View, action int) engine.Move {
-	if action >= 0 && action < s.Len() && !s.macro {
+	if action >= 0 && action < s.Len() && s.ways == 0 {
 		if m := s.move(v, action); v.Legal(m) {
 			return m
 		}
@@ -158,7 +158,7 @@ func (s ActionSpace) Name(action int) string {
 		return fmt.Sprintf("not from 0 to %d", s.Len()-1)
 	case action < gridStart:
 		return [...]string{"draw", "redeal", "concede"}[action]
-	case s.macro:
+	case s.ways > 0:
 		return s.macroName(action)
 	}
 	from, to, layer := s.cell(action)

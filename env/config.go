@@ -75,6 +75,9 @@ type Config struct {
 	Shuffle, InOrder bool
 	// Actions defaults to ActionsOrdinary.
 	Actions Actions
+	// Ways, unless it is 0, has ActionsMacro offer only so many of the ways in which one move can
+	// freeze cards: those that bury least. A learner then has fewer actions to weigh.
+	Ways int
 	// Mask defaults to MaskUseful. With ActionsMacro it is always MaskLegal.
 	Mask Mask
 	// Reward defaults to RewardCards.
@@ -118,6 +121,10 @@ func (c Config) complete() (Config, error) {
 		return c, errors.New("the deals cannot be both shuffled and in order")
 	case c.MaxSteps < 1 || c.MaxSteps > limit.EnvSteps:
 		return c, fmt.Errorf("the step limit must be from 1 to %d, not %d", limit.EnvSteps, c.MaxSteps)
+	case c.Ways < 0:
+		return c, fmt.Errorf("the number of ways cannot be %d", c.Ways)
+	case c.Ways > 0 && c.Actions != ActionsMacro:
+		return c, errors.New("ways is for macro actions")
 	case math.IsNaN(c.Gamma) || c.Gamma < 0 || c.Gamma > 1:
 		return c, fmt.Errorf("gamma must be from 0 to 1, not %v", c.Gamma)
 	case c.Reward == RewardShaped && c.Gamma == 0:

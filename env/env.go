@@ -6,6 +6,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/env/internal/dense"
+	"github.com/patience/patience/internal/macro"
 )
 
 var (
@@ -68,8 +69,8 @@ func newEnv(s *setting, d dealer) Env {
 		log:     make([]engine.Move, 0, min(s.config.MaxSteps, DefaultMaxSteps)),
 		offered: make(actionSet, s.actions.words()),
 	}
-	if s.actions.macro {
-		e.macro = new(macroPlay)
+	if s.config.Actions == ActionsMacro {
+		e.macro = &macroPlay{path: macro.Path{Shortlist: s.config.Ways}}
 	}
 	return e
 }

@@ -22,18 +22,18 @@ const (
 	MacroKinds = int(macro.Kinds)
 )
 
-// MacroWays is the number of actions of each place and kind.
-const MacroWays = macro.Ways
-
 // NewMacroSpace returns the macro actions of game. Each is one move that cannot be taken back, with the
 // moves that prepare it and the safe cards that then go home.
 //
-// After [ActionConcede], each place (the piles, then the waste) has [MacroWays] actions of each
+// After [ActionConcede], each place (the piles, then the waste) has [ActionSpace.Ways] actions of each
 // [MacroKind]. Most moves have only the first way. The others are for the other piles that the move can
 // freeze cards on, those that bury least first; for other cards of the run; and for another parent, where that matters.
 func NewMacroSpace(game *engine.Game) ActionSpace {
-	return ActionSpace{side: game.NumPiles() + 1, macro: true}
+	return ActionSpace{side: game.NumPiles() + 1, ways: macro.Ways(game.Rules())}
 }
+
+// Ways returns the number of macro actions of each place and kind: 32 where cards freeze, and else 8. It is 0 for ordinary actions.
+func (s ActionSpace) Ways() int { return s.ways }
 
 // Space returns a game's actions of this kind.
 func (a Actions) Space(game *engine.Game) ActionSpace {
@@ -45,7 +45,7 @@ func (a Actions) Space(game *engine.Game) ActionSpace {
 
 // Macro returns the place, the kind and the way of a macro action above [ActionConcede].
 func (s ActionSpace) Macro(action int) (from engine.Place, kind MacroKind, way int) {
-	place, kind, way := macro.SplitAction(action)
+	place, kind, way := macro.SplitAction(action, s.ways)
 	if place == s.side-1 {
 		return engine.Waste, kind, way
 	}

@@ -133,7 +133,7 @@ func TestSavedMacroEpisodeOpens(t *testing.T) {
 		}
 		sum ^= restored.Env(i).View().Hash()
 	}
-	if sum != 0x19ade9547dc0f540 {
+	if sum != 0x2452486c8940d78e {
 		t.Errorf("the positions have the hash %#x, with %d cards home", sum, cards)
 	}
 }
@@ -156,6 +156,27 @@ func TestMacroStepEndsAndRefusesAsAnOrdinaryOneDoes(t *testing.T) {
 	}
 	if _, err := env.New(env.Config{Game: c.Game, Actions: "macros"}); err == nil {
 		t.Error("a misspelt kind of action was taken")
+	}
+}
+
+func TestFewerWaysLeaveOutActionsAndRenumberNone(t *testing.T) {
+	c := macros(load(steps39))
+	all := started(c, 9)
+	c.Ways = 2
+	few, rng, fewer := started(c, 9), newRand(1), 0
+	for range 2000 {
+		if few.Info().End != env.Playing {
+			must(all.Reset())
+			must(few.Reset())
+		}
+		fewer += len(all.Actions(nil)) - len(few.Actions(nil))
+		action := pick(few, rng)
+		if must(all.Step(action)).Info != must(few.Step(action)).Info || *all.View() != *few.View() {
+			t.Fatalf("%s means something else with fewer ways", few.ActionSpace().Name(action))
+		}
+	}
+	if fewer < 100 {
+		t.Errorf("only %d actions were left out", fewer)
 	}
 }
 

@@ -87,7 +87,7 @@ func (e *Env) describe() string {
 		text += " reset=next-step"
 	}
 	if c.Actions == ActionsMacro {
-		text += " actions=macro"
+		text += fmt.Sprint(" actions=macro ways=", c.Ways)
 	}
 	return text
 }

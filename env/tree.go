@@ -213,7 +213,7 @@ func (t *Tree) goesOn(node int) bool {
 }
 
 // Action returns the macro action that leads to a node from its parent. It is -1 for a root, and for a way
-// to freeze cards that is not among the [MacroWays].
+// to freeze cards that is not among the [ActionSpace.Ways].
 func (t *Tree) Action(node int) (int, error) {
 	if err := t.check(node); err != nil {
 		return 0, err

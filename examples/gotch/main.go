@@ -82,7 +82,6 @@ func play(net *network, tree *env.Tree) (samples []sample) {
 }
 
 func train(game *engine.Game, budget time.Duration) *network {
-	ts.ManualSeed(0)
 	net, rng := newNetwork(env.ObservationFeatures.Space(game)), rand.New(rand.NewPCG(0, 0))
 	optimizer := must(nn.DefaultAdamConfig().Build(net.weights, rate))
 	e := must(env.New(env.Config{Game: game, Mask: env.MaskLegal, Deals: must(deals.Open(game, "screened", deals.Train, 0))}))
@@ -102,7 +101,10 @@ func train(game *engine.Game, budget time.Duration) *network {
 				rows, targets = append(rows, s.tokens), append(targets, s.target)
 			}
 			const mean = 1 // the loss's reduction
-			optimizer.MustBackwardStep(net.forward(rows).MustMseLoss(ts.MustOfSlice(targets), mean, true))
+			wanted := ts.MustOfSlice(targets)
+			loss := net.forward(rows).MustMseLoss(wanted, mean, true)
+			optimizer.MustBackwardStep(loss)
+			drop(wanted, loss)
 		}
 	}
 	return net

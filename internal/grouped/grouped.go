@@ -23,7 +23,7 @@ func Bound(game *engine.Game) int {
 	const ofPile, ofSuit, ofKey, ofKing, ofWhole = 8, 3 + stages, 8, 1, 28
 	// A fixed card has the most: five in its pile's group and one in its suit's, and three more where it is dug for.
 	r, ofCard, keys := game.Rules(), 6, 0
-	if r.Build == engine.AnySuit && r.Fill == engine.FillNone && !r.RunMoves {
+	if macro.Freezes(r) {
 		ofCard += 3
 	}
 	switch r.Build {

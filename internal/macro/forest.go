@@ -130,7 +130,7 @@ func (f *Forest) Line(dst []engine.Move, n int) (_ []engine.Move, root int, ok b
 func (f *Forest) Offer(n int) (Offer, bool) {
 	if parent := f.branches[f.nodes[n].from]; parent != f.offering {
 		tree, p := f.reader.Read(f, int(parent.node))
-		f.offering, f.offers = parent, tree.offers(f.offers, p, f.reader.View())
+		f.offering, f.offers = parent, tree.offers(f.offers, p, f.reader.View(), 0)
 	}
 	i := slices.IndexFunc(f.offers, func(o Offer) bool { return o.Choice == f.nodes[n].choice })
 	if i < 0 || f.Parent(n) == n {

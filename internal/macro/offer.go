@@ -1,13 +1,21 @@
 package macro
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/patience/patience/engine"
 )
 
-// Ways is the most offers that have the same place and kind. Only ways to freeze cards can be more.
-const Ways = 8
+// Ways returns the most offers that have the same place and kind under some rules. Only ways to freeze cards can be more.
+func Ways(r engine.Rules) int { return waysFor(Freezes(r)) }
+
+func waysFor(freezes bool) int {
+	if freezes {
+		return 32
+	}
+	return maxSlots // the most parents of a card, and the most cards that can go home
+}
 
 // A Kind says what an [Offer] does at its place.
 type Kind uint8
@@ -32,16 +40,15 @@ type Offer struct {
 const (
 	actionDraw, actionRedeal = 0, 1
 	firstAction              = 3
-	actionsOfPlace           = int(Kinds) * Ways
 )
 
-// NumActions returns the number of actions of a game with so many piles.
-func NumActions(piles int) int { return firstAction + (piles+1)*actionsOfPlace }
+// NumActions returns the number of actions of a game with so many piles and [Ways].
+func NumActions(piles, ways int) int { return firstAction + (piles+1)*int(Kinds)*ways }
 
 // SplitAction returns what the action of a card stands for. The place after the last pile is the waste.
-func SplitAction(action int) (place int, kind Kind, way int) {
+func SplitAction(action, ways int) (place int, kind Kind, way int) {
 	action -= firstAction
-	return action / actionsOfPlace, Kind(action % actionsOfPlace / Ways), action % Ways
+	return action / ways / int(Kinds), Kind(action / ways % int(Kinds)), action % ways
 }
 
 // plays reports whether [Tree.Play] would find a way to play a candidate.
@@ -49,14 +56,17 @@ func (tree *Tree) plays(p *Position, choice Choice) bool {
 	return tree.Complete() || tree.playIn(&tree.real, &tree.next, p, choice)
 }
 
-// offers returns, in the memory of dst, the choices in p that have an action. Shown is the real position that stands for p.
-func (tree *Tree) offers(dst []Offer, p *Position, shown *engine.View) []Offer {
+// offers returns, in the memory of dst, the choices in p that have an action. Shown is the real position that stands
+// for p. A shortlist, as in [Tree.Shortlist], leaves some out, and changes the action of none.
+func (tree *Tree) offers(dst []Offer, p *Position, shown *engine.View, shortlist int) []Offer {
+	ways := waysFor(tree.Freezes())
 	tree.choices = tree.Candidates(tree.choices[:0], p)
 	groups, longest := tree.groups[:0], 0
 	for rest := tree.choices; len(rest) > 0; {
 		alike := numAlike(rest)
-		kept := min(alike, Ways)
+		kept := min(alike, ways)
 		if alike > 1 && tree.Freezes() {
+			kept = min(kept, cmp.Or(shortlist, ways))
 			tree.promote(rest[:alike], &p.tally, kept)
 		}
 		groups, rest, longest = append(groups, rest[:kept]), rest[alike:], max(longest, kept)
@@ -72,8 +82,8 @@ func (tree *Tree) offers(dst []Offer, p *Position, shown *engine.View) []Offer {
 			case round >= len(group) || !tree.plays(p, group[round]):
 			case group[round].from != engine.Stock:
 				place, kind := p.placeOf(group[round], shown)
-				if way := &taken[place][kind]; *way < Ways {
-					dst = append(dst, Offer{group[round], firstAction + place*actionsOfPlace + int(kind)*Ways + *way})
+				if way := &taken[place][kind]; *way < ways {
+					dst = append(dst, Offer{group[round], firstAction + (place*int(Kinds)+int(kind))*ways + *way})
 					*way++
 				}
 			case shown.StockLen() > 0:

@@ -7,6 +7,9 @@ import (
 // A Path is a game that is played one choice at a time. Where choices freeze cards, it puts off
 // turning them into moves, and so keeps open which suit lies where. It is for one goroutine.
 type Path struct {
+	// Shortlist is as in a [Tree].
+	Shortlist int
+
 	tree    Tree
 	at      Position
 	choices []Choice // since the root
@@ -32,13 +35,13 @@ func (p *Path) look() {
 	if !p.asDealt {
 		p.tree.Show(&p.shown, &p.at)
 	}
-	p.offers = p.tree.offers(p.offers, &p.at, p.View())
+	p.offers = p.tree.offers(p.offers, &p.at, p.View(), p.Shortlist)
 }
 
 // CopyFrom makes p an independent copy of another path.
 func (p *Path) CopyFrom(other *Path) {
 	p.tree.adopt(&other.tree)
-	p.at, p.asDealt, p.shown = other.at, other.asDealt, other.shown
+	p.Shortlist, p.at, p.asDealt, p.shown = other.Shortlist, other.at, other.asDealt, other.shown
 	p.choices, p.offers = append(p.choices[:0], other.choices...), append(p.offers[:0], other.offers...)
 	if p.at.view != nil {
 		p.at.view = &p.tree.root

@@ -140,6 +140,11 @@ func (tree *Tree) Complete() bool { return tree.root.RunMoves() || tree.Freezes(
 // build on any suit and spaces stay empty. Only then does [Tree.Shortlist] leave any out.
 func (tree *Tree) Freezes() bool { return tree.suits != nil }
 
+// Freezes is [Tree.Freezes] for the trees of some rules.
+func Freezes(r engine.Rules) bool {
+	return r.Build == engine.AnySuit && r.Fill == engine.FillNone && !r.RunMoves
+}
+
 // Bytes returns about how much memory the tree has grown by.
 func (tree *Tree) Bytes() int {
 	if tree.suits == nil {

@@ -51,6 +51,7 @@ class Options(TypedDict, total=False):
     pool: int
     shuffle: bool
     actions: Actions
+    ways: int
     mask: Literal["useful", "legal"]
     reward: Literal["cards", "win", "shaped"]
     win_bonus: float

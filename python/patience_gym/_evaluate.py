@@ -109,6 +109,7 @@ def evaluate(
     split: Literal["train", "validation", "test"] = "test",
     seed: int = 0,
     actions: Actions | None = None,
+    ways: int | None = None,
     mask: Literal["useful", "legal"] | None = None,
     max_steps: int | None = None,
     thoughtful: bool = False,
@@ -130,8 +131,8 @@ def evaluate(
 
     `trained_on` states the deals that it learned from, and the table then counts those that it
     plays. A policy, or the object that it is a method of, may have that as an attribute instead.
-    A module from `load_policy` does, and its `actions`, `mask` and `observation` are then the
-    defaults, in place of "ordinary", "useful" and "tensor".
+    A module from `load_policy` does, and its `actions`, `ways`, `mask` and `observation` are then
+    the defaults, in place of an environment's.
 
     The run is kept in the new folder `out`, with the policy under `name`, or "python". After an
     interruption, `resume` continues it, unless it was begun under another `version`: raise that
@@ -148,8 +149,9 @@ def evaluate(
     shows = observation or own_observation
     kind, in_dict = observation_kind(shows)
     rules: Options = {"game": game, "mask": mask or own_mask, "thoughtful": thoughtful}
-    own_actions: Actions = getattr(owner, "actions", "ordinary")
-    rules["actions"] = actions or (own_actions if isinstance(own_actions, str) else "ordinary")
+    model = owner if str(getattr(owner, "actions", "")) == "macro" else None
+    rules["actions"] = actions or ("macro" if model else "ordinary")
+    rules["ways"] = getattr(model, "ways", 0) if ways is None else ways
     if max_steps is not None:
         rules["max_steps"] = max_steps
     blank = functools.cache(

@@ -58,7 +58,7 @@ def macro_moves(env: gymnasium.Env[Any, Any]) -> list[list[int]]:
 
     A macro move is one move that cannot be taken back, with those that prepare it and the safe
     cards that then go home. With `actions="macro"`, each is one action. Ordinary actions need
-    `mask="legal"`, and rules whose runs move: elsewhere one move's could lose a win.
+    `mask="legal"`, and are refused where cards freeze, since one move's could lose a win there.
     """
     moves: list[list[int]] = _handle(env).call("macros", BRIEF)
     return moves

@@ -118,7 +118,7 @@ def test_agents_and_the_solver_give_macro_actions():
     assert info["end"] == "won"
 
 
-@pytest.mark.parametrize("game", [STEPS, f"{STEPS}-classic"])
+@pytest.mark.parametrize("game", [STEPS, f"{STEPS}-stock"])
 def test_macro_moves_that_could_lose_a_win_are_refused(game):
     env = PatienceEnv(game=game, mask="legal")
     env.reset(seed=0)
@@ -129,7 +129,7 @@ def test_macro_moves_that_could_lose_a_win_are_refused(game):
 
 @pytest.mark.parametrize("game", patience_gym.GAMES.values())
 def test_recorded_games_come_as_macro_actions_with_their_rivals(patience, game):
-    flags = ["--agent=value", "--deals=screened", "--split=train", "--episodes=8"]
+    flags = ["--agent=planner:budget=1", "--deals=screened", "--split=train", "--episodes=8"]
     patience("eval", f"--game={game}", *flags, "--record=games.jsonl")
     plain = patience_gym.load_games("games.jsonl", observation="cards")
     data = patience_gym.load_games("games.jsonl", observation="cards", actions="macro")
@@ -155,7 +155,7 @@ def test_recorded_games_come_as_macro_actions_with_their_rivals(patience, game):
 
 
 def test_a_game_that_macro_actions_cannot_follow_is_cut_with_a_warning(patience):
-    flags = ["--agent=random", "--deals=winnable:medium", "--split=train", "--episodes=60"]
+    flags = ["--agent=random", "--split=train", "--episodes=60"]
     patience("eval", f"--game={STEPS}-stock", *flags, "--record=games.jsonl")
     with pytest.warns(UserWarning, match=r"do not follow \d+ of the games"):
         data = patience_gym.load_games("games.jsonl", actions="macro", rivals=False)

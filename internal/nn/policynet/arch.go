@@ -57,11 +57,12 @@ const (
 	// A macro move may have the flag of sending home a card that is not the head, and has that of its way.
 	ofRun
 	firstWay
+	wayFlags = 8 // later ways share the last
 )
 
 func (n *Net) numFlags() int {
 	if n.macro() {
-		return firstWay + env.MacroWays
+		return firstWay + wayFlags
 	}
 	return ofRun
 }
@@ -80,7 +81,7 @@ func (n *Net) Flags(dst []float32, action int) []float32 {
 	}
 	if n.macro() {
 		_, kind, way := n.actions.Macro(action)
-		dst[ofRun], dst[firstWay+way] = float32(bit.Of(kind == env.MacroRunHome)), 1
+		dst[ofRun], dst[firstWay+min(way, wayFlags-1)] = float32(bit.Of(kind == env.MacroRunHome)), 1
 	}
 	return dst
 }

@@ -14,8 +14,8 @@ def sum_groups(
 
     That is its row times `kinds + 1`, plus its kind. What is in no group has the kind `kinds`.
     """
-    # Most rows are half padding.
-    used = int(observations.any(0).sum()) if len(observations) else 1
+    # The padding that all rows end in need not be read.
+    used = int(observations.amax(0).count_nonzero()) if len(observations) else 1
     tokens = observations[:, 2:used].flatten().int()
     starts = ((tokens <= layout.end) & (tokens != layout.pad)).nonzero()[:, 0]
     places = starts // max(used - 2, 1) * (layout.kinds + 1) + tokens[starts] - layout.group

@@ -20,12 +20,13 @@ class Policy(Model):
     """A policy and its value. It has a `Linear` in `layers` for each layer of its model."""
 
     actions: Actions
+    ways: int
     mask: Literal["useful", "legal"]
-    """The actions and the mask that it was trained with."""
+    """The options of the environment that it was trained in."""
 
     def __init__(self, about: dict[str, Any]) -> None:
         super().__init__(about)
-        self.actions, self.mask = about["actions"], about["mask"]
+        self.actions, self.ways, self.mask = about["actions"], about["ways"], about["mask"]
         tensors = tensors_of(about)
         names = [name.removesuffix(".bias") for name in tensors if name.endswith(".bias")]
         self.layers = nn.ModuleDict(
@@ -150,10 +151,11 @@ class AfterstatesPolicy(Policy):
         """It needs the `Games` of an evaluation, or else the environment or the vector."""
         if games is None:
             return super().act(observations, masks)
-        with Tree(games, "features") as tree:
+        with Tree(games, "features", ways=self.ways or None) as tree:
             children = tree.expand(tree.roots)
             actions = tree.actions(children.nodes)
-        offered, logits = actions >= 0, np.where(masks, np.finfo(np.float32).min, -np.inf)
+        offered = (actions >= 0) & masks[children.parents, actions].astype(np.bool_)
+        logits = np.where(masks, np.finfo(np.float32).min, -np.inf)
         rivals = torch.as_tensor(children.observations[offered])
         scores, _ = self.score(rivals.to(next(self.parameters()).device))
         logits[children.parents[offered], actions[offered]] = scores.cpu().numpy()

@@ -16,7 +16,8 @@ STEPS = "thirty-nine-steps"
 
 def some_nodes(game, observation):
     """Returns a tree, and the nodes along a line of good play from each of its roots."""
-    envs = PatienceVectorEnv(6, game=game, deals="winnable:easy", thoughtful=True)
+    deals = "winnable:easy" if game == STEPS else "screened"
+    envs = PatienceVectorEnv(12, game=game, deals=deals, thoughtful=True)
     envs.reset(seed=1)
     tree, network = Tree(envs, observation, ways=2), ValueNetwork(game)
     found, nodes = [tree.roots], tree.roots

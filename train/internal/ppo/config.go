@@ -29,8 +29,9 @@ type Config struct {
 
 	// Observation is an [env.Observation].
 	Observation string `toml:"observation"`
-	// Actions, Mask, Reward and WinBonus are as in [env.Config].
+	// Actions, Ways, Mask, Reward and WinBonus are as in [env.Config].
 	Actions  string  `toml:"actions"`
+	Ways     int     `toml:"ways"`
 	Mask     string  `toml:"mask"`
 	Reward   string  `toml:"reward"`
 	WinBonus float64 `toml:"win_bonus"`
@@ -78,7 +79,7 @@ type Config struct {
 func Defaults() Config {
 	return Config{
 		Backend: "go", Device: "auto", Network: "piles", Hidden: 32,
-		Observation: "dense", Actions: string(env.ActionsOrdinary), Mask: string(env.MaskUseful), Reward: string(env.RewardCards), WinBonus: 1, IdleLimit: 30,
+		Observation: "dense", Actions: string(env.ActionsOrdinary), Ways: 2, Mask: string(env.MaskUseful), Reward: string(env.RewardCards), WinBonus: 1, IdleLimit: 30,
 		Envs: 128, Horizon: 32, Epochs: 1, Minibatch: 256,
 		Gamma: 0.999, Lambda: 0.9, Clip: 0.2, Entropy: 0.005, ValueWeight: 4, MaxGradNorm: 1, LearningRate: 0.002,
 		Optimizer: "adam", CloneSteps: 200_000,
@@ -89,7 +90,9 @@ func Defaults() Config {
 func (c *Config) Inherit(m *model.Model) {
 	d := policynet.Describe(m)
 	c.Observation, c.Actions, c.Network, c.Hidden = string(d.Observation), string(d.Actions), d.Arch, d.Hidden
-	c.Mask = cmp.Or(m.Mask, c.Mask)
+	if c.Mask = cmp.Or(m.Mask, c.Mask); m.Actions != "" {
+		c.Ways = m.Ways
+	}
 }
 
 func (c *Config) design() policynet.Design {
@@ -107,6 +110,7 @@ func (c Config) Check() error {
 		learn.OneOf("backend", c.Backend, "go", "torch"),
 		learn.OneOf("device", c.Device, "auto", "cpu", "cuda"),
 		c.design().Check(),
+		learn.Within("ways", c.Ways, 0, 32),
 		learn.InKey("mask", badMask),
 		learn.InKey("reward", badReward),
 		learn.Within("win_bonus", c.WinBonus, 0, 100),
@@ -122,7 +126,7 @@ func (c Config) Check() error {
 		learn.Within("clip", c.Clip, 0.001, 1),
 		learn.Within("entropy", c.Entropy, 0, 1),
 		learn.Within("entropy_decay", c.EntropyDecay, 0, 1),
-		learn.Within("value_weight", c.ValueWeight, 0, 100),
+		learn.Within("value_weight", c.ValueWeight, 0, 100_000),
 		learn.Within("max_grad_norm", c.MaxGradNorm, 0.001, 1000),
 		learn.OneOf("optimizer", c.Optimizer, "adam", "muon"),
 		learn.Within("weight_decay", c.WeightDecay, 0, 1),

@@ -56,6 +56,9 @@ func New(setup learn.Setup, c Config) (learn.Learner, error) {
 		Game: setup.Game, Deals: setup.Deals, MaxSteps: setup.MaxSteps,
 		Actions: net.Actions, Mask: env.Mask(c.Mask), Reward: env.Reward(c.Reward), WinBonus: c.WinBonus, Gamma: c.Gamma,
 	}
+	if net.Actions == env.ActionsMacro {
+		config.Ways = c.Ways
+	}
 	if c.Teacher != "" {
 		if l.teacher, err = newTeacher(config, c.Teacher); err != nil {
 			return nil, err
@@ -125,8 +128,9 @@ func (l *learner) descend(n int, rate float64) error {
 
 func (l *learner) Model() *model.Model {
 	m := l.net.Model()
-	if m.Teacher = userfile.Bare(l.Teacher); m.Actions == "" {
-		m.Mask = string(l.rollout.envs.Env(0).Config().Mask)
+	config := l.rollout.envs.Env(0).Config()
+	if m.Teacher, m.Ways = userfile.Bare(l.Teacher), config.Ways; config.Actions == env.ActionsOrdinary {
+		m.Mask = string(config.Mask)
 	}
 	return m
 }

@@ -98,7 +98,7 @@ func (r *evaluationRequest) policy(c env.Config, space env.ObservationSpace) (ag
 		Options: map[string]string{"observation": string(space.Observation()), "on_illegal": "raise"},
 	}
 	if c.Actions == env.ActionsMacro {
-		f.Options["actions"] = string(c.Actions)
+		f.Options["actions"], f.Options["ways"] = string(c.Actions), fmt.Sprint(c.Ways)
 	} else {
 		f.Mask, f.Options["mask"] = c.Mask, string(c.Mask)
 	}

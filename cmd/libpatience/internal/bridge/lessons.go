@@ -96,6 +96,6 @@ func descendant(ctx context.Context, game *engine.Game, parent lesson, lessons [
 	if len(lessons) == 0 { // modelOf has returned the parent itself
 		m.Init, m.Steps = p.Summary(p.Name), 0
 	}
-	m.Algo, m.Arch, m.Features, m.Mask, m.Actions, m.Teacher = p.Algo, p.Arch, p.Features, p.Mask, p.Actions, p.Teacher
+	m.Algo, m.Arch, m.Features, m.Mask, m.Actions, m.Ways, m.Teacher = p.Algo, p.Arch, p.Features, p.Mask, p.Actions, p.Ways, p.Teacher
 	return m, nil
 }

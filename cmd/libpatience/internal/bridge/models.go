@@ -103,6 +103,7 @@ func (*Library) readPolicy(_ call, r *modelRequest) (any, error) {
 		flags = append(flags, net.Flags(nil, action))
 	}
 	about["actions"], about["mask"], about["flags"], about["numbering"] = net.Actions, cmp.Or(m.Mask, string(env.MaskUseful)), flags, policynet.Numbering()
+	about["ways"] = m.Ways
 	about["fits"], about["equals"], about["decks"], about["run_moves"] = fits, equals, deal.Decks(), deal.RunMoves()
 	return map[string]any(about), err
 }

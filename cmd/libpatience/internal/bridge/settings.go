@@ -13,6 +13,7 @@ type stepSettings struct {
 	Game        string      `json:"game"`
 	Observation string      `json:"observation"`
 	Actions     env.Actions `json:"actions"`
+	Ways        int         `json:"ways"`
 	Mask        env.Mask    `json:"mask"`
 	Reward      env.Reward  `json:"reward"`
 	WinBonus    float64     `json:"win_bonus"`
@@ -22,7 +23,7 @@ type stepSettings struct {
 
 // config returns what s says of an environment of game.
 func (s *stepSettings) config(game *engine.Game) env.Config {
-	return env.Config{Game: game, Actions: s.Actions, Mask: s.Mask, Reward: s.Reward, WinBonus: s.WinBonus, Gamma: s.Gamma, Thoughtful: s.Thoughtful}
+	return env.Config{Game: game, Actions: s.Actions, Ways: s.Ways, Mask: s.Mask, Reward: s.Reward, WinBonus: s.WinBonus, Gamma: s.Gamma, Thoughtful: s.Thoughtful}
 }
 
 // shape returns the shape of a batch of n positions of game.

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/env"
+	"github.com/patience/patience/internal/macro"
 )
 
 type slotRequest struct {
@@ -54,7 +56,7 @@ func (e *environments) macros(call, *none) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, moves, err := macroMoves(t, e.config)
+	_, moves, err := macroMoves(t, e.vector.Env(0))
 	return moves, err
 }
 
@@ -66,23 +68,21 @@ func checkBegun(e *env.Env) error {
 	return nil
 }
 
-// macroMoves lists the children of a tree's first root that its environment can play, and the actions of each.
-// Ordinary actions are refused where one move's could lose a game that can be won.
-func macroMoves(t *env.Tree, c env.Config) (nodes []int, moves [][]int, err error) {
-	owner, _, _ := t.At(0)
+// macroMoves lists the children of a tree's first root that e, which is at that position, can play, and the actions of each.
+// Ordinary actions are refused where they would lose what the tree keeps open.
+func macroMoves(t *env.Tree, e *env.Env) (nodes []int, moves [][]int, err error) {
+	c := e.Config()
 	switch {
 	case c.Actions == env.ActionsMacro:
-	case owner.Freezes():
+	case macro.Freezes(c.Game.Rules()):
 		return nil, nil, fmt.Errorf("in %s, to play one macro move at a time settles which suits are frozen where, and that loses games that can be won; "+
 			`make the environment with actions="macro", or search a Tree and play a whole line`, c.Game.Name())
-	case !owner.Complete():
-		return nil, nil, fmt.Errorf("in %s, macro moves carry runs through the spaces in the plain ways only, and so may miss a win; "+
-			`only the ordinary actions are complete there, and actions="macro" and Tree have the plain ways`, c.Game.Name())
 	case c.Mask == env.MaskUseful:
 		return nil, nil, errNeedsLegal("macro moves have")
 	}
 	children, err := t.Expand(nil, []int{0})
 	moves = [][]int{}
+	offered := e.Actions(nil)
 	for i := 0; i < len(children) && err == nil; i++ {
 		line := []int{0}
 		if c.Actions == env.ActionsMacro {
@@ -90,7 +90,7 @@ func macroMoves(t *env.Tree, c env.Config) (nodes []int, moves [][]int, err erro
 		} else {
 			line, err = t.Line(children[i])
 		}
-		if err == nil && line[0] >= 0 {
+		if err == nil && (c.Actions != env.ActionsMacro || slices.Contains(offered, line[0])) {
 			nodes, moves = append(nodes, children[i]), append(moves, line)
 		}
 	}

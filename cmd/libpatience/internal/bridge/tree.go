@@ -22,16 +22,16 @@ type ofSettings struct {
 	Of int64 `json:"of"`
 }
 
-// tree returns a tree with a root for each of those positions.
-func (r *ofSettings) tree(l *Library, options env.TreeOptions) (t *env.Tree, config env.Config, err error) {
+// tree returns a tree with a root for each of those positions, and a copy of the first one's environment.
+func (r *ofSettings) tree(l *Library, options env.TreeOptions) (t *env.Tree, first *env.Env, err error) {
 	err = l.with(r.Of, func(o any) error {
 		envs := o.(interface{ present() []*env.Env }).present()
 		if t, err = env.NewTree(envs, options); err == nil {
-			config = envs[0].Config()
+			first = envs[0].Clone()
 		}
 		return err
 	})
-	return t, config, err
+	return t, first, err
 }
 
 type treeRequest struct {

@@ -56,11 +56,11 @@ func (v *valuer) value(c call, r *ofSettings) (any, error) {
 }
 
 func (v *valuer) macros(c call, r *ofSettings) (any, error) {
-	t, config, err := r.tree(c.library, env.TreeOptions{Workers: 1})
+	t, e, err := r.tree(c.library, env.TreeOptions{Workers: 1})
 	if err != nil {
 		return nil, err
 	}
-	nodes, moves, badMoves := macroMoves(t, config)
+	nodes, moves, badMoves := macroMoves(t, e)
 	values, err := v.estimate(t, nodes...)
 	return map[string]any{"moves": moves, "values": values}, cmp.Or(err, badMoves)
 }
