@@ -1,6 +1,7 @@
 package agents_test
 
 import (
+	"bytes"
 	"compress/gzip"
 	"io"
 	"os"
@@ -32,6 +33,25 @@ func TestAModelOfTheFirstReleasePlaysAtLeastAsWell(t *testing.T) {
 		}
 		if wins < c.wins {
 			t.Errorf("%s wins %d of %d deals, and won %d", c.spec, wins, c.deals, c.wins)
+		}
+	}
+}
+
+// The fixtures fix what the macro actions, their flags and the tokens mean to a stored policy.
+func TestStoredPoliciesOfMacroActionsPlayAsTheyDid(t *testing.T) {
+	g := must(engine.Load("thirty-nine-steps-mini"))
+	for observation, want := range map[string]int{"cards": 1128, "features": 638} {
+		packed := must(os.ReadFile("testdata/ppo-macro-" + observation + ".safetensors.gz"))
+		agent, cards := must(agents.FromModel(g, must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(packed))))))).New(), 0
+		for i := range 100 {
+			e := episode(g, "screened", i, env.DefaultMaxSteps)
+			agent.Reset(0)
+			must(e.Play(agent, nil))
+			cards += e.State.Home()
+		}
+		// Kernels round differently, which may break a near tie otherwise.
+		if max(cards-want, want-cards) > want/50 {
+			t.Errorf("on %s, %d cards went home, not %d", observation, cards, want)
 		}
 	}
 }

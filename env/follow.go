@@ -31,7 +31,7 @@ func (e *Env) ActionsOf(moves []engine.Move) (actions []int, whole bool, err err
 	if e.macro == nil {
 		return actions, true, nil
 	}
-	f := follower{trail: macro.NewTrail(e.state, moves), seen: map[macro.Fingerprint]bool{}, reached: -1}
+	f := follower{trail: macro.NewTrail(e.state, moves), seen: map[uint64]bool{}, reached: -1}
 	f.trials = trialsEach * (f.trail.Len() + 1)
 	start := e.Clone()
 	start.macro.actions = nil
@@ -48,7 +48,7 @@ const trialsEach = 50
 // A follower searches, depth first, for the macro actions that follow a trail.
 type follower struct {
 	trail  *macro.Trail
-	seen   map[macro.Fingerprint]bool
+	seen   map[uint64]bool
 	trials int
 	// actions get furthest of those tried, which is up to the position reached.
 	actions []int
@@ -79,7 +79,7 @@ func (f *follower) follow(e *Env, next int) bool {
 	}
 	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Or(b.next-a.next, a.distance-b.distance) })
 	for _, s := range steps {
-		if key := s.macro.path.Fingerprint(); !f.seen[key] {
+		if key := s.macro.path.Key(); !f.seen[key] {
 			if f.seen[key] = true; f.follow(s.Env, s.next) {
 				return true
 			}

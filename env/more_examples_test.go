@@ -86,3 +86,23 @@ func ExampleHistory() {
 	// Output:
 	// t4-f [t3-t5 t4-t7 t9-f t9-t8 draw]
 }
+
+// A search in batches: the positions two macro moves from some deals, as a network reads them.
+func ExampleTree() {
+	game := load("thirty-nine-steps")
+	envs := []*env.Env{started(env.Config{Game: game}, 1), started(env.Config{Game: game, Actions: env.ActionsMacro}, 2)}
+	tree := must(env.NewTree(envs, env.TreeOptions{MaxNodes: env.DefaultMaxNodes}))
+	nodes := []int{0, 1}
+	for range 2 {
+		nodes = must(tree.Expand(nil, nodes))
+	}
+	about, observations := make([]env.Node, len(nodes)), env.ObservationFeatures.Space(game).New(len(nodes))
+	if err := tree.Observe(nodes, about, observations); err == nil {
+		fmt.Println(observations.Len(), "rows of", observations.Space.Shape(), "tokens below", observations.Space.Limit())
+	}
+	last := nodes[len(nodes)-1]
+	fmt.Println(envs[1].ActionSpace().Name(must(tree.Action(last))), must(tree.Line(last)))
+	// Output:
+	// 20 rows of [1207] tokens below 19523
+	// t13 build [128 180 117]
+}

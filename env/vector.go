@@ -71,8 +71,8 @@ func Join(envs []*Env, workers int) (*Vector, error) {
 	}
 	joined := map[*Env]bool{}
 	for i, e := range envs {
-		if joined[e] || e.config.Game.Hash() != envs[0].config.Game.Hash() {
-			return nil, fmt.Errorf("environment %d is of another game than the first, or is given twice", i)
+		if joined[e] || e.config.Game.Hash() != envs[0].config.Game.Hash() || e.actions != envs[0].actions {
+			return nil, fmt.Errorf("environment %d has another game or other actions than the first, or is given twice", i)
 		}
 		joined[e] = true
 	}

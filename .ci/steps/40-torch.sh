@@ -23,3 +23,7 @@ if ((wins < 160)); then
   echo "the model that libtorch trained won only $wins of 200 deals" >&2
   exit 1
 fi
+
+# The example of a gotch network. A few seconds train nothing, but take every path.
+(cd examples && ../scripts/torch.sh "${GOLANGCI_LINT:-golangci-lint}" run --allow-serial-runners --build-tags torch ./gotch)
+scripts/torch.sh go -C examples run -tags torch ./gotch -time 3s -episodes 10 -split validation | grep -F 'planner (own network)'

@@ -12,7 +12,7 @@ trap 'rm -rf "$tmp"' EXIT
 "$tools/ruff" check --no-cache .
 "$tools/ruff" format --no-cache --check python
 # 65-frameworks checks the types of what is excluded here.
-"$tools/mypy" --cache-dir "$tmp/mypy" --exclude '/(pytorch/|sb3\.py|(maskable_)?ppo\.py)' \
+"$tools/mypy" --cache-dir "$tmp/mypy" --exclude '/(pytorch/|sb3\.py|(maskable_)?ppo\.py|value\.py|doors\.py)' \
   python/patience_gym python/build_hook.py python/examples
 
 # Each install goes into an environment of its own, which takes its dependencies from conda's.

@@ -6,7 +6,7 @@ tools=$(python/conda.sh torch)/bin
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
 
-"$tools/mypy" --cache-dir "$tmp/mypy" python/patience_gym/{pytorch,sb3.py} python/examples/{ppo,maskable_ppo}.py
+"$tools/mypy" --cache-dir "$tmp/mypy" python/patience_gym/{pytorch,sb3.py} python/examples/{ppo,maskable_ppo,value,doors}.py
 
 "$tools/python" -m venv --system-site-packages --without-pip "$tmp/env"
 "$tmp/env/bin/python" -m pip install --quiet --no-index --no-build-isolation .

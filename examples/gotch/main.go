@@ -111,7 +111,7 @@ func train(game *engine.Game, budget time.Duration) *network {
 }
 
 func main() {
-	budget := flag.Duration("time", 10*time.Minute, "how long to train")
+	budget := flag.Duration("time", 5*time.Minute, "how long to train")
 	episodes := flag.Int("episodes", 2000, "the deals to play; the planner plays a tenth")
 	split := flag.String("split", "test", "their split")
 	flag.Parse()

@@ -71,11 +71,8 @@ func (t *Trail) Toward(p *Path, at int) (offers []Offer) {
 	return offers
 }
 
-// Fingerprint tells apart the positions that a path comes to.
-func (p *Path) Fingerprint() Fingerprint {
-	f := p.tree.Fingerprint(&p.at)
-	return f.with(uint64(p.at.hidden))
-}
+// Key tells apart the positions that a path comes to.
+func (p *Path) Key() uint64 { return p.tree.digest(&p.at) + uint64(p.at.hidden) }
 
 // passed reports whether every card is at least as far on its way in t as in the other.
 func (t *tally) passed(other *tally) bool {

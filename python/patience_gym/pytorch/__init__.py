@@ -5,7 +5,13 @@ from patience_gym._library import ask
 from patience_gym.pytorch._cards import CardsPolicy
 from patience_gym.pytorch._groups import GroupBag
 from patience_gym.pytorch._model import Model, save
-from patience_gym.pytorch._policy import AfterstatesPolicy, FeaturesPolicy, FlatPolicy, PilesPolicy, Policy
+from patience_gym.pytorch._policy import (
+    AfterstatesPolicy,
+    FeaturesPolicy,
+    FlatPolicy,
+    PilesPolicy,
+    Policy,
+)
 from patience_gym.pytorch._value import PooledValue, SparseValue, ValueModel
 
 __all__ = ["GroupBag", "Model", "Policy", "ValueModel", "load_policy", "load_value", "save"]

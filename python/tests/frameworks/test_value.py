@@ -113,3 +113,11 @@ def test_the_example_runs(observation):
     printed = subprocess.check_output([*example, *settings], text=True)
     assert "value (own network)" in printed
     assert "planner (own network)" in printed
+
+
+def test_every_door_gives_the_wins_of_value():
+    example = [sys.executable, ROOT / "python" / "examples" / "doors.py", "--split=validation"]
+    printed = subprocess.check_output([*example, "--episodes=8", "--rounds=1"], text=True)
+    value, macro, tree = (line.split(": ")[1].split()[0] for line in printed.splitlines()[:3])
+    assert value == macro == tree != "0.0%"
+    assert printed.count("x choices") == 4
