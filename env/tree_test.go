@@ -25,10 +25,10 @@ func TestTreeLinesLeadToWhatTheirNodesShow(t *testing.T) {
 	eachGame(t, func(t *testing.T, g *engine.Game) {
 		c := macros(g)
 		c.Actions, c.Mask = env.ActionsOrdinary, env.MaskLegal
-		e, rng := started(c, 1), newRand(2)
+		rng := newRand(2)
 		for range 12 {
 			c.Thoughtful = !c.Thoughtful
-			e = started(c, rng.Uint64())
+			e := started(c, rng.Uint64())
 			tree := treeOf(e)
 			for node, depth := 0, 0; depth < 80; depth++ {
 				children := must(tree.Expand(nil, []int{node}))
