@@ -66,7 +66,7 @@ def expansions(game: str, rounds: int) -> None:
                 seconds += time.perf_counter() - began
         return children / seconds
 
-    bench = [Path(sys.executable).with_name("patience"), "bench", "choices", "--game", game]
+    bench = [str(Path(sys.executable).with_name("patience")), "bench", "choices", "--game", game]
     ratios: dict[str, list[float]] = {"cards": [], "features": []}
     for _ in range(rounds):
         printed = subprocess.check_output([*bench, "--seconds=0.5", "--format=json"])

@@ -78,7 +78,7 @@ def train(observation: Any, seconds: float) -> tuple[nn.Module, int]:
         with Tree(envs, observation, ways=2) as tree:
             positions, targets = map(torch.from_numpy, play(network, tree))
         deals, optimizer.param_groups[0]["lr"] = deals + DEALS, RATE * left
-        for batch in torch.randperm(len(targets)).split(MINIBATCH):
+        for batch in torch.split(torch.randperm(len(targets)), MINIBATCH):
             loss = nn.functional.mse_loss(network(positions[batch])[:, 0], targets[batch])
             optimizer.zero_grad()
             torch.autograd.backward(loss)

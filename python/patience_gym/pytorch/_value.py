@@ -39,7 +39,7 @@ class ValueModel(Model):
         # Each head says how much is gained of what is left to gain.
         now = torch.stack([home // self.cards * self.cards, home, home + loose], 1) / self.cards
         now = now[:, : gained.shape[1]]
-        return now + (1 - now) * gained
+        return torch.addcmul(now, 1 - now, gained)
 
     def _logits(self, observations: Tensor) -> Tensor:
         raise NotImplementedError
