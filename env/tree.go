@@ -148,12 +148,8 @@ func (t *Tree) Observe(nodes []int, about []Node, observations *Observations) er
 		if about != nil {
 			about[i] = Node{t.forest.Parent(nodes[i]), r.Key(), p.NumHome(), p.NumLoose(), tree.Won(p), p.Blind()}
 		}
-		switch {
-		case observations == nil:
-		case observations.Space.kind == ObservationFeatures:
+		if observations != nil {
 			observations.WritePosition(i, tree, p)
-		default:
-			observations.Write(i, r.View())
 		}
 	})
 	return nil

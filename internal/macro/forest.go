@@ -130,7 +130,7 @@ func (f *Forest) Line(dst []engine.Move, n int) (_ []engine.Move, root int, ok b
 func (f *Forest) Offer(n int) (Offer, bool) {
 	if parent := f.branches[f.nodes[n].from]; parent != f.offering {
 		tree, p := f.reader.Read(f, int(parent.node))
-		f.offering, f.offers = parent, tree.offers(f.offers, p, f.reader.View(), 0)
+		f.offering, f.offers = parent, tree.offers(f.offers, p, tree.Show(&f.reader.view, p), 0)
 	}
 	i := slices.IndexFunc(f.offers, func(o Offer) bool { return o.Choice == f.nodes[n].choice })
 	if i < 0 || f.Parent(n) == n {
@@ -168,9 +168,6 @@ func (r *Reader) Read(f *Forest, n int) (*Tree, *Position) {
 	}
 	return &r.tree, r.at
 }
-
-// View returns the real position that stands for the last one read.
-func (r *Reader) View() *engine.View { return r.tree.Show(&r.view, r.at) }
 
 // Key returns a number for the last position read, which is the same wherever its root's choices reach it.
 func (r *Reader) Key() uint64 { return r.tree.digest(r.at) }

@@ -191,7 +191,7 @@ class Handle:
 
     def derive(self, op: str, **arguments: object) -> Self:
         """Returns the like object that an operation makes."""
-        return type(self)(self._library, self.description | self.call(op, BRIEF, **arguments))
+        return self.adopt(self.description | self.call(op, BRIEF, **arguments))
 
     @classmethod
     def join(cls, members: "list[Handle]", workers: int) -> Self:

@@ -194,7 +194,8 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         if name == "spec":  # without the keywords that only a vector takes
             spec = self.spec and dataclasses.replace(self.spec, kwargs=dict(core.options))
             return (spec,) * self.num_envs
-        if name.endswith("layout") or name in ("metadata", "np_random", "render_mode"):
+        layouts = ("cards_layout", "features_layout", "layout")
+        if name in (*layouts, "metadata", "np_random", "render_mode"):
             return (getattr(self, name),) * self.num_envs
         raise AttributeError(
             f"a slot of the native vector has no {name!r}; for whole environments, "

@@ -115,10 +115,12 @@ func (o *recordings) read(ctx context.Context, r *recordingsRequest) (err error)
 		case g.Game.Hash() != tests.Game.Hash():
 			return fmt.Errorf("%s holds games of both %s and %s: choose one with game=", name, tests.Game.Name(), g.Game.Name())
 		}
-		game, err := o.follow(g)
+		game, whole, err := o.follow(g)
 		if err != nil {
 			return fmt.Errorf("%s:%d: %w", name, g.Line, err)
-		} else if len(game.actions) == 0 || r.WonOnly && o.env.Info().End != env.Won {
+		}
+		o.cut += bit.Of(!whole)
+		if len(game.actions) == 0 || r.WonOnly && !whole {
 			continue
 		}
 		o.testDeals = o.testDeals || tests.Has(g.ID, &g.Start)
@@ -150,20 +152,18 @@ func (o *recordings) begin(game *engine.Game, r *recordingsRequest) (err error) 
 	return err
 }
 
-// follow finds a game's actions, and plays them.
-func (o *recordings) follow(g *gamefile.Record) (game recording, err error) {
+// follow finds a game's actions, and whether they get to its end. It plays them only to count their rivals.
+func (o *recordings) follow(g *gamefile.Record) (game recording, whole bool, err error) {
 	if _, err := o.env.ResetTo(g.Start.Layout()); err != nil {
-		return game, err
+		return game, false, err
 	}
-	actions, whole, err := o.env.ActionsOf(g.Moves)
-	game, o.cut = recording{Record: g, actions: actions}, o.cut+bit.Of(!whole)
-	for i := 0; i < len(actions) && err == nil; i++ {
-		if o.rivals {
-			game.rivals += len(o.env.Actions(nil))
-		}
-		_, err = o.env.Step(actions[i])
+	game.Record = g
+	game.actions, whole, err = o.env.ActionsOf(g.Moves)
+	for i := 0; o.rivals && i < len(game.actions) && err == nil; i++ {
+		game.rivals += len(o.env.Actions(nil))
+		_, err = o.env.Step(game.actions[i])
 	}
-	return game, err
+	return game, whole, err
 }
 
 // recorded yields the games of a request's records, game file or evaluation run.
