@@ -28,10 +28,17 @@ def untimed(result):
     return result
 
 
-@pytest.mark.parametrize("observation", ["tensor", "buried", "cards", "cards_dict"])
-def test_it_is_what_a_dummy_vec_env_makes_of_its_environments(observation):
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"observation": name} for name in ("tensor", "buried", "cards", "cards_dict")),
+        {"observation": "features", "actions": "macro", "max_steps": 9},
+    ],
+    ids=str,
+)
+def test_it_is_what_a_dummy_vec_env_makes_of_its_environments(options):
     game, same = "thirty-nine-steps-mini", np.testing.assert_equal
-    ours, theirs = both(3, game=game, max_steps=14, observation=observation, pool=50)
+    ours, theirs = both(3, game=game, pool=50, **{"max_steps": 14} | options)
     assert ours.seed(4) == theirs.seed(4) == [4, 5, 6]
     same(ours.reset(), theirs.reset())
     rng, cuts, kept = np.random.default_rng(0), set(), []
