@@ -89,7 +89,7 @@ def train(observation: Any, seconds: float) -> tuple[nn.Module, int]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--observation", default="features", choices=["features", "cards"])
-    parser.add_argument("--minutes", type=float, default=5)
+    parser.add_argument("--minutes", type=float, default=9)
     parser.add_argument("--episodes", type=int, default=2000, help="the planner plays a tenth")
     parser.add_argument("--split", default="test")
     options = parser.parse_args()
