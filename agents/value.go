@@ -75,12 +75,8 @@ func (a *valuing) Explain() Explanation {
 		choices = append(choices, choice)
 		a.judge.Add(next)
 	}
-	values, chosen := a.judge.Values(), 0
-	for i, v := range values {
-		if v.Merit() > values[chosen].Merit() {
-			chosen = i
-		}
-	}
+	values := a.judge.Values()
+	chosen := value.Best(values)
 	a.first = new(values[chosen])
 	moves, best := []engine.Move{a.last}, []value.Value{*a.first}
 	for i := 0; i < len(choices) && a.began; i++ {

@@ -28,7 +28,7 @@ type Judge struct {
 
 // Reset makes v the root of a tree of the kind that the evaluator needs, and returns its position.
 func (j *Judge) Reset(v *engine.View) macro.Position {
-	j.values, j.asked, j.batch.positions = j.values[:0], j.asked[:0], j.batch.positions[:0]
+	j.forget()
 	switch net, ours := j.Net.(*Net); {
 	case !ours:
 		return j.ResetShown(v)
@@ -69,8 +69,13 @@ func (j *Judge) Values() []Value {
 		j.Err = j.ask()
 	}
 	values := j.values
-	j.values, j.asked, j.batch.positions = j.values[:0], j.asked[:0], j.batch.positions[:0]
+	j.forget()
 	return values
+}
+
+// forget drops the positions that have been added.
+func (j *Judge) forget() {
+	j.values, j.asked, j.batch.positions = j.values[:0], j.asked[:0], j.batch.positions[:0]
 }
 
 func (j *Judge) ask() error {
@@ -110,17 +115,13 @@ func (j *Judge) Pick(p *macro.Position) (macro.Choice, bool) {
 		j.choices = append(j.choices, choice)
 		j.Add(next)
 	}
-	values, best := j.Values(), 0
-	for i, v := range values {
-		if v.Merit() > values[best].Merit() {
-			best = i
-		}
-	}
+	values := j.Values()
 	if len(values) == 0 {
 		return macro.Choice{}, false
 	}
-	j.Play(p, p, j.choices[best])
-	return j.choices[best], true
+	best := j.choices[Best(values)]
+	j.Play(p, p, best)
+	return best, true
 }
 
 // Features returns what a [Net] read of the last position valued, until the next, for

@@ -28,6 +28,16 @@ func (v Value) Merit() float32 {
 	return v.Score()
 }
 
+// Best returns the index of the first value of the highest [Value.Merit]. There must be one.
+func Best(values []Value) (best int) {
+	for i, v := range values {
+		if v.Merit() > values[best].Merit() {
+			best = i
+		}
+	}
+	return best
+}
+
 // almost is the highest chance of a win in a game that is not yet won.
 const almost = 1 - 1.0/(1<<23)
 
