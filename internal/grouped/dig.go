@@ -1,6 +1,8 @@
 package grouped
 
 import (
+	"math/bits"
+
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/bit"
 	"github.com/patience/patience/internal/feature"
@@ -17,10 +19,6 @@ type dig struct {
 	depth, loss [engine.MaxPiles]uint8
 	// By key, the parents that digs uncover, and the cards at which they stop.
 	parents, stops [engine.CardLimit]uint8
-	// By the index of a fixed card: the loss at which a dig uncovers it, or 0.
-	lossAt [feature.MaxCards]uint8
-	// By the same: 1 + twice the effort of a King above it, + 1 if that is of its suit; or 0.
-	kingOver [feature.MaxCards]uint8
 }
 
 // losses is the number of grades of a loss of open keys, from a gain of two to a loss of two.
@@ -28,35 +26,27 @@ const losses = 5
 
 func lossGrade(loss int) uint8 { return uint8(min(max(loss, -2), 2) + 2) }
 
-// digPiles fills in the dig, and what each fixed card lies under.
+// digPiles fills in the dig, and gives the suits the cards that it uncovers.
 func (s *analysis) digPiles() {
 	s.dig = dig{}
+	// Most piles stop at their top card.
+	needed := s.tree.Needed(s.p)
+	leaving, able := needed|s.rules.WithKeys(s.p.OpenKeys()), uint16(0)
 	for i := range s.rules.NumPiles() {
-		pile := s.cards[s.bottom[i]:s.bottom[i+1]]
-		markKings(s.dig.kingOver[s.bottom[i]:], pile)
+		top, clear := s.cards.At(int(s.bottom[i+1])-1), bit.Of(s.covering[i] == 0)&bit.Of(s.bottom[i+1] > s.bottom[i])
+		leaves := bit.Of(leaving.Has(top.Card))
 		s.dig.loss[i] = lossGrade(0)
-		if s.covering[i] == 0 && len(pile) > 0 {
-			s.digPile(i, pile)
-		}
+		s.dig.stops[top.Key%engine.CardLimit] += uint8(clear &^ leaves)
+		able |= uint16(clear&leaves) << i
+	}
+	for ; able != 0; able &= able - 1 {
+		i := bits.TrailingZeros16(able)
+		s.digPile(i, s.cards[s.bottom[i]:s.bottom[i+1]], needed)
 	}
 }
 
-// markKings gives each card the King above it that takes most effort to send home.
-func markKings(marks []uint8, pile []feature.Card) {
-	var king *feature.Card
-	for j := len(pile) - 1; j >= 0; j-- {
-		c := &pile[j]
-		if king != nil {
-			marks[j] = 1 + 2*king.Effort + uint8(bit.Of(king.Suit() == c.Suit()))
-		}
-		if c.Rank() == engine.King && (king == nil || c.Effort > king.Effort) {
-			king = c
-		}
-	}
-}
-
-func (s *analysis) digPile(i int, pile []feature.Card) {
-	spare, needed, loss := *s.p.Spare(), s.tree.Needed(s.p), 0
+func (s *analysis) digPile(i int, pile []feature.Card, needed engine.CardSet) {
+	spare, loss := *s.p.Spare(), 0
 	j := len(pile) - 1
 	for j >= 0 {
 		c := &pile[j]
@@ -75,7 +65,7 @@ func (s *analysis) digPile(i int, pile []feature.Card) {
 			spare[offered]++
 			loss -= bit.Of(spare[offered] == 1)
 			s.dig.parents[offered]++
-			s.dig.lossAt[int(s.bottom[i])+j] = max(lossGrade(loss), 1)
+			s.toSuit(&pile[j], feature.Quad(digCard.At3(pile[j].Role(), pile[j].Distance(), int(max(lossGrade(loss), 1)))), 1)
 		}
 	}
 	s.dig.depth[i], s.dig.loss[i] = uint8(len(pile)-1-j), lossGrade(loss)
@@ -84,7 +74,7 @@ func (s *analysis) digPile(i int, pile []feature.Card) {
 const (
 	digDepths = 6           // the cards that leave a pile
 	ladders   = 1 << 5      // which are open of a key and the two on each side of it
-	kingsOver = 2 * efforts // see dig.kingOver
+	kingsOver = 2 * efforts // twice the effort of a King above a card, plus one if it is of its suit
 )
 
 var (
@@ -113,39 +103,51 @@ func (s *analysis) dugPile(out list, i int, pile []feature.Card, cover int) list
 			feature.Clip(int(s.dig.parents[stop.Key%engine.CardLimit]), upToTwo), bit.Of(cover > 0)))
 	}
 	out = out.add(digDepth.At3(feature.Clip(depth, digDepths), stopRank, int(s.dig.loss[i])))
-	var wave uint8
-	urgent, urgentDepth := uint8(distances), 0
-	for j := len(pile) - 1; j >= 0; j-- {
-		c := &pile[j]
-		if own := s.waves.of[int(s.bottom[i])+j]; own != wave {
-			wave, out = own, out.add(waveStart.At3(c.Rank()-1, int(own), feature.Clip(j, upToThree)))
-		}
-		if c.Urgency() < urgent {
-			urgent, urgentDepth = c.Urgency(), len(pile)-1-j
-		}
+	waves, above := s.waves.of[s.bottom[i]:][:len(pile)], uint8(0)
+	for j, t := len(pile)-1, &waveTerms; j >= 0; j-- {
+		own := waves[j]
+		out, above = out.put(t.footing[pile[j].Rank()-1]+t.wave[own]+t.above[uint8(j)], bit.Of(own != above)), own
 	}
 	if cover > 0 {
-		out = out.add(coverUrgent.At4(cover, int(feature.UrgencyGrade[urgent]),
-			feature.Clip(urgentDepth, upToThree), s.reach(&pile[len(pile)-1])))
+		// Of two that are as urgent, the higher counts.
+		const depthBits = 8
+		first := distances << depthBits
+		for j := range pile {
+			first = min(first, int(pile[j].Urgency())<<depthBits|(len(pile)-1-j))
+		}
+		out = out.add(coverUrgent.At4(cover, int(feature.UrgencyGrade[uint8(first>>depthBits)]),
+			feature.Clip(int(uint8(first)), upToThree), s.reach(&pile[len(pile)-1])))
 	}
 	return out
 }
 
-// dugCard adds what they say of the tableau's card at an index.
-func (s *analysis) dugCard(out list, index int) list {
-	c := s.cards.At(index)
-	role, distance := int(c.Role), int(c.Distance)
-	if c.Place < inPile {
+// waveTerms are given the cards beneath a card in place of those above it. Up to three, their grade is their number.
+var waveTerms cardTerms
+
+func init() {
+	waveTerms.tabulate(&waveTerms.footing, func(g grades) feature.Quad {
+		return feature.Pack(waveStart.At3(g.rank, g.wave, feature.Clip(g.depth, upToThree)))
+	})
+}
+
+// placeDugCards gives the suits the features of the fixed cards, and what the dig says of the loose ones.
+func (s *analysis) placeDugCards() {
+	// Of the Kings above a card, the one counts that takes most effort to send home.
+	var king feature.Card
+	for i, t := s.numFixed()-1, &dugTerms; i >= 0; i-- {
+		c := s.cards.At(i)
+		over := 2*king.Effort + uint8(bit.Of(king.Suit() == c.Suit()))
+		s.toSuit(c, t.place[c.Place]+t.standing[c.Standing]+t.wave[s.waves.of[uint(i)%feature.MaxCards]]+t.king[over], 2+uint8(bit.Of(king.Card != 0)))
+		if c.Rank() == engine.King && (king.Card == 0 || c.Effort > king.Effort) {
+			king = *c
+		}
+		king.Card = bit.If(c.Site != 0, king.Card)
+	}
+	for i := s.seenEnd; i < s.looseEnd; i++ {
+		c := s.cards.At(i)
 		spare := int(s.p.Spare()[c.ChildKey%engine.CardLimit])
-		return out.add(looseCard.At4(role, distance, feature.Clip(max(spare, 0), upToThree), int(c.Place)))
+		s.toSuit(c, feature.Quad(looseCard.At4(c.Role(), c.Distance(), feature.Clip(max(spare, 0), upToThree), int(c.Place))), 1)
 	}
-	if loss := s.dig.lossAt[index]; loss > 0 {
-		out = out.add(digCard.At3(role, distance, int(loss)))
-	}
-	if king := s.dig.kingOver[index]; king > 0 {
-		out = out.add(underKing.At3(role, distance, int(king)-1))
-	}
-	return out.add(waveCard.At3(role, distance, int(s.waves.of[index])))
 }
 
 // dugKey adds what the dig says of a key, and which keys of the two ranks on each side are open.

@@ -8,6 +8,7 @@ package grouped
 
 import (
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/feature"
 	"github.com/patience/patience/internal/macro"
 )
 
@@ -39,7 +40,7 @@ func Bound(game *engine.Game) int {
 // An Encoder describes positions, for one goroutine.
 type Encoder struct {
 	analysis
-	input [maxLen]uint16
+	input buffer
 }
 
 // Encode returns the features of p, in the form that the pooled network reads. They are valid until
@@ -54,10 +55,20 @@ func (e *Encoder) Encode(tree *macro.Tree, p *macro.Position) []uint16 {
 	return e.input[:out.n]
 }
 
+// A buffer has room for a whole quad at its last place.
+type buffer [maxLen + 4]uint16
+
 // A list is an input under construction. It is passed by value, so that it stays in registers.
 type list struct {
-	input *[maxLen]uint16
+	input *buffer
 	n     int
+}
+
+// put adds the first n features of a quad.
+func (l list) put(q feature.Quad, n int) list {
+	q.Put((*[4]uint16)(l.input[uint(l.n)%maxLen:]))
+	l.n += n
+	return l
 }
 
 func (l list) add(feature int) list {

@@ -20,34 +20,65 @@ var (
 	keyTalon  = feature.Declare(ranks, upToThree, upToThree, upToThree) // cards in the waste, and cards and parents in the stock
 )
 
+// keyGrades are what a key's features are made of. The cards are those of the key, and the parents theirs.
+type keyGrades struct {
+	rank, balance, childSpare                int
+	top, near, all, inWaste, toCome, loose   int
+	second, nearParents, parents, parentsDue int
+}
+
+// keyTerms has a table for each of the grades, by its count. The second quad is of the talon.
+var keyTerms struct {
+	rank, balance, childSpare, top, near, all, loose, second, nearParents, parents feature.Terms
+	talonRank, inWaste, toCome, parentsDue                                         feature.Terms
+}
+
+func init() {
+	t, clip := &keyTerms, feature.Clip
+	quad := func(g keyGrades) feature.Quad {
+		return feature.Pack(keySpare.At4(g.rank, clip(g.balance, balances), clip(g.loose, upToFour), g.childSpare),
+			keyTop.At4(g.rank, clip(max(g.balance-1, 0), upToThree), clip(g.top, upToThree), clip(g.second, upToTwo)),
+			keyNear.At3(g.rank, clip(g.near, upToFour), clip(g.nearParents, upToFour)), keyTotals.At3(g.rank, g.all, g.parents))
+	}
+	feature.Tabulate(&t.rank, quad, func(v int) keyGrades { return keyGrades{rank: v} })
+	feature.Tabulate(&t.balance, quad, func(v int) keyGrades { return keyGrades{balance: max(int(int8(v))+1, 0)} })
+	feature.Tabulate(&t.childSpare, quad, func(v int) keyGrades { return keyGrades{childSpare: bit.Of(int8(v) > 0)} })
+	feature.Tabulate(&t.top, quad, func(v int) keyGrades { return keyGrades{top: v} })
+	feature.Tabulate(&t.near, quad, func(v int) keyGrades { return keyGrades{near: v} })
+	feature.Tabulate(&t.all, quad, func(v int) keyGrades { return keyGrades{all: v} })
+	feature.Tabulate(&t.loose, quad, func(v int) keyGrades { return keyGrades{loose: v} })
+	feature.Tabulate(&t.second, quad, func(v int) keyGrades { return keyGrades{second: v} })
+	feature.Tabulate(&t.nearParents, quad, func(v int) keyGrades { return keyGrades{nearParents: v} })
+	feature.Tabulate(&t.parents, quad, func(v int) keyGrades { return keyGrades{parents: v} })
+	t.rank.Include(quad(keyGrades{}))
+	talon := func(g keyGrades) feature.Quad {
+		return feature.Pack(keyTalon.At4(g.rank, clip(g.inWaste, upToThree), clip(g.toCome, upToThree), clip(g.parentsDue, upToThree)))
+	}
+	feature.Tabulate(&t.talonRank, talon, func(v int) keyGrades { return keyGrades{rank: v} })
+	feature.Tabulate(&t.inWaste, talon, func(v int) keyGrades { return keyGrades{inWaste: v} })
+	feature.Tabulate(&t.toCome, talon, func(v int) keyGrades { return keyGrades{toCome: v} })
+	feature.Tabulate(&t.parentsDue, talon, func(v int) keyGrades { return keyGrades{parentsDue: v} })
+	t.talonRank.Include(talon(keyGrades{}))
+}
+
 // keys adds a group for each key, unless a key is a single card, of which its suit's group says enough.
 func (s *analysis) keys(out list) list {
 	out, kind := out.begin()
 	if s.rules.Keys(engine.Aces) == engine.Aces {
 		return out
 	}
-	spares, talon := s.p.Spare(), s.phase != feature.StockEmpty || len(s.p.Waste()) > 0
-	for keys := s.allKeys(); keys != 0; keys &= keys - 1 {
+	spares, talon := s.p.Spare(), bit.Of(s.phase != feature.StockEmpty || len(s.p.Waste()) > 0)
+	for keys, t := s.allKeys(), &keyTerms; keys != 0; keys &= keys - 1 {
 		var start int
 		out, start = out.begin()
 		key := keys.First()
-		rank, spare := key.Rank()-1, int(spares[key])
-		children, parents := s.byKey[key].children, s.byKey[key].parents
-		nearChildren, nearParents := children.in(onTop)+children.in(second)+children.in(near), parents.in(second)+parents.in(near)
-		out = out.add(keySpare.At4(rank, feature.Clip(max(spare+1, 0), balances),
-			feature.Clip(children.in(isLoose), upToFour), bit.Of(spares[s.rules.ChildKey(key)] > 0)))
-		spare = max(spare, 0)
-		out = out.add(keyTop.At4(rank, feature.Clip(spare, upToThree),
-			feature.Clip(children.in(onTop), upToThree), feature.Clip(parents.in(second), upToTwo)))
-		out = out.add(keyNear.At3(rank, feature.Clip(nearChildren, upToFour), feature.Clip(spare+nearParents, upToFour)))
-		out = out.add(keyTotals.At3(rank, nearChildren+children.in(deep)+children.in(inWasteZone),
-			spare+nearParents+parents.in(deep)+parents.in(inWasteZone)))
+		rank, cards, parents := uint8(key.Rank()-1), s.byKey[key], s.parents(key)
+		out = out.put(t.rank[rank]+t.balance[uint8(spares[key])]+t.childSpare[uint8(spares[s.blank[key].ChildKey%engine.CardLimit])]+
+			t.top[cards.in(onTop)]+t.near[cards.upTo().in(near)]+t.all[cards.upTo().in(inWasteZone)]+t.loose[cards.in(isLoose)]+
+			t.second[parents.in(second)]+t.nearParents[parents.upTo().in(near)]+t.parents[parents.upTo().in(inWasteZone)], 4)
+		out = out.put(t.talonRank[rank]+t.inWaste[cards.in(inWasteZone)]+t.toCome[cards.in(toCome)]+t.parentsDue[parents.in(toCome)], talon)
 		if s.dug {
-			out = s.dugKey(out, key, spare)
-		}
-		if talon {
-			out = out.add(keyTalon.At4(rank, feature.Clip(children.in(inWasteZone), upToThree),
-				feature.Clip(children.in(toCome), upToThree), feature.Clip(parents.in(toCome), upToThree)))
+			out = s.dugKey(out, key, int(parents.in(onTop)))
 		}
 		out.end(kind, start)
 	}

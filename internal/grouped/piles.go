@@ -49,29 +49,50 @@ func (s *analysis) piles(out list) list {
 	return out
 }
 
-func (s *analysis) pile(out list, pile []feature.Card, cover int) list {
+var fixedTerms, outcomeTerms cardTerms
+
+func init() {
+	fixedTerms.tabulate(&fixedTerms.footing, func(g grades) feature.Quad {
+		return feature.Pack(fixedRank.At3(g.rank, g.depth, g.reach), fixedRole.At4(g.role, g.distance, g.depth, g.nearness),
+			fixedBlocks.At4(g.blocks, g.effort, g.role, g.linked), fixedUrgent.At3(g.rank, g.urgency, g.level))
+	})
+	outcomeTerms.tabulate(&outcomeTerms.footing, func(g grades) feature.Quad {
+		return feature.Pack(fixedOutcome.At4(0, g.outcome, g.blocks, g.reach))
+	})
+}
+
+func (s *analysis) fixedCards(out list, pile []feature.Card) list {
 	var under feature.Beneath
-	beneath := &feature.Card{}
-	urgent, lowestRank, blockers := uint8(distances), engine.King, 0
+	var urgent urgents
 	for j := range pile {
-		c := &pile[j]
-		rank, depth, reach := c.Rank()-1, int(depthGrade[uint8(len(pile)-1-j)]), s.reach(c)
-		out = out.add(fixedRank.At3(rank, depth, reach))
-		out = out.add(fixedRole.At4(int(c.Role), int(c.Distance), depth, nearness[reach%8]))
-		blocks, linked := under.Blocks(c.Card), beneath.ChildKey == c.Key
-		out = out.add(fixedBlocks.At4(blocks, int(c.Effort), int(c.Role), bit.Of(linked)))
-		out = out.add(fixedUrgent.At3(rank, int(feature.UrgencyGrade[urgent]), feature.Clip(j>>1, levels)))
-		if s.foreseen && !linked {
-			out = out.add(fixedOutcome.At4(s.phase, int(c.Outcome), blocks, reach))
-			s.stuck += bit.Of(c.Outcome == feature.Stays)
+		c, t := &pile[j], &fixedTerms
+		cover := under.Of(c.Card)
+		under.Add(c, cover)
+		out = out.put(t.of(s, c, cover)+t.site[c.Site]+t.above[uint8(len(pile)-1-j)]+t.urgent[urgent.least()], 4)
+		urgent = urgent.with(c)
+		if t := &outcomeTerms; s.foreseen {
+			phase := feature.Quad(fixedOutcome.At4(s.phase, 0, 0, 0) - fixedOutcome.At4(0, 0, 0, 0))
+			out = out.put(phase+t.footing[s.footing[c.Key%engine.CardLimit]]+t.outcome[c.Outcome]+t.cover[cover], 1-linked(c.Site))
+			s.stuck += bit.Of(c.Outcome|c.Site%2 == feature.Stays)
 		}
-		if j == len(pile)-1 {
-			out = out.add(pileTop.At3(rank, beneath.Rank(), bit.Of(reach == parentReady)))
-			out = out.add(pileCover.At2(cover, rank+1))
-		}
-		blockers, lowestRank = blockers+bit.Of(rank > lowestRank), min(lowestRank, rank)
-		under, urgent, beneath = under.Add(c), min(urgent, c.Urgency()), c
 	}
+	return out
+}
+
+// pile describes a pile that has fixed cards.
+func (s *analysis) pile(out list, pile []feature.Card, cover int) list {
+	lowest, blockers := engine.King, 0
+	for j := range pile {
+		rank := pile[j].Rank()
+		blockers, lowest = blockers+bit.Of(rank > lowest), min(lowest, rank)
+	}
+	top, second := &pile[len(pile)-1], 0
+	if len(pile) > 1 {
+		second = pile[len(pile)-2].Rank()
+	}
+	out = out.add(pileTop.At3(top.Rank()-1, second, bit.Of(s.reach(top) == parentReady)))
+	out = out.add(pileCover.At2(cover, top.Rank()))
 	out = out.add(pileBottom.At2(pile[0].Rank()-1, feature.Clip(len(pile)-1, pileHeights)))
-	return out.add(pileBlocks.At2(cover, feature.Clip(blockers, blockerCounts)))
+	out = out.add(pileBlocks.At2(cover, feature.Clip(blockers, blockerCounts)))
+	return s.fixedCards(out, pile)
 }

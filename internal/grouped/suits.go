@@ -21,6 +21,7 @@ var (
 
 // suits adds a group for each suit.
 func (s *analysis) suits(out list) list {
+	s.placeCards()
 	out, kind := out.begin()
 	for suit := range engine.Suit(engine.NumSuits) {
 		if !s.rules.Cards().Has(engine.NewCard(engine.Ace, suit)) {
@@ -37,32 +38,56 @@ func (s *analysis) suits(out list) list {
 			reached := s.waves.surfaced[stage].Height(suit)
 			out = out.add(waveSuit.At3(stage, reached, feature.Clip(reached-high, rises)))
 		}
-		for rank := low + 1; rank <= engine.King; rank++ {
-			for _, which := range &s.copies[engine.NewCard(rank, suit)%engine.CardLimit] {
-				if which == 0 {
-					break
-				}
-				index := which.Index()
-				c := s.cards.At(index)
-				out = out.add(cardPlace.At3(int(c.Role), int(c.Distance), int(c.Place)))
-				if s.dug && c.Place < inWaste {
-					out = s.dugCard(out, index)
-				}
-				if rank == engine.King && index < s.wasteEnd {
-					out = out.add(suitKing.At3(int(c.Role), int(c.Effort), int(coverGrade[s.beneath(index)])))
-				}
-			}
-		}
+		own := &s.suitLists[suit]
+		out.n += copy(out.input[out.n:], own.features[:own.n])
 		out.end(kind, start)
 	}
 	return out
 }
 
-// beneath returns the number of cards under a card of a pile or the waste.
-func (s *analysis) beneath(index int) uint8 {
-	pile := 0
-	for _, bottom := range s.bottom[1 : s.rules.NumPiles()+1] {
-		pile += bit.Of(index >= int(bottom))
+// A suitList gathers the features of a suit's cards, which are worked out in the order in which they lie.
+type suitList struct {
+	features [256 + 4]uint16
+	n        uint8
+}
+
+// toSuit adds the first n features of a quad to the group of a card's suit.
+func (s *analysis) toSuit(c *feature.Card, q feature.Quad, n uint8) {
+	l := &s.suitLists[c.Suit()]
+	q.Put((*[4]uint16)(l.features[l.n:]))
+	l.n += n
+}
+
+// placeTerms are of any card, and dugTerms of a fixed one where the piles are dug.
+var placeTerms, dugTerms cardTerms
+
+func init() {
+	placeTerms.tabulate(&placeTerms.place, func(g grades) feature.Quad {
+		return feature.Pack(cardPlace.At3(g.role, g.distance, g.place))
+	})
+	dugTerms.tabulate(&dugTerms.place, func(g grades) feature.Quad {
+		return feature.Pack(cardPlace.At3(g.role, g.distance, g.place),
+			waveCard.At3(g.role, g.distance, g.wave), underKing.At3(g.role, g.distance, g.king))
+	})
+}
+
+// placeCards gives each card's features to its suit.
+func (s *analysis) placeCards() {
+	from := 0
+	if s.dug {
+		from = s.numFixed()
+		s.placeDugCards()
 	}
-	return uint8(index) - s.bottom[pile]
+	for i, t := from, &placeTerms; i < s.end; i++ {
+		c := s.cards.At(i)
+		s.toSuit(c, t.place[c.Place]+t.standing[c.Standing], 1)
+	}
+	home := s.p.Home()
+	for deck := range s.rules.Decks() {
+		for kings := s.rules.Cards() & engine.Kings &^ home[s.rules.Decks()-1-deck]; kings != 0; kings &= kings - 1 {
+			index := s.copies.Index(kings.First(), deck)
+			c := s.cards.At(index)
+			s.toSuit(c, feature.Quad(suitKing.At3(c.Role(), int(c.Effort), int(coverGrade[beneath(c.Site)]))), uint8(bit.Of(index < s.wasteEnd)))
+		}
+	}
 }

@@ -3,7 +3,6 @@ package grouped
 import (
 	"math/bits"
 
-	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/bit"
 	"github.com/patience/patience/internal/feature"
 )
@@ -50,7 +49,7 @@ func (s *analysis) whole(out list) list {
 	next := s.numFixed()
 	if s.phase != feature.FirstPass && next < s.wasteEnd {
 		out, start = out.begin()
-		out, under = s.lastWaste(out, s.cards[next:s.wasteEnd])
+		out = s.lastWaste(out, s.cards[next:s.wasteEnd], &under)
 		if s.rules.FillsAny() {
 			out = s.pressure(out, s.cards[next:s.wasteEnd])
 		}
@@ -59,7 +58,7 @@ func (s *analysis) whole(out list) list {
 	}
 	if next < s.seenEnd {
 		out, start = out.begin()
-		out = s.draws(out, next, under)
+		out = s.draws(out, next, &under)
 		out.end(kind, start)
 	}
 	out, start = out.begin()
@@ -68,38 +67,48 @@ func (s *analysis) whole(out list) list {
 	return out
 }
 
-// lastWaste describes a waste that will not be turned over.
-func (s *analysis) lastWaste(out list, cards []feature.Card) (list, feature.Beneath) {
-	var under feature.Beneath
-	beneath, urgent := engine.NoCard, uint8(distances)
-	for i := range cards {
+var wasteTerms, drawTerms cardTerms
+
+func init() {
+	wasteTerms.tabulate(&wasteTerms.footing, func(g grades) feature.Quad {
+		depth := max(g.place-inWaste, 0)
+		return feature.Pack(wasteRank.At4(g.rank, g.reach, feature.Clip(depth, wasteDepths), g.linked),
+			wasteBlocks.At4(g.blocks, g.effort, g.role, g.nearness), wasteUrgent.At3(g.rank, g.urgency, depth/2),
+			wasteOutcome.At3(g.outcome, g.blocks, g.need))
+	})
+	drawTerms.tabulate(&drawTerms.footing, func(g grades) feature.Quad {
+		stock := bit.Of(g.place >= inStock)
+		return feature.Pack(drawRank.At4(stock, g.rank, g.outcome, g.reach), drawBlocks.At4(stock*drawOutcomes+g.outcome, g.blocks, g.effort, g.role))
+	})
+}
+
+// lastWaste describes a waste that will not be turned over, and adds its cards to under.
+func (s *analysis) lastWaste(out list, cards []feature.Card, under *feature.Beneath) list {
+	var urgent urgents
+	for i, t := 0, &wasteTerms; i < len(cards); i++ {
 		c := &cards[i]
-		rank, reach, blocks, depth := c.Rank()-1, s.reach(c), under.Blocks(c.Card), int(c.Place)-inWaste
-		out = out.add(wasteRank.At4(rank, reach, feature.Clip(depth, wasteDepths), bit.Of(beneath == c.ChildKey)))
-		out = out.add(wasteBlocks.At4(blocks, int(c.Effort), int(c.Role), nearness[reach%8]))
-		out = out.add(wasteUrgent.At3(rank, int(feature.UrgencyGrade[urgent]), depth/2))
-		if s.foreseen {
-			out = out.add(wasteOutcome.At3(int(c.Outcome), blocks, int(feature.UrgencyGrade[c.Distance])))
-			s.stranded += bit.Of(c.Outcome == feature.Stays)
-		}
-		under, beneath, urgent = under.Add(c), c.Key, min(urgent, c.Urgency())
+		cover := under.Of(c.Card)
+		under.Add(c, cover)
+		out = out.put(t.of(s, c, cover)+t.place[c.Place]+t.site[c.Site]+t.outcome[c.Outcome]+t.urgent[urgent.least()], 3+bit.Of(s.foreseen))
+		urgent = urgent.with(c)
+		s.stranded += bit.Of(c.Outcome == feature.Stays)
 	}
-	return out, under
+	return out
 }
 
 // draws describes the cards that will be drawn in a known order, from the index next.
-func (s *analysis) draws(out list, next int, under feature.Beneath) list {
-	for ; next < s.seenEnd; next++ {
+func (s *analysis) draws(out list, next int, under *feature.Beneath) list {
+	for i := max(next, s.wasteEnd-2); i < min(s.seenEnd, s.wasteEnd-2+talonTops); i++ {
+		c := s.cards.At(i)
+		out = out.add(drawTop.At3(i-s.wasteEnd+2, c.Rank()-1, s.reach(c)))
+	}
+	for t := &drawTerms; next < s.seenEnd; next++ {
 		c := s.cards.At(next)
-		rank, reach, outcome, stock := c.Rank()-1, s.reach(c), int(c.Outcome), bit.Of(c.Place >= inStock)
-		out = out.add(drawRank.At4(stock, rank, outcome, reach))
-		out = out.add(drawBlocks.At4(stock*drawOutcomes+outcome, under.Blocks(c.Card), int(c.Effort), int(c.Role)))
-		if from := next - s.wasteEnd + 2; from >= 0 && from < talonTops {
-			out = out.add(drawTop.At3(from, rank, reach))
-		}
-		s.delayed += bit.Of(outcome == feature.Waits)
-		if outcome == feature.Stays {
-			under = under.Add(c)
+		cover := under.Of(c.Card)
+		out = out.put(t.of(s, c, cover)+t.place[c.Place]+t.outcome[c.Outcome], 2)
+		s.delayed += bit.Of(c.Outcome == feature.Waits)
+		if c.Outcome == feature.Stays {
+			under.Add(c, cover)
 			s.stranded++
 		}
 	}

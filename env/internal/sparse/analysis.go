@@ -91,10 +91,7 @@ func (s *analysis) look(v *engine.View) {
 		s.takePile(i)
 	}
 	s.takeTalon()
-	for ace := range (v.Cards() & engine.Aces).All() {
-		high, low := v.Foundations(ace.Suit())
-		s.cards.Route(&s.copies, ace.Suit(), high, low, &effortGrade)
-	}
+	s.cards.Route(&s.copies, v, v.HomeCopies(), &effortGrade)
 }
 
 func faceUp(cards []engine.Card) []engine.Card {
@@ -107,8 +104,8 @@ func faceUp(cards []engine.Card) []engine.Card {
 // note lists a card at an index, given what it takes to uncover it.
 func (s *analysis) note(index int, c engine.Card, uncover, place uint8) {
 	t := s.cards.At(index)
-	t.Card, t.Cost, t.Place = c, uncover+1, place
-	s.copies.Note(c, index, uncover)
+	t.Card, t.Site, t.Place = c, uncover+1, place
+	s.copies.Note(c, index, uncover+1)
 }
 
 func (s *analysis) takePile(i int) {

@@ -81,4 +81,4 @@ func (l list) add(feature int) list {
 // cardPlace has a feature for every card that is not home.
 var cardPlace = feature.Declare(feature.Roles, distances, numPlaces)
 
-func placeOf(c *feature.Card) int { return cardPlace.At3(int(c.Role), int(c.Distance), int(c.Place)) }
+func placeOf(c *feature.Card) int { return cardPlace.At3(c.Role(), c.Distance(), int(c.Place)) }

@@ -47,19 +47,20 @@ func (s *analysis) pile(out list, pile int, cards []feature.Card, runs []uint8) 
 	urgent := uint8(distances) // the least distance below, farther copies aside
 	for j := 1; j < len(cards); j++ {
 		c := &cards[j]
-		under, urgent = under.Add(prev), min(urgent, prev.Urgency())
-		reach, blocks := s.reach(c.Card, otherPiles), under.Blocks(c.Card)
-		near, prevUrgency := int(nearGrade[uint8(reach)]), int(feature.UrgencyGrade[prev.Distance])
+		under.Add(prev, under.Of(prev.Card))
+		urgent = min(urgent, prev.Urgency())
+		reach, blocks := s.reach(c.Card, otherPiles), under.Of(c.Card).Blocks()
+		near, prevUrgency := int(nearGrade[uint8(reach)]), int(feature.UrgencyGrade[prev.Distance()])
 		out = out.add(placeOf(c))
 		if run := int(runs[j]); run == 0 {
-			lag := feature.Clip(max(int(c.Distance)-int(prev.Distance)-leastLag, 0), lags)
+			lag := feature.Clip(max(c.Distance()-prev.Distance()-leastLag, 0), lags)
 			out = out.add(childLag.At4(lag, prevUrgency, near, blocks))
 		} else {
 			heads++
-			onTop, depth := bit.Of(j+run == len(cards)), int(reachGrade[cards[j+run-1].Cost-1])
+			onTop, depth := bit.Of(j+run == len(cards)), int(reachGrade[cards[j+run-1].Site-1])
 			out = out.add(headRank.At3(c.Rank()-1, reach, depth))
-			out = out.add(headBlocks.At4(blocks, reach, int(c.Effort), int(c.Role)))
-			out = out.add(headUrgent.At4(int(feature.UrgencyGrade[urgent]), int(c.Distance), near, feature.Clip((j-1)>>1, levels)))
+			out = out.add(headBlocks.At4(blocks, reach, int(c.Effort), c.Role()))
+			out = out.add(headUrgent.At4(int(feature.UrgencyGrade[urgent]), c.Distance(), near, feature.Clip((j-1)>>1, levels)))
 			out = out.add(headOutcome.At4(s.phase, int(c.Outcome), blocks, reach))
 			s.stuck += bit.Of(c.Outcome == feature.Stays)
 			if depth < depths-1 {

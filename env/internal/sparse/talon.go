@@ -24,27 +24,28 @@ func (s *analysis) talon(out list, cards []feature.Card) list {
 	prev := engine.NoCard
 	for len(cards) > 0 && cards[0].Place < inRedeal {
 		c := &cards[0]
-		reach, blocks := s.reach(c.Card, allPiles), under.Blocks(c.Card)
+		reach, blocks := s.reach(c.Card, allPiles), under.Of(c.Card).Blocks()
 		out = out.add(placeOf(c))
 		out = out.add(wasteRank.At3(c.Rank()-1, reach, bit.Of(s.v.Fits(prev, c.Card))))
-		out = out.add(wasteBlocks.At4(blocks, int(c.Effort), int(c.Role), int(nearGrade[uint8(reach)])))
-		out = out.add(wasteOutcome.At3(int(c.Outcome), blocks, int(feature.UrgencyGrade[c.Distance])))
+		out = out.add(wasteBlocks.At4(blocks, int(c.Effort), c.Role(), int(nearGrade[uint8(reach)])))
+		out = out.add(wasteOutcome.At3(int(c.Outcome), blocks, int(feature.UrgencyGrade[c.Distance()])))
 		out = s.wasteTop(out, c, reach)
 		s.stranded += bit.Of(c.Outcome == feature.Stays)
-		under, prev, cards = under.Add(c), c.Card, cards[1:]
+		under.Add(c, under.Of(c.Card))
+		prev, cards = c.Card, cards[1:]
 	}
 	for i := range cards {
 		c := &cards[i]
 		reach, outcome, stocked := s.reach(c.Card, allPiles), int(c.Outcome), bit.Of(c.Place >= inStock)
 		out = out.add(placeOf(c))
 		out = out.add(drawRank.At4(stocked, c.Rank()-1, outcome, reach))
-		out = out.add(drawBlocks.At5(stocked, outcome, under.Blocks(c.Card), int(c.Effort), int(c.Role)))
+		out = out.add(drawBlocks.At5(stocked, outcome, under.Of(c.Card).Blocks(), int(c.Effort), c.Role()))
 		if stocked == 0 {
 			out = s.wasteTop(out, c, reach)
 		}
 		s.delayed += bit.Of(outcome == feature.Waits)
 		if outcome == feature.Stays {
-			under = under.Add(c)
+			under.Add(c, under.Of(c.Card))
 			s.stranded++
 		}
 	}
@@ -52,12 +53,12 @@ func (s *analysis) talon(out list, cards []feature.Card) list {
 }
 
 func (s *analysis) wasteTop(out list, c *feature.Card, reach int) list {
-	above := int(c.Cost) - 1
+	above := int(c.Site) - 1
 	if above > 2 {
 		return out
 	}
 	redeals, empties := bit.Of(c.Place >= inRedeal), feature.Clip(s.empties, upToTwo)
-	return out.add(wasteTop.At5(redeals, above/2, reach, int(feature.UrgencyGrade[c.Distance]), empties))
+	return out.add(wasteTop.At5(redeals, above/2, reach, int(feature.UrgencyGrade[c.Distance()]), empties))
 }
 
 func (s *analysis) unseen(out list, cards []feature.Card) list {
