@@ -6,15 +6,22 @@ import (
 	"github.com/patience/patience/engine"
 )
 
-// A Card is one copy of a card that is not home, and how it stands. It fills one word.
-type Card struct {
-	engine.Card
-	Key, ChildKey engine.Card
-	// Place grades where it lies, and Site says more of that. Each set has its own way to reckon both.
-	Place, Site uint8
-	Standing
-	Effort  uint8 // the summed cost of the cards that its distance counts, graded
-	Outcome uint8 // what a forecast makes of it
+// Cards lists the copies of the cards that are not home, and how each stands. An index is a byte, and each
+// field has an array of its own, since then one instruction reads it.
+type Cards struct {
+	Card [256]engine.Card
+	// Place grades where a card lies. Each set of features has its own way to reckon it.
+	Place    [256]uint8
+	Standing [256]Standing
+	Effort   [256]uint8 // the summed cost of the cards that its distance counts, graded
+	Outcome  [256]uint8 // what a forecast makes of it
+	// BySuit lists the indices suit after suit, each up to its SuitEnd, and the cards of a suit by rank.
+	BySuit  [256]uint8
+	SuitEnd [engine.NumSuits]uint8
+
+	// copies holds, for each card, the two that were noted last, the later in the low half. The high byte
+	// of each is its cost and the low byte its index, so of two the less is the cheaper.
+	copies [256]uint32
 }
 
 // A Standing is a card's role and its distance.
@@ -40,6 +47,15 @@ const (
 // Urgency is the card's distance, or more than any distance if its twin is wanted first.
 func (s Standing) Urgency() uint8 { return uint8(s &^ (Last * roleUnit)) }
 
+// Urgents is a set of urgencies, of which the least is found without a branch.
+type Urgents uint64
+
+// With returns u with a card's urgency.
+func (u Urgents) With(s Standing) Urgents { return u | 1<<(s.Urgency()%64) }
+
+// Least returns the least urgency, or one beyond all distances.
+func (u Urgents) Least() uint8 { return uint8(bits.TrailingZeros64(uint64(u | 1<<engine.King))) }
+
 // The outcomes of a card that lies in a pile, or in a waste that will not be turned over.
 const (
 	Stays      = iota // it never leaves
@@ -59,66 +75,54 @@ const (
 	GoesHome
 )
 
-// MaxCards is room for the cards of any game, and a power of two.
-const MaxCards = 128
-
-// Cards lists the cards that are not home.
-type Cards [MaxCards]Card
-
-// At returns the card at an index.
-func (s *Cards) At(index int) *Card { return &s[uint(index)%MaxCards] }
-
-// Copies holds, for each card, the two copies that were noted last, the later in the low half. The high
-// byte of each is its cost and the low byte its index in [Cards], so of two the less is the cheaper.
-type Copies [engine.CardLimit]uint32
-
-// Note adds the copy of c that is listed at an index. Its cost is a rough count of the work to uncover and play it.
-func (s *Copies) Note(c engine.Card, index int, cost uint8) {
-	both := &s[c%engine.CardLimit]
-	*both = *both<<16 | uint32(cost)<<8 | uint32(index)
+// Note lists a copy of c. Its cost is a rough count of the work to uncover and play it.
+func (s *Cards) Note(index uint8, c engine.Card, cost, place uint8) {
+	s.Card[index], s.Place[index] = c, place
+	s.copies[c] = s.copies[c]<<16 | uint32(cost)<<8 | uint32(index)
 }
 
-// Index returns where a copy of c is listed: the one that was noted last, or the one before.
-func (s *Copies) Index(c engine.Card, back int) int {
-	return int(s[c%engine.CardLimit] >> (16 * back) % MaxCards)
-}
-
-// Route gives each card that is not home its standing and effort, once all have been noted.
-func (s *Cards) Route(copies *Copies, rules *engine.View, home engine.Copies, effortGrade *[256]uint8) {
-	for aces := rules.Cards() & engine.Aces; aces != 0; aces &= aces - 1 {
-		suit := aces.First().Suit()
-		high, ranks := home[0].Height(suit), copies[engine.NewCard(0, suit)%engine.CardLimit:][:engine.King+1]
-		if rules.Decks() == 1 {
-			s.routeSingles(ranks[high+1:], Nearer*roleUnit, effortGrade)
-			continue
+// Route gives each card its standing and effort, once all have been noted.
+func (s *Cards) Route(rules *engine.View, home *engine.Copies, effortGrade *[256]uint8) {
+	var n uint8
+	for suit := range engine.Suit(engine.NumSuits) {
+		high, low, toLow := home[0].Height(suit), home[1].Height(suit), uint32(0)
+		last := engine.NewCard(high, suit)
+		switch king := engine.NewCard(engine.King, suit); {
+		case !rules.Cards().Has(king):
+		case rules.Decks() == 1:
+			n, _ = s.routeSingles(n, last, king, Nearer*roleUnit, effortGrade)
+		default:
+			n, toLow = s.routeSingles(n, engine.NewCard(low, suit), last, Last*roleUnit, effortGrade)
+			n = s.routePairs(n, last, Standing(Farther*roleUnit+high-low), toLow, effortGrade)
 		}
-		low := home[1].Height(suit)
-		toLow := s.routeSingles(ranks[low+1:high+1], Last*roleUnit, effortGrade)
-		s.routePairs(ranks[high+1:], Standing(Farther*roleUnit+high-low), toLow, effortGrade)
+		s.SuitEnd[suit] = n
 	}
 }
 
-// routeSingles routes rank after rank of which one copy is left, and returns their cost.
-func (s *Cards) routeSingles(ranks []uint32, standing Standing, effortGrade *[256]uint8) (effort uint32) {
-	for _, only := range ranks {
-		c := &s[only%MaxCards]
-		c.Standing, c.Effort = standing, effortGrade[min(effort, 255)]
+// routeSingles routes the cards after c and up to last, of each of which one copy is left. It returns their cost.
+func (s *Cards) routeSingles(n uint8, c, last engine.Card, standing Standing, effortGrade *[256]uint8) (_ uint8, effort uint32) {
+	for ; c < last; n++ {
+		c++
+		only := s.copies[c]
+		i := uint8(only)
+		s.Standing[i], s.Effort[i], s.BySuit[n] = standing, effortGrade[min(effort, 255)], i
 		standing, effort = standing+1, effort+uint32(uint16(only)>>8)
 	}
-	return effort
+	return n, effort
 }
 
-// routePairs routes rank after rank of which two are left, given how the first farther copy stands.
-func (s *Cards) routePairs(ranks []uint32, farther Standing, toLow uint32, effortGrade *[256]uint8) {
-	toHigh := uint32(0)
-	for distance, both := range ranks {
-		a, b := both>>16, uint32(uint16(both))
+// routePairs routes the rest of c's suit, of which both copies are left, given how the first farther one stands.
+func (s *Cards) routePairs(n uint8, c engine.Card, farther Standing, toLow uint32, effortGrade *[256]uint8) uint8 {
+	for toHigh, nearer := uint32(0), Standing(Nearer*roleUnit); c.Rank() < engine.King; n += 2 {
+		c++
+		a, b := s.copies[c]>>16, uint32(uint16(s.copies[c]))
 		a, b = min(a, b), max(a, b)
-		c, twin := &s[a%MaxCards], &s[b%MaxCards]
-		c.Standing, c.Effort = Nearer*roleUnit+Standing(distance), effortGrade[min(toHigh, 255)]
-		twin.Standing, twin.Effort = farther+Standing(distance), effortGrade[min(toLow, 255)]
-		toHigh, toLow = toHigh+a>>8, toLow+b>>8
+		i, j := uint8(a), uint8(b)
+		s.Standing[i], s.Effort[i], s.BySuit[n] = nearer, effortGrade[min(toHigh, 255)], i
+		s.Standing[j], s.Effort[j], s.BySuit[n+1] = farther+nearer, effortGrade[min(toLow, 255)], j
+		nearer, toHigh, toLow = nearer+1, toHigh+a>>8, toLow+b>>8
 	}
+	return n
 }
 
 // KingCost returns how much more it costs to get past a King that cannot move to a space, given
@@ -129,7 +133,7 @@ func KingCost(high int) uint8 { return uint8(engine.King-high) / 2 }
 type Beneath [engine.NumSuits]uint64
 
 // A Cover says which cards of its own suit a card lies above.
-type Cover uint8
+type Cover uint
 
 const (
 	overLower  = 1 << iota // a copy of a lower card
@@ -140,21 +144,27 @@ const (
 	higherRanks = 0x1111_1111_1111_1110
 )
 
-// covering holds what a card adds from its own rank up, by its role, plus overTwin if it lies above that.
-var covering = [16]uint64{
-	Nearer:             overTwin + higherRanks*(overLower|overNearer),
-	Last:               overTwin + higherRanks*(overLower|overNearer|overAll),
-	Farther:            overTwin + higherRanks*overLower,
-	Nearer + overTwin:  higherRanks * (overLower | overNearer | overAll),
-	Farther + overTwin: higherRanks * (overLower | overNearer | overAll),
+// covering holds what a card adds to its suit's word, by its role, plus overTwin if it lies above that, and by its rank.
+var covering [16][16]uint64
+
+func init() {
+	for role, over := range map[int]uint64{Farther: overLower, Nearer: overLower | overNearer, Last: overLower | overNearer | overAll} {
+		for rank := range covering[role] {
+			covering[role][rank] = (overTwin + higherRanks*over) << (4 * rank)
+			covering[role+overTwin][rank] = higherRanks * (overLower | overNearer | overAll) << (4 * rank)
+		}
+	}
 }
 
 // Of returns what c would cover.
-func (b *Beneath) Of(c engine.Card) Cover { return Cover(b[c>>4&3] >> (4 * c % 64) & 15) }
+func (b *Beneath) Of(c engine.Card) Cover { return Cover(b[c/16%4] >> (4 * c % 64) & 15) }
 
-// Add lays a card on the others, given what it covers.
-func (b *Beneath) Add(c *Card, cover Cover) {
-	b[c.Card>>4&3] |= covering[uint8(c.Standing/roleUnit)|uint8(cover&overTwin)] << (4 * c.Card % 64)
+// Add lays c on the others, and returns what it covers.
+func (b *Beneath) Add(c engine.Card, s Standing) Cover {
+	word := &b[c/16%4]
+	cover := Cover(*word >> (4 * c % 64) & 15)
+	*word |= covering[(uint(s/roleUnit)|uint(cover&overTwin))%16][c%16]
+	return cover
 }
 
 // Blockings is the number of grades of [Cover.Blocks].

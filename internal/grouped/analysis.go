@@ -19,31 +19,53 @@ type analysis struct {
 	rules *engine.View
 	p     *macro.Position
 	phase int
+	home  engine.Copies
+	keys  keyTables
 
-	// cards lists, in this order:
+	// The cards are listed in this order, the piles and the waste from the bottom up:
 	//
-	//	pile 0's fixed cards | pile 1's | … | the waste | the known stock | loose | unseen
-	//	bottom[0]              bottom[1]      numFixed()  wasteEnd          seenEnd looseEnd  end
-	//
-	// The piles and the waste are listed from the bottom up.
-	cards             feature.Cards
-	bottom            [engine.MaxPiles + 1]uint8
-	wasteEnd, seenEnd int
-	looseEnd, end     int
-	covering          [engine.MaxPiles]uint8 // see [macro.Tree.Covering]
+	//	pile 0's fixed cards | pile 1's | … | the waste | the known stock | loose  | unseen
+	//	bottom[0]              bottom[1]      numFixed    wasteEnd          seenEnd  looseEnd
+	feature.Cards
+	site                                  [256]uint8 // see [beneath] and [linked]
+	bottom                                [engine.MaxPiles + 1]uint8
+	numFixed, wasteEnd, seenEnd, looseEnd uint8
+	covering                              [engine.MaxPiles]uint8 // see [macro.Tree.Covering]
 
-	blank     [engine.CardLimit]feature.Card // each card with its keys, and no more
-	obstacle  [engine.CardLimit]uint8        // the extra cost of a King
-	copies    feature.Copies
-	footing   [engine.CardLimit]uint8 // by key: its rank, plus reachUnit times the grade of its nearest free parent
-	suitLists [engine.NumSuits]suitList
+	under    feature.Beneath // the cards that were last laid
+	covers   [256]uint8      // the [feature.Cover] of each card that has been
+	topKing  uint8           // the index of the highest King of the pile that was last described, or of its bottom card
+	obstacle [256]uint8      // by card: the extra cost of a King
+	footing  [256]uint8      // by key: its rank, plus reachUnit times the grade of its nearest free parent
 
 	sums
 	foreseen bool // whether the forecast has been made
 	forecast
-	dug   bool // whether the dig and the waves have been worked out
+	waste [256]uint8 // the indices of the cards that the forecast has in the waste
+	dug   bool       // whether the dig and the waves have been worked out
 	dig   dig
 	waves waves
+
+	suitLists [engine.NumSuits]suitList
+	input     [maxLen + 4]uint16 // with room for a whole quad at the last place
+}
+
+// keyTables has the answers of the rules about building, which are quicker to look up.
+type keyTables struct {
+	aces, all      engine.CardSet // the keys of the Aces and the game's cards, which tell the rules apart
+	of, child      [256]engine.Card
+	cards, parents [engine.CardLimit]engine.CardSet // by key
+}
+
+func (k *keyTables) set(rules *engine.View) {
+	k.aces, k.all = rules.Keys(engine.Aces), rules.Cards()
+	for c := range engine.Card(engine.CardLimit) {
+		k.of[c], k.child[c] = rules.Key(c), rules.ChildKey(c)
+	}
+	for c := range rules.Cards().All() {
+		k.cards[k.of[c]] |= c.Set()
+		k.parents[k.child[c]] |= c.Set()
+	}
 }
 
 // sums are the parts of an analysis that start from zero.
@@ -75,6 +97,9 @@ func (c counts) upTo() counts      { return c * 0x11111 }
 var zoneOfDepth = [engine.MaxHeight]counts{1 << onTop, 1 << second, 1 << near, 1 << near}
 
 func init() {
+	for cost := range wasteCost {
+		wasteCost[cost] = uint8(1 + min(cost, 14+cost/8))
+	}
 	for depth := 4; depth < len(zoneOfDepth); depth++ {
 		zoneOfDepth[depth] = 1 << deep
 	}
@@ -98,7 +123,8 @@ const (
 )
 
 var (
-	pileGrade   = feature.Grades(1, 2, 3, 5, 7, 10, 13, 17, 24)
+	pilePlace   = feature.Grades(0, 0, 1, 2, 3, 5, 7, 10, 13, 17, 24) // the zeros count inPile
+	wasteCost   [256]uint8
 	redealGrade = feature.Grades(1, 2, 4)
 	effortGrade = feature.Grades(1, 4, 9, 16, 26, 40, 60)
 )
@@ -107,17 +133,19 @@ func (s *analysis) look(tree *macro.Tree, p *macro.Position) {
 	s.tree, s.rules, s.p, s.sums = tree, tree.Root(), p, sums{}
 	// A card that has been drawn but not turned is still hidden.
 	s.phase = feature.Phase(p.RedealsLeft(), p.Hidden()+bit.Of(p.Blind()), len(p.KnownStock()))
-	if s.blank[blankProbe] != s.blankOf(blankProbe) {
-		for c := range engine.AllCards.All() {
-			s.blank[c] = s.blankOf(c)
-		}
+	if s.keys.aces != s.rules.Keys(engine.Aces) || s.keys.all != s.rules.Cards() {
+		s.keys = keyTables{}
+		s.keys.set(s.rules)
 	}
+	s.home = p.Home()
 	for suit := range engine.Suit(engine.NumSuits) {
-		s.obstacle[engine.NewCard(engine.King, suit)] = bit.If(!s.rules.FillsAny(), feature.KingCost(p.Home()[0].Height(suit)))
+		s.obstacle[engine.NewCard(engine.King, suit)] = bit.If(!s.rules.FillsAny(), feature.KingCost(s.home[0].Height(suit)))
 		s.suitLists[suit].n = 0
 	}
-	s.takeRest(s.takeTalon(s.takePiles()))
-	s.cards.Route(&s.copies, s.rules, p.Home(), &effortGrade)
+	s.takePiles()
+	s.takeTalon()
+	s.takeRest()
+	s.Route(s.rules, &s.home, &effortGrade)
 	s.findParents()
 	// With single cards on any suit and no spaces, all turns on the parents that digging finds,
 	// unless a stock or waste has others.
@@ -128,111 +156,92 @@ func (s *analysis) look(tree *macro.Tree, p *macro.Position) {
 	}
 	// Where runs cannot move and no card is known to come, the forecast was not worth its time.
 	s.foreseen = s.rules.RunMoves() || s.phase == feature.FirstPass || s.phase == feature.KnownPass
+	clear(s.Outcome[:128])
 	if s.foreseen {
 		s.foresee()
 	}
 }
 
-func (s *analysis) numFixed() int { return int(s.bottom[s.rules.NumPiles()]) }
-
 // allKeys returns the keys of the cards that are not home.
 func (s *analysis) allKeys() engine.CardSet { return s.rules.Keys(s.tree.Remaining(s.p)) }
 
-// heights returns the ranks that a suit's higher and lower foundations have reached.
-func (s *analysis) heights(suit engine.Suit) (high, low int) {
-	home := s.p.Home()
-	return home[0].Height(suit), home[(s.rules.Decks()-1)%engine.MaxDecks].Height(suit)
-}
-
-// blankProbe is a card whose key differs under each rule of building.
-var blankProbe = engine.NewCard(engine.King, engine.Hearts)
-
-func (s *analysis) blankOf(c engine.Card) feature.Card {
-	return feature.Card{Card: c, Key: s.rules.Key(c), ChildKey: s.rules.ChildKey(c), Outcome: feature.Stays}
-}
-
 // note lists a card at an index.
-func (s *analysis) note(index int, c engine.Card, cost, place uint8, zone counts) *feature.Card {
-	t := s.cards.At(index)
-	*t = s.blank[c%engine.CardLimit]
-	t.Place = place
-	s.copies.Note(c, index, cost)
-	s.byKey[t.Key%engine.CardLimit] += zone
-	return t
+func (s *analysis) note(index uint8, c engine.Card, cost, place uint8, zone counts) {
+	s.Note(index, c, cost, place)
+	s.byKey[s.keys.of[c]%engine.CardLimit] += zone
 }
 
-func (s *analysis) takePiles() (n int) {
-	placed := s.rules.WithKeys(s.p.OpenKeys())
+func (s *analysis) takePiles() {
+	placed, n := s.rules.WithKeys(s.p.OpenKeys()), uint8(0)
 	for i := range s.rules.NumPiles() {
 		pile := s.tree.Fixed(s.p, i)
-		s.bottom[i], s.covering[i] = uint8(n), uint8(s.tree.Covering(s.p, i))
-		s.takePile(n, pile, min(2*s.covering[i], 6), placed)
-		n += len(pile)
-	}
-	s.bottom[s.rules.NumPiles()] = uint8(n)
-	return n
-}
-
-// takePile notes a pile from the index n, given the cost of its cover and the cards that have a spare parent.
-func (s *analysis) takePile(n int, pile []engine.Card, cost uint8, placed engine.CardSet) {
-	for j := len(pile) - 1; j >= 0; j-- {
-		c := pile[j] % engine.CardLimit
-		t := s.note(n+j, c, 1+cost, inPile+pileGrade[cost], zoneOfDepth[uint(len(pile)-1-j)%engine.MaxHeight])
-		if j == 0 {
-			return
+		s.bottom[i], s.covering[i] = n, uint8(s.tree.Covering(s.p, i))
+		if n += uint8(len(pile)); len(pile) > 0 {
+			s.takePile(n-1, pile, min(2*s.covering[i], 6), placed)
 		}
-		linked := uint8(bit.Of(t.Key == s.blank[pile[j-1]%engine.CardLimit].ChildKey))
-		t.Site = 2*uint8(j) + linked
-		cost += 2 - (linked | uint8(placed>>c&1)) + s.obstacle[c]
 	}
+	s.bottom[s.rules.NumPiles()], s.numFixed = n, n
 }
 
-func (s *analysis) takeTalon(n int) int {
+// takePile notes a pile down from its top card's index, given the cost of its cover and the cards that have a spare parent.
+func (s *analysis) takePile(index uint8, pile []engine.Card, cost uint8, placed engine.CardSet) {
+	c, zone := pile[len(pile)-1], counts(1<<onTop)
+	for j := len(pile) - 2; j >= 0; j-- {
+		s.note(index, c, 1+cost, pilePlace[cost], zone)
+		under := pile[j]
+		linked := uint8(bit.Of(s.keys.of[c] == s.keys.child[under]))
+		s.site[index] = 2*uint8(j+1) + linked
+		cost += 2 + s.obstacle[c] - (linked | uint8(bit.Of(placed.Has(c))))
+		c, index, zone = under, index-1, zoneOfDepth[uint(len(pile)-1-j)%engine.MaxHeight]
+	}
+	s.note(index, c, 1+cost, pilePlace[cost], zone)
+	s.site[index] = 0
+}
+
+func (s *analysis) takeTalon() {
 	const maxCost = 120
-	waste, cost := s.p.Waste(), uint8(0)
+	waste, cost, n := s.p.Waste(), uint8(0), s.numFixed
 	if s.p.Blind() { // the card is among the unseen
 		waste, cost = waste[:len(waste)-1], 2
 	}
-	for j := len(waste) - 1; j >= 0; j-- {
-		if c := waste[j] % engine.CardLimit; s.phase == feature.FirstPass {
-			s.note(n+j, c, 1+cost, inRedeal+redealGrade[cost/2], 1<<inWasteZone).Site = 2 * uint8(j)
-			cost = min(cost+2, 8)
-		} else {
-			t := s.note(n+j, c, 1+min(cost, 14+cost/8), inWaste+feature.WasteGrade[cost], 1<<inWasteZone)
-			t.Site = 2*uint8(j) + uint8(bit.Of(j > 0 && t.ChildKey == s.blank[waste[j-1]%engine.CardLimit].Key))
+	if s.phase == feature.FirstPass {
+		for j := len(waste) - 1; j >= 0; j-- {
+			s.note(n+uint8(j), waste[j], 1+cost, inRedeal+redealGrade[cost/2], 1<<inWasteZone)
+			s.site[n+uint8(j)], cost = 2*uint8(j), cost+2*uint8(bit.Of(cost < 8))
+		}
+	} else {
+		for j := len(waste) - 1; j >= 0; j-- {
+			c := waste[j]
+			s.note(n+uint8(j), c, wasteCost[cost], inWaste+feature.WasteGrade[cost], 1<<inWasteZone)
+			s.site[n+uint8(j)] = 2*uint8(j) + uint8(bit.Of(j > 0 && s.keys.child[c] == s.keys.of[waste[j-1]]))
 			cost = min(cost+2+s.obstacle[c], maxCost)
 		}
 	}
-	n += len(waste)
+	n += uint8(len(waste))
 	s.wasteEnd = n
 	for j, c := range s.p.KnownStock() {
 		s.note(n, c, 3+uint8(j)/6, inStock+feature.StockGrade[uint8(j)], 1<<toCome)
 		n++
 	}
 	s.seenEnd = n
-	return n
 }
 
 // takeRest notes the loose and the unseen cards.
-func (s *analysis) takeRest(n int) {
-	stuck := s.tree.Frozen(s.p)
-	for _, copies := range s.p.Loose() {
-		for ; copies != 0; copies &= copies - 1 {
-			c := copies.First()
-			isFrozen := uint8(stuck >> c & 1)
-			s.note(n, c, 2*isFrozen, mobile+isFrozen, 1<<isLoose)
-			n++
-		}
-	}
-	s.looseEnd = n
+func (s *analysis) takeRest() {
+	stuck, loose, hidden := s.tree.Frozen(s.p), s.p.Loose(), s.rules.UnseenCopies()
+	n := s.takeSet(s.seenEnd, loose[0]&^stuck, 0, mobile, 1<<isLoose)
+	n = s.takeSet(n, loose[1]&^stuck, 0, mobile, 1<<isLoose)
+	n = s.takeSet(n, loose[0]&stuck, 2, frozen, 1<<isLoose)
+	s.looseEnd = s.takeSet(n, loose[1]&stuck, 2, frozen, 1<<isLoose)
 	cost := uint8(4 + s.p.Hidden()/12)
-	for _, copies := range s.rules.UnseenCopies() {
-		for ; copies != 0; copies &= copies - 1 {
-			s.note(n, copies.First(), cost, unseen, 1<<toCome)
-			n++
-		}
+	s.takeSet(s.takeSet(s.looseEnd, hidden[0], cost, unseen, 1<<toCome), hidden[1], cost, unseen, 1<<toCome)
+}
+
+func (s *analysis) takeSet(n uint8, cards engine.CardSet, cost, place uint8, zone counts) uint8 {
+	for ; cards != 0; cards, n = cards&(cards-1), n+1 {
+		s.note(n, cards.First(), cost, place, zone)
 	}
-	s.end = n
+	return n
 }
 
 // Reaches grade how near a card's nearest free parent is.
@@ -251,7 +260,7 @@ const (
 // parents counts those that the cards of a key could go to. On top, only the spare ones count.
 func (s *analysis) parents(key engine.Card) counts {
 	// The keys of the parents are a rank higher than their children's, and of the suits that those are not, or are.
-	all := s.byKey[(s.blank[key%engine.CardLimit].ChildKey+2)%engine.CardLimit]
+	all := s.byKey[(s.keys.child[key]+2)%engine.CardLimit]
 	return all&^15 | counts(max(s.p.Spare()[key%engine.CardLimit], 0))
 }
 
@@ -266,8 +275,8 @@ func (s *analysis) findParents() {
 	}
 }
 
-func (s *analysis) reach(c *feature.Card) int {
-	return int(s.footing[c.Key%engine.CardLimit] / reachUnit)
+func (s *analysis) reach(index uint8) int {
+	return int(s.footing[s.keys.of[s.Card[index]]] / reachUnit)
 }
 
 var reachOfZone = [8]uint8{parentReady, parentSecond, parentNear, parentDeep, parentInTalon, parentInTalon, noParent}

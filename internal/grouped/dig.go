@@ -33,42 +33,40 @@ func (s *analysis) digPiles() {
 	needed := s.tree.Needed(s.p)
 	leaving, able := needed|s.rules.WithKeys(s.p.OpenKeys()), uint16(0)
 	for i := range s.rules.NumPiles() {
-		top, clear := s.cards.At(int(s.bottom[i+1])-1), bit.Of(s.covering[i] == 0)&bit.Of(s.bottom[i+1] > s.bottom[i])
-		leaves := bit.Of(leaving.Has(top.Card))
+		top, bare := s.Card[s.bottom[i+1]-1], bit.Of(s.covering[i] == 0)&bit.Of(s.bottom[i+1] > s.bottom[i])
+		leaves := bit.Of(leaving.Has(top))
 		s.dig.loss[i] = lossGrade(0)
-		s.dig.stops[top.Key%engine.CardLimit] += uint8(clear &^ leaves)
-		able |= uint16(clear&leaves) << i
+		s.dig.stops[s.keys.of[top]%engine.CardLimit] += uint8(bare &^ leaves)
+		able |= uint16(bare&leaves) << i
 	}
 	for ; able != 0; able &= able - 1 {
-		i := bits.TrailingZeros16(able)
-		s.digPile(i, s.cards[s.bottom[i]:s.bottom[i+1]], needed)
+		s.digPile(bits.TrailingZeros16(able), needed)
 	}
 }
 
-func (s *analysis) digPile(i int, pile []feature.Card, needed engine.CardSet) {
-	spare, loss := *s.p.Spare(), 0
-	j := len(pile) - 1
-	for j >= 0 {
-		c := &pile[j]
-		used := c.Key % engine.CardLimit
-		if needed.Has(c.Card) { // it goes home, and so is a parent no more
-			needed, used = needed|c.Set()<<1, c.ChildKey%engine.CardLimit
+func (s *analysis) digPile(pile int, needed engine.CardSet) {
+	spare, loss, top := *s.p.Spare(), 0, s.bottom[pile+1]
+	for top > s.bottom[pile] {
+		c := s.Card[top-1]
+		used := s.keys.of[c] % engine.CardLimit
+		if needed.Has(c) { // it goes home, and so is a parent no more
+			needed, used = needed|c.Set()<<1, s.keys.child[c]%engine.CardLimit
 		} else if spare[used] <= 0 {
 			s.dig.stops[used]++
 			break
 		}
 		spare[used]--
 		loss += bit.Of(spare[used] == 0)
-		j--
-		if j >= 0 {
-			offered := pile[j].ChildKey % engine.CardLimit
+		if top--; top > s.bottom[pile] {
+			c, standing := s.Card[top-1], s.Standing[top-1]
+			offered := s.keys.child[c] % engine.CardLimit
 			spare[offered]++
 			loss -= bit.Of(spare[offered] == 1)
 			s.dig.parents[offered]++
-			s.toSuit(&pile[j], feature.Quad(digCard.At3(pile[j].Role(), pile[j].Distance(), int(max(lossGrade(loss), 1)))), 1)
+			s.toSuit(c, digCard.At3(standing.Role(), standing.Distance(), int(max(lossGrade(loss), 1))))
 		}
 	}
-	s.dig.depth[i], s.dig.loss[i] = uint8(len(pile)-1-j), lossGrade(loss)
+	s.dig.depth[pile], s.dig.loss[pile] = s.bottom[pile+1]-top, lossGrade(loss)
 }
 
 const (
@@ -93,70 +91,54 @@ var (
 	keyDig    = feature.Declare(ranks, upToThree, upToThree, upToTwo) // the parents that digs uncover, and the digs that stop at it
 )
 
-// dugPile adds what the dig and the waves say of a pile that has fixed cards.
-func (s *analysis) dugPile(out list, i int, pile []feature.Card, cover int) list {
-	depth, stopRank := int(s.dig.depth[i]), 0
-	if depth < len(pile) {
-		stop := &pile[len(pile)-1-depth]
-		stopRank = stop.Rank()
-		out = out.add(digStop.At4(feature.Clip(depth, upToThree), stopRank,
-			feature.Clip(int(s.dig.parents[stop.Key%engine.CardLimit]), upToTwo), bit.Of(cover > 0)))
-	}
-	out = out.add(digDepth.At3(feature.Clip(depth, digDepths), stopRank, int(s.dig.loss[i])))
-	waves, above := s.waves.of[s.bottom[i]:][:len(pile)], uint8(0)
-	for j, t := len(pile)-1, &waveTerms; j >= 0; j-- {
-		own := waves[j]
-		out, above = out.put(t.footing[pile[j].Rank()-1]+t.wave[own]+t.above[uint8(j)], bit.Of(own != above)), own
-	}
+// dugPile adds what the dig and the waves say of the pile that was last described.
+func (s *analysis) dugPile(at cursor, pile, cover int) cursor {
+	from, to, depth := s.bottom[pile], s.bottom[pile+1], s.dig.depth[pile]
+	stop := bit.If(depth < to-from, s.Card[to-1-depth])
+	at = s.put(at, feature.Quad(digStop.At4(feature.Clip(int(depth), upToThree), stop.Rank(),
+		feature.Clip(int(s.dig.parents[s.keys.of[stop]%engine.CardLimit]), upToTwo), bit.Of(cover > 0))), bit.Of(stop != engine.NoCard))
+	at = s.add(at, digDepth.At3(feature.Clip(int(depth), digDepths), stop.Rank(), int(s.dig.loss[pile])))
+	starts := &s.waves.starts[pile]
+	*(*[numWaves]uint16)(s.input[at%(maxLen-numWaves):]) = starts.features
+	at += cursor(starts.n)
 	if cover > 0 {
 		// Of two that are as urgent, the higher counts.
 		const depthBits = 8
 		first := distances << depthBits
-		for j := range pile {
-			first = min(first, int(pile[j].Urgency())<<depthBits|(len(pile)-1-j))
+		for i := from; i < to; i++ {
+			first = min(first, int(s.Standing[i].Urgency())<<depthBits|int(to-1-i))
 		}
-		out = out.add(coverUrgent.At4(cover, int(feature.UrgencyGrade[uint8(first>>depthBits)]),
-			feature.Clip(int(uint8(first)), upToThree), s.reach(&pile[len(pile)-1])))
+		at = s.add(at, coverUrgent.At4(cover, int(feature.UrgencyGrade[uint8(first>>depthBits)]),
+			feature.Clip(int(uint8(first)), upToThree), s.reach(to-1)))
 	}
-	return out
-}
-
-// waveTerms are given the cards beneath a card in place of those above it. Up to three, their grade is their number.
-var waveTerms cardTerms
-
-func init() {
-	waveTerms.tabulate(&waveTerms.footing, func(g grades) feature.Quad {
-		return feature.Pack(waveStart.At3(g.rank, g.wave, feature.Clip(g.depth, upToThree)))
-	})
-}
-
-// placeDugCards gives the suits the features of the fixed cards, and what the dig says of the loose ones.
-func (s *analysis) placeDugCards() {
 	// Of the Kings above a card, the one counts that takes most effort to send home.
-	var king feature.Card
-	for i, t := s.numFixed()-1, &dugTerms; i >= 0; i-- {
-		c := s.cards.At(i)
-		over := 2*king.Effort + uint8(bit.Of(king.Suit() == c.Suit()))
-		s.toSuit(c, t.place[c.Place]+t.standing[c.Standing]+t.wave[s.waves.of[uint(i)%feature.MaxCards]]+t.king[over], 2+uint8(bit.Of(king.Card != 0)))
-		if c.Rank() == engine.King && (king.Card == 0 || c.Effort > king.Effort) {
-			king = *c
+	for i, king := s.topKing, s.topKing; i > from; {
+		i--
+		c, standing := s.Card[i], s.Standing[i]
+		s.toSuit(c, underKing.At3(standing.Role(), standing.Distance(), 2*int(s.Effort[king])+bit.Of(s.Card[king].Suit() == c.Suit())))
+		if c.Rank() == engine.King && s.Effort[i] > s.Effort[king] {
+			king = i
 		}
-		king.Card = bit.If(c.Site != 0, king.Card)
 	}
+	return at
+}
+
+// dugLoose gives the suits what the dig says of the loose cards.
+func (s *analysis) dugLoose() {
 	for i := s.seenEnd; i < s.looseEnd; i++ {
-		c := s.cards.At(i)
-		spare := int(s.p.Spare()[c.ChildKey%engine.CardLimit])
-		s.toSuit(c, feature.Quad(looseCard.At4(c.Role(), c.Distance(), feature.Clip(max(spare, 0), upToThree), int(c.Place))), 1)
+		c, standing := s.Card[i], s.Standing[i]
+		spare := int(s.p.Spare()[s.keys.child[c]%engine.CardLimit])
+		s.toSuit(c, looseCard.At4(standing.Role(), standing.Distance(), feature.Clip(max(spare, 0), upToThree), int(s.Place[i])))
 	}
 }
 
 // dugKey adds what the dig says of a key, and which keys of the two ranks on each side are open.
-func (s *analysis) dugKey(out list, key engine.Card, spare int) list {
+func (s *analysis) dugKey(at cursor, key engine.Card, spare int) cursor {
 	const belowKing = 1<<engine.King - 1
 	// Any suit builds here, so a key is a rank. The shifts bring that of two ranks lower to bit 0.
 	open := s.p.OpenKeys() & belowKing
 	rank, around := key.Rank()-1, int((open<<2>>key)%ladders)
-	out = out.add(keyLadder.At3(rank, around, feature.Clip(spare, upToTwo)))
-	return out.add(keyDig.At4(rank, feature.Clip(int(s.dig.parents[key]), upToThree),
+	at = s.add(at, keyLadder.At3(rank, around, feature.Clip(spare, upToTwo)))
+	return s.add(at, keyDig.At4(rank, feature.Clip(int(s.dig.parents[key]), upToThree),
 		feature.Clip(int(s.dig.stops[key]), upToThree), feature.Clip(spare, upToTwo)))
 }

@@ -21,50 +21,49 @@ type forecast struct {
 	// A card surfaces when nothing is in the way of lifting it.
 	// surfaced holds the copies that are home or could be lifted, and sent the cards with
 	// a copy home. Ready holds the cards whose lower cards have surfaced.
-	surfaced    engine.Copies
+	surfaced    feature.Copies
 	sent, ready engine.CardSet
 	// pinned holds the loose and the top fixed cards that have not surfaced, since a child
 	// has had no other parent to go to.
-	loose, pinned engine.Copies
+	loose, pinned feature.Copies
 
-	top [engine.MaxPiles]uint8 // 1 + the index in the analysis of each pile's top card
+	top [engine.MaxPiles]uint8 // the index of each pile's top card
 	// live holds the piles that are not empty, and due those to be tried again: when a
 	// parent is offered for a key, or a card becomes ready, that they wait for.
 	live, due           uint16
 	forKey, forReadying [engine.CardLimit]uint16
+	fresh               engine.CardSet // the cards that have become ready, whose piles are not yet due
 
-	waste   [128]uint8 // indices in the analysis
-	inWaste int
+	inWaste uint8
 	now     uint8 // the outcome of a card that leaves now
 }
 
 // foresee sets the outcome of every fixed card, and of the waste and the known stock.
 func (s *analysis) foresee() {
-	home, loose := s.p.Home(), s.p.Loose()
-	s.forecast = forecast{spare: *s.p.Spare(), spaces: s.p.Spaces(), surfaced: home, sent: home[0], loose: loose, pinned: loose, now: feature.LeavesNow}
+	loose := s.p.Loose()
+	s.forecast = forecast{}
+	s.spare, s.spaces, s.sent, s.now = *s.p.Spare(), s.p.Spaces(), s.home[0], feature.LeavesNow
+	s.surfaced, s.loose = feature.Both(&s.home), feature.Both(&loose)
+	pinned := s.loose
 	for i := range s.rules.NumPiles() {
-		s.top[i] = s.bottom[i+1]
-		if s.top[i] > s.bottom[i] {
+		if s.top[i] = s.bottom[i+1] - 1; s.bottom[i+1] > s.bottom[i] {
 			s.live |= 1 << i
-			c := s.cards.At(int(s.top[i]) - 1)
-			s.await(i, c)
-			s.pinned.Add(c.Card)
+			s.await(uint(i), s.Card[s.top[i]])
+			pinned = pinned.Add(s.Card[s.top[i]].Set())
 		}
 	}
+	s.pinned = pinned
 	s.lift(s.rules.Parents(s.p.OpenKeys()) | engine.Aces)
-	s.due = s.live
-	s.findReady()
+	s.due, s.ready = s.live, s.surfaced.Ready(s.sent)
 
-	next := s.numFixed()
+	next := s.numFixed
 	for ; next < s.wasteEnd && s.phase != feature.FirstPass; next++ {
 		s.strand(next)
 	}
 	s.settle()
-	for draws := 1; next < s.seenEnd; next, draws = next+1, draws+1 {
-		s.now = feature.LeavesSoon + uint8(bit.Of(draws > feature.SoonDraws))
-		c := s.cards.At(next)
-		c.Outcome = s.dispose(c)
-		if c.Outcome == feature.Stays {
+	for first := next; next < s.seenEnd; next++ {
+		s.now = feature.LeavesSoon + uint8(bit.Of(next-first >= feature.SoonDraws))
+		if s.Outcome[next] = s.dispose(s.Card[next]); s.Outcome[next] == feature.Stays {
 			s.strand(next)
 		} else {
 			s.settle()
@@ -73,49 +72,41 @@ func (s *analysis) foresee() {
 }
 
 // strand leaves a card in the waste.
-func (f *forecast) strand(index int) {
-	f.waste[f.inWaste%len(f.waste)] = uint8(index)
-	f.inWaste++
+func (s *analysis) strand(index uint8) {
+	s.waste[s.inWaste] = index
+	s.inWaste++
 }
 
 // await notes what a pile's top card waits for.
-func (f *forecast) await(pile int, c *feature.Card) {
+func (s *analysis) await(pile uint, c engine.Card) {
 	set := uint16(1) << (pile % engine.MaxPiles)
-	f.forKey[c.Key%engine.CardLimit] |= set
-	f.forKey[c.ChildKey%engine.CardLimit] |= set
-	f.forReadying[c.Card%engine.CardLimit] |= set
+	s.forKey[s.keys.of[c]%engine.CardLimit] |= set
+	s.forKey[s.keys.child[c]%engine.CardLimit] |= set
+	s.forReadying[c%engine.CardLimit] |= set
 }
 
-// findReady brings ready up to date, and makes due the piles that wait for a card that it gains.
-func (s *analysis) findReady() {
-	ready := s.surfaced.Ready(s.sent)
-	for fresh := ready &^ s.ready; fresh != 0; fresh &= fresh - 1 {
-		s.due |= s.forReadying[fresh.First()] | s.forKey[s.rules.Key(fresh.First())]
-	}
-	s.ready = ready
+// findReady brings ready up to date.
+func (f *forecast) findReady() {
+	ready := f.surfaced.Ready(f.sent)
+	f.ready, f.fresh = ready, f.fresh|ready&^f.ready
 }
 
 // lift lets those of the cards surface that are pinned.
 func (f *forecast) lift(cards engine.CardSet) {
-	f.surfaced = f.surfaced.Plus(engine.Copies{f.pinned[0] & cards, f.pinned[1] & cards})
-	f.pinned = engine.Copies{f.pinned[0] &^ cards, f.pinned[1] &^ cards}
+	f.surfaced = f.surfaced.Plus(feature.Copies{First: f.pinned.First & cards, Second: f.pinned.Second & cards})
+	f.pinned = feature.Copies{First: f.pinned.First &^ cards, Second: f.pinned.Second &^ cards}
 }
 
-// offer notes that c lies on top, as a spare parent.
-func (s *analysis) offer(c *feature.Card) {
-	s.surfaced.Add(c.Card)
-	s.give(c.ChildKey)
-}
-
-// give adds a place for a card of the key.
-func (s *analysis) give(key engine.Card) {
+// give adds a place for a card of the key, as the given cards surface.
+func (s *analysis) give(key engine.Card, cards engine.CardSet) {
 	key %= engine.CardLimit
 	s.spare[key]++
+	s.surfaced = s.surfaced.Add(cards)
 	if s.spare[key] <= 0 { // a card leaves its space for it
 		s.spaces++
 		s.due = s.live
 	} else {
-		s.lift(s.rules.Parents(key.Set()))
+		s.lift(s.keys.parents[key])
 	}
 	s.due |= s.forKey[key]
 	s.findReady()
@@ -124,8 +115,16 @@ func (s *analysis) give(key engine.Card) {
 // take uses up a parent of the cards of a key, or else a space, if there is one. A parent
 // may be had by sending its child home.
 func (s *analysis) take(key engine.Card, fills bool) bool {
+	if key %= engine.CardLimit; s.spare[key] > 0 {
+		s.spare[key]--
+		return true
+	}
+	return s.takeLacking(key, fills)
+}
+
+func (s *analysis) takeLacking(key engine.Card, fills bool) bool {
 	key %= engine.CardLimit
-	if s.spare[key] <= 0 && (!s.sendLoose(s.rules.WithKeys(key.Set())) || s.spare[key] <= 0) {
+	if cards := s.keys.cards[key] & s.loose.First & s.ready; cards == 0 || !s.sendLoose(cards) || s.spare[key] <= 0 {
 		if s.spaces <= 0 || !fills {
 			return false
 		}
@@ -135,14 +134,13 @@ func (s *analysis) take(key engine.Card, fills bool) bool {
 	return true
 }
 
-// sendLoose sends home one of the cards that is loose and ready, and can be lifted.
+// sendLoose sends home one of some cards, which are loose and ready, if one can be lifted.
 func (s *analysis) sendLoose(cards engine.CardSet) bool {
 	// Each try drops its own card, and any that it has sent home in looking for a parent.
-	for cards &= s.loose[0] & s.ready; cards != 0; cards &= (cards - 1) & s.loose[0] {
-		if c := cards.First(); s.take(s.rules.ChildKey(c), false) {
-			s.loose.Remove(c)
-			s.sent |= c.Set()
-			s.give(s.rules.Key(c))
+	for ; cards != 0; cards &= (cards - 1) & s.loose.First {
+		if c := cards.First(); s.take(s.keys.child[c], false) {
+			s.loose, s.sent = s.loose.Remove(c.Set()), s.sent|c.Set()
+			s.give(s.keys.of[c], 0)
 			return true
 		}
 	}
@@ -150,73 +148,80 @@ func (s *analysis) sendLoose(cards engine.CardSet) bool {
 }
 
 // dispose returns the outcome of a card on top of the waste, and takes account of it.
-func (s *analysis) dispose(c *feature.Card) uint8 {
+func (s *analysis) dispose(c engine.Card) uint8 {
 	switch {
-	case s.ready.Has(c.Card):
-		s.sent |= c.Set()
-		s.surfaced.Add(c.Card)
+	case s.ready.Has(c):
+		s.sent, s.surfaced = s.sent|c.Set(), s.surfaced.Add(c.Set())
 		s.findReady()
 		return feature.GoesHome
-	case !s.take(c.Key, s.rules.Fills(c.Card)):
+	case !s.take(s.keys.of[c], s.rules.Fills(c)):
 		return feature.Stays
 	}
-	s.loose.Add(c.Card)
-	s.offer(c)
+	s.loose = s.loose.Add(c.Set())
+	s.give(s.keys.child[c], c.Set())
 	return feature.FindsPlace
 }
 
 // settle takes cards off the piles and the waste until none can leave.
 func (s *analysis) settle() {
 	for {
-		for s.due &= s.live; s.due != 0; s.due &= s.live {
-			pile := bits.TrailingZeros16(s.due)
-			s.due &= s.due - 1
-			s.try(pile % engine.MaxPiles)
+		for s.live != 0 {
+			due := s.due
+			for fresh := s.fresh; fresh != 0; fresh &= fresh - 1 {
+				due |= s.forReadying[fresh.First()] | s.forKey[s.keys.of[fresh.First()]%engine.CardLimit]
+			}
+			due &= s.live
+			if s.due, s.fresh = due&(due-1), 0; due == 0 {
+				break
+			}
+			s.try(uint(bits.TrailingZeros16(due)) % engine.MaxPiles)
 		}
-		if s.sendLoose(s.rules.Children(s.pinned[0])) {
-			continue
+		if s.pinned.First != 0 {
+			if cards := s.rules.Children(s.pinned.First) & s.loose.First & s.ready; cards != 0 && s.sendLoose(cards) {
+				continue
+			}
 		}
 		if s.inWaste == 0 {
 			return
 		}
-		index := int(s.waste[(s.inWaste-1)%len(s.waste)])
-		c := s.cards.At(index)
-		if s.dispose(c) == feature.Stays {
+		index := s.waste[s.inWaste-1]
+		if s.dispose(s.Card[index]) == feature.Stays {
 			return
 		}
 		s.inWaste--
-		c.Outcome = feature.Waits
-		if c.Place < inRedeal {
-			c.Outcome = s.now
+		s.Outcome[index] = feature.Waits
+		if s.Place[index] < inRedeal {
+			s.Outcome[index] = s.now
 		}
 	}
 }
 
 // try takes a pile's top card off, if it has somewhere to go.
-func (s *analysis) try(pile int) {
-	top := int(s.top[pile]) - 1
-	c, bottom := s.cards.At(top), top == int(s.bottom[pile])
-	switch fills := s.rules.Fills(c.Card); {
-	case bottom && fills || !bottom && s.cards.At(top-1).ChildKey == c.Key: // it is loose where it lies
-		s.spare[c.Key%engine.CardLimit]--
-		s.spaces -= bit.Of(s.spare[c.Key%engine.CardLimit] < 0)
-		s.loose.Add(c.Card)
-	case s.take(c.Key, fills):
-		s.loose.Add(c.Card)
-	case s.ready.Has(c.Card) && s.take(c.ChildKey, false):
+func (s *analysis) try(pile uint) {
+	top := s.top[pile%engine.MaxPiles]
+	c, bottom := s.Card[top], s.site[top] == 0
+	switch key, fills := s.keys.of[c]%engine.CardLimit, s.rules.Fills(c); {
+	case bit.Of(bottom)&bit.Of(fills)|linked(s.site[top]) != 0: // it is loose where it lies
+		s.spare[key]--
+		s.spaces -= bit.Of(s.spare[key] < 0)
+		s.loose = s.loose.Add(c.Set())
+	case s.take(key, fills):
+		s.loose = s.loose.Add(c.Set())
+	case s.ready.Has(c) && s.take(s.keys.child[c], false):
 		s.sent |= c.Set()
 		s.findReady()
 	default:
 		return
 	}
-	c.Outcome = s.now
-	s.top[pile]--
+	s.Outcome[top] = s.now
+	s.top[pile%engine.MaxPiles]--
 	if bottom {
-		s.live &^= 1 << pile
+		s.live &^= 1 << (pile % engine.MaxPiles)
 		s.due = s.live
 		s.spaces++
 		return
 	}
-	s.await(pile, s.cards.At(top-1))
-	s.offer(s.cards.At(top - 1))
+	c = s.Card[top-1]
+	s.await(pile, c)
+	s.give(s.keys.child[c], c.Set())
 }

@@ -38,50 +38,31 @@ func Bound(game *engine.Game) int {
 }
 
 // An Encoder describes positions, for one goroutine.
-type Encoder struct {
-	analysis
-	input buffer
-}
+type Encoder struct{ analysis }
 
 // Encode returns the features of p, in the form that the pooled network reads. They are valid until
 // the next call.
 func (e *Encoder) Encode(tree *macro.Tree, p *macro.Position) []uint16 {
 	e.look(tree, p)
-	out := list{input: &e.input}
-	out = e.piles(out)
-	out = e.suits(out)
-	out = e.keys(out)
-	out = e.whole(out)
-	return e.input[:out.n]
+	return e.input[:e.whole(e.keyGroups(e.suits(e.piles(0)), &ofKeys))]
 }
 
-// A buffer has room for a whole quad at its last place.
-type buffer [maxLen + 4]uint16
+// A cursor is the place in the input that is written next. It is passed by value, so that it stays in a register.
+type cursor uint
 
-// A list is an input under construction. It is passed by value, so that it stays in registers.
-type list struct {
-	input *buffer
-	n     int
+func (s *analysis) add(at cursor, feature int) cursor {
+	s.input[at%maxLen] = uint16(feature)
+	return at + 1
 }
 
 // put adds the first n features of a quad.
-func (l list) put(q feature.Quad, n int) list {
-	q.Put((*[4]uint16)(l.input[uint(l.n)%maxLen:]))
-	l.n += n
-	return l
+func (s *analysis) put(at cursor, q feature.Quad, n int) cursor {
+	q.Put((*[4]uint16)(s.input[at%maxLen:]))
+	return at + cursor(n)
 }
 
-func (l list) add(feature int) list {
-	l.input[uint(l.n)%maxLen] = uint16(feature)
-	l.n++
-	return l
-}
-
-// begin leaves room for a count, and returns its place.
-func (l list) begin() (list, int) { return l.add(0), l.n }
-
-// end closes the group that began at start, and counts it for the kind that began at kind.
-func (l list) end(kind, start int) {
-	l.input[uint(start)%maxLen] = uint16(l.n - start - 1)
-	l.input[uint(kind)%maxLen]++
+// end closes a group, whose length goes to the place that was left at its start.
+func (s *analysis) end(start, at cursor) cursor {
+	s.add(start, int(at-start-1))
+	return at
 }

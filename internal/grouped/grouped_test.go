@@ -174,9 +174,9 @@ func TestForecastWorkedByHand(t *testing.T) {
 		8: feature.LeavesNow, 9: feature.LeavesNow, 6: feature.LeavesSoon, 10: feature.LeavesSoon, 13: feature.Stays, 3: feature.Stays,
 		5: feature.FindsPlace, 7: feature.FindsPlace, 1: feature.GoesHome, 12: feature.FindsPlace, 11: feature.FindsPlace, 4: feature.FindsPlace, 2: feature.GoesHome,
 	}
-	for _, c := range e.cards[:e.seenEnd] {
-		if c.Outcome != want[c.Rank()] {
-			t.Errorf("%v has outcome %d, want %d", c.Card, c.Outcome, want[c.Rank()])
+	for i, c := range e.Card[:e.seenEnd] {
+		if e.Outcome[i] != want[c.Rank()] {
+			t.Errorf("%v has outcome %d, want %d", c, e.Outcome[i], want[c.Rank()])
 		}
 	}
 }
@@ -198,7 +198,7 @@ func TestACardIsOutOfReachWhileItsChildHasNoOtherParent(t *testing.T) {
 		s := must(g.Start(layout))
 		var tree macro.Tree
 		var e Encoder
-		if e.Encode(&tree, new(tree.Reset(&s.View))); e.surfaced[0].Has(three) != want {
+		if e.Encode(&tree, new(tree.Reset(&s.View))); e.surfaced.First.Has(three) != want {
 			t.Errorf("with %v on top, %v is in reach: %t", top, three, !want)
 		}
 	}
@@ -219,13 +219,13 @@ func TestDigsAndWavesWorkedByHand(t *testing.T) {
 		t.Errorf("the digs are %v deep", depths)
 	}
 	want := map[int]uint8{6: 0, 9: 1, 8: 1, 7: 2, 10: 2, 3: 3, 11: 4, 5: 4, 4: 5, 12: 6, 1: 6}
-	for i, c := range e.cards[:e.numFixed()] {
+	for i, c := range e.Card[:e.numFixed] {
 		wave, leaves := want[c.Rank()]
 		if !leaves {
 			wave = never
 		}
 		if e.waves.of[i] != wave {
-			t.Errorf("%v leaves in wave %d, want %d", c.Card, e.waves.of[i], wave)
+			t.Errorf("%v leaves in wave %d, want %d", c, e.waves.of[i], wave)
 		}
 	}
 }

@@ -28,13 +28,15 @@ type keyGrades struct {
 }
 
 // keyTerms has a table for each of the grades, by its count. The second quad is of the talon.
-var keyTerms struct {
+type keyTerms struct {
 	rank, balance, childSpare, top, near, all, loose, second, nearParents, parents feature.Terms
 	talonRank, inWaste, toCome, parentsDue                                         feature.Terms
 }
 
+var ofKeys keyTerms
+
 func init() {
-	t, clip := &keyTerms, feature.Clip
+	t, clip := &ofKeys, feature.Clip
 	quad := func(g keyGrades) feature.Quad {
 		return feature.Pack(keySpare.At4(g.rank, clip(g.balance, balances), clip(g.loose, upToFour), g.childSpare),
 			keyTop.At4(g.rank, clip(max(g.balance-1, 0), upToThree), clip(g.top, upToThree), clip(g.second, upToTwo)),
@@ -61,26 +63,24 @@ func init() {
 	t.talonRank.Include(talon(keyGrades{}))
 }
 
-// keys adds a group for each key, unless a key is a single card, of which its suit's group says enough.
-func (s *analysis) keys(out list) list {
-	out, kind := out.begin()
-	if s.rules.Keys(engine.Aces) == engine.Aces {
-		return out
+// keyGroups adds a group for each key, unless a key is a single card, of which its suit's group says enough.
+func (s *analysis) keyGroups(at cursor, t *keyTerms) cursor {
+	if s.keys.aces == engine.Aces {
+		return s.add(at, 0)
 	}
+	at = s.add(at, s.allKeys().Len())
 	spares, talon := s.p.Spare(), bit.Of(s.phase != feature.StockEmpty || len(s.p.Waste()) > 0)
-	for keys, t := s.allKeys(), &keyTerms; keys != 0; keys &= keys - 1 {
-		var start int
-		out, start = out.begin()
-		key := keys.First()
+	for keys := s.allKeys(); keys != 0; keys &= keys - 1 {
+		key, start := keys.First(), at
 		rank, cards, parents := uint8(key.Rank()-1), s.byKey[key], s.parents(key)
-		out = out.put(t.rank[rank]+t.balance[uint8(spares[key])]+t.childSpare[uint8(spares[s.blank[key].ChildKey%engine.CardLimit])]+
+		at = s.put(at+1, t.rank[rank]+t.balance[uint8(spares[key])]+t.childSpare[uint8(spares[s.keys.child[key]%engine.CardLimit])]+
 			t.top[cards.in(onTop)]+t.near[cards.upTo().in(near)]+t.all[cards.upTo().in(inWasteZone)]+t.loose[cards.in(isLoose)]+
 			t.second[parents.in(second)]+t.nearParents[parents.upTo().in(near)]+t.parents[parents.upTo().in(inWasteZone)], 4)
-		out = out.put(t.talonRank[rank]+t.inWaste[cards.in(inWasteZone)]+t.toCome[cards.in(toCome)]+t.parentsDue[parents.in(toCome)], talon)
+		at = s.put(at, t.talonRank[rank]+t.inWaste[cards.in(inWasteZone)]+t.toCome[cards.in(toCome)]+t.parentsDue[parents.in(toCome)], talon)
 		if s.dug {
-			out = s.dugKey(out, key, int(parents.in(onTop)))
+			at = s.dugKey(at, key, int(parents.in(onTop)))
 		}
-		out.end(kind, start)
+		s.end(start, at)
 	}
-	return out
+	return at
 }

@@ -30,23 +30,24 @@ var (
 )
 
 // piles adds a group for each pile.
-func (s *analysis) piles(out list) list {
-	out, kind := out.begin()
+func (s *analysis) piles(at cursor) cursor {
+	at = s.add(at, s.rules.NumPiles())
 	for i := range s.rules.NumPiles() {
-		var start int
-		out, start = out.begin()
-		cover := int(coverGrade[s.covering[i]])
-		if pile := s.cards[s.bottom[i]:s.bottom[i+1]]; len(pile) == 0 {
-			out = out.add(pileCover.At2(cover, 0))
+		start, cover := at, int(coverGrade[s.covering[i]])
+		if from, to := s.bottom[i], s.bottom[i+1]; from == to {
+			at = s.add(at+1, pileCover.At2(cover, 0))
 		} else {
-			out = s.pile(out, pile, cover)
+			at = s.pile(s.layCards(at+1, &fixedTerms, from, to, 4), from, to, cover)
+			if s.foreseen {
+				at = s.pileOutcomes(at, &outcomeTerms, from, to)
+			}
 			if s.dug {
-				out = s.dugPile(out, i, pile, cover)
+				at = s.dugPile(at, i, cover)
 			}
 		}
-		out.end(kind, start)
+		s.end(start, at)
 	}
-	return out
+	return at
 }
 
 var fixedTerms, outcomeTerms cardTerms
@@ -61,38 +62,31 @@ func init() {
 	})
 }
 
-func (s *analysis) fixedCards(out list, pile []feature.Card) list {
-	var under feature.Beneath
-	var urgent urgents
-	for j := range pile {
-		c, t := &pile[j], &fixedTerms
-		cover := under.Of(c.Card)
-		under.Add(c, cover)
-		out = out.put(t.of(s, c, cover)+t.site[c.Site]+t.above[uint8(len(pile)-1-j)]+t.urgent[urgent.least()], 4)
-		urgent = urgent.with(c)
-		if t := &outcomeTerms; s.foreseen {
-			phase := feature.Quad(fixedOutcome.At4(s.phase, 0, 0, 0) - fixedOutcome.At4(0, 0, 0, 0))
-			out = out.put(phase+t.footing[s.footing[c.Key%engine.CardLimit]]+t.outcome[c.Outcome]+t.cover[cover], 1-linked(c.Site))
-			s.stuck += bit.Of(c.Outcome|c.Site%2 == feature.Stays)
-		}
+// pileOutcomes adds the outcome of each card that lies on no parent.
+func (s *analysis) pileOutcomes(at cursor, t *cardTerms, from, to uint8) cursor {
+	phase, stuck := feature.Quad(fixedOutcome.At4(s.phase, 0, 0, 0)-fixedOutcome.At4(0, 0, 0, 0)), 0
+	for i := uint(from); i < uint(to); i++ {
+		at = s.put(at, phase+t.footing[s.footing[s.keys.of[s.Card[i]]]]+t.outcome[s.Outcome[i]]+t.cover[s.covers[i]], 1-linked(s.site[i]))
+		stuck += bit.Of(s.Outcome[i]|s.site[i]%2 == feature.Stays)
 	}
-	return out
+	s.stuck += stuck
+	return at
 }
 
-// pile describes a pile that has fixed cards.
-func (s *analysis) pile(out list, pile []feature.Card, cover int) list {
-	lowest, blockers := engine.King, 0
-	for j := range pile {
-		rank := pile[j].Rank()
+// pile describes as a whole a pile that has fixed cards.
+func (s *analysis) pile(at cursor, from, to uint8, cover int) cursor {
+	lowest, blockers, king := engine.King, 0, uint(from)
+	for i := uint(from); i < uint(to); i++ {
+		rank := s.Card[i].Rank()
 		blockers, lowest = blockers+bit.Of(rank > lowest), min(lowest, rank)
+		if rank == engine.King {
+			king = i
+		}
 	}
-	top, second := &pile[len(pile)-1], 0
-	if len(pile) > 1 {
-		second = pile[len(pile)-2].Rank()
-	}
-	out = out.add(pileTop.At3(top.Rank()-1, second, bit.Of(s.reach(top) == parentReady)))
-	out = out.add(pileCover.At2(cover, top.Rank()))
-	out = out.add(pileBottom.At2(pile[0].Rank()-1, feature.Clip(len(pile)-1, pileHeights)))
-	out = out.add(pileBlocks.At2(cover, feature.Clip(blockers, blockerCounts)))
-	return s.fixedCards(out, pile)
+	s.topKing = uint8(king)
+	top, second := s.Card[to-1].Rank(), bit.If(to-from > 1, s.Card[to-2]).Rank()
+	at = s.add(at, pileTop.At3(top-1, second, bit.Of(s.reach(to-1) == parentReady)))
+	at = s.add(at, pileCover.At2(cover, top))
+	at = s.add(at, pileBottom.At2(s.Card[from].Rank()-1, feature.Clip(int(to-from)-1, pileHeights)))
+	return s.add(at, pileBlocks.At2(cover, feature.Clip(blockers, blockerCounts)))
 }

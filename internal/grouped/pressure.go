@@ -24,7 +24,7 @@ var (
 )
 
 // pressure describes a waste that will not be turned over.
-func (s *analysis) pressure(out list, waste []feature.Card) list {
+func (s *analysis) pressure(at cursor, waste []engine.Card) cursor {
 	const bearable = 6
 	var free engine.Copies
 	for deck := range s.rules.Decks() {
@@ -32,17 +32,17 @@ func (s *analysis) pressure(out list, waste []feature.Card) list {
 	}
 	var peak, excess, cleared int
 	for i := range waste {
-		free.Remove(waste[i].Card)
+		free.Remove(waste[i])
 		runs := feature.Clip(s.runs(free), pressures)
 		peak, excess = max(peak, runs), excess+max(runs-bearable, 0)
-		out = out.add(wastePressure.At3(bit.Of(s.phase == feature.StockEmpty), runs, int(coverGrade[uint8(len(waste)-1-i)])))
+		at = s.add(at, wastePressure.At3(bit.Of(s.phase == feature.StockEmpty), runs, int(coverGrade[uint8(len(waste)-1-i)])))
 	}
 	for i := range s.rules.NumPiles() {
 		cleared += bit.Of(s.bottom[i] == s.bottom[i+1])
 	}
-	out = out.add(peakSpaces.At3(s.phase, peak, feature.Clip(s.p.Spaces(), spaceCounts)))
-	out = out.add(peakCleared.At3(s.phase, peak, feature.Clip(cleared, clearedCounts)))
-	return out.add(sumPressure.At2(s.phase, int(countGrade[uint8(min(excess, 255))])))
+	at = s.add(at, peakSpaces.At3(s.phase, peak, feature.Clip(s.p.Spaces(), spaceCounts)))
+	at = s.add(at, peakCleared.At3(s.phase, peak, feature.Clip(cleared, clearedCounts)))
+	return s.add(at, sumPressure.At2(s.phase, int(countGrade[uint8(min(excess, 255))])))
 }
 
 // runs returns the number of runs that are made by those of the free cards that cannot go home.

@@ -20,74 +20,82 @@ var (
 )
 
 // suits adds a group for each suit.
-func (s *analysis) suits(out list) list {
-	s.placeCards()
-	out, kind := out.begin()
-	for suit := range engine.Suit(engine.NumSuits) {
-		if !s.rules.Cards().Has(engine.NewCard(engine.Ace, suit)) {
-			continue
-		}
-		var start int
-		out, start = out.begin()
-		high, low := s.heights(suit)
-		out = out.add(suitHeights.At2(high, low))
-		if s.foreseen {
-			out = out.add(suitForecast.At2(s.surfaced[0].Height(suit), s.surfaced[1].Height(suit)))
-		}
-		for stage := 0; s.dug && stage < stages; stage++ {
-			reached := s.waves.surfaced[stage].Height(suit)
-			out = out.add(waveSuit.At3(stage, reached, feature.Clip(reached-high, rises)))
-		}
-		own := &s.suitLists[suit]
-		out.n += copy(out.input[out.n:], own.features[:own.n])
-		out.end(kind, start)
+func (s *analysis) suits(at cursor) cursor {
+	if s.dug {
+		s.dugLoose()
 	}
-	return out
+	at = s.add(at, (s.rules.Cards() & engine.Aces).Len())
+	from := uint8(0)
+	for aces := s.rules.Cards() & engine.Aces; aces != 0; aces &= aces - 1 {
+		suit, start := aces.First().Suit(), at
+		high, low := s.home[0].Height(suit), s.home[(s.rules.Decks()-1)%engine.MaxDecks].Height(suit)
+		at = s.add(at+1, suitHeights.At2(high, low))
+		if s.foreseen {
+			at = s.add(at, suitForecast.At2(s.surfaced.First.Height(suit), s.surfaced.Second.Height(suit)))
+		}
+		to := s.SuitEnd[suit]
+		if s.dug {
+			at = s.dugSuit(at, suit, high, from, to)
+		} else {
+			at = s.placeCards(at, &placeTerms, from, to)
+		}
+		// The Kings come last.
+		for k := to - min(to-from, engine.MaxDecks); k < to; k++ {
+			i := s.BySuit[k]
+			king := suitKing.At3(s.Standing[i].Role(), int(s.Effort[i]), int(coverGrade[beneath(s.site[i])]))
+			at = s.put(at, feature.Quad(king), bit.Of(s.Card[i].Rank() == engine.King)&bit.Of(i < s.wasteEnd))
+		}
+		from = to
+		s.end(start, at)
+	}
+	return at
 }
 
-// A suitList gathers the features of a suit's cards, which are worked out in the order in which they lie.
+// dugSuit describes a suit's cards, and what the dig and the waves say of it.
+func (s *analysis) dugSuit(at cursor, suit engine.Suit, high int, from, to uint8) cursor {
+	for stage := range stages {
+		reached := s.waves.surfaced[stage].Height(suit)
+		at = s.add(at, waveSuit.At3(stage, reached, feature.Clip(reached-high, rises)))
+	}
+	own := &s.suitLists[suit]
+	at += cursor(copy(s.input[at:], own.features[:own.n]))
+	return s.placeDugCards(at, &placeTerms, from, to)
+}
+
+// A suitList gathers the features that only some of a suit's cards have, where the piles are dug.
 type suitList struct {
-	features [256 + 4]uint16
+	features [256]uint16
 	n        uint8
 }
 
-// toSuit adds the first n features of a quad to the group of a card's suit.
-func (s *analysis) toSuit(c *feature.Card, q feature.Quad, n uint8) {
+func (s *analysis) toSuit(c engine.Card, feature int) {
 	l := &s.suitLists[c.Suit()]
-	q.Put((*[4]uint16)(l.features[l.n:]))
-	l.n += n
+	l.features[l.n] = uint16(feature)
+	l.n++
 }
 
-// placeTerms are of any card, and dugTerms of a fixed one where the piles are dug.
-var placeTerms, dugTerms cardTerms
+var placeTerms cardTerms
 
 func init() {
 	placeTerms.tabulate(&placeTerms.place, func(g grades) feature.Quad {
-		return feature.Pack(cardPlace.At3(g.role, g.distance, g.place))
-	})
-	dugTerms.tabulate(&dugTerms.place, func(g grades) feature.Quad {
-		return feature.Pack(cardPlace.At3(g.role, g.distance, g.place),
-			waveCard.At3(g.role, g.distance, g.wave), underKing.At3(g.role, g.distance, g.king))
+		return feature.Pack(cardPlace.At3(g.role, g.distance, g.place), waveCard.At3(g.role, g.distance, g.wave))
 	})
 }
 
-// placeCards gives each card's features to its suit.
-func (s *analysis) placeCards() {
-	from := 0
-	if s.dug {
-		from = s.numFixed()
-		s.placeDugCards()
+//go:noinline
+func (s *analysis) placeCards(at cursor, t *cardTerms, from, to uint8) cursor {
+	for k := uint(from); k < uint(to); k++ {
+		i := s.BySuit[k]
+		at = s.add(at, int(t.place[s.Place[i]]+t.standing[s.Standing[i]]))
 	}
-	for i, t := from, &placeTerms; i < s.end; i++ {
-		c := s.cards.At(i)
-		s.toSuit(c, t.place[c.Place]+t.standing[c.Standing], 1)
+	return at
+}
+
+// placeDugCards also gives the wave of each fixed card.
+func (s *analysis) placeDugCards(at cursor, t *cardTerms, from, to uint8) cursor {
+	for k := uint(from); k < uint(to); k++ {
+		i := s.BySuit[k]
+		at = s.put(at, t.place[s.Place[i]]+t.standing[s.Standing[i]]+t.wave[s.waves.of[i]], 1+bit.Of(i < s.numFixed))
 	}
-	home := s.p.Home()
-	for deck := range s.rules.Decks() {
-		for kings := s.rules.Cards() & engine.Kings &^ home[s.rules.Decks()-1-deck]; kings != 0; kings &= kings - 1 {
-			index := s.copies.Index(kings.First(), deck)
-			c := s.cards.At(index)
-			s.toSuit(c, feature.Quad(suitKing.At3(c.Role(), int(c.Effort), int(coverGrade[beneath(c.Site)]))), uint8(bit.Of(index < s.wasteEnd)))
-		}
-	}
+	return at
 }

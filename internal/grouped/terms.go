@@ -1,9 +1,6 @@
 package grouped
 
 import (
-	"math/bits"
-
-	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/feature"
 )
 
@@ -15,14 +12,14 @@ type grades struct {
 	place, outcome, blocks int
 	urgency                int // of the most urgent card beneath
 	depth, level, linked   int // in a pile; the last also in the waste
-	wave, king             int // see [waves] and [kingOver]
+	wave                   int
 }
 
 // cardTerms holds the terms of a quad of a card's features, each by a byte of the analysis. A sum has the
 // terms of its footing or of its place, whichever was named in [cardTerms.tabulate], and any that the quad depends on.
 type cardTerms struct {
 	footing, standing, effort, place, site, outcome feature.Terms
-	cover, urgent, above, wave, king                feature.Terms
+	cover, urgent, above, wave                      feature.Terms
 }
 
 // nearness coarsens a reach: a parent is ready, may come, or is not to be had.
@@ -46,19 +43,20 @@ func (t *cardTerms) tabulate(first *feature.Terms, quad func(grades) feature.Qua
 	feature.Tabulate(&t.urgent, quad, func(v int) grades { return grades{urgency: int(feature.UrgencyGrade[v])} })
 	feature.Tabulate(&t.above, quad, func(v int) grades { return grades{depth: int(depthGrade[v])} })
 	feature.Tabulate(&t.wave, quad, func(v int) grades { return grades{wave: v} })
-	feature.Tabulate(&t.king, quad, func(v int) grades { return grades{king: v} })
 	first.Include(quad(grades{}))
 }
 
-// of sums the terms that every card of a pile, the waste or the known stock has.
-func (t *cardTerms) of(s *analysis, c *feature.Card, cover feature.Cover) feature.Quad {
-	return t.footing[s.footing[c.Key%engine.CardLimit]] + t.standing[c.Standing] + t.effort[c.Effort] + t.cover[cover]
+// layCards adds the first n features of each card of a pile or the waste, from the bottom up.
+func (s *analysis) layCards(at cursor, t *cardTerms, from, to uint8, n int) cursor {
+	s.under = feature.Beneath{}
+	var urgent feature.Urgents
+	for i := uint(from); i < uint(to); i++ {
+		c, standing := s.Card[i], s.Standing[i]
+		cover := s.under.Add(c, standing)
+		s.covers[i] = uint8(cover)
+		at = s.put(at, t.cover[cover]+t.footing[s.footing[s.keys.of[c]]]+t.standing[standing]+t.effort[s.Effort[i]]+
+			t.site[s.site[i]]+t.above[uint8(uint(to)-1-i)]+t.urgent[urgent.Least()], n)
+		urgent = urgent.With(standing)
+	}
+	return at
 }
-
-// urgents is a set of urgencies, which always has one beyond all distances. It finds the least without a branch.
-type urgents uint64
-
-const noUrgents urgents = 1 << distances
-
-func (u urgents) with(c *feature.Card) urgents { return u | 1<<(c.Urgency()%64) }
-func (u urgents) least() uint8                 { return uint8(bits.TrailingZeros64(uint64(u | noUrgents))) }

@@ -42,29 +42,25 @@ var (
 )
 
 // whole adds the groups of the waste, of the cards to be drawn, and of the totals.
-func (s *analysis) whole(out list) list {
-	out, kind := out.begin()
-	var start int
-	var under feature.Beneath // the cards that lie in the waste for good, or will
-	next := s.numFixed()
+func (s *analysis) whole(at cursor) cursor {
+	kind, groups, next := at, 1, s.numFixed
+	at++
 	if s.phase != feature.FirstPass && next < s.wasteEnd {
-		out, start = out.begin()
-		out = s.lastWaste(out, s.cards[next:s.wasteEnd], &under)
+		start := at
+		at = s.lastWaste(at+1, &wasteTerms)
 		if s.rules.FillsAny() {
-			out = s.pressure(out, s.cards[next:s.wasteEnd])
+			at = s.pressure(at, s.Card[next:s.wasteEnd])
 		}
-		out.end(kind, start)
-		next = s.wasteEnd
+		s.end(start, at)
+		groups, next = groups+1, s.wasteEnd
+	} else {
+		s.under = feature.Beneath{}
 	}
 	if next < s.seenEnd {
-		out, start = out.begin()
-		out = s.draws(out, next, &under)
-		out.end(kind, start)
+		groups, at = groups+1, s.end(at, s.draws(at+1, &drawTerms, next))
 	}
-	out, start = out.begin()
-	out = s.totals(out)
-	out.end(kind, start)
-	return out
+	s.add(kind, groups)
+	return s.end(at, s.totals(at+1))
 }
 
 var wasteTerms, drawTerms cardTerms
@@ -82,61 +78,61 @@ func init() {
 	})
 }
 
-// lastWaste describes a waste that will not be turned over, and adds its cards to under.
-func (s *analysis) lastWaste(out list, cards []feature.Card, under *feature.Beneath) list {
-	var urgent urgents
-	for i, t := 0, &wasteTerms; i < len(cards); i++ {
-		c := &cards[i]
-		cover := under.Of(c.Card)
-		under.Add(c, cover)
-		out = out.put(t.of(s, c, cover)+t.place[c.Place]+t.site[c.Site]+t.outcome[c.Outcome]+t.urgent[urgent.least()], 3+bit.Of(s.foreseen))
-		urgent = urgent.with(c)
-		s.stranded += bit.Of(c.Outcome == feature.Stays)
+// lastWaste describes a waste that will not be turned over, and leaves its cards in under.
+func (s *analysis) lastWaste(at cursor, t *cardTerms) cursor {
+	s.under = feature.Beneath{}
+	var urgent feature.Urgents
+	for i, n := uint(s.numFixed), 3+bit.Of(s.foreseen); i < uint(s.wasteEnd); i++ {
+		c, standing := s.Card[i], s.Standing[i]
+		at = s.put(at, t.cover[s.under.Add(c, standing)]+t.footing[s.footing[s.keys.of[c]]]+t.standing[standing]+t.effort[s.Effort[i]]+
+			t.site[s.site[i]]+t.place[s.Place[i]]+t.outcome[s.Outcome[i]]+t.urgent[urgent.Least()], n)
+		urgent = urgent.With(standing)
+		s.stranded += bit.Of(s.Outcome[i] == feature.Stays)
 	}
-	return out
+	return at
 }
 
 // draws describes the cards that will be drawn in a known order, from the index next.
-func (s *analysis) draws(out list, next int, under *feature.Beneath) list {
-	for i := max(next, s.wasteEnd-2); i < min(s.seenEnd, s.wasteEnd-2+talonTops); i++ {
-		c := s.cards.At(i)
-		out = out.add(drawTop.At3(i-s.wasteEnd+2, c.Rank()-1, s.reach(c)))
+func (s *analysis) draws(at cursor, t *cardTerms, next uint8) cursor {
+	for i, first := int(next), int(s.wasteEnd)-2; max(i, first) < min(int(s.seenEnd), first+talonTops); i++ {
+		i = max(i, first)
+		at = s.add(at, drawTop.At3(i-first, s.Card[uint8(i)].Rank()-1, s.reach(uint8(i))))
 	}
-	for t := &drawTerms; next < s.seenEnd; next++ {
-		c := s.cards.At(next)
-		cover := under.Of(c.Card)
-		out = out.put(t.of(s, c, cover)+t.place[c.Place]+t.outcome[c.Outcome], 2)
-		s.delayed += bit.Of(c.Outcome == feature.Waits)
-		if c.Outcome == feature.Stays {
-			under.Add(c, cover)
+	for i := uint(next); i < uint(s.seenEnd); i++ {
+		c, standing, outcome := s.Card[i], s.Standing[i], s.Outcome[i]
+		at = s.put(at, t.cover[s.under.Of(c)]+t.footing[s.footing[s.keys.of[c]]]+t.standing[standing]+t.effort[s.Effort[i]]+
+			t.place[s.Place[i]]+t.outcome[outcome], 2)
+		s.delayed += bit.Of(outcome == feature.Waits)
+		if outcome == feature.Stays {
+			s.under.Add(c, standing)
 			s.stranded++
 		}
 	}
-	return out
+	return at
 }
 
-func (s *analysis) totals(out list) list {
+func (s *analysis) totals(at cursor) cursor {
 	p := s.p
-	out = out.add(stockSize.At2(s.phase, (len(p.KnownStock())+p.Hidden()+3)/4))
-	out = out.add(wasteSize.At2(s.phase, feature.Clip((len(p.Waste())+1)/2, talonSizes)))
-	out = out.add(numSpaces.At2(s.phase, feature.Clip(p.Spaces(), spaceCounts)))
-	out = out.add(numHome.At1(p.NumHome() / 4))
-	out = out.add(numFixed.At1(int(countGrade[uint8(s.numFixed())])))
-	out = out.add(numOpen.At1(feature.Clip((p.OpenKeys() & s.allKeys()).Len(), openCounts)))
+	at = s.add(at, stockSize.At2(s.phase, (len(p.KnownStock())+p.Hidden()+3)/4))
+	at = s.add(at, wasteSize.At2(s.phase, feature.Clip((len(p.Waste())+1)/2, talonSizes)))
+	at = s.add(at, numSpaces.At2(s.phase, feature.Clip(p.Spaces(), spaceCounts)))
+	at = s.add(at, numHome.At1(p.NumHome()/4))
+	at = s.add(at, numFixed.At1(int(countGrade[s.numFixed])))
+	at = s.add(at, numOpen.At1(feature.Clip((p.OpenKeys()&s.allKeys()).Len(), openCounts)))
 	if v := p.View(); !s.tree.Freezes() && !s.rules.RunMoves() {
-		out = out.add(numEmpty.At1(feature.Clip(bits.OnesCount16(v.EmptyPiles()), spaceCounts)))
+		at = s.add(at, numEmpty.At1(feature.Clip(bits.OnesCount16(v.EmptyPiles()), spaceCounts)))
 	}
 	for stage := 0; s.dug && stage < stages; stage++ {
-		out = out.add(waveLeft.At2(stage, int(countGrade[uint8(s.waves.left[stage])])))
+		at = s.add(at, waveLeft.At2(stage, int(countGrade[uint8(s.waves.left[stage])])))
 	}
 	if p.Blind() {
-		out = out.add(blindDraw.At1(s.phase))
+		at = s.add(at, blindDraw.At1(s.phase))
 	}
 	if s.foreseen {
-		out = out.add(numStuck.At2(s.phase, int(countGrade[uint8(s.stuck)])))
-		out = out.add(numStranded.At2(s.phase, int(countGrade[uint8(s.stranded)])))
-		out = out.add(numDelayed.At2(s.phase, int(countGrade[uint8(s.delayed)])))
-		out = out.add(numLeft.At3(s.phase, int(feature.LeftGrade[uint8(s.stuck)]), int(feature.LeftGrade[uint8(s.stranded)])))
+		at = s.add(at, numStuck.At2(s.phase, int(countGrade[uint8(s.stuck)])))
+		at = s.add(at, numStranded.At2(s.phase, int(countGrade[uint8(s.stranded)])))
+		at = s.add(at, numDelayed.At2(s.phase, int(countGrade[uint8(s.delayed)])))
+		at = s.add(at, numLeft.At3(s.phase, int(feature.LeftGrade[uint8(s.stuck)]), int(feature.LeftGrade[uint8(s.stranded)])))
 	}
-	return out
+	return at
 }

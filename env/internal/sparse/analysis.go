@@ -20,15 +20,14 @@ type analysis struct {
 	// counts among the unseen.
 	waste, stock []engine.Card
 	kingCosts    [engine.NumSuits]uint8
-	outcomes     outcomes
 
-	// cards lists the tableau pile by pile, the waste, the known stock and the
+	// The cards are the tableau pile by pile, the waste, the known stock and the
 	// unseen cards. Piles and waste are listed from the bottom up.
-	cards  feature.Cards
-	copies feature.Copies
-	runs   [feature.MaxCards]uint8 // of a tableau card: the length of the run that it heads, or 0
-	seen   int                     // the cards before the unseen ones
-	n      int
+	feature.Cards
+	cost [256]uint8 // what it takes to uncover a card
+	runs [256]uint8 // of a tableau card: the length of the run that it heads, or 0
+	seen uint8      // the cards before the unseen ones
+	n    uint8
 
 	// slots holds, by key, where a tableau card lies that could take such a child. Each of four
 	// depths has 16 bits, one for each pile, so the lowest bit is the nearest parent.
@@ -86,12 +85,12 @@ func (s *analysis) look(v *engine.View) {
 		high, _ := v.Foundations(suit)
 		s.kingCosts[suit] = bit.If(!v.FillsAny(), feature.KingCost(high))
 	}
-	s.outcomes.foresee(v, s.waste, s.stock)
 	for i := range v.NumPiles() {
 		s.takePile(i)
 	}
 	s.takeTalon()
-	s.cards.Route(&s.copies, v, v.HomeCopies(), &effortGrade)
+	s.Route(v, new(v.HomeCopies()), &effortGrade)
+	foresee(&s.Outcome, v, s.waste, s.stock)
 }
 
 func faceUp(cards []engine.Card) []engine.Card {
@@ -102,10 +101,9 @@ func faceUp(cards []engine.Card) []engine.Card {
 }
 
 // note lists a card at an index, given what it takes to uncover it.
-func (s *analysis) note(index int, c engine.Card, uncover, place uint8) {
-	t := s.cards.At(index)
-	t.Card, t.Site, t.Place = c, uncover+1, place
-	s.copies.Note(c, index, uncover+1)
+func (s *analysis) note(index uint8, c engine.Card, uncover, place uint8) {
+	s.Note(index, c, uncover+1, place)
+	s.cost[index] = uncover
 }
 
 func (s *analysis) takePile(i int) {
@@ -115,20 +113,20 @@ func (s *analysis) takePile(i int) {
 	for top := len(pile) - 1; top >= 0; {
 		c := pile[top]
 		s.slots[v.ChildKey(c)] |= 1 << ((16*reachGrade[cost] + uint8(i)) % 64)
-		s.note(s.n+top, c, cost, inTableau+costGrade[cost])
+		s.note(s.n+uint8(top), c, cost, inTableau+costGrade[cost])
 		j := top
 		for j > 0 && v.Fits(c, pile[j-1]) {
 			j--
 			c = pile[j]
 			cost += single
-			s.note(s.n+j, c, cost+1-single, inTableau+costGrade[cost+1-single])
+			s.note(s.n+uint8(j), c, cost+1-single, inTableau+costGrade[cost+1-single])
 		}
-		s.runs[s.n+j], s.cards.At(s.n+j).Outcome = uint8(top-j+1), s.outcomes.piles[i][j]
+		s.runs[s.n+uint8(j)] = uint8(top - j + 1)
 		s.heads[v.Key(c)]++
 		cost += s.headCost(c)
 		top = j - 1
 	}
-	s.n += len(pile)
+	s.n += uint8(len(pile))
 }
 
 // headCost returns the cost of getting past c where it lies on no parent.
@@ -139,7 +137,7 @@ func (s *analysis) headCost(c engine.Card) uint8 {
 func (s *analysis) takeTalon() {
 	v := s.v
 	cards := v.UnseenCards()
-	note := func(index int, c engine.Card, cost, place uint8) {
+	note := func(index uint8, c engine.Card, cost, place uint8) {
 		s.note(index, c, cost, place)
 		s.waiting[v.Key(c)]++
 		cards |= c.Set()
@@ -147,25 +145,22 @@ func (s *analysis) takeTalon() {
 	waste, cost := s.waste, uint8(min(2*(len(v.Waste())-len(s.waste)), maxWasteCost))
 	for j := len(waste) - 1; j >= 0; j-- {
 		if c := waste[j]; v.RedealsLeft() > 0 {
-			note(s.n+j, c, cost, inRedeal+redealGrade[cost])
+			note(s.n+uint8(j), c, cost, inRedeal+redealGrade[cost])
 			cost = min(cost+2, maxRedealCost)
 		} else {
-			note(s.n+j, c, min(cost, steepWasteCost+cost/8), inWaste+feature.WasteGrade[cost])
+			note(s.n+uint8(j), c, min(cost, steepWasteCost+cost/8), inWaste+feature.WasteGrade[cost])
 			cost = min(cost+s.headCost(c), maxWasteCost)
 		}
 	}
-	n := s.n + len(waste)
+	n := s.n + uint8(len(waste))
 	for j, c := range s.stock {
 		note(n, c, 2+uint8(j)/drawsToACost, inStock+feature.StockGrade[uint8(j)])
 		n++
 	}
-	for i, outcome := range s.outcomes.talon[:n-s.n] {
-		s.cards.At(s.n + i).Outcome = outcome
-	}
 	s.seen = n
-	for c := range v.UnseenCards().All() {
-		for range v.Unseen(c) {
-			note(n, c, uint8(3+v.Hidden()/12), inUnseen)
+	for _, copies := range v.UnseenCopies() {
+		for cost := uint8(3 + v.Hidden()/12); copies != 0; copies &= copies - 1 {
+			note(n, copies.First(), cost, inUnseen)
 			n++
 		}
 	}

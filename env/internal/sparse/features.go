@@ -40,6 +40,9 @@ func init() {
 	if feature.Number(families...) != NumFeatures {
 		panic("sparse: the families do not add up to NumFeatures")
 	}
+	for v := range placeTerms {
+		placeTerms[v] = cardPlace.At3(feature.Standing(v).Role(), feature.Standing(v).Distance(), 0)
+	}
 }
 
 // nearGrade coarsens a reach: a parent on top, one that may come, or none.
@@ -53,15 +56,14 @@ func Features(dst []uint16, v *engine.View) []uint16 {
 	out := list{(*[MaxFeatures]uint16)(dst[len(dst) : len(dst)+MaxFeatures]), 0}
 	var s analysis
 	s.look(v)
-	index := 0
+	var index uint8
 	for i := range v.NumPiles() {
-		if height := len(v.Pile(i)); height > 0 {
-			out = s.pile(out, i, s.cards[index:index+height], s.runs[index:])
+		if height := uint8(len(v.Pile(i))); height > 0 {
+			out = s.pile(out, i, index, index+height)
 			index += height
 		}
 	}
-	out = s.talon(out, s.cards[index:s.seen])
-	out = s.unseen(out, s.cards[s.seen:s.n])
+	out = s.places(s.talon(out, index))
 	out = s.supply(out)
 	return dst[:len(dst)+s.whole(out).n]
 }
@@ -81,4 +83,14 @@ func (l list) add(feature int) list {
 // cardPlace has a feature for every card that is not home.
 var cardPlace = feature.Declare(feature.Roles, distances, numPlaces)
 
-func placeOf(c *feature.Card) int { return cardPlace.At3(c.Role(), c.Distance(), int(c.Place)) }
+func (s *analysis) places(out list) list {
+	for i := s.seen; i < s.n; i++ {
+		s.Place[i] += nearGrade[uint8(s.reach(s.Card[i], allPiles))]
+	}
+	for i := range uint(s.n) {
+		out = out.add(placeTerms[s.Standing[i]] + int(s.Place[i]))
+	}
+	return out
+}
+
+var placeTerms [256]int

@@ -14,23 +14,18 @@ const (
 	drawOutcomes
 )
 
-// outcomes holds the outcome of each head of the tableau, and of each card of the waste and then the known stock.
-type outcomes struct {
-	piles [engine.MaxPiles][engine.MaxHeight]uint8
-	talon [feature.MaxCards]uint8
-}
-
 // A forecast goes once through the cards that will be drawn in a known order, and
 // after each takes off every head and waste card that has somewhere to go. It plays
 // no moves and weighs no choices: it only counts free parents by key, and assumes
 // that a card which has once lain on top can go home when its turn comes.
 type forecast struct {
 	v        *engine.View
-	outcomes *outcomes
+	outcomes *[256]uint8
+	bottom   [engine.MaxPiles]uint8 // the index there of each pile's bottom card
 	// places counts by key the free parents, and under spaceKey the empty piles.
 	places [engine.CardLimit]uint8
 	// surfaced holds the copies that are home or have lain on top.
-	surfaced engine.Copies
+	surfaced feature.Copies
 	// sent holds the cards with a copy home.
 	sent engine.CardSet
 	// ready holds the cards that can go home once those below them have. It can change only
@@ -68,19 +63,22 @@ type topRun struct {
 	from, to      uint8       // their places in the pile
 }
 
-// foresee fills in the outcomes of v, given the cards that are face up in its waste and its known stock.
-func (out *outcomes) foresee(v *engine.View, drawn, stock []engine.Card) {
+// foresee fills in the outcomes of each head of the tableau and each card that is face up in the waste and the known
+// stock. They are listed as in an analysis.
+func foresee(outcomes *[256]uint8, v *engine.View, drawn, stock []engine.Card) {
 	home := v.HomeCopies()
 	f := forecast{
-		v: v, outcomes: out, now: feature.LeavesNow,
-		surfaced: engine.Copies{home[0], home[v.Decks()-1]}, sent: home[0], ready: v.Needed(), awaited: engine.AllCards,
+		v: v, outcomes: outcomes, now: feature.LeavesNow,
+		surfaced: feature.Copies{First: home[0], Second: home[v.Decks()-1]}, sent: home[0], ready: v.Needed(), awaited: engine.AllCards,
 	}
 	f.places[spaceKey] = uint8(bits.OnesCount16(v.EmptyPiles()))
 	live := uint16(1<<v.NumPiles()-1) &^ v.EmptyPiles()
+	var first uint8 // the index of the next pile, and then of the waste
 	for piles := live; piles != 0; piles &= piles - 1 {
 		pile := uint(bits.TrailingZeros16(piles))
 		cards := v.Pile(int(pile))
 		from := len(cards) - v.Run(int(pile))
+		f.bottom[pile%engine.MaxPiles], first = first, first+uint8(len(cards))
 		f.show(pile, cards[from], cards[len(cards)-1], from, len(cards)-1)
 	}
 	if live != 0 {
@@ -104,9 +102,9 @@ func (out *outcomes) foresee(v *engine.View, drawn, stock []engine.Card) {
 				break
 			}
 			f.dispose(talon[top])
-			out.talon[top%feature.MaxCards] = feature.Waits
+			outcomes[first+top] = feature.Waits
 			if top < forGood {
-				out.talon[top%feature.MaxCards] = f.now
+				outcomes[first+top] = f.now
 			}
 			top -= 1 + skips[top]
 		}
@@ -117,19 +115,19 @@ func (out *outcomes) foresee(v *engine.View, drawn, stock []engine.Card) {
 		if next >= n {
 			return
 		}
-		out.talon[next%feature.MaxCards] = f.dispose(talon[next])
+		outcomes[first+next] = f.dispose(talon[next])
 		f.now = feature.LeavesSoon + uint8(bit.Of(next-forGood >= feature.SoonDraws))
 	}
 }
 
 // refresh finds the cards that are ready.
 func (f *forecast) refresh() {
-	first, second := f.surfaced[0].Reach(), f.surfaced[1].Reach()
+	first, second := f.surfaced.First.Reach(), f.surfaced.Second.Reach()
 	ready := first&^f.sent | second
 	for changed := ready ^ f.ready; changed != 0; changed &= changed - 1 {
 		f.able ^= f.needs[changed.First()] &^ placeNeeds
 	}
-	f.ready, f.awaited = ready, first&^f.surfaced[0]|second&^f.surfaced[1]
+	f.ready, f.awaited = ready, first&^f.surfaced.First|second&^f.surfaced.Second
 }
 
 // send notes that a copy of c has gone home.
@@ -170,7 +168,7 @@ func (f *forecast) show(pile uint, head, top engine.Card, from, to int) {
 	f.needs[top%engine.CardLimit] |= own << topReady
 	f.able |= own * pileSets(bit.Of(f.places[key] > 0)<<headPlaced|bit.Of(f.ready.Has(top))<<topReady)
 	f.offer(childKey)
-	f.surfaced.Add(top)
+	f.surfaced = f.surfaced.Add(top.Set())
 }
 
 // takes reports whether a card on top of the waste has somewhere to go.
@@ -193,7 +191,7 @@ func (f *forecast) dispose(c engine.Card) (outcome uint8) {
 		f.offer(f.v.ChildKey(c))
 		outcome = feature.FindsPlace + (hasBoth-feature.FindsPlace)*uint8(bit.Of(ready))
 	}
-	f.surfaced.Add(c)
+	f.surfaced = f.surfaced.Add(c.Set())
 	if f.awaited.Has(c) {
 		f.refresh()
 	}
@@ -239,7 +237,7 @@ func (f *forecast) clearPiles() {
 			left = int(p.to)
 		}
 		if left == from {
-			f.outcomes.piles[pile][from%engine.MaxHeight] = f.now
+			f.outcomes[f.bottom[pile]+uint8(from)] = f.now
 			from--
 		}
 		f.forget(pile)

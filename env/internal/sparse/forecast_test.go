@@ -52,9 +52,9 @@ func TestForecast(t *testing.T) {
 	for _, test := range tests {
 		var s analysis
 		s.look(hearts(t, test.piles, test.stock))
-		for _, c := range s.cards[:engine.King] {
-			if want, ok := test.outcomes[c.Rank()]; ok && c.Outcome != want {
-				t.Errorf("%s: the outcome of %v is %d, want %d", test.name, c.Card, c.Outcome, want)
+		for i, c := range s.Card[:engine.King] {
+			if want, ok := test.outcomes[c.Rank()]; ok && s.Outcome[i] != want {
+				t.Errorf("%s: the outcome of %v is %d, want %d", test.name, c, s.Outcome[i], want)
 			}
 		}
 	}

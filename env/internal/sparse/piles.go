@@ -34,46 +34,43 @@ var (
 	pileTop  = feature.Declare(ranks, upToThree, upToTwo)     // its top card, its heads, and whether heads and the talon want that card
 )
 
-// pile describes the cards of a pile, given the runs that they head.
-func (s *analysis) pile(out list, pile int, cards []feature.Card, runs []uint8) list {
+// pile describes the cards of a pile, which lie from one index up to another.
+func (s *analysis) pile(out list, pile int, from, to uint8) list {
 	otherPiles := ^(uint64(firstPile) << pile)
 	empties := feature.Clip(s.empties, upToThree)
-	prev := &cards[0]
-	prevReach := s.reach(prev.Card, otherPiles)
+	prevReach := s.reach(s.Card[from], otherPiles)
 	baseNear, heads := int(nearGrade[uint8(prevReach)]), 0
-	out = out.add(placeOf(prev))
 
 	var under feature.Beneath
-	urgent := uint8(distances) // the least distance below, farther copies aside
-	for j := 1; j < len(cards); j++ {
-		c := &cards[j]
-		under.Add(prev, under.Of(prev.Card))
-		urgent = min(urgent, prev.Urgency())
-		reach, blocks := s.reach(c.Card, otherPiles), under.Of(c.Card).Blocks()
+	under.Add(s.Card[from], s.Standing[from])
+	var urgent feature.Urgents
+	for i := from + 1; i < to; i++ {
+		c, standing, prev := s.Card[i], s.Standing[i], s.Standing[i-1]
+		urgent = urgent.With(prev)
+		reach, blocks := s.reach(c, otherPiles), under.Add(c, standing).Blocks()
 		near, prevUrgency := int(nearGrade[uint8(reach)]), int(feature.UrgencyGrade[prev.Distance()])
-		out = out.add(placeOf(c))
-		if run := int(runs[j]); run == 0 {
-			lag := feature.Clip(max(c.Distance()-prev.Distance()-leastLag, 0), lags)
+		if run := s.runs[i]; run == 0 {
+			lag := feature.Clip(max(standing.Distance()-prev.Distance()-leastLag, 0), lags)
 			out = out.add(childLag.At4(lag, prevUrgency, near, blocks))
 		} else {
 			heads++
-			onTop, depth := bit.Of(j+run == len(cards)), int(reachGrade[cards[j+run-1].Site-1])
+			onTop, depth := bit.Of(i+run == to), int(reachGrade[s.cost[i+run-1]])
 			out = out.add(headRank.At3(c.Rank()-1, reach, depth))
-			out = out.add(headBlocks.At4(blocks, reach, int(c.Effort), c.Role()))
-			out = out.add(headUrgent.At4(int(feature.UrgencyGrade[urgent]), c.Distance(), near, feature.Clip((j-1)>>1, levels)))
-			out = out.add(headOutcome.At4(s.phase, int(c.Outcome), blocks, reach))
-			s.stuck += bit.Of(c.Outcome == feature.Stays)
+			out = out.add(headBlocks.At4(blocks, reach, int(s.Effort[i]), standing.Role()))
+			out = out.add(headUrgent.At4(int(feature.UrgencyGrade[urgent.Least()]), standing.Distance(), near, feature.Clip(int(i-from-1)>>1, levels)))
+			out = out.add(headOutcome.At4(s.phase, int(s.Outcome[i]), blocks, reach))
+			s.stuck += bit.Of(s.Outcome[i] == feature.Stays)
 			if depth < depths-1 {
 				out = out.add(headUnder.At4(prevUrgency, prevReach, reach, onTop))
 			}
-			if run+onTop > 1 {
-				out = out.add(headRun.At4(int(runGrade[uint8(run)]), empties, reach, onTop))
+			if int(run)+onTop > 1 {
+				out = out.add(headRun.At4(int(runGrade[run]), empties, reach, onTop))
 			}
 		}
-		prev, prevReach = c, reach
+		prevReach = reach
 	}
-	top := prev.Card
+	top := s.Card[to-1]
 	wanted := bit.Of(s.heads[s.v.ChildKey(top)] > 0) + bit.Of(s.waiting[s.v.ChildKey(top)] > 0)
-	out = out.add(pileBase.At3(cards[0].Rank()-1, feature.Clip(heads, headCounts), baseNear))
+	out = out.add(pileBase.At3(s.Card[from].Rank()-1, feature.Clip(heads, headCounts), baseNear))
 	return out.add(pileTop.At3(top.Rank()-1, feature.Clip(heads, upToThree), wanted))
 }

@@ -18,53 +18,33 @@ var (
 	wasteTop = feature.Declare(yesOrNo, yesOrNo, numReaches, urgencies, upToTwo)
 )
 
-// talon describes the waste and the known stock.
-func (s *analysis) talon(out list, cards []feature.Card) list {
-	var under feature.Beneath // the cards that lie in the waste for good, or will
-	prev := engine.NoCard
-	for len(cards) > 0 && cards[0].Place < inRedeal {
-		c := &cards[0]
-		reach, blocks := s.reach(c.Card, allPiles), under.Of(c.Card).Blocks()
-		out = out.add(placeOf(c))
-		out = out.add(wasteRank.At3(c.Rank()-1, reach, bit.Of(s.v.Fits(prev, c.Card))))
-		out = out.add(wasteBlocks.At4(blocks, int(c.Effort), c.Role(), int(nearGrade[uint8(reach)])))
-		out = out.add(wasteOutcome.At3(int(c.Outcome), blocks, int(feature.UrgencyGrade[c.Distance()])))
-		out = s.wasteTop(out, c, reach)
-		s.stranded += bit.Of(c.Outcome == feature.Stays)
-		under.Add(c, under.Of(c.Card))
-		prev, cards = c.Card, cards[1:]
+// talon describes the waste and the known stock, which begin at an index.
+func (s *analysis) talon(out list, i uint8) list {
+	for top := i + uint8(len(s.waste)); top > i && s.cost[top-1] <= 2; top-- {
+		c, redeals := s.Card[top-1], bit.Of(s.Place[top-1] >= inRedeal)
+		out = out.add(wasteTop.At5(redeals, int(s.cost[top-1]/2), s.reach(c, allPiles),
+			int(feature.UrgencyGrade[s.Standing[top-1].Distance()]), feature.Clip(s.empties, upToTwo)))
 	}
-	for i := range cards {
-		c := &cards[i]
-		reach, outcome, stocked := s.reach(c.Card, allPiles), int(c.Outcome), bit.Of(c.Place >= inStock)
-		out = out.add(placeOf(c))
-		out = out.add(drawRank.At4(stocked, c.Rank()-1, outcome, reach))
-		out = out.add(drawBlocks.At5(stocked, outcome, under.Of(c.Card).Blocks(), int(c.Effort), c.Role()))
-		if stocked == 0 {
-			out = s.wasteTop(out, c, reach)
-		}
+	var under feature.Beneath // the cards that lie in the waste for good, or will
+	for prev := engine.NoCard; i < s.seen && s.Place[i] < inRedeal; i++ {
+		c, standing := s.Card[i], s.Standing[i]
+		reach, blocks := s.reach(c, allPiles), under.Add(c, standing).Blocks()
+		out = out.add(wasteRank.At3(c.Rank()-1, reach, bit.Of(s.v.Fits(prev, c))))
+		out = out.add(wasteBlocks.At4(blocks, int(s.Effort[i]), standing.Role(), int(nearGrade[uint8(reach)])))
+		out = out.add(wasteOutcome.At3(int(s.Outcome[i]), blocks, int(feature.UrgencyGrade[standing.Distance()])))
+		s.stranded += bit.Of(s.Outcome[i] == feature.Stays)
+		prev = c
+	}
+	for ; i < s.seen; i++ {
+		c, standing := s.Card[i], s.Standing[i]
+		outcome, stocked := int(s.Outcome[i]), bit.Of(s.Place[i] >= inStock)
+		out = out.add(drawRank.At4(stocked, c.Rank()-1, outcome, s.reach(c, allPiles)))
+		out = out.add(drawBlocks.At5(stocked, outcome, under.Of(c).Blocks(), int(s.Effort[i]), standing.Role()))
 		s.delayed += bit.Of(outcome == feature.Waits)
 		if outcome == feature.Stays {
-			under.Add(c, under.Of(c.Card))
+			under.Add(c, standing)
 			s.stranded++
 		}
-	}
-	return out
-}
-
-func (s *analysis) wasteTop(out list, c *feature.Card, reach int) list {
-	above := int(c.Site) - 1
-	if above > 2 {
-		return out
-	}
-	redeals, empties := bit.Of(c.Place >= inRedeal), feature.Clip(s.empties, upToTwo)
-	return out.add(wasteTop.At5(redeals, above/2, reach, int(feature.UrgencyGrade[c.Distance()]), empties))
-}
-
-func (s *analysis) unseen(out list, cards []feature.Card) list {
-	for i := range cards {
-		c := &cards[i]
-		out = out.add(placeOf(c) + int(nearGrade[uint8(s.reach(c.Card, allPiles))]))
 	}
 	return out
 }

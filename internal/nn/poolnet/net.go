@@ -36,7 +36,7 @@ type Output [Heads]int32
 type Net struct {
 	table         []int16 // a row for each feature
 	first, second layer
-	heads         [Heads][hidden]int32
+	heads         [hidden][Heads]int32
 	headBias      [Heads]int32
 }
 
@@ -57,7 +57,7 @@ func NewNet(w Weights) *Net {
 	n.second.set(p[secondPart], p[secondBiasPart])
 	for h := range Heads {
 		for i := range hidden {
-			n.heads[h][i] = int32(kernel.Fixed(p[headsPart][i*Heads+h], denseBits))
+			n.heads[i][h] = int32(kernel.Fixed(p[headsPart][i*Heads+h], denseBits))
 		}
 		n.headBias[h] = int32(kernel.Fixed(p[headsBiasPart][h], unitBits))
 	}
@@ -77,7 +77,7 @@ func (l *layer) set(weights, bias []float32) {
 }
 
 // Forward returns the output for an input.
-func (n *Net) Forward(in Input) (out Output) {
+func (n *Net) Forward(in Input) Output {
 	var sums [pooled]int16
 	var first, second [hidden]int16
 	for kind := range Kinds {
@@ -85,12 +85,9 @@ func (n *Net) Forward(in Input) (out Output) {
 	}
 	kernel.DenseInt(first[:], sums[:], n.first.weights, n.first.bias[:], denseBits)
 	kernel.DenseInt(second[:], first[:], n.second.weights, n.second.bias[:], denseBits)
-	for h := range out {
-		var sum int32
-		for i, x := range &second {
-			sum += int32(x) * n.heads[h][i]
-		}
-		out[h] = sum>>denseBits + n.headBias[h]
+	var a, b, c int32
+	for i, x := range &second {
+		a, b, c = a+int32(x)*n.heads[i][0], b+int32(x)*n.heads[i][1], c+int32(x)*n.heads[i][2]
 	}
-	return out
+	return Output{a>>denseBits + n.headBias[0], b>>denseBits + n.headBias[1], c>>denseBits + n.headBias[2]}
 }
