@@ -47,15 +47,6 @@ const (
 // Urgency is the card's distance, or more than any distance if its twin is wanted first.
 func (s Standing) Urgency() uint8 { return uint8(s &^ (Last * roleUnit)) }
 
-// Urgents is a set of urgencies, of which the least is found without a branch.
-type Urgents uint64
-
-// With returns u with a card's urgency.
-func (u Urgents) With(s Standing) Urgents { return u | 1<<(s.Urgency()%64) }
-
-// Least returns the least urgency, or one beyond all distances.
-func (u Urgents) Least() uint8 { return uint8(bits.TrailingZeros64(uint64(u | 1<<engine.King))) }
-
 // The outcomes of a card that lies in a pile, or in a waste that will not be turned over.
 const (
 	Stays      = iota // it never leaves
@@ -75,9 +66,9 @@ const (
 	GoesHome
 )
 
-// Note lists a copy of c. Its cost is a rough count of the work to uncover and play it.
+// Note notes the copy of c that is listed at an index. Its cost is a rough count of the work to uncover and play it.
 func (s *Cards) Note(index uint8, c engine.Card, cost, place uint8) {
-	s.Card[index], s.Place[index] = c, place
+	s.Place[index] = place
 	s.copies[c] = s.copies[c]<<16 | uint32(cost)<<8 | uint32(index)
 }
 
@@ -133,28 +124,34 @@ func KingCost(high int) uint8 { return uint8(engine.King-high) / 2 }
 type Beneath [engine.NumSuits]uint64
 
 // A Cover says which cards of its own suit a card lies above.
-type Cover uint
+type Cover uint8
 
+// The covers. Each has the bits of those before it, so that of several cards is their union.
 const (
-	overLower  = 1 << iota // a copy of a lower card
-	overNearer             // its nearer copy
-	overAll                // every copy of it that is left
-	overTwin
+	overLower  Cover = 1 // a copy of a lower card
+	overNearer Cover = 3 // its nearer copy
+	OverAll    Cover = 7 // every copy of it that is left
 
-	higherRanks = 0x1111_1111_1111_1110
+	// In a [Beneath], a card's twin has this bit as well.
+	overTwin = 8
 )
 
-// covering holds what a card adds to its suit's word, by its role, plus overTwin if it lies above that, and by its rank.
-var covering [16][16]uint64
+// Cover returns that of a higher card of the suit, which lies above this one and not its twin.
+func (s Standing) Cover() Cover { return roleCovers[s/roleUnit] }
 
-func init() {
-	for role, over := range map[int]uint64{Farther: overLower, Nearer: overLower | overNearer, Last: overLower | overNearer | overAll} {
-		for rank := range covering[role] {
-			covering[role][rank] = (overTwin + higherRanks*over) << (4 * rank)
-			covering[role+overTwin][rank] = higherRanks * (overLower | overNearer | overAll) << (4 * rank)
+var roleCovers = [16]Cover{Farther: overLower, Nearer: overNearer, Last: OverAll}
+
+// covering holds what a card adds to its suit's word, by its role, plus overTwin if it lies above that, and by its rank.
+var covering = func() (words [16][16]uint64) {
+	const higherRanks = 0x1111_1111_1111_1110
+	for role := range Roles {
+		for rank := range words[role] {
+			words[role][rank] = (overTwin + higherRanks*uint64(roleCovers[role])) << (4 * rank)
+			words[role+overTwin][rank] = higherRanks * uint64(OverAll) << (4 * rank)
 		}
 	}
-}
+	return words
+}()
 
 // Of returns what c would cover.
 func (b *Beneath) Of(c engine.Card) Cover { return Cover(b[c/16%4] >> (4 * c % 64) & 15) }

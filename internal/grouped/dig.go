@@ -26,31 +26,36 @@ const losses = 5
 
 func lossGrade(loss int) uint8 { return uint8(min(max(loss, -2), 2) + 2) }
 
-// digPiles fills in the dig, and gives the suits the cards that it uncovers.
+// digPiles fills in the dig, and gives the suits the cards that it uncovers, and the loose ones.
 func (s *analysis) digPiles() {
 	s.dig = dig{}
 	// Most piles stop at their top card.
 	needed := s.tree.Needed(s.p)
-	leaving, able := needed|s.rules.WithKeys(s.p.OpenKeys()), uint16(0)
-	for i := range s.rules.NumPiles() {
-		top, bare := s.Card[s.bottom[i+1]-1], bit.Of(s.covering[i] == 0)&bit.Of(s.bottom[i+1] > s.bottom[i])
-		leaves := bit.Of(leaving.Has(top))
+	leaving, able := needed|s.root.WithKeys(s.p.OpenKeys()), uint16(0)
+	for i := range s.root.NumPiles() {
+		top, bare := s.top[i], bit.Of(s.covering[i] == 0)&bit.Of(s.top[i] >= s.bottom[i])
+		leaves := bit.Of(s.set[top]&leaving != 0)
 		s.dig.loss[i] = lossGrade(0)
-		s.dig.stops[s.keys.of[top]%engine.CardLimit] += uint8(bare &^ leaves)
+		s.dig.stops[s.key[top]%engine.CardLimit] += uint8(bare &^ leaves)
 		able |= uint16(bare&leaves) << i
 	}
 	for ; able != 0; able &= able - 1 {
 		s.digPile(bits.TrailingZeros16(able), needed)
 	}
+	for i, spare := s.seenEnd, s.p.Spare(); i < s.looseEnd; i++ {
+		c := s.Card[i]
+		parents := feature.Clip(max(int(spare[s.rules.child[c]%engine.CardLimit]), 0), upToThree)
+		s.toSuit(c, looseCard.At4(s.Standing[i].Role(), s.Standing[i].Distance(), parents, int(s.Place[i])))
+	}
 }
 
 func (s *analysis) digPile(pile int, needed engine.CardSet) {
-	spare, loss, top := *s.p.Spare(), 0, s.bottom[pile+1]
+	spare, loss, top := *s.p.Spare(), 0, s.top[pile]+1
 	for top > s.bottom[pile] {
 		c := s.Card[top-1]
-		used := s.keys.of[c] % engine.CardLimit
+		used := s.rules.key[c] % engine.CardLimit
 		if needed.Has(c) { // it goes home, and so is a parent no more
-			needed, used = needed|c.Set()<<1, s.keys.child[c]%engine.CardLimit
+			needed, used = needed|c.Set()<<1, s.rules.child[c]%engine.CardLimit
 		} else if spare[used] <= 0 {
 			s.dig.stops[used]++
 			break
@@ -59,14 +64,14 @@ func (s *analysis) digPile(pile int, needed engine.CardSet) {
 		loss += bit.Of(spare[used] == 0)
 		if top--; top > s.bottom[pile] {
 			c, standing := s.Card[top-1], s.Standing[top-1]
-			offered := s.keys.child[c] % engine.CardLimit
+			offered := s.rules.child[c] % engine.CardLimit
 			spare[offered]++
 			loss -= bit.Of(spare[offered] == 1)
 			s.dig.parents[offered]++
 			s.toSuit(c, digCard.At3(standing.Role(), standing.Distance(), int(max(lossGrade(loss), 1))))
 		}
 	}
-	s.dig.depth[pile], s.dig.loss[pile] = s.bottom[pile+1]-top, lossGrade(loss)
+	s.dig.depth[pile], s.dig.loss[pile] = s.top[pile]+1-top, lossGrade(loss)
 }
 
 const (
@@ -91,44 +96,44 @@ var (
 	keyDig    = feature.Declare(ranks, upToThree, upToThree, upToTwo) // the parents that digs uncover, and the digs that stop at it
 )
 
-// dugPile adds what the dig and the waves say of the pile that was last described.
+// dugPile adds what the dig and the waves say of a pile that has fixed cards.
 func (s *analysis) dugPile(at cursor, pile, cover int) cursor {
-	from, to, depth := s.bottom[pile], s.bottom[pile+1], s.dig.depth[pile]
-	stop := bit.If(depth < to-from, s.Card[to-1-depth])
-	at = s.put(at, feature.Quad(digStop.At4(feature.Clip(int(depth), upToThree), stop.Rank(),
-		feature.Clip(int(s.dig.parents[s.keys.of[stop]%engine.CardLimit]), upToTwo), bit.Of(cover > 0))), bit.Of(stop != engine.NoCard))
+	pile %= engine.MaxPiles
+	bottom, top, depth := s.bottom[pile], s.top[pile], s.dig.depth[pile]
+	stop := s.Card[top-depth]
 	at = s.add(at, digDepth.At3(feature.Clip(int(depth), digDepths), stop.Rank(), int(s.dig.loss[pile])))
+	at = s.add(at, digStop.At4(feature.Clip(int(depth), upToThree), stop.Rank(),
+		feature.Clip(int(s.dig.parents[s.key[top-depth]%engine.CardLimit]), upToTwo), bit.Of(cover > 0))) - cursor(bit.Of(stop == engine.NoCard))
 	starts := &s.waves.starts[pile]
-	*(*[numWaves]uint16)(s.input[at%(maxLen-numWaves):]) = starts.features
+	*(*[numWaves]uint16)(s.input[at%maxLen:]) = starts.features
 	at += cursor(starts.n)
 	if cover > 0 {
 		// Of two that are as urgent, the higher counts.
 		const depthBits = 8
 		first := distances << depthBits
-		for i := from; i < to; i++ {
-			first = min(first, int(s.Standing[i].Urgency())<<depthBits|int(to-1-i))
+		for i := bottom; i <= top; i++ {
+			first = min(first, int(s.Standing[i].Urgency())<<depthBits|int(top-i))
 		}
 		at = s.add(at, coverUrgent.At4(cover, int(feature.UrgencyGrade[uint8(first>>depthBits)]),
-			feature.Clip(int(uint8(first)), upToThree), s.reach(to-1)))
+			feature.Clip(int(uint8(first)), upToThree), s.reach(s.Card[top])))
 	}
-	// Of the Kings above a card, the one counts that takes most effort to send home.
-	for i, king := s.topKing, s.topKing; i > from; {
-		i--
-		c, standing := s.Card[i], s.Standing[i]
-		s.toSuit(c, underKing.At3(standing.Role(), standing.Distance(), 2*int(s.Effort[king])+bit.Of(s.Card[king].Suit() == c.Suit())))
-		if c.Rank() == engine.King && s.Effort[i] > s.Effort[king] {
-			king = i
-		}
+	if king := s.king[top]; king > bottom {
+		s.underKings(kingTerms, king, bottom)
 	}
 	return at
 }
 
-// dugLoose gives the suits what the dig says of the loose cards.
-func (s *analysis) dugLoose() {
-	for i := s.seenEnd; i < s.looseEnd; i++ {
-		c, standing := s.Card[i], s.Standing[i]
-		spare := int(s.p.Spare()[s.keys.child[c]%engine.CardLimit])
-		s.toSuit(c, looseCard.At4(standing.Role(), standing.Distance(), feature.Clip(max(spare, 0), upToThree), int(s.Place[i])))
+var kingTerms = terms(func(g grades) feature.Quad { return feature.Pack(underKing.At3(g.role, g.distance, 0)) })
+
+// underKings gives the suits the cards beneath a King. Of those above a card, the one counts that takes most effort to send home.
+func (s *analysis) underKings(t *cardTerms, i, bottom uint8) {
+	for suit, effort := s.Card[i].Suit(), s.Effort[i]; i > bottom; {
+		i--
+		c := s.Card[i]
+		s.toSuit(c, int(t.standing[s.Standing[i]])+2*int(effort)+bit.Of(suit == c.Suit()))
+		if c.Rank() == engine.King && s.Effort[i] > effort {
+			suit, effort = c.Suit(), s.Effort[i]
+		}
 	}
 }
 

@@ -27,15 +27,16 @@ type forecast struct {
 	// has had no other parent to go to.
 	loose, pinned feature.Copies
 
-	top [engine.MaxPiles]uint8 // the index of each pile's top card
+	tops [engine.MaxPiles]uint8 // the index of each pile's top card
 	// live holds the piles that are not empty, and due those to be tried again: when a
 	// parent is offered for a key, or a card becomes ready, that they wait for.
 	live, due           uint16
 	forKey, forReadying [engine.CardLimit]uint16
 	fresh               engine.CardSet // the cards that have become ready, whose piles are not yet due
 
-	inWaste uint8
-	now     uint8 // the outcome of a card that leaves now
+	now uint8 // the outcome of a card that leaves now
+	// The totals: fixed cards off a parent that stay, and cards that stay or wait in the waste.
+	stuck, inWaste, delayed uint8
 }
 
 // foresee sets the outcome of every fixed card, and of the waste and the known stock.
@@ -45,18 +46,20 @@ func (s *analysis) foresee() {
 	s.spare, s.spaces, s.sent, s.now = *s.p.Spare(), s.p.Spaces(), s.home[0], feature.LeavesNow
 	s.surfaced, s.loose = feature.Both(&s.home), feature.Both(&loose)
 	pinned := s.loose
-	for i := range s.rules.NumPiles() {
-		if s.top[i] = s.bottom[i+1] - 1; s.bottom[i+1] > s.bottom[i] {
+	clear(s.Outcome[:s.seenEnd])
+	s.tops = s.top
+	for i := range s.root.NumPiles() {
+		if top := s.top[i]; top >= s.bottom[i] {
 			s.live |= 1 << i
-			s.await(uint(i), s.Card[s.top[i]])
-			pinned = pinned.Add(s.Card[s.top[i]].Set())
+			s.await(uint(i), s.Card[top])
+			pinned = pinned.Add(s.set[top])
 		}
 	}
 	s.pinned = pinned
-	s.lift(s.rules.Parents(s.p.OpenKeys()) | engine.Aces)
+	s.lift(s.root.Parents(s.p.OpenKeys()) | engine.Aces)
 	s.due, s.ready = s.live, s.surfaced.Ready(s.sent)
 
-	next := s.numFixed
+	next := s.size
 	for ; next < s.wasteEnd && s.phase != feature.FirstPass; next++ {
 		s.strand(next)
 	}
@@ -69,6 +72,9 @@ func (s *analysis) foresee() {
 			s.settle()
 		}
 	}
+	for i := range s.root.NumPiles() {
+		s.stuck += s.heads[s.tops[i]]
+	}
 }
 
 // strand leaves a card in the waste.
@@ -80,8 +86,8 @@ func (s *analysis) strand(index uint8) {
 // await notes what a pile's top card waits for.
 func (s *analysis) await(pile uint, c engine.Card) {
 	set := uint16(1) << (pile % engine.MaxPiles)
-	s.forKey[s.keys.of[c]%engine.CardLimit] |= set
-	s.forKey[s.keys.child[c]%engine.CardLimit] |= set
+	s.forKey[s.rules.key[c]%engine.CardLimit] |= set
+	s.forKey[s.rules.child[c]%engine.CardLimit] |= set
 	s.forReadying[c%engine.CardLimit] |= set
 }
 
@@ -106,7 +112,7 @@ func (s *analysis) give(key engine.Card, cards engine.CardSet) {
 		s.spaces++
 		s.due = s.live
 	} else {
-		s.lift(s.keys.parents[key])
+		s.lift(s.rules.parents[key])
 	}
 	s.due |= s.forKey[key]
 	s.findReady()
@@ -115,20 +121,14 @@ func (s *analysis) give(key engine.Card, cards engine.CardSet) {
 // take uses up a parent of the cards of a key, or else a space, if there is one. A parent
 // may be had by sending its child home.
 func (s *analysis) take(key engine.Card, fills bool) bool {
-	if key %= engine.CardLimit; s.spare[key] > 0 {
-		s.spare[key]--
-		return true
-	}
-	return s.takeLacking(key, fills)
-}
-
-func (s *analysis) takeLacking(key engine.Card, fills bool) bool {
 	key %= engine.CardLimit
-	if cards := s.keys.cards[key] & s.loose.First & s.ready; cards == 0 || !s.sendLoose(cards) || s.spare[key] <= 0 {
-		if s.spaces <= 0 || !fills {
-			return false
+	if s.spare[key] <= 0 {
+		if cards := s.rules.cards[key] & s.loose.First & s.ready; cards == 0 || !s.sendLoose(cards) || s.spare[key] <= 0 {
+			if s.spaces <= 0 || !fills {
+				return false
+			}
+			s.spaces--
 		}
-		s.spaces--
 	}
 	s.spare[key]--
 	return true
@@ -138,9 +138,9 @@ func (s *analysis) takeLacking(key engine.Card, fills bool) bool {
 func (s *analysis) sendLoose(cards engine.CardSet) bool {
 	// Each try drops its own card, and any that it has sent home in looking for a parent.
 	for ; cards != 0; cards &= (cards - 1) & s.loose.First {
-		if c := cards.First(); s.take(s.keys.child[c], false) {
+		if c := cards.First(); s.take(s.rules.child[c], false) {
 			s.loose, s.sent = s.loose.Remove(c.Set()), s.sent|c.Set()
-			s.give(s.keys.of[c], 0)
+			s.give(s.rules.key[c], 0)
 			return true
 		}
 	}
@@ -154,11 +154,11 @@ func (s *analysis) dispose(c engine.Card) uint8 {
 		s.sent, s.surfaced = s.sent|c.Set(), s.surfaced.Add(c.Set())
 		s.findReady()
 		return feature.GoesHome
-	case !s.take(s.keys.of[c], s.rules.Fills(c)):
+	case !s.take(s.rules.key[c], s.root.Fills(c)):
 		return feature.Stays
 	}
 	s.loose = s.loose.Add(c.Set())
-	s.give(s.keys.child[c], c.Set())
+	s.give(s.rules.child[c], c.Set())
 	return feature.FindsPlace
 }
 
@@ -168,7 +168,7 @@ func (s *analysis) settle() {
 		for s.live != 0 {
 			due := s.due
 			for fresh := s.fresh; fresh != 0; fresh &= fresh - 1 {
-				due |= s.forReadying[fresh.First()] | s.forKey[s.keys.of[fresh.First()]%engine.CardLimit]
+				due |= s.forReadying[fresh.First()] | s.forKey[s.rules.key[fresh.First()]%engine.CardLimit]
 			}
 			due &= s.live
 			if s.due, s.fresh = due&(due-1), 0; due == 0 {
@@ -177,7 +177,7 @@ func (s *analysis) settle() {
 			s.try(uint(bits.TrailingZeros16(due)) % engine.MaxPiles)
 		}
 		if s.pinned.First != 0 {
-			if cards := s.rules.Children(s.pinned.First) & s.loose.First & s.ready; cards != 0 && s.sendLoose(cards) {
+			if cards := s.root.Children(s.pinned.First) & s.loose.First & s.ready; cards != 0 && s.sendLoose(cards) {
 				continue
 			}
 		}
@@ -189,32 +189,31 @@ func (s *analysis) settle() {
 			return
 		}
 		s.inWaste--
-		s.Outcome[index] = feature.Waits
-		if s.Place[index] < inRedeal {
-			s.Outcome[index] = s.now
+		if s.Outcome[index] = s.now; s.Place[index] >= inRedeal {
+			s.Outcome[index], s.delayed = feature.Waits, s.delayed+1
 		}
 	}
 }
 
 // try takes a pile's top card off, if it has somewhere to go.
 func (s *analysis) try(pile uint) {
-	top := s.top[pile%engine.MaxPiles]
+	top := s.tops[pile%engine.MaxPiles]
 	c, bottom := s.Card[top], s.site[top] == 0
-	switch key, fills := s.keys.of[c]%engine.CardLimit, s.rules.Fills(c); {
+	switch key, fills := s.rules.key[c]%engine.CardLimit, s.root.Fills(c); {
 	case bit.Of(bottom)&bit.Of(fills)|linked(s.site[top]) != 0: // it is loose where it lies
 		s.spare[key]--
 		s.spaces -= bit.Of(s.spare[key] < 0)
 		s.loose = s.loose.Add(c.Set())
 	case s.take(key, fills):
 		s.loose = s.loose.Add(c.Set())
-	case s.ready.Has(c) && s.take(s.keys.child[c], false):
+	case s.ready.Has(c) && s.take(s.rules.child[c], false):
 		s.sent |= c.Set()
 		s.findReady()
 	default:
 		return
 	}
 	s.Outcome[top] = s.now
-	s.top[pile%engine.MaxPiles]--
+	s.tops[pile%engine.MaxPiles]--
 	if bottom {
 		s.live &^= 1 << (pile % engine.MaxPiles)
 		s.due = s.live
@@ -223,5 +222,5 @@ func (s *analysis) try(pile uint) {
 	}
 	c = s.Card[top-1]
 	s.await(pile, c)
-	s.give(s.keys.child[c], c.Set())
+	s.give(s.rules.child[c], c.Set())
 }

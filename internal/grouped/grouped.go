@@ -44,7 +44,7 @@ type Encoder struct{ analysis }
 // the next call.
 func (e *Encoder) Encode(tree *macro.Tree, p *macro.Position) []uint16 {
 	e.look(tree, p)
-	return e.input[:e.whole(e.keyGroups(e.suits(e.piles(0)), &ofKeys))]
+	return e.input[:e.whole(e.keys(e.suits(e.piles(0)), ofKeys))]
 }
 
 // A cursor is the place in the input that is written next. It is passed by value, so that it stays in a register.

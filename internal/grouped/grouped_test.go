@@ -175,7 +175,7 @@ func TestForecastWorkedByHand(t *testing.T) {
 		5: feature.FindsPlace, 7: feature.FindsPlace, 1: feature.GoesHome, 12: feature.FindsPlace, 11: feature.FindsPlace, 4: feature.FindsPlace, 2: feature.GoesHome,
 	}
 	for i, c := range e.Card[:e.seenEnd] {
-		if e.Outcome[i] != want[c.Rank()] {
+		if c != engine.NoCard && e.Outcome[i] != want[c.Rank()] {
 			t.Errorf("%v has outcome %d, want %d", c, e.Outcome[i], want[c.Rank()])
 		}
 	}
@@ -219,12 +219,12 @@ func TestDigsAndWavesWorkedByHand(t *testing.T) {
 		t.Errorf("the digs are %v deep", depths)
 	}
 	want := map[int]uint8{6: 0, 9: 1, 8: 1, 7: 2, 10: 2, 3: 3, 11: 4, 5: 4, 4: 5, 12: 6, 1: 6}
-	for i, c := range e.Card[:e.numFixed] {
+	for i, c := range e.Card[:e.size] {
 		wave, leaves := want[c.Rank()]
 		if !leaves {
 			wave = never
 		}
-		if e.waves.of[i] != wave {
+		if c != engine.NoCard && e.waves.of[i] != wave {
 			t.Errorf("%v leaves in wave %d, want %d", c, e.waves.of[i], wave)
 		}
 	}
@@ -248,7 +248,7 @@ func TestRunsWorkedByHand(t *testing.T) {
 		for _, card := range c.buried {
 			free.Remove(card)
 		}
-		if got := (&analysis{rules: &s.View}).runs(free); got != c.want {
+		if got := (&analysis{root: &s.View}).runs(free); got != c.want {
 			t.Errorf("without %v there are %d runs, want %d", c.buried, got, c.want)
 		}
 	}

@@ -27,20 +27,21 @@ type keyGrades struct {
 	second, nearParents, parents, parentsDue int
 }
 
-// keyTerms has a table for each of the grades, by its count. The second quad is of the talon.
+// keyTerms has a table for each of the grades. Those after the first line are of the talon's feature.
 type keyTerms struct {
 	rank, balance, childSpare, top, near, all, loose, second, nearParents, parents feature.Terms
 	talonRank, inWaste, toCome, parentsDue                                         feature.Terms
 }
 
-var ofKeys keyTerms
-
-func init() {
-	t, clip := &ofKeys, feature.Clip
+var ofKeys = func() *keyTerms {
+	_, t, clip := count, new(keyTerms), feature.Clip // to name count has the families numbered first
 	quad := func(g keyGrades) feature.Quad {
 		return feature.Pack(keySpare.At4(g.rank, clip(g.balance, balances), clip(g.loose, upToFour), g.childSpare),
 			keyTop.At4(g.rank, clip(max(g.balance-1, 0), upToThree), clip(g.top, upToThree), clip(g.second, upToTwo)),
 			keyNear.At3(g.rank, clip(g.near, upToFour), clip(g.nearParents, upToFour)), keyTotals.At3(g.rank, g.all, g.parents))
+	}
+	talon := func(g keyGrades) feature.Quad {
+		return feature.Pack(keyTalon.At4(g.rank, clip(g.inWaste, upToThree), clip(g.toCome, upToThree), clip(g.parentsDue, upToThree)))
 	}
 	feature.Tabulate(&t.rank, quad, func(v int) keyGrades { return keyGrades{rank: v} })
 	feature.Tabulate(&t.balance, quad, func(v int) keyGrades { return keyGrades{balance: max(int(int8(v))+1, 0)} })
@@ -52,35 +53,39 @@ func init() {
 	feature.Tabulate(&t.second, quad, func(v int) keyGrades { return keyGrades{second: v} })
 	feature.Tabulate(&t.nearParents, quad, func(v int) keyGrades { return keyGrades{nearParents: v} })
 	feature.Tabulate(&t.parents, quad, func(v int) keyGrades { return keyGrades{parents: v} })
-	t.rank.Include(quad(keyGrades{}))
-	talon := func(g keyGrades) feature.Quad {
-		return feature.Pack(keyTalon.At4(g.rank, clip(g.inWaste, upToThree), clip(g.toCome, upToThree), clip(g.parentsDue, upToThree)))
-	}
 	feature.Tabulate(&t.talonRank, talon, func(v int) keyGrades { return keyGrades{rank: v} })
 	feature.Tabulate(&t.inWaste, talon, func(v int) keyGrades { return keyGrades{inWaste: v} })
 	feature.Tabulate(&t.toCome, talon, func(v int) keyGrades { return keyGrades{toCome: v} })
 	feature.Tabulate(&t.parentsDue, talon, func(v int) keyGrades { return keyGrades{parentsDue: v} })
+	t.rank.Include(quad(keyGrades{}))
 	t.talonRank.Include(talon(keyGrades{}))
-}
+	return t
+}()
 
-// keyGroups adds a group for each key, unless a key is a single card, of which its suit's group says enough.
-func (s *analysis) keyGroups(at cursor, t *keyTerms) cursor {
-	if s.keys.aces == engine.Aces {
-		return s.add(at, 0)
+// keys adds a group for each key that has a card left, unless a key is a single card, of which its suit's group says enough.
+func (s *analysis) keys(at cursor, t *keyTerms) cursor {
+	kind, groups := at, 0
+	if at++; s.rules.aces == engine.Aces {
+		return s.add(kind, 0)
 	}
-	at = s.add(at, s.allKeys().Len())
-	spares, talon := s.p.Spare(), bit.Of(s.phase != feature.StockEmpty || len(s.p.Waste()) > 0)
-	for keys := s.allKeys(); keys != 0; keys &= keys - 1 {
-		key, start := keys.First(), at
-		rank, cards, parents := uint8(key.Rank()-1), s.byKey[key], s.parents(key)
-		at = s.put(at+1, t.rank[rank]+t.balance[uint8(spares[key])]+t.childSpare[uint8(spares[s.keys.child[key]%engine.CardLimit])]+
+	spare, talon := s.p.Spare(), bit.Of(s.phase != feature.StockEmpty || len(s.p.Waste()) > 0)
+	for _, key := range s.rules.keys {
+		key %= engine.CardLimit
+		start, rank, cards, parents := at, uint8(key.Rank()-1), s.byKey[key], s.parents[key]
+		if cards == 0 {
+			continue
+		}
+		at = s.put(at+1, t.rank[rank]+t.balance[uint8(spare[key])]+t.childSpare[uint8(spare[s.rules.child[key]%engine.CardLimit])]+
 			t.top[cards.in(onTop)]+t.near[cards.upTo().in(near)]+t.all[cards.upTo().in(inWasteZone)]+t.loose[cards.in(isLoose)]+
 			t.second[parents.in(second)]+t.nearParents[parents.upTo().in(near)]+t.parents[parents.upTo().in(inWasteZone)], 4)
-		at = s.put(at, t.talonRank[rank]+t.inWaste[cards.in(inWasteZone)]+t.toCome[cards.in(toCome)]+t.parentsDue[parents.in(toCome)], talon)
 		if s.dug {
 			at = s.dugKey(at, key, int(parents.in(onTop)))
+		} else {
+			at = s.put(at, t.talonRank[rank]+t.inWaste[cards.in(inWasteZone)]+t.toCome[cards.in(toCome)]+t.parentsDue[parents.in(toCome)], talon)
 		}
 		s.end(start, at)
+		groups++
 	}
+	s.add(kind, groups)
 	return at
 }

@@ -1,7 +1,6 @@
 package grouped
 
 import (
-	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/bit"
 	"github.com/patience/patience/internal/feature"
 )
@@ -29,64 +28,70 @@ var (
 	pileBlocks = feature.Declare(covers, blockerCounts)
 )
 
+var (
+	fixedTerms = terms(func(g grades) feature.Quad {
+		return feature.Pack(fixedRank.At3(g.rank, g.depth, g.reach), fixedRole.At4(g.role, g.distance, g.depth, g.nearness),
+			fixedBlocks.At4(g.blocks, g.effort, g.role, g.linked), fixedUrgent.At3(g.rank, g.urgency, g.level))
+	})
+	// outcomeTerms has a feature for each phase.
+	outcomeTerms = terms(func(g grades) feature.Quad {
+		in := func(phase int) int { return fixedOutcome.At4(phase, g.outcome, g.blocks, g.reach) }
+		return feature.Pack(in(feature.FirstPass), in(feature.BlindPass), in(feature.KnownPass), in(feature.StockEmpty))
+	})
+)
+
+// pileQuad describes a pile that has no cover, and whose top card has no parent ready.
+func pileQuad(top, second, bottom, beneath, blockers int) feature.Quad {
+	return feature.Pack(pileTop.At3(top-1, second, 0), pileCover.At2(0, top),
+		pileBottom.At2(bottom-1, feature.Clip(beneath, pileHeights)), pileBlocks.At2(0, feature.Clip(blockers, blockerCounts)))
+}
+
+// What a parent and each grade of cover add to that.
+const (
+	readyTerm feature.Quad = 1
+	coverTerm feature.Quad = ranksOrNone<<16 | blockerCounts<<48
+)
+
 // piles adds a group for each pile.
 func (s *analysis) piles(at cursor) cursor {
-	at = s.add(at, s.rules.NumPiles())
-	for i := range s.rules.NumPiles() {
-		start, cover := at, int(coverGrade[s.covering[i]])
-		if from, to := s.bottom[i], s.bottom[i+1]; from == to {
-			at = s.add(at+1, pileCover.At2(cover, 0))
-		} else {
-			at = s.pile(s.layCards(at+1, &fixedTerms, from, to, 4), from, to, cover)
-			if s.foreseen {
-				at = s.pileOutcomes(at, &outcomeTerms, from, to)
-			}
-			if s.dug {
-				at = s.dugPile(at, i, cover)
-			}
+	at = s.add(at, s.root.NumPiles())
+	for i := range s.root.NumPiles() {
+		start, cover, bottom, top := at, coverGrade[s.covering[i]], s.bottom[i], s.top[i]
+		if top < bottom {
+			at = s.end(start, s.add(at+1, pileCover.At2(int(cover), 0)))
+			continue
+		}
+		ready := s.footing[s.key[top]]/reachUnit == parentReady
+		at = s.put(at+1, s.asTop[top]+bit.If(ready, readyTerm)+feature.Quad(cover)*coverTerm, 4)
+		at = s.fixedCards(at, fixedTerms, uint(bottom), uint(top))
+		if s.foreseen {
+			at = s.outcomes(at, outcomeTerms, uint(bottom), uint(top))
+		}
+		if s.dug {
+			at = s.dugPile(at, i, int(cover))
 		}
 		s.end(start, at)
 	}
 	return at
 }
 
-var fixedTerms, outcomeTerms cardTerms
-
-func init() {
-	fixedTerms.tabulate(&fixedTerms.footing, func(g grades) feature.Quad {
-		return feature.Pack(fixedRank.At3(g.rank, g.depth, g.reach), fixedRole.At4(g.role, g.distance, g.depth, g.nearness),
-			fixedBlocks.At4(g.blocks, g.effort, g.role, g.linked), fixedUrgent.At3(g.rank, g.urgency, g.level))
-	})
-	outcomeTerms.tabulate(&outcomeTerms.footing, func(g grades) feature.Quad {
-		return feature.Pack(fixedOutcome.At4(0, g.outcome, g.blocks, g.reach))
-	})
-}
-
-// pileOutcomes adds the outcome of each card that lies on no parent.
-func (s *analysis) pileOutcomes(at cursor, t *cardTerms, from, to uint8) cursor {
-	phase, stuck := feature.Quad(fixedOutcome.At4(s.phase, 0, 0, 0)-fixedOutcome.At4(0, 0, 0, 0)), 0
-	for i := uint(from); i < uint(to); i++ {
-		at = s.put(at, phase+t.footing[s.footing[s.keys.of[s.Card[i]]]]+t.outcome[s.Outcome[i]]+t.cover[s.covers[i]], 1-linked(s.site[i]))
-		stuck += bit.Of(s.Outcome[i]|s.site[i]%2 == feature.Stays)
+func (s *analysis) fixedCards(at cursor, t *cardTerms, bottom, top uint) cursor {
+	urgent := t.urgent[noneBeneath]
+	for i := bottom; i <= top && i < 256; i++ {
+		standing := s.Standing[i]
+		at = s.put(at, s.asCard[i]+urgent+t.standing[standing]+t.footing[s.footing[s.key[i]]]+t.effort[s.Effort[i]]+
+			t.cover[s.covers[i]]+t.above[uint8(top-i)], 4)
+		urgent = min(urgent, t.urgent[standing])
 	}
-	s.stuck += stuck
 	return at
 }
 
-// pile describes as a whole a pile that has fixed cards.
-func (s *analysis) pile(at cursor, from, to uint8, cover int) cursor {
-	lowest, blockers, king := engine.King, 0, uint(from)
-	for i := uint(from); i < uint(to); i++ {
-		rank := s.Card[i].Rank()
-		blockers, lowest = blockers+bit.Of(rank > lowest), min(lowest, rank)
-		if rank == engine.King {
-			king = i
-		}
+// outcomes adds that of each card that lies on no parent.
+func (s *analysis) outcomes(at cursor, t *cardTerms, bottom, top uint) cursor {
+	phase := 16 * uint(s.phase) % 64
+	for i := bottom; i <= top && i < 256; i++ {
+		q := t.standing[0] + t.footing[s.footing[s.key[i]]] + t.outcome[s.Outcome[i]] + t.cover[s.covers[i]]
+		at = s.add(at, int(q>>phase)) - cursor(linked(s.site[i]))
 	}
-	s.topKing = uint8(king)
-	top, second := s.Card[to-1].Rank(), bit.If(to-from > 1, s.Card[to-2]).Rank()
-	at = s.add(at, pileTop.At3(top-1, second, bit.Of(s.reach(to-1) == parentReady)))
-	at = s.add(at, pileCover.At2(cover, top))
-	at = s.add(at, pileBottom.At2(s.Card[from].Rank()-1, feature.Clip(int(to-from)-1, pileHeights)))
-	return s.add(at, pileBlocks.At2(cover, feature.Clip(blockers, blockerCounts)))
+	return at
 }

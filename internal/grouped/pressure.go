@@ -27,8 +27,8 @@ var (
 func (s *analysis) pressure(at cursor, waste []engine.Card) cursor {
 	const bearable = 6
 	var free engine.Copies
-	for deck := range s.rules.Decks() {
-		free[deck] = s.rules.Cards()
+	for deck := range s.root.Decks() {
+		free[deck] = s.root.Cards()
 	}
 	var peak, excess, cleared int
 	for i := range waste {
@@ -37,8 +37,8 @@ func (s *analysis) pressure(at cursor, waste []engine.Card) cursor {
 		peak, excess = max(peak, runs), excess+max(runs-bearable, 0)
 		at = s.add(at, wastePressure.At3(bit.Of(s.phase == feature.StockEmpty), runs, int(coverGrade[uint8(len(waste)-1-i)])))
 	}
-	for i := range s.rules.NumPiles() {
-		cleared += bit.Of(s.bottom[i] == s.bottom[i+1])
+	for i := range s.root.NumPiles() {
+		cleared += bit.Of(s.top[i] < s.bottom[i])
 	}
 	at = s.add(at, peakSpaces.At3(s.phase, peak, feature.Clip(s.p.Spaces(), spaceCounts)))
 	at = s.add(at, peakCleared.At3(s.phase, peak, feature.Clip(cleared, clearedCounts)))
@@ -51,7 +51,7 @@ func (s *analysis) runs(free engine.Copies) (n int) {
 	// Of the cards that are left, each that has no parent among them begins a run.
 	first, second := free[0].Reach(), free[1].Reach()
 	for _, left := range [...]engine.CardSet{free[0]&^first | free[1]&^second, free[1] &^ first} {
-		n += (left &^ s.rules.Children(left)).Len()
+		n += (left &^ s.root.Children(left)).Len()
 	}
 	return n
 }

@@ -21,14 +21,11 @@ var (
 
 // suits adds a group for each suit.
 func (s *analysis) suits(at cursor) cursor {
-	if s.dug {
-		s.dugLoose()
-	}
-	at = s.add(at, (s.rules.Cards() & engine.Aces).Len())
+	at = s.add(at, (s.root.Cards() & engine.Aces).Len())
 	from := uint8(0)
-	for aces := s.rules.Cards() & engine.Aces; aces != 0; aces &= aces - 1 {
+	for aces := s.root.Cards() & engine.Aces; aces != 0; aces &= aces - 1 {
 		suit, start := aces.First().Suit(), at
-		high, low := s.home[0].Height(suit), s.home[(s.rules.Decks()-1)%engine.MaxDecks].Height(suit)
+		high, low := s.home[0].Height(suit), s.home[(s.root.Decks()-1)%engine.MaxDecks].Height(suit)
 		at = s.add(at+1, suitHeights.At2(high, low))
 		if s.foreseen {
 			at = s.add(at, suitForecast.At2(s.surfaced.First.Height(suit), s.surfaced.Second.Height(suit)))
@@ -37,7 +34,7 @@ func (s *analysis) suits(at cursor) cursor {
 		if s.dug {
 			at = s.dugSuit(at, suit, high, from, to)
 		} else {
-			at = s.placeCards(at, &placeTerms, from, to)
+			at = s.placeCards(at, placeTerms, from, to)
 		}
 		// The Kings come last.
 		for k := to - min(to-from, engine.MaxDecks); k < to; k++ {
@@ -59,7 +56,8 @@ func (s *analysis) dugSuit(at cursor, suit engine.Suit, high int, from, to uint8
 	}
 	own := &s.suitLists[suit]
 	at += cursor(copy(s.input[at:], own.features[:own.n]))
-	return s.placeDugCards(at, &placeTerms, from, to)
+	own.n = 0
+	return s.placeDugCards(at, placeTerms, from, to)
 }
 
 // A suitList gathers the features that only some of a suit's cards have, where the piles are dug.
@@ -74,19 +72,15 @@ func (s *analysis) toSuit(c engine.Card, feature int) {
 	l.n++
 }
 
-var placeTerms cardTerms
-
-func init() {
-	placeTerms.tabulate(&placeTerms.place, func(g grades) feature.Quad {
-		return feature.Pack(cardPlace.At3(g.role, g.distance, g.place), waveCard.At3(g.role, g.distance, g.wave))
-	})
-}
+var placeTerms = terms(func(g grades) feature.Quad {
+	return feature.Pack(cardPlace.At3(g.role, g.distance, g.place), waveCard.At3(g.role, g.distance, g.wave))
+})
 
 //go:noinline
 func (s *analysis) placeCards(at cursor, t *cardTerms, from, to uint8) cursor {
 	for k := uint(from); k < uint(to); k++ {
 		i := s.BySuit[k]
-		at = s.add(at, int(t.place[s.Place[i]]+t.standing[s.Standing[i]]))
+		at = s.add(at, int(t.standing[s.Standing[i]])+int(s.Place[i]))
 	}
 	return at
 }
@@ -95,7 +89,7 @@ func (s *analysis) placeCards(at cursor, t *cardTerms, from, to uint8) cursor {
 func (s *analysis) placeDugCards(at cursor, t *cardTerms, from, to uint8) cursor {
 	for k := uint(from); k < uint(to); k++ {
 		i := s.BySuit[k]
-		at = s.put(at, t.place[s.Place[i]]+t.standing[s.Standing[i]]+t.wave[s.waves.of[i]], 1+bit.Of(i < s.numFixed))
+		at = s.put(at, t.standing[s.Standing[i]]+feature.Quad(s.Place[i])+t.wave[s.waves.of[i]], 1+bit.Of(i < s.size))
 	}
 	return at
 }

@@ -29,12 +29,11 @@ type waves struct {
 	surfaced [stages]engine.CardSet
 	left     [stages]int
 
-	// The waves under way.
-	top          [engine.MaxPiles]uint8          // the index of each pile's top card
-	shown        [engine.MaxPiles]engine.CardSet // that card, unless it is covered or there is none
-	at           feature.Copies                  // the cards that have surfaced
-	open, opened engine.CardSet                  // the keys that have had a parent, and the cards that have come to the top
-	fixed        int
+	// The wave under way has the indices of the piles' top cards in these two lists. A card that is
+	// uncovered joins the one or the other, which takes no branch.
+	leaving, staying [256]uint8
+	copies           feature.Copies // the cards that have surfaced
+	shown            engine.CardSet // those that the waves have brought to the top
 }
 
 const (
@@ -45,77 +44,80 @@ const (
 	numWaves = never + 1
 )
 
-// sendWaves fills in the waves, and the wave of each fixed card.
-func (s *analysis) sendWaves() {
-	w, loose := &s.waves, s.p.Loose()
-	surfaced := feature.Both(&s.home).Plus(feature.Both(&loose))
-	var live, covered uint
-	for i := range s.rules.NumPiles() {
-		w.top[i], w.starts[i].n, w.starts[i].wave = s.bottom[i+1]-1, 0, 0
-		has, bare := s.bottom[i+1] > s.bottom[i], s.covering[i] == 0
-		live, covered = live|uint(bit.Of(has))<<i, covered|uint(bit.Of(has)&^bit.Of(bare))<<i
-		w.shown[i] = bit.If(has, bit.If(bare, s.Card[w.top[i]].Set()))
-		surfaced = surfaced.Add(w.shown[i])
-	}
-	*(*[128]uint8)(w.of[:]) = allNever
-	w.at, w.open, w.opened, w.fixed = surfaced, s.p.OpenKeys(), 0, int(s.numFixed)
-	for wave, moved := 0, true; moved; wave++ {
-		keys, ready := w.open, w.at.Ready(s.home[0])
-		leaving, able := s.rules.WithKeys(keys)|ready, uint(0)
-		for i := s.rules.NumPiles() - 1; i >= 0; i-- {
-			able = 2*able + uint(bit.Of(w.shown[i%engine.MaxPiles]&leaving != 0))
-		}
-		moved = able != 0
-		for piles := covered; piles != 0; piles &= piles - 1 {
-			// The suits in a chain are not known, so a ready card of the rank will do.
-			// Its keys are the n ranks below c, and as parents its cards open those a rank lower.
-			i := bits.TrailingZeros(piles) % engine.MaxPiles
-			c, n := s.Card[w.top[i]], s.covering[i]
-			if chain := engine.CardSet(1<<n-1) << (s.keys.of[c] - engine.Card(n)); chain&^(keys|s.rules.Keys(ready)) == 0 {
-				covered, w.open, moved = covered&^(1<<i), w.open|chain|chain>>1, true
-				w.at, w.shown[i] = w.at.Add(c.Set()), c.Set()
-			}
-		}
-		own := uint8(min(wave, lastWave))
-		s.startWave(able, own)
-		for able != 0 {
-			able = s.lowerPiles(able, own, leaving)
-		}
-		for stage := min(wave, stages-1); stage < stages; stage++ {
-			w.surfaced[stage], w.left[stage] = w.at.First, w.fixed
-		}
-	}
-	for i := range s.rules.NumPiles() {
-		live &^= uint(bit.Of(w.top[i]+1 == s.bottom[i])) << i
-	}
-	s.startWave(live, never)
-}
-
 var allNever = [128]uint8(bytes.Repeat([]byte{never}, 128))
 
-// startWave notes that the top cards of some piles are the first of them to leave in a wave.
-func (s *analysis) startWave(piles uint, wave uint8) {
-	for ; piles != 0; piles &= piles - 1 {
-		i := uint(bits.TrailingZeros(piles)) % engine.MaxPiles
-		top, starts := s.waves.top[i], &s.waves.starts[i]
-		starts.features[starts.n%numWaves] = uint16(waveStart.At3(s.Card[top].Rank()-1, int(wave), feature.Clip(int(beneath(s.site[top])), upToThree)))
-		starts.n, starts.wave = starts.n+uint8(bit.Of(wave != starts.wave)), wave
+// sendWaves fills in the waves, and the wave of each fixed card.
+func (s *analysis) sendWaves() {
+	w, covered, bare := &s.waves, uint(0), uint8(0)
+	copies := feature.Both(&s.home).Plus(feature.Both(new(s.p.Loose())))
+	for i := range s.root.NumPiles() {
+		top, isBare := s.top[i], s.covering[i] == 0 || s.top[i] < s.bottom[i]
+		w.staying[bare], w.starts[i].n, w.starts[i].wave = top, 0, 0
+		bare, covered, copies = bare+uint8(bit.Of(isBare)), covered|uint(bit.Of(!isBare))<<i, copies.Add(bit.If(isBare, s.set[top]))
 	}
+	*(*[len(allNever)]uint8)(w.of[:]) = allNever
+	w.copies, w.shown = copies, 0
+	open, left := s.p.OpenKeys(), s.numFixed
+	for wave, moved := 0, true; moved; wave++ {
+		// Any suit builds here, so a key is a rank, and that of a card's children the rank below.
+		keys, ready := open|s.root.Keys(w.shown)>>1, w.copies.Ready(s.home[0])
+		gone := s.sendWave(bare, uint8(min(wave, lastWave)), s.root.WithKeys(keys)|ready)
+		left, moved = left-int(gone), gone > 0
+		for piles := covered; piles != 0; piles &= piles - 1 {
+			// The suits in a chain are not known, so a ready card of the rank will do.
+			// Its keys are the n ranks below its parent, and as parents its cards open those a rank lower.
+			i := uint(bits.TrailingZeros(piles)) % engine.MaxPiles
+			top, n := s.top[i], s.covering[i]
+			if chain := engine.CardSet(1<<n-1) << (s.key[top] - n); chain&^(keys|s.root.Keys(ready)) == 0 {
+				covered, open, moved = covered&^(1<<i), open|chain|chain>>1, true
+				w.copies, w.staying[bare], bare = w.copies.Add(s.set[top]), top, bare+1
+			}
+		}
+		for stage := min(wave, stages-1); stage < stages; stage++ {
+			w.surfaced[stage], w.left[stage] = w.copies.First, left
+		}
+	}
+	for ; covered != 0; covered &= covered - 1 {
+		w.staying[bare], bare = s.top[bits.TrailingZeros(covered)%engine.MaxPiles], bare+1
+	}
+	s.startWave(startTerms, w.staying[:bare], never)
 }
 
-// lowerPiles takes a card off each of some piles, and returns those whose next card leaves too. To go
-// round the piles, and not down each, spares a branch that cannot be foreseen.
-func (s *analysis) lowerPiles(piles uint, wave uint8, leaving engine.CardSet) (again uint) {
+// sendWave takes the given cards off the tops of the bare piles, and returns how many have left.
+func (s *analysis) sendWave(bare, wave uint8, cards engine.CardSet) uint8 {
 	w := &s.waves
-	at := w.at
-	for ; piles != 0; piles &= piles - 1 {
-		i := uint(bits.TrailingZeros(piles)) % engine.MaxPiles
-		top := w.top[i]
-		shown := bit.If(s.site[top] != 0, s.Card[top-1].Set())
-		w.of[top], w.top[i], w.shown[i], w.fixed = wave, top-1, shown, w.fixed-1
-		at, w.opened = at.Add(shown), w.opened|shown
-		again |= bit.If(shown&leaving != 0, piles&-piles)
+	var leaving, staying uint8
+	for _, top := range w.staying[:bare] {
+		leaves := uint8(bit.Of(s.set[top]&cards != 0))
+		w.leaving[leaving], w.staying[staying] = top, top
+		leaving, staying = leaving+leaves, staying+1-leaves
 	}
-	w.at, w.open = at, w.open|s.rules.Keys(w.opened)>>1
-	return again
+	s.startWave(startTerms, w.leaving[:leaving], wave)
+	copies, shown := w.copies, w.shown
+	for gone := uint8(0); gone < leaving; gone++ {
+		top := w.leaving[gone]
+		w.of[top] = wave
+		top--
+		leaves := uint8(bit.Of(s.set[top]&cards != 0))
+		w.leaving[leaving], w.staying[staying] = top, top
+		leaving, staying, copies, shown = leaving+leaves, staying+1-leaves, copies.Add(s.set[top]), shown|s.set[top]
+	}
+	w.copies, w.shown = copies, shown
+	return leaving
+}
+
+// startTerms are given the cards beneath a card in place of those above it. Up to three, their grade is their number.
+var startTerms = terms(func(g grades) feature.Quad {
+	return feature.Pack(waveStart.At3(g.rank, g.wave, feature.Clip(g.depth, upToThree)))
+})
+
+// startWave notes that some cards are the first of their piles to leave in a wave. Empty piles are passed over.
+func (s *analysis) startWave(t *cardTerms, tops []uint8, wave uint8) {
+	base := t.standing[0] + t.wave[wave]
+	for _, top := range tops {
+		if starts := &s.waves.starts[s.pile[top]%engine.MaxPiles]; s.set[top] != 0 && starts.wave != wave {
+			starts.features[starts.n%numWaves] = uint16(base + t.footing[s.footing[s.key[top]]] + t.above[beneath(s.site[top])])
+			starts.n, starts.wave = starts.n+1, wave
+		}
+	}
 }

@@ -43,69 +43,62 @@ var (
 
 // whole adds the groups of the waste, of the cards to be drawn, and of the totals.
 func (s *analysis) whole(at cursor) cursor {
-	kind, groups, next := at, 1, s.numFixed
+	kind, groups, next := at, 1, s.size
 	at++
+	var under feature.Beneath // the cards that lie in the waste for good, or will
 	if s.phase != feature.FirstPass && next < s.wasteEnd {
 		start := at
-		at = s.lastWaste(at+1, &wasteTerms)
-		if s.rules.FillsAny() {
+		at = s.lastWaste(at+1, wasteTerms, &under)
+		if s.root.FillsAny() {
 			at = s.pressure(at, s.Card[next:s.wasteEnd])
 		}
 		s.end(start, at)
 		groups, next = groups+1, s.wasteEnd
-	} else {
-		s.under = feature.Beneath{}
 	}
 	if next < s.seenEnd {
-		groups, at = groups+1, s.end(at, s.draws(at+1, &drawTerms, next))
+		groups, at = groups+1, s.end(at, s.draws(at+1, drawTerms, next, &under))
 	}
 	s.add(kind, groups)
 	return s.end(at, s.totals(at+1))
 }
 
-var wasteTerms, drawTerms cardTerms
-
-func init() {
-	wasteTerms.tabulate(&wasteTerms.footing, func(g grades) feature.Quad {
+var (
+	wasteTerms = terms(func(g grades) feature.Quad {
 		depth := max(g.place-inWaste, 0)
 		return feature.Pack(wasteRank.At4(g.rank, g.reach, feature.Clip(depth, wasteDepths), g.linked),
 			wasteBlocks.At4(g.blocks, g.effort, g.role, g.nearness), wasteUrgent.At3(g.rank, g.urgency, depth/2),
 			wasteOutcome.At3(g.outcome, g.blocks, g.need))
 	})
-	drawTerms.tabulate(&drawTerms.footing, func(g grades) feature.Quad {
+	drawTerms = terms(func(g grades) feature.Quad {
 		stock := bit.Of(g.place >= inStock)
 		return feature.Pack(drawRank.At4(stock, g.rank, g.outcome, g.reach), drawBlocks.At4(stock*drawOutcomes+g.outcome, g.blocks, g.effort, g.role))
 	})
-}
+)
 
-// lastWaste describes a waste that will not be turned over, and leaves its cards in under.
-func (s *analysis) lastWaste(at cursor, t *cardTerms) cursor {
-	s.under = feature.Beneath{}
-	var urgent feature.Urgents
-	for i, n := uint(s.numFixed), 3+bit.Of(s.foreseen); i < uint(s.wasteEnd); i++ {
+// lastWaste describes a waste that will not be turned over, and adds its cards to under.
+func (s *analysis) lastWaste(at cursor, t *cardTerms, under *feature.Beneath) cursor {
+	urgent, n := t.urgent[noneBeneath], 3+bit.Of(s.foreseen)
+	for i := uint(s.size); i < uint(s.wasteEnd); i++ {
 		c, standing := s.Card[i], s.Standing[i]
-		at = s.put(at, t.cover[s.under.Add(c, standing)]+t.footing[s.footing[s.keys.of[c]]]+t.standing[standing]+t.effort[s.Effort[i]]+
-			t.site[s.site[i]]+t.place[s.Place[i]]+t.outcome[s.Outcome[i]]+t.urgent[urgent.Least()], n)
-		urgent = urgent.With(standing)
-		s.stranded += bit.Of(s.Outcome[i] == feature.Stays)
+		at = s.put(at, urgent+t.cover[under.Add(c, standing)]+t.standing[standing]+t.footing[s.footing[s.rules.key[c]]]+
+			t.effort[s.Effort[i]]+t.site[s.site[i]]+t.place[s.Place[i]]+t.outcome[s.Outcome[i]], n)
+		urgent = min(urgent, t.urgent[standing])
 	}
 	return at
 }
 
 // draws describes the cards that will be drawn in a known order, from the index next.
-func (s *analysis) draws(at cursor, t *cardTerms, next uint8) cursor {
-	for i, first := int(next), int(s.wasteEnd)-2; max(i, first) < min(int(s.seenEnd), first+talonTops); i++ {
-		i = max(i, first)
-		at = s.add(at, drawTop.At3(i-first, s.Card[uint8(i)].Rank()-1, s.reach(uint8(i))))
+func (s *analysis) draws(at cursor, t *cardTerms, next uint8, under *feature.Beneath) cursor {
+	first := int(s.wasteEnd) - talonTops/2
+	for i := max(int(next), first); i < min(int(s.seenEnd), first+talonTops); i++ {
+		at = s.add(at, drawTop.At3(i-first, s.Card[i].Rank()-1, s.reach(s.Card[i])))
 	}
 	for i := uint(next); i < uint(s.seenEnd); i++ {
 		c, standing, outcome := s.Card[i], s.Standing[i], s.Outcome[i]
-		at = s.put(at, t.cover[s.under.Of(c)]+t.footing[s.footing[s.keys.of[c]]]+t.standing[standing]+t.effort[s.Effort[i]]+
+		at = s.put(at, t.cover[under.Of(c)]+t.standing[standing]+t.footing[s.footing[s.rules.key[c]]]+t.effort[s.Effort[i]]+
 			t.place[s.Place[i]]+t.outcome[outcome], 2)
-		s.delayed += bit.Of(outcome == feature.Waits)
 		if outcome == feature.Stays {
-			s.under.Add(c, standing)
-			s.stranded++
+			under.Add(c, standing)
 		}
 	}
 	return at
@@ -117,9 +110,9 @@ func (s *analysis) totals(at cursor) cursor {
 	at = s.add(at, wasteSize.At2(s.phase, feature.Clip((len(p.Waste())+1)/2, talonSizes)))
 	at = s.add(at, numSpaces.At2(s.phase, feature.Clip(p.Spaces(), spaceCounts)))
 	at = s.add(at, numHome.At1(p.NumHome()/4))
-	at = s.add(at, numFixed.At1(int(countGrade[s.numFixed])))
-	at = s.add(at, numOpen.At1(feature.Clip((p.OpenKeys()&s.allKeys()).Len(), openCounts)))
-	if v := p.View(); !s.tree.Freezes() && !s.rules.RunMoves() {
+	at = s.add(at, numFixed.At1(int(countGrade[uint8(s.numFixed)])))
+	at = s.add(at, numOpen.At1(feature.Clip((p.OpenKeys()&s.root.Keys(s.tree.Remaining(p))).Len(), openCounts)))
+	if v := p.View(); !s.tree.Freezes() && !s.root.RunMoves() {
 		at = s.add(at, numEmpty.At1(feature.Clip(bits.OnesCount16(v.EmptyPiles()), spaceCounts)))
 	}
 	for stage := 0; s.dug && stage < stages; stage++ {
@@ -129,10 +122,10 @@ func (s *analysis) totals(at cursor) cursor {
 		at = s.add(at, blindDraw.At1(s.phase))
 	}
 	if s.foreseen {
-		at = s.add(at, numStuck.At2(s.phase, int(countGrade[uint8(s.stuck)])))
-		at = s.add(at, numStranded.At2(s.phase, int(countGrade[uint8(s.stranded)])))
-		at = s.add(at, numDelayed.At2(s.phase, int(countGrade[uint8(s.delayed)])))
-		at = s.add(at, numLeft.At3(s.phase, int(feature.LeftGrade[uint8(s.stuck)]), int(feature.LeftGrade[uint8(s.stranded)])))
+		at = s.add(at, numStuck.At2(s.phase, int(countGrade[s.stuck])))
+		at = s.add(at, numStranded.At2(s.phase, int(countGrade[s.inWaste])))
+		at = s.add(at, numDelayed.At2(s.phase, int(countGrade[s.delayed])))
+		at = s.add(at, numLeft.At3(s.phase, int(feature.LeftGrade[s.stuck]), int(feature.LeftGrade[s.inWaste])))
 	}
 	return at
 }

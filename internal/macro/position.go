@@ -42,6 +42,9 @@ type tally struct {
 // Fixed returns the fixed cards of a pile, bottom first.
 func (tree *Tree) Fixed(p *Position, pile int) []engine.Card { return tree.fixedCards(&p.tally, pile) }
 
+// FixedAtRoot returns those of the root. Every position's are the lower part of them.
+func (tree *Tree) FixedAtRoot(pile int) []engine.Card { return tree.fixedCards(&tree.start, pile) }
+
 // Covering returns the number of loose cards on a pile that are known to be in the way:
 // those that cannot move or, in a tree that is not complete, all that lie there.
 func (tree *Tree) Covering(p *Position, pile int) int {

@@ -103,7 +103,7 @@ func faceUp(cards []engine.Card) []engine.Card {
 // note lists a card at an index, given what it takes to uncover it.
 func (s *analysis) note(index uint8, c engine.Card, uncover, place uint8) {
 	s.Note(index, c, uncover+1, place)
-	s.cost[index] = uncover
+	s.Card[index], s.cost[index] = c, uncover
 }
 
 func (s *analysis) takePile(i int) {

@@ -43,10 +43,10 @@ func (s *analysis) pile(out list, pile int, from, to uint8) list {
 
 	var under feature.Beneath
 	under.Add(s.Card[from], s.Standing[from])
-	var urgent feature.Urgents
+	urgent := uint8(distances) // the least distance below, farther copies aside
 	for i := from + 1; i < to; i++ {
 		c, standing, prev := s.Card[i], s.Standing[i], s.Standing[i-1]
-		urgent = urgent.With(prev)
+		urgent = min(urgent, prev.Urgency())
 		reach, blocks := s.reach(c, otherPiles), under.Add(c, standing).Blocks()
 		near, prevUrgency := int(nearGrade[uint8(reach)]), int(feature.UrgencyGrade[prev.Distance()])
 		if run := s.runs[i]; run == 0 {
@@ -57,7 +57,7 @@ func (s *analysis) pile(out list, pile int, from, to uint8) list {
 			onTop, depth := bit.Of(i+run == to), int(reachGrade[s.cost[i+run-1]])
 			out = out.add(headRank.At3(c.Rank()-1, reach, depth))
 			out = out.add(headBlocks.At4(blocks, reach, int(s.Effort[i]), standing.Role()))
-			out = out.add(headUrgent.At4(int(feature.UrgencyGrade[urgent.Least()]), standing.Distance(), near, feature.Clip(int(i-from-1)>>1, levels)))
+			out = out.add(headUrgent.At4(int(feature.UrgencyGrade[urgent]), standing.Distance(), near, feature.Clip(int(i-from-1)>>1, levels)))
 			out = out.add(headOutcome.At4(s.phase, int(s.Outcome[i]), blocks, reach))
 			s.stuck += bit.Of(s.Outcome[i] == feature.Stays)
 			if depth < depths-1 {
