@@ -63,7 +63,7 @@ const (
 var (
 	pileGrade   = feature.Grades(1, 2, 3, 5, 7, 10, 13, 17, 24)
 	redealGrade = feature.Grades(1, 2, 4)
-	effortGrade = feature.Grades(1, 4, 9, 16, 26, 40, 60)
+	effortGrade = feature.GradeEfforts(1, 4, 9, 16, 26, 40, 60)
 )
 
 func (s *analysis) look(tree *macro.Tree, p *macro.Position) {

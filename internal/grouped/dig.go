@@ -26,7 +26,7 @@ const losses = 5
 
 func lossGrade(loss int) uint8 { return uint8(min(max(loss, -2), 2) + 2) }
 
-// digPiles fills in the dig, and gives the suits the cards that it uncovers, and the loose ones.
+// digPiles fills in the dig, and gives the suits the cards that it uncovers.
 func (s *analysis) digPiles() {
 	s.dig = dig{}
 	// Most piles stop at their top card.
@@ -41,11 +41,6 @@ func (s *analysis) digPiles() {
 	}
 	for ; able != 0; able &= able - 1 {
 		s.digPile(bits.TrailingZeros16(able), needed)
-	}
-	for i, spare := s.seenEnd, s.p.Spare(); i < s.looseEnd; i++ {
-		c := s.Card[i]
-		parents := feature.Clip(max(int(spare[s.rules.child[c]%engine.CardLimit]), 0), upToThree)
-		s.toSuit(c, looseCard.At4(s.Standing[i].Role(), s.Standing[i].Distance(), parents, int(s.Place[i])))
 	}
 }
 

@@ -18,12 +18,13 @@ type ground struct {
 	size          uint8 // the index after all of them
 
 	// The rest is by index.
-	pile, key, site [256]uint8          // see [beneath] and [linked] for the last
-	set             [256]engine.CardSet // the card
-	unlinked        [256]engine.CardSet // the card, unless it lies on a parent
-	heads           [256]uint8          // the cards up to it that lie on no parent
-	king            [256]uint8          // the highest King up to it, or else the bottom card
-	asCard, asTop   [256]feature.Quad   // the terms of its own features, and of its pile's when it is on top
+	key, site     [256]uint8          // see [beneath] and [linked] for the last
+	set           [256]engine.CardSet // the card
+	unlinked      [256]engine.CardSet // the card, unless it lies on a parent
+	heads         [256]uint8          // the cards up to it that lie on no parent
+	king          [256]uint8          // the highest King up to it, or else the bottom card
+	asCard, asTop [256]feature.Quad   // the terms of its own features, and of its pile's when it is on top
+	asStart       [256]uint16         // its feature if it were the first of its pile to leave in wave 0
 	// overBoth is the cover of a card that lies above both copies of a lower one, and 0 for others. The
 	// rest of its cover turns on the roles of the cards in pairs.
 	overBoth [128]feature.Cover
@@ -84,12 +85,12 @@ func (s *analysis) lay() {
 	s.bottom, s.pairs, s.size = [engine.MaxPiles]uint8{}, s.pairs[:0], 0
 	for i := range s.root.NumPiles() {
 		s.Card[s.size], s.set[s.size], s.heads[s.size], s.bottom[i] = engine.NoCard, 0, 0, s.size+1
-		s.layPile(uint8(i), s.tree.FixedAtRoot(i))
+		s.layPile(s.tree.FixedAtRoot(i))
 		s.limit[i], s.top[i] = s.size, s.bottom[i]+uint8(len(s.tree.Fixed(s.p, i)))-1
 	}
 }
 
-func (s *analysis) layPile(pile uint8, cards []engine.Card) {
+func (s *analysis) layPile(cards []engine.Card) {
 	var under feature.Copies
 	from := s.size + 1
 	king, lowest, blockers := from, engine.King, 0
@@ -100,9 +101,9 @@ func (s *analysis) layPile(pile uint8, cards []engine.Card) {
 			king = i
 		}
 		blockers, lowest = blockers+bit.Of(rank > lowest), min(lowest, rank)
-		s.Card[i], s.pile[i], s.key[i], s.site[i], s.king[i] = c, pile, uint8(s.rules.key[c]), uint8(2*j+bit.Of(link)), king
+		s.Card[i], s.key[i], s.site[i], s.king[i] = c, uint8(s.rules.key[c]), uint8(2*j+bit.Of(link)), king
 		s.set[i], s.unlinked[i], s.heads[i] = c.Set(), bit.If(!link, c.Set()), s.heads[i-1]+uint8(bit.Of(!link))
-		s.asCard[i] = fixedTerms.site[s.site[i]]
+		s.asCard[i], s.asStart[i] = fixedTerms.site[s.site[i]], uint16(waveStart.At3(rank-1, 0, feature.Clip(j, upToThree)))
 		s.asTop[i] = pileQuad(rank, s.Card[i-1].Rank(), cards[0].Rank(), j, blockers)
 		s.overBoth[i%128] = bit.If(under.Second&c.Below() != 0, feature.OverAll)
 		for k := from; under.First&c.Below() != 0 && k < i; k++ {

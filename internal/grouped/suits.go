@@ -73,7 +73,11 @@ func (s *analysis) toSuit(c engine.Card, feature int) {
 }
 
 var placeTerms = terms(func(g grades) feature.Quad {
-	return feature.Pack(cardPlace.At3(g.role, g.distance, g.place), waveCard.At3(g.role, g.distance, g.wave))
+	dug := waveCard.At3(g.role, g.distance, g.wave)
+	if g.wave >= numWaves { // the two families are of one size, so they can share the term of a standing
+		dug = looseCard.At4(g.role, g.distance, 0, g.wave-numWaves)
+	}
+	return feature.Pack(cardPlace.At3(g.role, g.distance, g.place), dug)
 })
 
 //go:noinline
@@ -85,11 +89,11 @@ func (s *analysis) placeCards(at cursor, t *cardTerms, from, to uint8) cursor {
 	return at
 }
 
-// placeDugCards also gives the wave of each fixed card.
+// placeDugCards also gives what the dig and the waves say of each.
 func (s *analysis) placeDugCards(at cursor, t *cardTerms, from, to uint8) cursor {
 	for k := uint(from); k < uint(to); k++ {
 		i := s.BySuit[k]
-		at = s.put(at, t.standing[s.Standing[i]]+feature.Quad(s.Place[i])+t.wave[s.waves.of[i]], 1+bit.Of(i < s.size))
+		at = s.put(at, t.standing[s.Standing[i]]+feature.Quad(s.Place[i])+t.wave[s.waves.of[i]], 2)
 	}
 	return at
 }

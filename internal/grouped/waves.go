@@ -18,7 +18,8 @@ import (
 //	pile 2   3 7      wave 1: the 7 leaves for the 8
 //	                  the K, the 8 and the 3 never leave
 type waves struct {
-	of [256]uint8 // by the index of a fixed card
+	// of is by the index of a fixed card. A loose one has numWaves, plus the last two grades of its looseCard.
+	of [256]uint8
 	// starts has, by pile, the feature of the first card to leave in each wave after wave 0.
 	starts [engine.MaxPiles]struct {
 		features [numWaves]uint16
@@ -29,11 +30,10 @@ type waves struct {
 	surfaced [stages]engine.CardSet
 	left     [stages]int
 
-	// The wave under way has the indices of the piles' top cards in these two lists. A card that is
-	// uncovered joins the one or the other, which takes no branch.
-	leaving, staying [256]uint8
-	copies           feature.Copies // the cards that have surfaced
-	shown            engine.CardSet // those that the waves have brought to the top
+	// The waves under way.
+	tops   [engine.MaxPiles]uint8 // the index of each pile's top card, or 0 while it is covered
+	copies feature.Copies         // the cards that have surfaced
+	shown  engine.CardSet         // those that the waves have brought to the top
 }
 
 const (
@@ -48,21 +48,26 @@ var allNever = [128]uint8(bytes.Repeat([]byte{never}, 128))
 
 // sendWaves fills in the waves, and the wave of each fixed card.
 func (s *analysis) sendWaves() {
-	w, covered, bare := &s.waves, uint(0), uint8(0)
+	w, covered := &s.waves, uint(0)
 	copies := feature.Both(&s.home).Plus(feature.Both(new(s.p.Loose())))
 	for i := range s.root.NumPiles() {
-		top, isBare := s.top[i], s.covering[i] == 0 || s.top[i] < s.bottom[i]
-		w.staying[bare], w.starts[i].n, w.starts[i].wave = top, 0, 0
-		bare, covered, copies = bare+uint8(bit.Of(isBare)), covered|uint(bit.Of(!isBare))<<i, copies.Add(bit.If(isBare, s.set[top]))
+		i %= engine.MaxPiles
+		top := bit.If(s.covering[i] == 0, s.top[i])
+		w.tops[i], w.starts[i].n, w.starts[i].wave = top, 0, 0
+		covered, copies = covered|uint(bit.Of(top != s.top[i]))<<i, copies.Add(s.set[top])
 	}
 	*(*[len(allNever)]uint8)(w.of[:]) = allNever
+	for i, spare := s.seenEnd, s.p.Spare(); i < s.looseEnd; i++ {
+		parents := feature.Clip(max(int(spare[s.rules.child[s.Card[i]]%engine.CardLimit]), 0), upToThree)
+		w.of[i] = numWaves + uint8(yesOrNo*parents) + s.Place[i]
+	}
 	w.copies, w.shown = copies, 0
 	open, left := s.p.OpenKeys(), s.numFixed
 	for wave, moved := 0, true; moved; wave++ {
 		// Any suit builds here, so a key is a rank, and that of a card's children the rank below.
 		keys, ready := open|s.root.Keys(w.shown)>>1, w.copies.Ready(s.home[0])
-		gone := s.sendWave(bare, uint8(min(wave, lastWave)), s.root.WithKeys(keys)|ready)
-		left, moved = left-int(gone), gone > 0
+		gone := s.sendWave(uint8(min(wave, lastWave)), s.root.WithKeys(keys)|ready)
+		left, moved = left-gone, gone > 0
 		for piles := covered; piles != 0; piles &= piles - 1 {
 			// The suits in a chain are not known, so a ready card of the rank will do.
 			// Its keys are the n ranks below its parent, and as parents its cards open those a rank lower.
@@ -70,7 +75,7 @@ func (s *analysis) sendWaves() {
 			top, n := s.top[i], s.covering[i]
 			if chain := engine.CardSet(1<<n-1) << (s.key[top] - n); chain&^(keys|s.root.Keys(ready)) == 0 {
 				covered, open, moved = covered&^(1<<i), open|chain|chain>>1, true
-				w.copies, w.staying[bare], bare = w.copies.Add(s.set[top]), top, bare+1
+				w.copies, w.tops[i] = w.copies.Add(s.set[top]), top
 			}
 		}
 		for stage := min(wave, stages-1); stage < stages; stage++ {
@@ -78,46 +83,37 @@ func (s *analysis) sendWaves() {
 		}
 	}
 	for ; covered != 0; covered &= covered - 1 {
-		w.staying[bare], bare = s.top[bits.TrailingZeros(covered)%engine.MaxPiles], bare+1
+		i := bits.TrailingZeros(covered) % engine.MaxPiles
+		w.tops[i] = s.top[i]
 	}
-	s.startWave(startTerms, w.staying[:bare], never)
-}
-
-// sendWave takes the given cards off the tops of the bare piles, and returns how many have left.
-func (s *analysis) sendWave(bare, wave uint8, cards engine.CardSet) uint8 {
-	w := &s.waves
-	var leaving, staying uint8
-	for _, top := range w.staying[:bare] {
-		leaves := uint8(bit.Of(s.set[top]&cards != 0))
-		w.leaving[leaving], w.staying[staying] = top, top
-		leaving, staying = leaving+leaves, staying+1-leaves
-	}
-	s.startWave(startTerms, w.leaving[:leaving], wave)
-	copies, shown := w.copies, w.shown
-	for gone := uint8(0); gone < leaving; gone++ {
-		top := w.leaving[gone]
-		w.of[top] = wave
-		top--
-		leaves := uint8(bit.Of(s.set[top]&cards != 0))
-		w.leaving[leaving], w.staying[staying] = top, top
-		leaving, staying, copies, shown = leaving+leaves, staying+1-leaves, copies.Add(s.set[top]), shown|s.set[top]
-	}
-	w.copies, w.shown = copies, shown
-	return leaving
-}
-
-// startTerms are given the cards beneath a card in place of those above it. Up to three, their grade is their number.
-var startTerms = terms(func(g grades) feature.Quad {
-	return feature.Pack(waveStart.At3(g.rank, g.wave, feature.Clip(g.depth, upToThree)))
-})
-
-// startWave notes that some cards are the first of their piles to leave in a wave. Empty piles are passed over.
-func (s *analysis) startWave(t *cardTerms, tops []uint8, wave uint8) {
-	base := t.standing[0] + t.wave[wave]
-	for _, top := range tops {
-		if starts := &s.waves.starts[s.pile[top]%engine.MaxPiles]; s.set[top] != 0 && starts.wave != wave {
-			starts.features[starts.n%numWaves] = uint16(base + t.footing[s.footing[s.key[top]]] + t.above[beneath(s.site[top])])
-			starts.n, starts.wave = starts.n+1, wave
+	for i := range s.root.NumPiles() {
+		if s.set[w.tops[i]] != 0 {
+			s.startWave(i, never)
 		}
+	}
+}
+
+// sendWave takes the given cards off the tops of the piles, and returns how many have left.
+func (s *analysis) sendWave(wave uint8, cards engine.CardSet) (gone int) {
+	w := &s.waves
+	for i, top := range w.tops[:s.root.NumPiles()] {
+		if s.set[top]&cards == 0 {
+			continue
+		}
+		s.startWave(i, wave)
+		for s.set[top]&cards != 0 {
+			w.of[top], top, gone = wave, top-1, gone+1
+			w.copies, w.shown = w.copies.Add(s.set[top]), w.shown|s.set[top]
+		}
+		w.tops[i] = top
+	}
+	return gone
+}
+
+// startWave notes that a pile's top card is the first of it to leave in a wave.
+func (s *analysis) startWave(pile int, wave uint8) {
+	if starts := &s.waves.starts[pile%engine.MaxPiles]; starts.wave != wave {
+		starts.features[starts.n%numWaves] = s.asStart[s.waves.tops[pile%engine.MaxPiles]] + upToThree*uint16(wave)
+		starts.n, starts.wave = starts.n+1, wave
 	}
 }

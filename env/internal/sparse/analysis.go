@@ -75,7 +75,7 @@ var (
 	costGrade   = feature.Grades(1, 2, 3, 5, 7, 10, 14)
 	redealGrade = feature.Grades(2, 4, 8)
 	reachGrade  = feature.Grades(1, 3, 7)
-	effortGrade = feature.Grades(1, 3, 6, 11, 19, 31, 50)
+	effortGrade = feature.GradeEfforts(1, 3, 6, 11, 19, 31, 50)
 )
 
 func (s *analysis) look(v *engine.View) {

@@ -36,7 +36,7 @@ type Output [Heads]int32
 type Net struct {
 	table         []int16 // a row for each feature
 	first, second layer
-	heads         [hidden][Heads]int32
+	heads         [Heads][hidden]int32
 	headBias      [Heads]int32
 }
 
@@ -57,7 +57,7 @@ func NewNet(w Weights) *Net {
 	n.second.set(p[secondPart], p[secondBiasPart])
 	for h := range Heads {
 		for i := range hidden {
-			n.heads[i][h] = int32(kernel.Fixed(p[headsPart][i*Heads+h], denseBits))
+			n.heads[h][i] = int32(kernel.Fixed(p[headsPart][i*Heads+h], denseBits))
 		}
 		n.headBias[h] = int32(kernel.Fixed(p[headsBiasPart][h], unitBits))
 	}
@@ -87,7 +87,7 @@ func (n *Net) Forward(in Input) Output {
 	kernel.DenseInt(second[:], first[:], n.second.weights, n.second.bias[:], denseBits)
 	var a, b, c int32
 	for i, x := range &second {
-		a, b, c = a+int32(x)*n.heads[i][0], b+int32(x)*n.heads[i][1], c+int32(x)*n.heads[i][2]
+		a, b, c = a+int32(x)*n.heads[0][i], b+int32(x)*n.heads[1][i], c+int32(x)*n.heads[2][i]
 	}
 	return Output{a>>denseBits + n.headBias[0], b>>denseBits + n.headBias[1], c>>denseBits + n.headBias[2]}
 }
