@@ -124,6 +124,9 @@ func (j *Judge) Pick(p *macro.Position) (macro.Choice, bool) {
 	return best, true
 }
 
+// Describe returns what a [Net] of [AlgoSearch] would read of a position, until the next is described or valued.
+func (j *Judge) Describe(p *macro.Position) []uint16 { return j.batch.encoder.Encode(&j.Tree, p) }
+
 // Features returns what a [Net] read of the last position valued, until the next, for
 // a learner to train on. A won game has none.
 func (j *Judge) Features() []uint16 { return j.batch.features }

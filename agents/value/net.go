@@ -47,7 +47,7 @@ func FromModel(m *model.Model) (*Net, error) {
 		if err := cmp.Or(m.CheckFeatures(FeatureVersion), err); err != nil {
 			return nil, err
 		}
-		return &Net{pooled: poolnet.NewNet(weights)}, nil
+		return FromWeights(weights), nil
 	case sparsenet.Arch:
 		net, err := sparsenet.Load(m, env.NumFeatures)
 		if err := cmp.Or(m.CheckFeatures(env.FeatureVersion), err); err != nil {
@@ -57,6 +57,9 @@ func FromModel(m *model.Model) (*Net, error) {
 	}
 	return nil, fmt.Errorf("the model's architecture is %q, but a value network's is %q or %q", m.Arch, poolnet.Arch, sparsenet.Arch)
 }
+
+// FromWeights returns the network that the learner of [AlgoSearch] has so far, without the detour of a model.
+func FromWeights(w poolnet.Weights) *Net { return &Net{pooled: poolnet.NewNet(w)} }
 
 // Evaluate makes the network an [Evaluator]. It has no errors.
 func (n *Net) Evaluate(b *Batch) ([]Value, error) {

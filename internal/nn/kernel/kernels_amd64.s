@@ -734,11 +734,10 @@ vector_done:
 	RET
 
 // func reluFMA(x *float32, n int, slope float32)
-// Requires: AVX, AVX2, SSE
+// Requires: AVX
 TEXT ·reluFMA(SB), NOSPLIT, $0-20
 	MOVQ         x+0(FP), AX
-	MOVSS        slope+16(FP), X0
-	VBROADCASTSS X0, Y0
+	VBROADCASTSS slope+16(FP), Y0
 	MOVQ         n+8(FP), CX
 	SHRQ         $0x03, CX
 	TESTQ        CX, CX
@@ -757,11 +756,10 @@ vector_done:
 	RET
 
 // func scaleFMA(x *float32, n int, by float32)
-// Requires: AVX, AVX2, SSE
+// Requires: AVX
 TEXT ·scaleFMA(SB), NOSPLIT, $0-20
 	MOVQ         x+0(FP), AX
-	MOVSS        by+16(FP), X0
-	VBROADCASTSS X0, Y0
+	VBROADCASTSS by+16(FP), Y0
 	MOVQ         n+8(FP), CX
 	SHRQ         $0x03, CX
 	TESTQ        CX, CX
@@ -829,17 +827,14 @@ vector_done:
 	RET
 
 // func rmsPropFMA(x *float32, grad *float32, squares *float32, n int, rate float32, memory float32, floor float32)
-// Requires: AVX, AVX2, FMA3, SSE
+// Requires: AVX, AVX2, FMA3
 TEXT ·rmsPropFMA(SB), NOSPLIT, $0-44
 	MOVQ         x+0(FP), AX
 	MOVQ         grad+8(FP), CX
 	MOVQ         squares+16(FP), DX
-	MOVSS        rate+32(FP), X0
-	VBROADCASTSS X0, Y0
-	MOVSS        memory+36(FP), X1
-	VBROADCASTSS X1, Y1
-	MOVSS        floor+40(FP), X2
-	VBROADCASTSS X2, Y2
+	VBROADCASTSS rate+32(FP), Y0
+	VBROADCASTSS memory+36(FP), Y1
+	VBROADCASTSS floor+40(FP), Y2
 	VPXOR        Y3, Y3, Y3
 	MOVQ         n+24(FP), BX
 	SHRQ         $0x03, BX

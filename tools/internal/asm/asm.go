@@ -2,6 +2,8 @@
 package asm
 
 import (
+	"log"
+
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -41,9 +43,12 @@ func Len(param string) reg.Register { return build.Load(build.Param(param).Len()
 
 // Broadcast returns a vector of copies of a float parameter.
 func Broadcast(param string) reg.VecVirtual {
-	v := build.YMM()
-	build.VBROADCASTSS(build.Load(build.Param(param), build.XMM()), v)
-	return v
+	// To load it first would take an SSE instruction, and one of those after an AVX one can cost 100 ns.
+	at, err := build.Param(param).Resolve()
+	if err != nil {
+		log.Fatal(err)
+	}
+	return Y(build.VBROADCASTSS, at.Addr)
 }
 
 // Zeros returns n vectors of zeros.

@@ -28,7 +28,7 @@ type learner struct {
 	loop    selfplay.Loop
 	config  Config
 	trainer *poolnet.Trainer
-	trained poolnet.Weights // memory that Model uses again
+	trained poolnet.Weights // memory that is used again
 	team    *team.Team      // runs the passes
 	workers []*worker
 	samples []selfplay.Sample
@@ -83,7 +83,8 @@ func (l *learner) rate(progress float64) float64 {
 }
 
 func (l *learner) Round(progress float64) (learn.Stats, error) {
-	total, err := selfplay.Round(&l.loop, l.workers, l.Model(), l.config.RoundSteps)
+	l.trained = l.trainer.Trained(l.trained)
+	total, err := selfplay.Round(&l.loop, l.workers, value.FromWeights(l.trained), l.config.RoundSteps)
 	if err != nil {
 		return total, err
 	}

@@ -67,7 +67,7 @@ func (w *worker) playBlind(s *engine.State, enough float32) (best value.Value) {
 		if len(w.Samples) == sample || v.Score() > best.Score() {
 			best = v
 			w.Forget(sample)
-			w.Keep()
+			w.Keep(w.Judge.Features())
 		}
 		return v.Score()
 	}
@@ -108,8 +108,7 @@ func (w *worker) playKnown(v *engine.View, widen bool) (end, back value.Value) {
 		}
 	}
 	back = w.search.BackUp(float32(w.config.Lambda), func(p *macro.Position, target value.Value) {
-		w.Judge.Value(p)
-		w.Keep().Target = target.Outputs(w.Judge.Final(p))
+		w.Keep(w.Judge.Describe(p)).Target = target.Outputs(w.Judge.Final(p))
 	})
 	return end, back
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/seed"
-	"github.com/patience/patience/model"
 	"github.com/patience/patience/train/learn"
 )
 
@@ -45,14 +44,10 @@ type Player interface {
 	Finish()
 }
 
-// Round lets each worker's player play with the network of m until it has taken so many steps, and
+// Round lets each worker's player play with the network until it has taken so many steps, and
 // returns the sum of their figures.
-func Round[P Player](l *Loop, players []P, m *model.Model, steps int) (total learn.Stats, err error) {
+func Round[P Player](l *Loop, players []P, net *value.Net, steps int) (total learn.Stats, err error) {
 	l.Rounds++
-	net, err := value.FromModel(m)
-	if err != nil {
-		return total, err
-	}
 	var group errgroup.Group
 	for i, w := range l.Workers {
 		group.Go(func() error {

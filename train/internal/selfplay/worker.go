@@ -44,10 +44,10 @@ func (w *Worker) Begin(net *value.Net, rng *rand.Rand) {
 	w.Samples, w.features, w.Stats = w.Samples[:0], w.features[:0], learn.Stats{}
 }
 
-// Keep adds a sample of the position that the judge valued last.
-func (w *Worker) Keep() *Sample {
+// Keep adds a sample with a copy of the features.
+func (w *Worker) Keep(features []uint16) *Sample {
 	start := len(w.features)
-	w.features = append(w.features, w.Judge.Features()...)
+	w.features = append(w.features, features...)
 	w.Samples = append(w.Samples, Sample{Features: w.features[start:]})
 	return &w.Samples[len(w.Samples)-1]
 }

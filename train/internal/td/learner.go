@@ -11,6 +11,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/nn/kernel"
 	"github.com/patience/patience/internal/nn/sparsenet"
@@ -70,7 +71,11 @@ func (l *learner) Round(progress float64) (learn.Stats, error) {
 	for _, w := range l.workers {
 		w.rate = float32(rate)
 	}
-	total, err := selfplay.Round(&l.loop, l.workers, l.Model(), l.config.RoundSteps)
+	net, err := value.FromModel(l.Model())
+	if err != nil {
+		return learn.Stats{}, err
+	}
+	total, err := selfplay.Round(&l.loop, l.workers, net, l.config.RoundSteps)
 	if err != nil {
 		return total, err
 	}

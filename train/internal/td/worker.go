@@ -83,7 +83,7 @@ func (w *worker) choose(p *macro.Position) (chosen macro.Choice, ok bool) {
 		if exploring && w.Rng.IntN(n) == 0 || !exploring && choice == best {
 			chosen, after.Final = choice, w.Judge.Final(next)
 			w.Forget(after.Sample)
-			w.Keep()
+			w.Keep(w.Judge.Features())
 		}
 	}
 	if n > 0 {

@@ -56,8 +56,7 @@ func prepareChoices(ctx context.Context, game *engine.Game, _ int) (work, error)
 	}
 	weights := poolnet.NewWeights(value.NumFeatures())
 	weights.Randomize(rand.New(rand.NewPCG(0, 0)))
-	net, err := value.FromModel(weights.Model(value.FeatureVersion))
-	judge := value.Judge{Net: net}
+	judge := value.Judge{Net: value.FromWeights(weights)}
 	return repeat(ctx, func() (int, error) {
 		judge.Calls = 0
 		for i := range views {
@@ -67,7 +66,7 @@ func prepareChoices(ctx context.Context, game *engine.Game, _ int) (work, error)
 			}
 		}
 		return judge.Calls, nil
-	}), err
+	}), nil
 }
 
 func preparePolicy(ctx context.Context, game *engine.Game, workers int) (work, error) {
