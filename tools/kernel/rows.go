@@ -11,7 +11,7 @@ import (
 )
 
 func sumRows() {
-	eachBag("sumRowsFMA", "adds to each row of x the table's rows in its bag", true, func(sum reg.VecVirtual, row operand.Mem, gain reg.VecVirtual) {
+	eachBag("sumRowsKernel", "adds to each row of x the table's rows in its bag", true, func(sum reg.VecVirtual, row operand.Mem, gain reg.VecVirtual) {
 		if gain == nil {
 			build.VADDPS(row, sum, sum)
 		} else {
@@ -21,7 +21,7 @@ func sumRows() {
 }
 
 func addToRows() {
-	eachBag("addToRowsFMA", "adds each row of x to the table's rows in its bag", false, func(x reg.VecVirtual, row operand.Mem, gain reg.VecVirtual) {
+	eachBag("addToRowsKernel", "adds each row of x to the table's rows in its bag", false, func(x reg.VecVirtual, row operand.Mem, gain reg.VecVirtual) {
 		if gain == nil {
 			build.VMOVUPS(asm.Y(build.VADDPS, row, x), row)
 		} else {

@@ -33,10 +33,10 @@ func Fixed(x float32, bits int) int16 {
 // A sum wraps round, and the total stops at the ends of its range.
 func AddRowSums(total, table []int16, lists []uint16, n int, floor int16) (rest []uint16) {
 	checkPanels(len(total))
-	if !simd.Enabled {
+	if !simd.Networks {
 		return addRowSums(total, table, lists, n, floor)
 	}
-	used := addRowSumsAVX2(total, table, lists, n, floor)
+	used := addRowSumsKernel(total, table, lists, n, floor)
 	if used < 0 {
 		panic(noSuchRow)
 	}
@@ -71,8 +71,8 @@ func saturate(x int32) int16 { return int16(min(max(x, math.MinInt16), math.MaxI
 func DenseInt(out, in, weights []int16, bias []int32, shift int) {
 	weights, bias = weights[:len(in)*len(out)], bias[:len(out)]
 	checkPanels(len(out))
-	if simd.Enabled {
-		denseIntAVX2(out, in, weights, bias, shift)
+	if simd.Networks {
+		denseIntKernel(out, in, weights, bias, shift)
 	} else {
 		denseInt(out, in, weights, bias, shift)
 	}

@@ -2,7 +2,7 @@
 // in integers, the scatter-add that undoes them, products of matrices, and the elementwise steps
 // between these. Each takes its widths from its arguments.
 //
-// It runs on AVX2 and FMA where package simd says so, and otherwise on gonum's BLAS and plain Go.
+// It runs on AVX2 and FMA, or in part on NEON, where package simd says so, and otherwise on gonum's BLAS and plain Go.
 // Integer results are the same either way. Goroutines may call it at once on different outputs,
 // which is how a batch is spread over the cores. The order of each sum depends on the shapes alone.
 package kernel

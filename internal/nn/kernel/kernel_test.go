@@ -194,7 +194,7 @@ func TestShortDataPanicsBeforeTheKernelRuns(t *testing.T) {
 }
 
 func TestKernelAllocatesNothing(t *testing.T) {
-	if !simd.Enabled {
+	if !simd.Networks {
 		t.Skip("gonum's BLAS starts goroutines")
 	}
 	rng := rand.New(rand.NewPCG(5, 6))

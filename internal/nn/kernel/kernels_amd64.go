@@ -34,25 +34,25 @@ func tile5(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRo
 //go:noescape
 func tile6(c *float32, cRow int, a *float32, aRow int, aCol int, b *float32, bRow int, depth int)
 
-// sumRowsFMA adds to each row of x the table's rows in its bag, for 32 columns and at least one bag.
+// sumRowsKernel adds to each row of x the table's rows in its bag, for 32 columns and at least one bag.
 // Strides count floats. It stops and reports false at an index that is out of range.
 //
 //go:noescape
-func sumRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int, gains []float32) (ok bool)
+func sumRowsKernel(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int, gains []float32) (ok bool)
 
-// addToRowsFMA adds each row of x to the table's rows in its bag, for 32 columns and at least one bag.
+// addToRowsKernel adds each row of x to the table's rows in its bag, for 32 columns and at least one bag.
 // Strides count floats. It stops and reports false at an index that is out of range.
 //
 //go:noescape
-func addToRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int, gains []float32) (ok bool)
+func addToRowsKernel(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int, gains []float32) (ok bool)
 
-// addRowSumsAVX2 returns -1 if a list runs past the end, or has a row that the table lacks.
+// addRowSumsKernel returns -1 if a list runs past the end, or has a row that the table lacks.
 //
 //go:noescape
-func addRowSumsAVX2(total []int16, table []int16, lists []uint16, n int, floor int16) (used int)
+func addRowSumsKernel(total []int16, table []int16, lists []uint16, n int, floor int16) (used int)
 
 //go:noescape
-func denseIntAVX2(out []int16, in []int16, weights []int16, bias []int32, shift int)
+func denseIntKernel(out []int16, in []int16, weights []int16, bias []int32, shift int)
 
 //go:noescape
 func addFMA(dst *float32, src *float32, n int)

@@ -379,9 +379,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func sumRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int, gains []float32) (ok bool)
+// func sumRowsKernel(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int, gains []float32) (ok bool)
 // Requires: AVX, FMA3
-TEXT ·sumRowsFMA(SB), NOSPLIT, $0-113
+TEXT ·sumRowsKernel(SB), NOSPLIT, $0-113
 	MOVQ  x+0(FP), AX
 	MOVQ  xRow+8(FP), CX
 	MOVQ  table+16(FP), DX
@@ -458,9 +458,9 @@ bag_done:
 	VZEROUPPER
 	RET
 
-// func addToRowsFMA(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int, gains []float32) (ok bool)
+// func addToRowsKernel(x *float32, xRow int, table *float32, tableRow int, tableRows int, rows []int32, ends []int, gains []float32) (ok bool)
 // Requires: AVX, FMA3
-TEXT ·addToRowsFMA(SB), NOSPLIT, $0-113
+TEXT ·addToRowsKernel(SB), NOSPLIT, $0-113
 	MOVQ  x+0(FP), AX
 	MOVQ  xRow+8(FP), CX
 	MOVQ  table+16(FP), DX
@@ -545,9 +545,9 @@ bag_done:
 	VZEROUPPER
 	RET
 
-// func addRowSumsAVX2(total []int16, table []int16, lists []uint16, n int, floor int16) (used int)
+// func addRowSumsKernel(total []int16, table []int16, lists []uint16, n int, floor int16) (used int)
 // Requires: AVX, AVX2
-TEXT ·addRowSumsAVX2(SB), NOSPLIT, $0-96
+TEXT ·addRowSumsKernel(SB), NOSPLIT, $0-96
 	MOVQ         table_base+24(FP), AX
 	MOVQ         total_len+8(FP), CX
 	MOVQ         lists_base+48(FP), DX
@@ -621,9 +621,9 @@ fail:
 	VZEROUPPER
 	RET
 
-// func denseIntAVX2(out []int16, in []int16, weights []int16, bias []int32, shift int)
+// func denseIntKernel(out []int16, in []int16, weights []int16, bias []int32, shift int)
 // Requires: AVX, AVX2
-TEXT ·denseIntAVX2(SB), NOSPLIT, $0-104
+TEXT ·denseIntKernel(SB), NOSPLIT, $0-104
 	MOVQ  weights_base+48(FP), AX
 	MOVQ  bias_base+72(FP), CX
 	MOVQ  out_len+8(FP), DX

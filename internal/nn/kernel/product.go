@@ -46,8 +46,8 @@ func addProduct(c Matrix, a, b operand) {
 	}
 	// The kernels check no bounds.
 	_, _, _ = a.Row(a.Rows-1), b.Row(b.Rows-1), c.Row(c.Rows-1)
-	if simd.Enabled {
-		addProductFMA(c, a, b)
+	if simd.Networks {
+		addProductTiled(c, a, b)
 	} else {
 		addProductBLAS(c, a, b)
 	}

@@ -58,12 +58,12 @@ func eachBag(x Matrix, bags *Bags, table Matrix, gains []float32, toTable bool) 
 	}
 	_, _ = x.Row(x.Rows-1), table.Row(table.Rows-1)
 	done := 0
-	for ; simd.Enabled && done+rowPanel <= x.Cols; done += rowPanel {
+	for ; simd.Networks && done+rowPanel <= x.Cols; done += rowPanel {
 		var ok bool
 		if toTable {
-			ok = addToRowsFMA(&x.Data[done], x.Stride, &table.Data[done], table.Stride, table.Rows, bags.Rows, bags.Ends, gains)
+			ok = addToRowsKernel(&x.Data[done], x.Stride, &table.Data[done], table.Stride, table.Rows, bags.Rows, bags.Ends, gains)
 		} else {
-			ok = sumRowsFMA(&x.Data[done], x.Stride, &table.Data[done], table.Stride, table.Rows, bags.Rows, bags.Ends, gains)
+			ok = sumRowsKernel(&x.Data[done], x.Stride, &table.Data[done], table.Stride, table.Rows, bags.Rows, bags.Ends, gains)
 		}
 		if !ok {
 			panic(noSuchRow)

@@ -13,7 +13,7 @@ const (
 
 type panel [blockDepth][tileCols]float32
 
-func addProductFMA(c Matrix, a, b operand) {
+func addProductTiled(c Matrix, a, b operand) {
 	var p panel
 	_, depth := a.shape()
 	aRow, aCol := a.Stride, 1
@@ -71,24 +71,5 @@ func (p *panel) pack(b operand, k, deep, j, cols int) {
 		for row := range p[:deep] {
 			copy(p[row][:], b.Row(k + row)[j:])
 		}
-	}
-}
-
-// tile calls the kernel by name, since a table of functions would move the panel
-// to the heap.
-func tile(rows int, c *float32, cRow int, a *float32, aRow, aCol int, b *float32, bRow, depth int) {
-	switch rows {
-	case 1:
-		tile1(c, cRow, a, aRow, aCol, b, bRow, depth)
-	case 2:
-		tile2(c, cRow, a, aRow, aCol, b, bRow, depth)
-	case 3:
-		tile3(c, cRow, a, aRow, aCol, b, bRow, depth)
-	case 4:
-		tile4(c, cRow, a, aRow, aCol, b, bRow, depth)
-	case 5:
-		tile5(c, cRow, a, aRow, aCol, b, bRow, depth)
-	default:
-		tile6(c, cRow, a, aRow, aCol, b, bRow, depth)
 	}
 }
