@@ -27,14 +27,19 @@ func (s *Search) BackUp(lambda float32, visit func(p *macro.Position, target val
 		switch {
 		case best == nil:
 			n.target = s.Judge.Final(&n.position)
+		case best.node != nil && best.node.backed && s.skips(n):
+			n.target = best.node.target
 		case best.node != nil && best.node.backed:
 			n.target = best.value.Toward(best.node.target, lambda)
 		default:
 			n.target = best.value
 		}
-		if n.backed = true; i > 0 {
+		if n.backed = true; i > 0 && !s.skips(n.from.node) {
 			visit(&n.position, n.target)
 		}
 	}
 	return nodes[0].target
 }
+
+// skips reports whether the position after n is passed over.
+func (s *Search) skips(n *node) bool { return s.SkipForced && n.endChild-n.firstChild == 1 }

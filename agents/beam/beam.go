@@ -30,6 +30,8 @@ type Search struct {
 	Keep int
 	// Enough, unless it is 0, is a chance of a win above which a line ends.
 	Enough float32
+	// SkipForced has [Search.BackUp] pass over each position that was the only choice.
+	SkipForced bool
 
 	nodes  []*node
 	used   int // of nodes

@@ -24,6 +24,8 @@ type Config struct {
 	// Doubt, unless it is 0, ends most games once the chance of a loss is below a share of
 	// it, drawn for each game. The time goes to the games that have something to teach.
 	Doubt float64 `toml:"doubt"`
+	// SkipForced makes no sample of a position that was the only choice. Play has no need of its value.
+	SkipForced bool `toml:"skip_forced"`
 	// Widen is the share of lost games in which the search goes on, until it has valued
 	// Positions, once all cards are known. The others have its first line alone.
 	Widen     float64 `toml:"widen"`

@@ -14,9 +14,10 @@ import (
 // A worker plays games and turns them into samples.
 type worker struct {
 	*selfplay.Worker
-	config Config
-	search beam.Search
-	moves  []engine.Move
+	config  Config
+	search  beam.Search
+	moves   []engine.Move
+	offered []macro.Choice
 
 	// The round so far.
 	searched, found int // wider searches, and the wins among them
@@ -25,7 +26,7 @@ type worker struct {
 
 func newWorker(w *selfplay.Worker, config Config) *worker {
 	w.Judge.Shortlist = macro.Few
-	return &worker{Worker: w, config: config, search: beam.Search{Judge: &w.Judge}}
+	return &worker{Worker: w, config: config, search: beam.Search{Judge: &w.Judge, SkipForced: config.SkipForced}}
 }
 
 // Finish has nothing to do, since the workers learn together.
@@ -76,6 +77,13 @@ func (w *worker) playBlind(s *engine.State, enough float32) (best value.Value) {
 		p := w.Judge.Reset(&s.View)
 		// There is always the draw to choose.
 		for choices = choices[:0]; !p.Blind(); {
+			if w.config.SkipForced {
+				if w.offered = w.Judge.Candidates(w.offered[:0], &p); len(w.offered) == 1 && (w.Judge.Complete() || w.offered[0].Card() == engine.NoCard) {
+					w.Judge.Play(&p, &p, w.offered[0])
+					choices = append(choices, w.offered[0])
+					continue
+				}
+			}
 			sample = len(w.Samples)
 			choice, _ := w.Judge.Best(&p, score)
 			choices = append(choices, choice)
