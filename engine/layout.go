@@ -95,9 +95,9 @@ func (g *Game) holdsEveryCard(pack []Card) bool {
 // Layout returns a copy of the cards that are not on the foundations, the
 // stock's true order included.
 func (s *State) Layout() Layout {
-	l := Layout{Waste: slices.Clone(s.Waste()), RedealsLeft: s.RedealsLeft()}
-	for i := range s.NumPiles() {
-		l.Tableau = append(l.Tableau, slices.Clone(s.Pile(i)))
+	l := Layout{Tableau: make([][]Card, s.NumPiles()), Waste: slices.Clone(s.Waste()), RedealsLeft: s.RedealsLeft()}
+	for i := range l.Tableau {
+		l.Tableau[i] = slices.Clone(s.Pile(i))
 	}
 	l.Stock = slices.Clone(s.order[:s.hiddenLen])
 	slices.Reverse(l.Stock)

@@ -68,11 +68,11 @@ func (e *Env) resample(seed uint64) error {
 
 // Clone returns an independent copy, as [Env.Clone] does of each slot.
 func (v *Vector) Clone() *Vector {
-	c := newVector(v.Env(0).config, v.Len(), v.workers)
-	for i, s := range c.slots {
-		s.become(v.Env(i).Clone())
+	envs := make([]*Env, v.Len())
+	for i := range envs {
+		envs[i] = v.Env(i).Clone()
 	}
-	return c
+	return join(envs, v.workers)
 }
 
 // ResampleSlot replaces slot i by its [Env.Resample].

@@ -20,12 +20,12 @@ func patience_call(handle C.int64_t, request *C.char, buffers unsafe.Pointer) *C
 	return C.CString(string(library.Call(int64(handle), []byte(C.GoString(request)), (*bridge.Memory)(buffers))))
 }
 
-// patience_step steps environments without the cost of JSON. It returns NULL, or a
+// patience_quick does a [bridge.Quick] operation, without the cost of JSON. It returns NULL, or a
 // failed answer for the caller to free.
 //
-//export patience_step
-func patience_step(handle C.int64_t, buffers unsafe.Pointer) *C.char {
-	if failure := library.Step(int64(handle), (*bridge.Memory)(buffers)); failure != nil {
+//export patience_quick
+func patience_quick(handle C.int64_t, op C.int, buffers unsafe.Pointer) *C.char {
+	if failure := library.Quick(int64(handle), bridge.Quick(op), (*bridge.Memory)(buffers)); failure != nil {
 		return C.CString(string(failure))
 	}
 	return nil

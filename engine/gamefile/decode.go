@@ -40,14 +40,30 @@ type decoder struct {
 	dealsOf *engine.Game // set when moves and outcomes are to be ignored
 	// games holds the games met, by name and rules, so that records share them.
 	games map[[2]string]*engine.Game
+	cards memo[engine.Card]
+	moves memo[engine.Move]
 }
+
+// A memo holds what texts have been read as. A file spells its few cards and moves in few ways.
+type memo[T any] map[string]T
+
+// maxSpellings keeps memory flat on a file that does not.
+const maxSpellings = 1 << 14
 
 // maxCachedGames keeps memory flat on a file whose every game has its own rules.
 const maxCachedGames = 64
 
 func (d *decoder) decode(text []byte) (*Record, error) {
-	var deal dealFields
-	err := unmarshal(text, &deal)
+	var all struct {
+		dealFields
+		playFields
+	}
+	var fields any = &all
+	deal := &all.dealFields
+	if d.dealsOf != nil {
+		fields = deal
+	}
+	err := unmarshal(text, fields)
 	// A later version may have changed any other field.
 	if deal.Version < 0 || deal.Version > version {
 		return nil, fmt.Errorf("version: this release reads version %d, not %d", version, deal.Version)
@@ -63,20 +79,16 @@ func (d *decoder) decode(text []byte) (*Record, error) {
 	if origin, _ := deal.Origin.(string); slices.Contains([]string{"screened", "winnable", "mined"}, origin) {
 		r.Origin = origin
 	}
-	if r.Game, err = d.game(&deal); err != nil {
+	if r.Game, err = d.game(deal); err != nil {
 		return nil, err
 	}
-	if r.Start, err = deal.start(r.Game); err != nil {
+	if r.Start, err = d.start(deal, r.Game); err != nil {
 		return nil, err
 	}
 	if d.dealsOf != nil {
 		return r, nil
 	}
-	var play playFields
-	if err := unmarshal(text, &play); err != nil {
-		return nil, err
-	}
-	return r, play.fill(r)
+	return r, d.fill(&all.playFields, r)
 }
 
 // label reads an id, which may be text or a number of any size.
@@ -133,7 +145,7 @@ func (d *decoder) newGame(f *dealFields) (*engine.Game, error) {
 	return nil, suggest.Unknown("game", f.Game, engine.Games())
 }
 
-func (f *dealFields) start(g *engine.Game) (s engine.State, err error) {
+func (d *decoder) start(f *dealFields, g *engine.Game) (s engine.State, err error) {
 	if f.Tableau == nil {
 		return s, errors.New("tableau: missing")
 	}
@@ -142,42 +154,50 @@ func (f *dealFields) start(g *engine.Game) (s engine.State, err error) {
 		l.RedealsLeft = *f.RedealsLeft
 	}
 	for i, pile := range f.Tableau {
-		if l.Tableau[i], err = parseAll("card", pile, engine.ParseCard); err != nil {
+		if l.Tableau[i], err = d.cards.parseAll("card", pile, engine.ParseCard); err != nil {
 			return s, fmt.Errorf("pile %d, %w", i+1, err)
 		}
 	}
-	if l.Stock, err = parseAll("card", f.Stock, engine.ParseCard); err != nil {
+	if l.Stock, err = d.cards.parseAll("card", f.Stock, engine.ParseCard); err != nil {
 		return s, fmt.Errorf("stock, %w", err)
 	}
-	if l.Waste, err = parseAll("card", f.Waste, engine.ParseCard); err != nil {
+	if l.Waste, err = d.cards.parseAll("card", f.Waste, engine.ParseCard); err != nil {
 		return s, fmt.Errorf("waste, %w", err)
 	}
 	return g.Start(l)
 }
 
-func (f *playFields) fill(r *Record) (err error) {
+func (d *decoder) fill(f *playFields, r *Record) (err error) {
 	r.Agent, r.Cards, r.Won = f.Agent, f.Cards, f.Won
-	if r.Moves, err = parseAll("move", f.Moves, engine.ParseMove); err != nil {
+	if r.Moves, err = d.moves.parseAll("move", f.Moves, engine.ParseMove); err != nil {
 		return err
 	}
 	if f.Legal != nil {
 		r.Legal = make([][]engine.Move, len(f.Legal))
 	}
 	for i, list := range f.Legal {
-		if r.Legal[i], err = parseAll("move", list, engine.ParseMove); err != nil {
+		if r.Legal[i], err = d.moves.parseAll("move", list, engine.ParseMove); err != nil {
 			return fmt.Errorf("legal, list %d, %w", i+1, err)
 		}
 	}
 	return nil
 }
 
-func parseAll[T any](kind string, texts []string, parse func(string) (T, error)) ([]T, error) {
+func (m *memo[T]) parseAll(kind string, texts []string, parse func(string) (T, error)) ([]T, error) {
+	if *m == nil || len(*m) > maxSpellings {
+		*m = memo[T]{}
+	}
 	items := make([]T, len(texts))
 	for i, text := range texts {
-		var err error
-		if items[i], err = parse(text); err != nil {
-			return nil, fmt.Errorf("%s %d: %w", kind, i+1, err)
+		item, known := (*m)[text]
+		if !known {
+			var err error
+			if item, err = parse(text); err != nil {
+				return nil, fmt.Errorf("%s %d: %w", kind, i+1, err)
+			}
+			(*m)[text] = item
 		}
+		items[i] = item
 	}
 	return items, nil
 }
@@ -190,8 +210,8 @@ func unmarshal(text []byte, dst any) error {
 		return err
 	}
 	err = userfile.Expected(bad.Type, fmt.Sprintf("a JSON %.40s", bad.Value))
-	if bad.Field != "" {
-		err = fmt.Errorf("%s: %w", bad.Field, err)
+	if field := strings.NewReplacer("dealFields.", "", "playFields.", "").Replace(bad.Field); field != "" {
+		err = fmt.Errorf("%s: %w", field, err)
 	}
 	return err
 }

@@ -1,9 +1,10 @@
 """Times Patience's environments beside Gymnasium's CartPole-v1, in one run.
 
 Each plays random actions that were chosen beforehand, so only stepping and resetting are
-timed, with observations and masks. Rounds alternate, and the median is reported.
+timed, with observations and masks. Copies are timed too. Rounds alternate, and the median is reported.
 """
 
+import copy
 import statistics
 import time
 from collections.abc import Callable
@@ -13,7 +14,7 @@ import gymnasium
 import numpy as np
 
 THIEVES = "patience_gym:Patience/ThievesOfEgypt-v0"
-STEPS, BATCHES, ROUNDS = 20_000, 300, 9
+STEPS, BATCHES, COPIES, ROUNDS = 20_000, 300, 3000, 9
 
 rng = np.random.default_rng(0)
 
@@ -60,6 +61,21 @@ def vector(n: int, **options: Any) -> Callable[[], float]:
     return rate
 
 
+def copies(how: Callable[[Any], object]) -> Callable[[], float]:
+    env = gymnasium.make(THIEVES)
+    _, info = env.reset(seed=0)
+    for _ in range(20):
+        info = env.step(env.action_space.sample(mask=info["action_mask"]))[4]
+
+    def rate() -> float:
+        began = time.perf_counter()
+        for _ in range(COPIES):
+            how(env)
+        return COPIES / (time.perf_counter() - began)
+
+    return rate
+
+
 def main() -> None:
     timers = {
         "CartPole-v1": single("CartPole-v1"),
@@ -71,10 +87,13 @@ def main() -> None:
         "cards, vector of 256": vector(256, observation="cards"),
         "cards, vector of 1024": vector(1024, observation="cards"),
     }
-    rounds = [[rate() for rate in timers.values()] for _ in range(ROUNDS)]
+    copiers = {"deepcopy": copies(copy.deepcopy), "resample": copies(lambda env: env.resample(1))}
+    rounds = [[rate() for rate in (timers | copiers).values()] for _ in range(ROUNDS)]
     rates = [statistics.median(column) for column in zip(*rounds, strict=True)]
-    for name, rate in zip(timers, rates, strict=True):
+    for name, rate in zip(timers, rates, strict=False):
         print(f"{name:<28}{rate:>12,.0f} steps/s {rate / rates[0]:6.1f} x CartPole")
+    for name, rate in zip(copiers, rates[len(timers) :], strict=True):
+        print(f"{name:<28}{rate:>12,.0f} copies/s, each as long as {rates[1] / rate:.1f} steps")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from patience_gym._core import Observation, StrPath
 from patience_gym._env import PatienceEnv
+from patience_gym._library import ACT
 from patience_gym._limit import of_wrappers
 from patience_gym._network import Guide, Network
 from patience_gym._vector import PatienceVectorEnv
@@ -50,6 +51,15 @@ class Agent:
         bare = env.unwrapped
         if not isinstance(bare, PatienceEnv | PatienceVectorEnv):
             raise TypeError(f"{bare} is not one of Patience's own environments")
-        asked = {"agent": self.spec, "network": self._guide.reads, "max_steps": of_wrappers(env)}
-        actions = self._guide.call(bare._core.handle, "act", **asked, **bare._core.player(self))
-        return int(actions[0]) if isinstance(bare, PatienceEnv) else np.array(actions, np.int64)
+        core, steps = bare._core, of_wrappers(env)
+        player, single = core.player(self), isinstance(bare, PatienceEnv)
+        if single and player.quick == self.spec:
+            core.memory.number, core.memory.max_steps = player.number, steps or 0
+            core.handle.quick(ACT, core.memory)
+            return int(core.memory.number)
+        alive, player.alive = player.alive, None
+        asked = {"agent": self.spec, "network": self._guide.reads, "max_steps": steps}
+        answer = core.handle.call("act", None, player=player.number, players=alive, **asked)
+        player.quick = self.spec if answer.get("quick") else None
+        actions = self._guide.finish(core.handle, answer)
+        return int(actions[0]) if single else np.array(actions, np.int64)

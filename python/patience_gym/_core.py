@@ -1,6 +1,7 @@
 """What the single environment, the vector environment and evaluation share."""
 
 import copy
+import functools
 import itertools
 import os
 import weakref
@@ -13,7 +14,16 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from patience_gym._cards import CardsLayout, FeaturesLayout, Position
-from patience_gym._library import BRIEF, OUTCOME, Handle, Memory
+from patience_gym._library import (
+    BRIEF,
+    CLONE,
+    COPY,
+    OUTCOME,
+    RESET,
+    RESET_SEEDED,
+    Handle,
+    Memory,
+)
 from patience_gym._limit import step_limit
 from patience_gym._seeding import narrow
 
@@ -87,6 +97,17 @@ class Layout:
         return self
 
 
+@dataclass
+class Player:
+    """An agent in one environment."""
+
+    number: int
+    alive: list[int] | None = None
+    """The numbers of all such, until the library has been told them."""
+    quick: object = None
+    """The spec for which the library has said that a quick operation will do."""
+
+
 _Owner = TypeVar("_Owner")
 _player_numbers = itertools.count(1)
 
@@ -139,13 +160,17 @@ class Batch:
 
     def work_on(self, *arrays: NDArray[Any]) -> None:
         self.actions, self.observations, self.masks, self.outcomes = arrays
-        self.fields = {name: self.outcomes[name] for name in OUTCOME.names or ()}
+        vars(self).pop("fields", None)
         self.memory = Memory().lend(
             actions=self.actions,
             observations=self.observations,
             masks=self.masks,
             outcomes=self.outcomes,
         )
+
+    @functools.cached_property
+    def fields(self) -> dict[str, NDArray[Any]]:
+        return {name: self.outcomes[name] for name in OUTCOME.names or ()}
 
     def set_actions(self, actions: ArrayLike, n: int) -> None:
         actions = np.asarray(actions)
@@ -197,18 +222,21 @@ class Environments(Batch):
 
     def _adopt(self, handle: Handle, n: int) -> None:
         super()._adopt(handle, n)
-        same_step = self._arguments[3] == "SameStep"
-        self.final = np.zeros_like(self.observations[: n if same_step else 0])
-        self.memory.lend(final=self.final)
-        self._players: weakref.WeakKeyDictionary[object, int] = weakref.WeakKeyDictionary()
+        if self._arguments[3] == "SameStep":
+            self.final = np.zeros_like(self.observations)
+            self.memory.lend(final=self.final)
+
+    @functools.cached_property
+    def _players(self) -> weakref.WeakKeyDictionary[object, Player]:
+        return weakref.WeakKeyDictionary()
 
     def __deepcopy__(self, _: dict[int, Any]) -> Self:
         """Copies the episodes but for the true order of the unseen cards. It reads no file."""
-        return self.derive("copy")
+        return self.derive(COPY)
 
     def clone(self, owner: _Owner) -> _Owner:
         """Returns a deep copy of the owner of these environments, with that order."""
-        return copy.deepcopy(owner, {id(self): self.derive("clone")})
+        return copy.deepcopy(owner, {id(self): self.derive(CLONE)})
 
     @property
     def options(self) -> Options:
@@ -220,12 +248,14 @@ class Environments(Batch):
         self.handle.call("limit", BRIEF, max_steps=step_limit(options))
         self._arguments = (options, *self._arguments[1:])
 
-    def derive(self, op: str, **arguments: object) -> Self:
-        """Returns the environments that an operation makes of these."""
+    def derive(self, op: int, seed: int = 0) -> Self:
+        """Returns the environments that a quick operation makes of these."""
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
-        twin._adopt(self.handle.derive(op, **arguments), len(self.actions))
-        twin.handle.call("observe", twin.memory)
+        vars(twin).pop("_players", None)
+        twin._adopt(self.handle, len(self.actions))
+        twin.memory.number = seed
+        twin.handle = self.handle.derive(op, twin.memory)
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -276,23 +306,26 @@ class Environments(Batch):
         slots: NDArray[np.bool_] | None = None,
     ) -> None:
         """Resets `slots`, or all. Each takes its own of `seeds` if it has one, or else `seed`."""
-        self.handle.call(
-            "reset",
-            self.memory,
-            seed=narrow(seed),
-            seeds=None if seeds is None else [narrow(own) for own in seeds],
-            slots=None if slots is None else slots.tolist(),
-            **_opening(options or {}),
-        )
+        if options or seeds is not None or slots is not None:
+            self.handle.call(
+                "reset",
+                self.memory,
+                seed=narrow(seed),
+                seeds=None if seeds is None else [narrow(own) for own in seeds],
+                slots=None if slots is None else slots.tolist(),
+                **_opening(options or {}),
+            )
+        else:
+            self.memory.number = narrow(seed) or 0
+            self.handle.quick(RESET if seed is None else RESET_SEEDED, self.memory)
         self.seeded = True
 
-    def player(self, agent: object) -> dict[str, Any]:
+    def player(self, agent: object) -> Player:
         """Returns how the library knows an agent, whose spec it opens once for each object."""
-        alive = None
-        if agent not in self._players:
-            self._players[agent] = next(_player_numbers)
-            alive = list(self._players.values())
-        return {"player": self._players[agent], "players": alive}
+        if (player := self._players.get(agent)) is None:
+            player = self._players[agent] = Player(next(_player_numbers))
+            player.alive = [other.number for other in self._players.values()]
+        return player
 
     def render(self, slot: int) -> Frame | None:
         if self._render_mode == "ansi":

@@ -2,24 +2,35 @@
 
 import copy
 import operator
+from collections.abc import Callable, Mapping
+from functools import partial
+from types import MappingProxyType
 from typing import Any, Self, SupportsIndex, Unpack
 
 import gymnasium
 import numpy as np
 from gymnasium.envs.registration import EnvSpec
-from gymnasium.utils import seeding
 from numpy.typing import NDArray
 
 from patience_gym._cards import CardsLayout, FeaturesLayout, Position
 from patience_gym._core import RENDER_METADATA, Environments, Options
+from patience_gym._library import RESAMPLE, STEP
+from patience_gym._later import Later, seeded, seeded_generator, snapshot
 from patience_gym._limit import is_given, stating
 from patience_gym._seeding import Seeded, narrow
+
+_SHARED = {"_later", "_np_random_seed", "layout", "metadata", "render_mode", "spec"}
+"""What a deep copy need not copy: it never changes, or `_twin` has seen to it."""
 
 
 class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
     """One game of patience after another. docs/python.md describes the options."""
 
     metadata = RENDER_METADATA
+    action_space: Any = Later()
+    observation_space: Any = Later()
+    _np_random: Any = Later()
+    _later: Mapping[str, Callable[[], Any]] = MappingProxyType({})
 
     def __init__(self, **options: Unpack[Options]) -> None:
         self._core = Environments(options, num_envs=1, workers=1, autoreset="")
@@ -54,14 +65,20 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
         if it is True, or else so many.
         """
         self._core.reset(self._deal_seed(seed), options)
-        super().reset(seed=seed)
+        if seed is not None:
+            self._seed_later(seed)
         return self._observe(self._core.outcomes.item())
+
+    def _seed_later(self, seed: int) -> None:
+        vars(self).pop("_np_random", None)
+        self._later = {**self._later, "_np_random": partial(seeded_generator, seed)}
+        self._np_random_seed = seed
 
     def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Plays any legal action, whether or not the mask allows it, or gives up with CONCEDE."""
         core = self._core
         core.actions[0] = operator.index(action)
-        core.handle.step(core.memory)
+        core.handle.quick(STEP, core.memory)
         outcome: Any = core.outcomes.item()
         observation, info = self._observe(outcome)
         reward, _, _, _, _, terminated, truncated, _ = outcome
@@ -103,14 +120,27 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
         The copy's unseen cards are in a new order, which depends only on `seed` and on what the
         player knows. Its later deals are those of `seed`.
         """
-        generator, seed = seeding.np_random(operator.index(seed))
-        twin = object.__new__(type(self))
-        vars(twin).update(vars(self))
-        twin._core = self._core.derive("resample", seed=narrow(seed))
+        seed = operator.index(seed)
+        twin = self._twin()
+        twin._core = self._core.derive(RESAMPLE, narrow(seed) or 0)
         twin._core.seeded = True
-        twin._np_random, twin._np_random_seed = generator, seed
-        twin.metadata, twin.action_space = dict(self.metadata), copy.copy(self.action_space)
-        twin.action_space.seed(seed)
+        twin._seed_later(seed)
+        twin._later = {**twin._later, "action_space": seeded(twin._later["action_space"], seed)}
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = self._twin()
+        for name in vars(twin).keys() - _SHARED:
+            vars(twin)[name] = copy.deepcopy(vars(twin)[name], memo)
+        return twin
+
+    def _twin(self) -> Self:
+        """Returns a shallow copy, but for the spaces, the generator and the metadata."""
+        twin = object.__new__(type(self))
+        own, later = vars(twin), dict(self._later)
+        own.update(vars(self), metadata=dict(self.metadata), _later=later)
+        for name in own.keys() & {"action_space", "observation_space", "_np_random"}:
+            later[name] = snapshot(own.pop(name))
         return twin
 
     def render(self) -> Any:

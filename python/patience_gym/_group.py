@@ -5,7 +5,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from patience_gym._core import Batch, Environments
-from patience_gym._library import Handle
+from patience_gym._library import STEP, Handle
 
 
 class Group(Batch):
@@ -24,5 +24,5 @@ class Group(Batch):
     def step(self, actions: ArrayLike) -> list[dict[str, Any]]:
         """Plays an action in every member, and returns their infos. It resets none."""
         self.set_actions(actions, len(self.members))
-        self.handle.step(self.memory)
+        self.handle.quick(STEP, self.memory)
         return list(map(self.members[0].info, self.outcomes.tolist(), self.masks.copy()))

@@ -42,28 +42,43 @@ class _Region(ctypes.Structure):
     _fields_ = (("data", ctypes.c_void_p), ("size", ctypes.c_size_t))
 
 
+_REGIONS = (
+    *("actions", "observations", "masks", "outcomes", "final", "pixels"),
+    *("rivals", "nodes", "about", "values"),
+)
+
+# They mirror bridge.Quick.
+CLOSE, STEP, RESET, RESET_SEEDED, ACT, CLONE, COPY, RESAMPLE = range(8)
+
+
+def _address(array: NDArray[Any]) -> int:
+    # This spares the helper object that array.ctypes makes at each use.
+    try:
+        return ctypes.addressof(ctypes.c_char.from_buffer(array))  # type: ignore[arg-type]
+    except (TypeError, ValueError):  # It is empty, or may not be written.
+        return array.ctypes.data
+
+
 class Memory(ctypes.Structure):
     """The arrays that a call may read and write; it mirrors bridge.Memory."""
 
-    _fields_ = tuple(
-        (name, _Region)
-        for name in (
-            *("actions", "observations", "masks", "outcomes", "final", "pixels"),
-            *("rivals", "nodes", "about", "values"),
-        )
+    _fields_ = (
+        *((name, _Region) for name in _REGIONS),
+        ("number", ctypes.c_uint64),
+        ("max_steps", ctypes.c_uint64),
     )
 
     def lend(self, **arrays: NDArray[Any]) -> Self:
         """Points regions at contiguous arrays, which the caller keeps alive."""
         for name, array in arrays.items():
-            setattr(self, name, (array.ctypes.data, array.nbytes))
+            region = getattr(self, name)
+            region.data, region.size = _address(array), array.nbytes
         return self
 
     def replace(self, name: str, like: NDArray[Any]) -> NDArray[Any]:
         """Points a region at a new array like its last, for the caller to keep alive."""
         array = np.empty(like.shape, like.dtype)
-        # This spares the helper object that array.ctypes makes at each use.
-        getattr(self, name).data = ctypes.addressof(ctypes.c_char.from_buffer(array.data))
+        getattr(self, name).data = _address(array)
         return array
 
 
@@ -89,11 +104,11 @@ OUTCOME = np.dtype(
 class _Library:
     def __init__(self, path: str) -> None:
         dll = ctypes.CDLL(path)
-        self.call, self.step, self.free = dll.patience_call, dll.patience_step, dll.patience_free
+        self.call, self.quick, self.free = dll.patience_call, dll.patience_quick, dll.patience_free
         self.call.argtypes = (ctypes.c_int64, ctypes.c_char_p, ctypes.POINTER(Memory))
-        self.step.argtypes = (ctypes.c_int64, ctypes.POINTER(Memory))
+        self.quick.argtypes = (ctypes.c_int64, ctypes.c_int, ctypes.POINTER(Memory))
         self.free.argtypes = (ctypes.c_void_p,)
-        self.call.restype = self.step.restype = ctypes.c_void_p
+        self.call.restype = self.quick.restype = ctypes.c_void_p
         self.free.restype = None
         self.forked = False
         self._tickets = itertools.count(1)
@@ -111,7 +126,7 @@ class _Library:
     def read(self, address: int) -> dict[str, Any]:
         """Frees an answer and returns it, or raises its error."""
         try:
-            answer: dict[str, Any] = json.loads(ctypes.string_at(address))
+            answer: dict[str, Any] = json.loads(ctypes.string_at(address).decode())
         finally:
             self.free(address)
         if answer.get("kind") in _ERRORS:
@@ -122,8 +137,7 @@ class _Library:
         self, handle: int, request: dict[str, Any], memory: Memory | None = None
     ) -> dict[str, Any]:
         self.check()
-        text = json.dumps(request, default=_plain, allow_nan=False)
-        return self.read(self.call(handle, text.encode(), memory))
+        return self.read(self.call(handle, _encode(request).encode(), memory))
 
     def ask(self, handle: int, request: dict[str, Any], memory: Memory | None = None) -> Any:
         """Returns the answer to a request. One with memory is brief; Ctrl-C stops any other."""
@@ -141,8 +155,8 @@ class _Library:
         return answer["value"]
 
     def close(self, handle: int) -> None:
-        if not self.forked:
-            self._send(handle, {"op": "close"})
+        if not self.forked and (failure := self.quick(handle, CLOSE, None)):
+            self.read(failure)
 
 
 def _plain(value: object) -> object:
@@ -154,6 +168,7 @@ def _plain(value: object) -> object:
     raise TypeError(f"{value!r} is not a number, a string or a path")
 
 
+_encode = json.JSONEncoder(default=_plain, allow_nan=False).encode
 _loaded: list[_Library] = []
 
 
@@ -179,9 +194,9 @@ def ask(op: str, **arguments: object) -> Any:
 class Handle:
     """An object in the library. It is closed at the latest when it is collected."""
 
-    def __init__(self, library: _Library, description: dict[str, Any]) -> None:
+    def __init__(self, library: _Library, description: dict[str, Any], number: int = 0) -> None:
         self._library, self.description = library, description
-        self._number: int = description["handle"]
+        self._number: int = number or description["handle"]
         self.close = weakref.finalize(self, library.close, self._number)
 
     @classmethod
@@ -189,9 +204,10 @@ class Handle:
         library = _load()
         return cls(library, library.ask(0, {"op": kind, "request": settings}))
 
-    def derive(self, op: str, **arguments: object) -> Self:
-        """Returns the like object that an operation makes."""
-        return self.adopt(self.description | self.call(op, BRIEF, **arguments))
+    def derive(self, op: int, memory: Memory) -> Self:
+        """Returns the like object that a quick operation makes."""
+        self.quick(op, memory)
+        return type(self)(self._library, self.description, memory.number)
 
     @classmethod
     def join(cls, members: "list[Handle]", workers: int) -> Self:
@@ -221,7 +237,7 @@ class Handle:
     def call(self, op: str, memory: Memory | None = None, **arguments: object) -> Any:
         return self._library.ask(self._number, {"op": op, "request": arguments}, memory)
 
-    def step(self, memory: Memory) -> None:
+    def quick(self, op: int, memory: Memory) -> None:
         self._library.check()
-        if failure := self._library.step(self._number, memory):
+        if failure := self._library.quick(self._number, op, memory):
             self._library.read(failure)

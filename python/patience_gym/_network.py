@@ -29,7 +29,10 @@ class Guide:
 
     def call(self, handle: Handle, op: str, **arguments: object) -> Any:
         """Returns the result of an operation, and meanwhile scores the positions that it shows."""
-        answer = handle.call(op, None, **arguments)
+        return self.finish(handle, handle.call(op, None, **arguments))
+
+    def finish(self, handle: Handle, answer: dict[str, Any]) -> Any:
+        """Does the same, given the operation's first answer."""
         if "result" in answer:
             return answer["result"]
         relay = handle.adopt(answer)

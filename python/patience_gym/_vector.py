@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from patience_gym._cards import CardsLayout, FeaturesLayout
 from patience_gym._core import RENDER_METADATA, Environments, Options, with_mask
-from patience_gym._library import Memory
+from patience_gym._library import STEP, Memory
 from patience_gym._limit import stating
 from patience_gym._seeding import Seeded
 
@@ -100,7 +100,7 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         core = self._core
         core.set_actions(actions, self.num_envs)
         self._renew()
-        core.handle.step(core.memory)
+        core.handle.quick(STEP, core.memory)
         fields = core.fields
         rewards = fields["reward"].copy()
         terminated, truncated = fields["terminated"].copy(), fields["truncated"].copy()

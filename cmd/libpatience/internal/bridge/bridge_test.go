@@ -43,23 +43,23 @@ func TestFaultsBecomeAnswers(t *testing.T) {
 	odd.Actions.Data = unsafe.Add(region[int](2).Data, 1)
 	l.objects[2] = &entry{object: new(environments)}
 	for want, got := range map[string][]byte{
-		`buffer for observations must be`:        l.Step(1, &short),
-		`buffer for actions must be 8 aligned`:   l.Step(1, &odd),
+		`buffer for observations must be`:        l.Quick(1, Step, &short),
+		`buffer for actions must be 8 aligned`:   l.Quick(1, Step, &odd),
 		`buffer for the picture`:                 l.Call(1, []byte(`{"op": "picture"}`), &m),
 		`no environment 1`:                       l.Call(1, []byte(`{"op": "text", "request": {"slot": 1}}`), nil),
 		`unknown operation`:                      l.Call(1, []byte(`{"op": "fly"}`), nil),
 		`"pool must be of type int, not string"`: l.Call(0, []byte(`{"op": "environments", "request": {"pool": "x"}}`), nil),
-		`"kind":"closed"`:                        l.Step(9, &m),
+		`"kind":"closed"`:                        l.Quick(9, Step, &m),
 		`"kind":"panic"`:                         l.Call(2, []byte(`{"op": "text"}`), nil),
 		`unknown field \"slot\"`:                 l.Call(1, []byte(`{"op": "save", "request": {"slot": 0}}`), nil),
 		`is for *bridge.evaluation`:              l.Call(1, []byte(`{"op": "finish"}`), nil),
-		`nil pointer dereference`:                l.Step(1, nil),
+		`nil pointer dereference`:                l.Quick(1, Step, nil),
 	} {
 		if !strings.Contains(string(got), want) {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if failure := l.Step(1, &m); failure != nil {
+	if failure := l.Quick(1, Step, &m); failure != nil {
 		t.Errorf("after the faults, a step gave %s", failure)
 	}
 }
@@ -67,7 +67,7 @@ func TestFaultsBecomeAnswers(t *testing.T) {
 func TestStepDoesNotAllocate(t *testing.T) {
 	l, m := resetOne(t)
 	if n := testing.AllocsPerRun(40, func() {
-		if failure := l.Step(1, &m); failure != nil { // a draw
+		if failure := l.Quick(1, Step, &m); failure != nil { // a draw
 			t.Fatal(string(failure))
 		}
 	}); n > 0 {

@@ -55,19 +55,21 @@ func (e *environments) present() []*env.Env {
 	return envs
 }
 
-// observe writes the observations and masks, and the episodes so far.
-func (e *environments) observe(c call, _ *none) (any, error) {
+func (e *environments) observe(c call, _ *none) (any, error) { return nil, e.show(c.memory) }
+
+// show writes the observations and masks, and the episodes so far.
+func (e *environments) show(m *Memory) error {
 	defer e.forget()
-	b, err := e.shape.of(c.memory)
+	b, err := e.shape.of(m)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for i := range b.outcomes {
 		b.outcomes[i] = outcomeOf(0, new(e.vector.Env(i).Info()))
 	}
 	err = e.vector.Observe(e.onto(b.masks, b.observations))
 	e.clearOver(b.masks)
-	return nil, err
+	return err
 }
 
 // masks writes the masks alone.

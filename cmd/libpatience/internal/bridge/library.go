@@ -75,9 +75,6 @@ func (l *Library) Call(handle int64, text []byte, m *Memory) []byte {
 func (l *Library) do(ctx context.Context, handle int64, r *message, m *Memory) (value any, err error) {
 	op, c := operations[r.Op], call{ctx, l, m}
 	switch {
-	case r.Op == "close":
-		l.close(handle)
-		return nil, nil
 	case op == nil:
 		return nil, fmt.Errorf("unknown operation %q", r.Op)
 	case handle == 0:
@@ -90,22 +87,16 @@ func (l *Library) do(ctx context.Context, handle int64, r *message, m *Memory) (
 	return value, err
 }
 
-// Step steps the environments of a handle. It returns nil, or a failed answer.
-func (l *Library) Step(handle int64, m *Memory) []byte {
-	err := guard(func() error {
-		return l.with(handle, func(o any) error { return o.(*environments).step(m) })
-	})
-	if err == nil {
-		return nil
-	}
-	return encode(nil, err)
-}
-
 // opened is the answer that gives a new object's "handle".
 type opened map[string]any
 
 // open gives an object a handle, which it adds to what the caller is told of it.
 func (l *Library) open(o any, about opened) opened {
+	about["handle"] = l.add(o)
+	return about
+}
+
+func (l *Library) add(o any) (handle int64) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.objects == nil {
@@ -113,8 +104,7 @@ func (l *Library) open(o any, about opened) opened {
 	}
 	l.last++
 	l.objects[l.last] = &entry{object: o}
-	about["handle"] = l.last
-	return about
+	return l.last
 }
 
 func (l *Library) with(handle int64, use func(any) error) error {

@@ -27,6 +27,8 @@ type Memory struct {
 	Nodes        Region // of int
 	About        Region // of [env.Node]
 	Values       Region // of float32
+	// These are for a [Quick] operation.
+	Number, MaxSteps uint64
 }
 
 // An outcome is one environment's part of a step. The Python package mirrors its layout.

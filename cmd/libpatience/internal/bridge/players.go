@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -107,10 +108,22 @@ func (e *environments) act(c call, r *actRequest) (any, error) {
 		return nil, err
 	}
 	actions := make([]int, len(p.slots))
+	if len(actions) == 1 && r.Network == "" && p.slots[0].agent != nil {
+		// An agent that cannot be stopped in a move is too quick to need a job. The answer tells the caller so.
+		if _, searches := p.slots[0].agent.(agents.Interruptible); !searches {
+			actions[0], err = p.actAlone(e, r.MaxSteps)
+			return map[string]any{"result": actions, "quick": true}, err
+		}
+	}
 	return r.relay(c, e.config.Game, len(actions), func(at *seat, slot int) (err error) {
 		actions[slot], err = p.act(at, e, slot, r.MaxSteps)
 		return err
 	}, func() any { return actions })
+}
+
+// actAlone returns the action for a single environment, without a relay.
+func (p *players) actAlone(e *environments, limit int) (int, error) {
+	return p.act(&seat{relay: &relay{ctx: context.Background()}}, e, 0, limit)
 }
 
 // act returns the action for one slot. Unless limit is 0, a wrapper ends its episode after so many steps.

@@ -27,10 +27,14 @@ type resetRequest struct {
 }
 
 func (e *environments) reset(c call, r *resetRequest) (any, error) {
+	return nil, e.restart(c.memory, r)
+}
+
+func (e *environments) restart(m *Memory, r *resetRequest) error {
 	if err := e.begin(r); err != nil {
-		return nil, err
+		return err
 	}
-	return e.observe(c, nil)
+	return e.show(m)
 }
 
 // begin starts a new episode in every slot, or in those that the request names. A slot takes its own
