@@ -4,6 +4,7 @@ package torch
 
 import (
 	"errors"
+	"runtime"
 	"slices"
 
 	"github.com/sugarme/gotch/libtch"
@@ -12,22 +13,26 @@ import (
 )
 
 // A Backend has the methods of [policynet.Backend], and runs a whole batch at once.
-// The parameters stay in Go and are copied in for each pass, so that the optimizer,
-// the checkpoint and the model are those of the Go back end.
+// The parameters stay on the device, and are sent again, in one piece, only when they have changed. They
+// change in Go, so that the optimizer, the checkpoint and the model are those of the Go back end.
 type Backend struct {
 	net     *policynet.Net
 	device  int32
 	threads int
 
+	params *tensor   // which is freed with the back end
+	sent   []float32 // what params holds
+
 	scratch policynet.Scratch
 	// out holds a batch's logits and then its values, and dOut their derivatives.
 	out, dOut []float32
+	grads     []float32 // the leaves', one after another
 }
 
 // New returns a back end on the device "cpu" or "cuda", or for "auto" on CUDA if it
 // is there. On the processor it uses so many threads.
 func New(net *policynet.Net, device string, threads int) (*Backend, error) {
-	b := &Backend{net: net, device: cpu, threads: threads}
+	b := &Backend{net: net, device: cpu, threads: threads, params: new(tensor)}
 	err := run(cpu, threads, func(p *pass) {
 		p.do(func() {
 			if device != "cpu" && libtch.AtcCudaDeviceCount() > 0 {
@@ -38,7 +43,18 @@ func New(net *policynet.Net, device string, threads int) (*Backend, error) {
 	if err == nil && device == "cuda" && b.device == cpu {
 		err = errors.New("device: libtorch finds no CUDA device; it needs a GPU, and a CUDA build of libtorch in $LIBTORCH for scripts/torch.sh")
 	}
+	runtime.AddCleanup(b, func(params *tensor) { thread() <- func() { libtch.AtFree(*params) } }, b.params)
 	return b, err
+}
+
+// graph returns an empty graph on the present parameters.
+func (b *Backend) graph(p *pass, track bool) *graph {
+	if !slices.Equal(b.sent, b.net.Params) {
+		if params := upload(p, b.net.Params, int64(len(b.net.Params))); p.err == nil {
+			*b.params, b.sent = p.exchange(params, *b.params), append(b.sent[:0], b.net.Params...)
+		}
+	}
+	return &graph{pass: p, params: *b.params, track: track}
 }
 
 // forward runs the network and fills b.out, whose tensor it returns.
@@ -63,7 +79,7 @@ func (b *Backend) Forward(inputs []policynet.Input, visit func(i int, out policy
 	if len(inputs) == 0 {
 		return nil
 	}
-	err := run(b.device, b.threads, func(p *pass) { b.forward(&graph{pass: p, params: b.net.Params}, inputs) })
+	err := run(b.device, b.threads, func(p *pass) { b.forward(b.graph(p, false), inputs) })
 	if err == nil {
 		split(b.out, len(inputs)).Visit(inputs, 0, visit)
 	}
@@ -77,7 +93,7 @@ func (b *Backend) Gradient(grad []float32, inputs []policynet.Input, loss policy
 		return nil
 	}
 	return run(b.device, b.threads, func(p *pass) {
-		g := &graph{pass: p, params: b.net.Params, track: true}
+		g := b.graph(p, true)
 		out := b.forward(g, inputs)
 		if p.err != nil {
 			return
@@ -87,8 +103,16 @@ func (b *Backend) Gradient(grad []float32, inputs []policynet.Input, loss policy
 		dOut := upload(p, b.dOut, int64(len(b.dOut)))
 		product := p.result(func(t *tensor) { libtch.AtgDot(t, out, dOut) })
 		p.do(func() { libtch.AtBackward(product, 0, 0) })
+		var grads []tensor
+		b.grads = b.grads[:0]
 		for _, l := range g.leaves {
-			p.download(grad[l.from:l.to], p.result(func(t *tensor) { libtch.AtgGrad(t, l.tensor) }))
+			grads = append(grads, p.reshape(p.result(func(t *tensor) { libtch.AtgGrad(t, l.tensor) }), -1))
+			b.grads = append(b.grads, grad[l.from:l.to]...)
+		}
+		p.download(b.grads, p.concat(grads, 0))
+		rest := b.grads
+		for _, l := range g.leaves {
+			rest = rest[copy(grad[l.from:l.to], rest):]
 		}
 	})
 }

@@ -12,7 +12,7 @@ import (
 // A graph is the [policynet.Graph] on libtorch.
 type graph struct {
 	*pass
-	params []float32
+	params tensor
 	// track says to record the steps for a gradient, and leaves holds the parameters
 	// that they used.
 	track  bool
@@ -37,8 +37,11 @@ func (g *graph) push(t tensor, cols int) policynet.Node {
 
 // param returns the matrix of parameters that begins at from.
 func (g *graph) param(from, rows, cols int) tensor {
-	t := upload(g.pass, g.params[from:], int64(rows), int64(cols))
+	part := g.result(func(out *tensor) { libtch.AtgNarrow(out, g.params, 0, int64(from), int64(rows*cols)) })
+	t := g.reshape(part, int64(rows), int64(cols))
 	if g.track {
+		view := t
+		t = g.result(func(out *tensor) { libtch.AtgDetach(out, view) })
 		g.result(func(out *tensor) { libtch.AtgSetRequiresGrad(out, t, 1) })
 		g.leaves = append(g.leaves, leaf{t, from, from + rows*cols})
 	}

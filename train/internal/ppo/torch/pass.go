@@ -83,6 +83,12 @@ func (p *pass) result(call func(out *tensor)) (t tensor) {
 	return t
 }
 
+// exchange returns the last result, which then outlasts the pass, and gives the pass another tensor, or nil, to free in its place.
+func (p *pass) exchange(last, other tensor) tensor {
+	p.tensors[len(p.tensors)-1] = other
+	return last
+}
+
 // upload copies data, which must not be empty, to the device.
 func upload[T float32 | int64](p *pass, data []T, shape ...int64) tensor {
 	kind := float
