@@ -12,10 +12,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/files/output"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/progress"
 )
 
@@ -116,12 +120,26 @@ func gather(ctx context.Context, dirs []string, o Options) (*page, error) {
 	}
 	next, end := progress.Counter(ctx, "sections' games analyzed", len(p.Sections))
 	defer end()
+	// A section's games are analyzed a few at a time, so sections share the cores better than games do.
+	var sections errgroup.Group
+	var counting sync.Mutex
+	workers := cmp.Or(max(o.Workers, 0), limit.DefaultWorkers())
+	o.Workers = max(1, workers/max(len(p.Sections), 1))
+	sections.SetLimit(workers / o.Workers)
 	for _, s := range p.Sections {
-		if s.Replays, err = s.replays(ctx, o); err != nil {
-			return nil, err
-		}
+		sections.Go(func() (err error) {
+			s.Replays, err = s.replays(ctx, o)
+			counting.Lock()
+			defer counting.Unlock()
+			next()
+			return err
+		})
+	}
+	if err := sections.Wait(); err != nil {
+		return nil, err
+	}
+	for _, s := range p.Sections {
 		s.Figures = s.plot()
-		next()
 	}
 	if p.Sections != nil {
 		p.Overview = newOverview(p.Sections)
