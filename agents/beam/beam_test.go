@@ -77,7 +77,8 @@ func TestTheFirstSweepIsTheNetworksOwnLineWithItsLambdaReturns(t *testing.T) {
 	const lambda = 0.75
 	search := randomSearch()
 	j := search.Judge
-	for _, game := range []string{"thieves-of-egypt", "thirty-nine-steps-stock", "thirty-nine-steps-classic"} {
+	for i, game := range []string{"thieves-of-egypt", "thirty-nine-steps-stock", "thirty-nine-steps-classic", "thieves-of-egypt"} {
+		search.SkipForced = i == 3
 		s := deal(game, "shuffled", 0)
 		s.Reveal()
 		root := j.Reset(&s.View)
@@ -85,11 +86,17 @@ func TestTheFirstSweepIsTheNetworksOwnLineWithItsLambdaReturns(t *testing.T) {
 		var values []value.Value
 		p := root
 		for {
+			forced := len(j.Candidates(nil, &p)) == 1
 			choice, ok := j.Best(&p, func(_ macro.Choice, next *macro.Position) float32 { return j.Value(next).Score() })
 			if !ok {
 				break
 			}
-			choices, values = append(choices, choice), append(values, j.Value(&p))
+			if choices = append(choices, choice); !forced || !search.SkipForced {
+				values = append(values, j.Value(&p))
+			}
+		}
+		if search.SkipForced && len(values) == len(choices) {
+			t.Fatalf("%s: no choice is forced", game)
 		}
 		for search.Begin(&root); len(search.Ends()) == 0; {
 			search.Expand()

@@ -90,6 +90,39 @@ func TestInputsAreWholeAndAsTheyWereUnderExtremeRules(t *testing.T) {
 	}
 }
 
+// An encoder that has described other positions, of this game and of others, must give what a new one does.
+func TestWhatAnEncoderKeepsChangesNoInput(t *testing.T) {
+	type place struct {
+		tree     macro.Tree
+		position macro.Position
+	}
+	var places []*place
+	for _, name := range engine.Games() {
+		visit(must(engine.Load(name)), 2, func(tree *macro.Tree, p *macro.Position) {
+			if p.View() == nil { // a view would not outlast its tree's next root
+				places = append(places, &place{*tree, *p})
+			}
+		})
+	}
+	var used Encoder
+	rng, kept := rand.New(rand.NewPCG(5, 6)), 0
+	for step, i := 0, 0; step < 5000; step++ {
+		// Mostly on through a game, now and then back in it, or to any other.
+		i = (i + [...]int{1, 1, 1, 1, 2, 9, len(places) - 30, rng.IntN(len(places))}[rng.IntN(8)]) % len(places)
+		at, before := places[i], used.limit
+		got, fresh := used.Encode(&at.tree, &at.position), new(Encoder)
+		if want := fresh.Encode(&at.tree, &at.position); !slices.Equal(got, want) {
+			t.Fatalf("step %d: the input is %v, want %v", step, got, want)
+		}
+		if used.limit == before && used.limit != fresh.limit {
+			kept++
+		}
+	}
+	if kept < 500 {
+		t.Errorf("the ground of an earlier root was used only %d times", kept)
+	}
+}
+
 func TestSuitsAndPilesMayBeRenamed(t *testing.T) {
 	g := must(engine.Load("thirty-nine-steps-mini"))
 	rng := rand.New(rand.NewPCG(3, 4))

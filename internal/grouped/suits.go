@@ -80,6 +80,8 @@ var placeTerms = terms(func(g grades) feature.Quad {
 	return feature.Pack(cardPlace.At3(g.role, g.distance, g.place), dug)
 })
 
+// placeCards gives the place of each card in a stretch of BySuit.
+//
 //go:noinline
 func (s *analysis) placeCards(at cursor, t *cardTerms, from, to uint8) cursor {
 	for k := uint(from); k < uint(to); k++ {

@@ -15,6 +15,9 @@ type grades struct {
 
 // cardTerms holds the terms of a quad of a card's features, each by a byte of the analysis. The quad is the sum
 // of the term of the card's standing, and of any others that it depends on.
+//
+// A loop over cards is a function of its own, which is given its terms. It then has all the registers, and
+// one instruction adds a term.
 type cardTerms struct {
 	standing, footing, effort, place, site, outcome, cover, above, wave feature.Terms
 	// urgent is by the standing of a card beneath. The least counts, and that of noneBeneath is the greatest.

@@ -46,12 +46,11 @@ const (
 
 var allNever = [128]uint8(bytes.Repeat([]byte{never}, 128))
 
-// sendWaves fills in the waves, and the wave of each fixed card.
-func (s *analysis) sendWaves() {
-	w, covered := &s.waves, uint(0)
+// beginWaves readies the waves, and returns the piles that are covered.
+func (s *analysis) beginWaves() (covered uint) {
+	w := &s.waves
 	copies := feature.Both(&s.home).Plus(feature.Both(new(s.p.Loose())))
 	for i := range s.root.NumPiles() {
-		i %= engine.MaxPiles
 		top := bit.If(s.covering[i] == 0, s.top[i])
 		w.tops[i], w.starts[i].n, w.starts[i].wave = top, 0, 0
 		covered, copies = covered|uint(bit.Of(top != s.top[i]))<<i, copies.Add(s.set[top])
@@ -62,6 +61,12 @@ func (s *analysis) sendWaves() {
 		w.of[i] = numWaves + uint8(yesOrNo*parents) + s.Place[i]
 	}
 	w.copies, w.shown = copies, 0
+	return covered
+}
+
+// sendWaves fills in the waves, and the wave of each fixed card.
+func (s *analysis) sendWaves() {
+	w, covered := &s.waves, s.beginWaves()
 	open, left := s.p.OpenKeys(), s.numFixed
 	for wave, moved := 0, true; moved; wave++ {
 		// Any suit builds here, so a key is a rank, and that of a card's children the rank below.

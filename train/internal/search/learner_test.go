@@ -98,6 +98,25 @@ func TestReturnsReachBackThroughTheDraws(t *testing.T) {
 	}
 }
 
+func TestSkippingForcedChoicesPlaysTheSameGameWithFewerSamples(t *testing.T) {
+	l := newLearner("thieves-of-egypt", "shuffled", 0, Config{Lambda: 1, Rate: 1, RoundSteps: 1, Epochs: 1, Minibatch: 16, Positions: 1, SolverNodes: 1})
+	all, few := l.workers[0], newWorker(l.loop.Workers[1], Config{Lambda: 1, SkipForced: true})
+	for _, w := range []*worker{all, few} {
+		w.Begin(must(value.FromModel(l.Model())), l.loop.Rand(0))
+		w.Play(new(must(l.loop.Deal(0))))
+	}
+	if few.Stats.Cards != all.Stats.Cards || len(few.Trajectory) == 0 || len(few.Trajectory) >= len(all.Trajectory) {
+		t.Fatalf("%d cards and %d samples before the last draw, against %d and %d", few.Stats.Cards, len(few.Trajectory), all.Stats.Cards, len(all.Trajectory))
+	}
+	for i, s := range few.Samples {
+		if !slices.ContainsFunc(all.Samples, func(other selfplay.Sample) bool {
+			return slices.Equal(s.Features, other.Features) && math.Abs(float64(s.Target[1]-other.Target[1])) < 1e-4
+		}) {
+			t.Fatalf("sample %d is none of the whole game's", i)
+		}
+	}
+}
+
 func TestTheSolversVerdictsTeach(t *testing.T) {
 	config := Defaults()
 	config.Widen, config.Solve = 0, 1

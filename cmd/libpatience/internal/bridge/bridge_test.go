@@ -47,6 +47,7 @@ func TestFaultsBecomeAnswers(t *testing.T) {
 		`buffer for actions must be 8 aligned`:   l.Quick(1, Step, &odd),
 		`buffer for the picture`:                 l.Call(1, []byte(`{"op": "picture"}`), &m),
 		`no environment 1`:                       l.Call(1, []byte(`{"op": "text", "request": {"slot": 1}}`), nil),
+		`unknown operation 99`:                   l.Quick(1, 99, &m),
 		`unknown operation`:                      l.Call(1, []byte(`{"op": "fly"}`), nil),
 		`"pool must be of type int, not string"`: l.Call(0, []byte(`{"op": "environments", "request": {"pool": "x"}}`), nil),
 		`"kind":"closed"`:                        l.Quick(9, Step, &m),
