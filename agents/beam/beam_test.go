@@ -91,7 +91,7 @@ func TestTheFirstSweepIsTheNetworksOwnLineWithItsLambdaReturns(t *testing.T) {
 			if !ok {
 				break
 			}
-			if choices = append(choices, choice); !forced || !search.SkipForced {
+			if choices = append(choices, choice); !forced || !search.SkipForced || j.Won(&p) {
 				values = append(values, j.Value(&p))
 			}
 		}
