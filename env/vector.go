@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/patience/patience/engine"
-	"github.com/patience/patience/env/internal/dense"
 	"github.com/patience/patience/env/internal/stepkernel"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/team"
@@ -226,9 +225,6 @@ func (v *Vector) steps(_, from, to int) {
 			next := v.slots[i+1].Env
 			if n := len(next.log); n > 0 {
 				log = &next.log[n-1]
-			}
-			if next.encoder != nil {
-				stepkernel.Prefetch(next.encoder, dense.Hot, log)
 			}
 		}
 		later := v.slots[min(i+2, len(v.slots)-1)].Env

@@ -10,7 +10,6 @@ package dense
 import (
 	"math"
 	"math/bits"
-	"unsafe"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/internal/bit"
@@ -47,13 +46,10 @@ type Encoder struct {
 	progress [engine.NumSuits]*[4 * 16]float32
 	home     engine.CardSet
 	counts   keyCounts
-	bases    [engine.MaxPiles + 1]uint8 // where each pile's layers begin, and the waste's
 	// layers has each pile's layers in turn, and then the waste's. The stock's go down from the end.
 	layers [128]layer
+	bases  [engine.MaxPiles + 1]uint8 // where each pile's layers begin, and the waste's
 }
-
-// Hot is the bytes at the start of an [Encoder], which every write reads.
-const Hot = unsafe.Offsetof(Encoder{}.layers)
 
 // Write writes the tensor of v into dst. It leaves changes empty.
 func (e *Encoder) Write(dst []float32, v *engine.View, changes *Changes) {
