@@ -29,7 +29,7 @@ type Manifest struct {
 	Version    int    `json:"version"`
 	EnvVersion int    `json:"env_version"`
 	Build      string `json:"build"`
-	// Kernels is "fma" or "portable". The results of a network in floats may differ between them.
+	// Kernels is "fma", "neon" or "portable". The results of a network in floats may differ between them.
 	Kernels  string  `json:"kernels"`
 	MaxSteps int     `json:"max_steps"`
 	Shard    Shard   `json:"shard"`
