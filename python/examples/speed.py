@@ -1,7 +1,8 @@
 """Times Patience's environments beside Gymnasium's CartPole-v1, in one run.
 
 Each plays random actions that were chosen beforehand, so only stepping and resetting are
-timed, with observations and masks. Copies are timed too. Rounds alternate, and the median is reported.
+timed, with observations and masks. Copies are timed too. Rounds alternate, and the median
+is reported.
 """
 
 import copy

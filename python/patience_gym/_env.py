@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from patience_gym._cards import CardsLayout, FeaturesLayout, Position
 from patience_gym._core import RENDER_METADATA, Environments, Options
-from patience_gym._library import RESAMPLE, STEP
 from patience_gym._later import Later, seeded, seeded_generator, snapshot
+from patience_gym._library import RESAMPLE, STEP
 from patience_gym._limit import is_given, stating
 from patience_gym._seeding import Seeded, narrow
 

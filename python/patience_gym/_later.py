@@ -1,6 +1,6 @@
 """Attributes that are made only if they are asked for.
 
-To make or copy one of NumPy's generators costs five steps, and few copies of an environment use one.
+To make or copy a NumPy generator costs five steps, and few copies of an environment use one.
 """
 
 import copy
