@@ -134,6 +134,11 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
             vars(twin)[name] = copy.deepcopy(vars(twin)[name], memo)
         return twin
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A pickle outlasts a release, so it holds the objects and not our ways to make them.
+        made = {name: getattr(self, name) for name in self._later}
+        return {name: value for name, value in (vars(self) | made).items() if name != "_later"}
+
     def _twin(self) -> Self:
         """Returns a shallow copy, but for the spaces, the generator and the metadata."""
         twin = object.__new__(type(self))

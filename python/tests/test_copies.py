@@ -37,6 +37,13 @@ def test_a_copy_draws_what_the_original_would_have_when_it_was_made(observation,
         assert twin.observation_space is not env.observation_space
 
 
+def test_a_pickle_names_none_of_the_helpers():
+    env = gymnasium.make(THIEVES)
+    env.reset(seed=3)
+    for each in (env, env.clone(), env.resample(1)):
+        assert b"_later" not in pickle.dumps(each)
+
+
 def test_a_seed_gives_gymnasiums_own_generator():
     env = gymnasium.make(THIEVES)
     for seed in (3, 2**70):
