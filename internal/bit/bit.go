@@ -14,4 +14,4 @@ func Of(b bool) int {
 }
 
 // If returns x if b is true, and else 0. The negative of 1 has every bit set.
-func If[T ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~uint](b bool, x T) T { return x & -T(Of(b)) }
+func If[T ~uint8 | ~uint16 | ~uint32 | ~uint64](b bool, x T) T { return x & -T(Of(b)) }
