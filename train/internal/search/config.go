@@ -24,6 +24,9 @@ type Config struct {
 	// Doubt, unless it is 0, ends most games once the chance of a loss is below a share of
 	// it, drawn for each game. The time goes to the games that have something to teach.
 	Doubt float64 `toml:"doubt"`
+	// Noise is the most that is added at random to a choice's score while cards are unseen. The
+	// network then learns of the choices that it ranks a close second, which cost little to try.
+	Noise float64 `toml:"noise"`
 	// SkipForced makes no sample of a position that was the only choice. Play has no need of its value.
 	SkipForced bool `toml:"skip_forced"`
 	// Widen is the share of lost games in which the search goes on, until it has valued
@@ -56,6 +59,7 @@ func (c Config) Check() error {
 		learn.Within("minibatch", c.Minibatch, leastShare, 500_000),
 		learn.Within("reveal", c.Reveal, 0, 1),
 		learn.Within("doubt", c.Doubt, 0, 0.5),
+		learn.Within("noise", c.Noise, 0, 1),
 		learn.Within("widen", c.Widen, 0, 1),
 		learn.Within("positions", c.Positions, 1, 500_000),
 		learn.Within("solve", c.Solve, 0, 1),

@@ -117,6 +117,25 @@ func TestSkippingForcedChoicesPlaysTheSameGameWithFewerSamples(t *testing.T) {
 	}
 }
 
+func TestNoiseTriesOtherChoicesAndStillBacksUpTheBest(t *testing.T) {
+	l := newLearner("thieves-of-egypt", "shuffled", 0, Config{Lambda: 1, Rate: 1, RoundSteps: 1, Epochs: 1, Minibatch: 16, Positions: 1, SolverNodes: 1})
+	plain, noisy := l.workers[0], newWorker(l.loop.Workers[1], Config{Lambda: 1, Noise: 1})
+	for _, w := range []*worker{plain, noisy} {
+		w.Begin(must(value.FromModel(l.Model())), l.loop.Rand(0))
+		w.Play(new(must(l.loop.Deal(0))))
+	}
+	for i, a := range plain.Trajectory {
+		b := noisy.Trajectory[i]
+		if a.Best != b.Best {
+			t.Fatalf("choice %d, of the same position, backs up %v and not %v", i, b.Best, a.Best)
+		}
+		if !slices.Equal(plain.Samples[a.Sample].Features, noisy.Samples[b.Sample].Features) {
+			return
+		}
+	}
+	t.Fatal("every choice was the best")
+}
+
 func TestTheSolversVerdictsTeach(t *testing.T) {
 	config := Defaults()
 	config.Widen, config.Solve = 0, 1

@@ -60,17 +60,25 @@ func (w *worker) Play(s *engine.State) {
 }
 
 // playBlind plays the network's choices until no card is unseen, or the chance of a win is
-// above enough. It returns the last choice's value.
+// above enough. It returns the value of the last best choice.
 func (w *worker) playBlind(s *engine.State, enough float32) (best value.Value) {
-	var sample int // the index of the best choice's
+	var sample int // the index of the chosen position's
+	var top float32
 	score := func(_ macro.Choice, next *macro.Position) float32 {
-		v := w.Judge.Value(next)
-		if len(w.Samples) == sample || v.Score() > best.Score() {
+		v, first := w.Judge.Value(next), len(w.Samples) == sample
+		if first || v.Score() > best.Score() {
 			best = v
+		}
+		noisy := v.Score()
+		if w.config.Noise > 0 {
+			noisy += float32(w.config.Noise * w.Rng.Float64())
+		}
+		if first || noisy > top {
+			top = noisy
 			w.Forget(sample)
 			w.Keep(w.Judge.Features())
 		}
-		return v.Score()
+		return noisy
 	}
 	var choices []macro.Choice
 	for s.Hidden() > 0 && best.Win <= enough {
