@@ -30,7 +30,7 @@ func must[T any](value T, err error) T {
 }
 
 func randomSearch() *Search {
-	w := poolnet.NewWeights(value.NumFeatures())
+	w := poolnet.NewWeights(value.NumFeatures(), poolnet.MinWidth)
 	w.Randomize(rand.New(rand.NewPCG(1, 2)))
 	return &Search{Judge: &value.Judge{Net: must(value.FromModel(w.Model(value.FeatureVersion)))}}
 }

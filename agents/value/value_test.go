@@ -40,7 +40,7 @@ func TestOutputsAreWhatIsGainedOfWhatIsLeft(t *testing.T) {
 }
 
 func randomModel(g *engine.Game) (poolnet.Weights, *model.Model) {
-	w := poolnet.NewWeights(NumFeatures())
+	w := poolnet.NewWeights(NumFeatures(), poolnet.MinWidth)
 	w.Randomize(rand.New(rand.NewPCG(1, 2)))
 	m := w.Model(FeatureVersion)
 	m.Game, m.RulesHash = g.Name(), g.Hash()

@@ -1,6 +1,7 @@
 package poolnet
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -21,8 +22,8 @@ func (w Weights) Model(features int) *model.Model {
 	var tensors []model.Tensor
 	for i, part := range w.parts() {
 		l := layout[i]
-		data := make([]float32, len(part))
-		for j, x := range part {
+		data := make([]float32, len(part.Data))
+		for j, x := range part.Data {
 			data[j] = float32(kernel.Fixed(x, l.bits)) / float32(int(1)<<l.bits)
 			if x != x {
 				data[j] = x // a NaN must not pass for a weight
@@ -30,10 +31,10 @@ func (w Weights) Model(features int) *model.Model {
 		}
 		if i == tablePart {
 			var rows []float32
-			data, rows = dropZeroRows(data)
+			data, rows = dropZeroRows(data, w.Width)
 			tensors = append(tensors, model.Tensor{Name: rowsName, Shape: []int{len(rows)}, Data: rows})
 		}
-		tensors = append(tensors, model.Tensor{Name: l.name, Shape: []int{len(data) / l.cols, l.cols}, Data: data})
+		tensors = append(tensors, model.Tensor{Name: l.name, Shape: []int{len(data) / part.Cols, part.Cols}, Data: data})
 	}
 	return &model.Model{Info: model.Info{Arch: Arch, Features: features}, Tensors: tensors}
 }
@@ -42,8 +43,8 @@ func (w Weights) Model(features int) *model.Model {
 func (w Weights) CheckRange() error {
 	for i, part := range w.parts() {
 		most := float32(math.MaxInt16) / float32(int(1)<<layout[i].bits)
-		if at := slices.IndexFunc(part, func(x float32) bool { return x > most || x < -most }); at >= 0 {
-			return fmt.Errorf("tensor %q holds %v, but the network plays in integers, which reach only ±%.0f there", layout[i].name, part[at], most)
+		if at := slices.IndexFunc(part.Data, func(x float32) bool { return x > most || x < -most }); at >= 0 {
+			return fmt.Errorf("tensor %q holds %v, but the network plays in integers, which reach only ±%.0f there", layout[i].name, part.Data[at], most)
 		}
 	}
 	return nil
@@ -51,7 +52,7 @@ func (w Weights) CheckRange() error {
 
 // dropZeroRows returns the first row of a table and the others that are not zero, with their
 // indices. It works in place.
-func dropZeroRows(table []float32) (kept, indices []float32) {
+func dropZeroRows(table []float32, width int) (kept, indices []float32) {
 	kept = table[:0]
 	for i := range len(table) / width {
 		if row := table[i*width:][:width]; i == 0 || slices.ContainsFunc(row, func(x float32) bool { return x != 0 }) {
@@ -61,31 +62,36 @@ func dropZeroRows(table []float32) (kept, indices []float32) {
 	return kept, indices
 }
 
+// Width returns that of a model's network, or 0 if it is of none.
+func Width(m *model.Model) int {
+	bias, _ := m.Tensor(layout[firstBiasPart].name, 1, -1)
+	return len(bias.Data)
+}
+
 // Load returns the weights of a model for so many features.
-func Load(m *model.Model, features int) (Weights, error) {
+func Load(m *model.Model, features int) (none Weights, _ error) {
 	rows, err := m.Tensor(rowsName, -1)
-	if err != nil {
-		return nil, err
+	if err := cmp.Or(err, CheckWidth(Width(m))); err != nil {
+		return none, err
 	}
-	w := NewWeights(features)
+	w := NewWeights(features, Width(m))
 	for i, part := range w.parts() {
-		l := layout[i]
 		if i == tablePart {
-			l.rows = len(rows.Data)
+			part.Rows = len(rows.Data)
 		}
-		t, err := m.Tensor(l.name, l.rows, l.cols)
+		t, err := m.Tensor(layout[i].name, part.Rows, part.Cols)
 		if err != nil {
-			return nil, err
+			return none, err
 		}
 		if i != tablePart {
-			copy(part, t.Data)
+			copy(part.Data, t.Data)
 			continue
 		}
 		for j, index := range rows.Data {
 			if index < 0 || index >= float32(features) || index != float32(int(index)) {
-				return nil, fmt.Errorf("tensor %q holds %v, which is none of the %d features", rowsName, index, features)
+				return none, fmt.Errorf("tensor %q holds %v, which is none of the %d features", rowsName, index, features)
 			}
-			copy(part[int(index)*width:], t.Data[j*width:][:width])
+			copy(part.Row(int(index)), t.Data[j*w.Width:])
 		}
 	}
 	return w, nil

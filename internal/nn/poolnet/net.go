@@ -12,10 +12,6 @@ package poolnet
 import "github.com/patience/patience/internal/nn/kernel"
 
 const (
-	width  = 32 // units of a group
-	hidden = 32 // units of each dense layer
-	pooled = Kinds * width
-
 	// Heads is the number of outputs.
 	Heads = 3
 
@@ -34,32 +30,33 @@ type Output [Heads]int32
 
 // A Net is a network to play with. Goroutines may share it.
 type Net struct {
+	width         int
 	table         []int16 // a row for each feature
 	first, second layer
-	heads         [Heads][hidden]int32
+	heads         [MaxWidth][Heads]int32
 	headBias      [Heads]int32
 }
 
-// A layer is a dense layer of hidden units.
+// A layer is a dense layer.
 type layer struct {
 	weights []int16 // as [kernel.DenseInt] takes them
-	bias    [hidden]int32
+	bias    [MaxWidth]int32
 }
 
 // NewNet returns the network of the weights, each rounded to the nearest that it can hold.
 func NewNet(w Weights) *Net {
 	p := w.parts()
-	n := &Net{table: make([]int16, len(p[tablePart]))}
-	for i, x := range p[tablePart] {
+	n := &Net{width: w.Width, table: make([]int16, len(p[tablePart].Data))}
+	for i, x := range p[tablePart].Data {
 		n.table[i] = kernel.Fixed(x, unitBits)
 	}
-	n.first.set(p[firstPart], p[firstBiasPart])
-	n.second.set(p[secondPart], p[secondBiasPart])
-	for h := range Heads {
-		for i := range hidden {
-			n.heads[h][i] = int32(kernel.Fixed(p[headsPart][i*Heads+h], denseBits))
-		}
-		n.headBias[h] = int32(kernel.Fixed(p[headsBiasPart][h], unitBits))
+	n.first.set(p[firstPart].Data, p[firstBiasPart].Data)
+	n.second.set(p[secondPart].Data, p[secondBiasPart].Data)
+	for i, x := range p[headsPart].Data {
+		n.heads[i/Heads][i%Heads] = int32(kernel.Fixed(x, denseBits))
+	}
+	for h, x := range p[headsBiasPart].Data {
+		n.headBias[h] = int32(kernel.Fixed(x, unitBits))
 	}
 	return n
 }
@@ -67,8 +64,8 @@ func NewNet(w Weights) *Net {
 func (l *layer) set(weights, bias []float32) {
 	l.weights = make([]int16, len(weights))
 	for i, x := range weights {
-		input, unit := i/hidden, i%hidden
-		l.weights[(input/2*hidden+unit)*2+input%2] = kernel.Fixed(x, denseBits)
+		input, unit := i/len(bias), i%len(bias)
+		l.weights[(input/2*len(bias)+unit)*2+input%2] = kernel.Fixed(x, denseBits)
 	}
 	for i, x := range bias {
 		// The half makes the shift that follows the sum round to the nearest.
@@ -78,16 +75,16 @@ func (l *layer) set(weights, bias []float32) {
 
 // Forward returns the output for an input.
 func (n *Net) Forward(in Input) Output {
-	var sums [pooled]int16
-	var first, second [hidden]int16
+	var sums [Kinds * MaxWidth]int16
+	var first, second [MaxWidth]int16
 	for kind := range Kinds {
-		in = kernel.AddRowSums(sums[kind*width:][:width], n.table, in[1:], int(in[0]), 0)
+		in = kernel.AddRowSums(sums[kind*n.width:][:n.width], n.table, in[1:], int(in[0]), 0)
 	}
-	kernel.DenseInt(first[:], sums[:], n.first.weights, n.first.bias[:], denseBits)
-	kernel.DenseInt(second[:], first[:], n.second.weights, n.second.bias[:], denseBits)
+	kernel.DenseInt(first[:n.width], sums[:Kinds*n.width], n.first.weights, n.first.bias[:], denseBits)
+	kernel.DenseInt(second[:n.width], first[:n.width], n.second.weights, n.second.bias[:], denseBits)
 	var a, b, c int32
-	for i, x := range &second {
-		a, b, c = a+int32(x)*n.heads[0][i], b+int32(x)*n.heads[1][i], c+int32(x)*n.heads[2][i]
+	for i, x := range second[:n.width] {
+		a, b, c = a+int32(x)*n.heads[i][0], b+int32(x)*n.heads[i][1], c+int32(x)*n.heads[i][2]
 	}
 	return Output{a>>denseBits + n.headBias[0], b>>denseBits + n.headBias[1], c>>denseBits + n.headBias[2]}
 }

@@ -8,10 +8,10 @@ import (
 	"testing"
 )
 
-const numFeatures = 300
+const numFeatures, width = 300, 2 * MinWidth
 
 func randomWeights() Weights {
-	w := NewWeights(numFeatures)
+	w := NewWeights(numFeatures, width)
 	w.Randomize(rand.New(rand.NewPCG(1, 2)))
 	return w
 }
@@ -47,12 +47,12 @@ type batch struct {
 func exactBatch(w Weights, inputs []Input, level [][]float64) (b batch) {
 	parts := w.parts()
 	for _, in := range inputs {
-		x := make([]float64, pooled)
+		x := make([]float64, Kinds*width)
 		for kind, rows := range in.groups() {
 			for unit := range width {
 				var sum float64
 				for _, r := range rows {
-					sum += float64(parts[tablePart][int(r)*width+unit])
+					sum += float64(parts[tablePart].Data[int(r)*width+unit])
 				}
 				x[kind*width+unit] += max(sum, 0)
 			}
@@ -60,19 +60,19 @@ func exactBatch(w Weights, inputs []Input, level [][]float64) (b batch) {
 		b.outputs = append(b.outputs, x)
 	}
 	for l, part := range denseParts {
-		mean, products := make([]float64, layout[part].cols), make([][]float64, len(inputs))
+		mean, products := make([]float64, parts[part].Cols), make([][]float64, len(inputs))
 		for k, x := range b.outputs {
 			products[k] = make([]float64, len(mean))
 			for j := range mean {
 				for i := range x {
-					products[k][j] += x[i] * float64(parts[part][i*len(mean)+j])
+					products[k][j] += x[i] * float64(parts[part].Data[i*len(mean)+j])
 				}
 				mean[j] += products[k][j] / float64(len(inputs))
 			}
 		}
 		for _, y := range products {
 			for j := range y {
-				if y[j] += float64(parts[part+1][j]); level != nil {
+				if y[j] += float64(parts[part+1].Data[j]); level != nil {
 					y[j] += level[l][j] - mean[j]
 				}
 				if part != headsPart {
@@ -121,14 +121,14 @@ func TestGradient(t *testing.T) {
 	pass.Backward()
 
 	moved := 0
-	for i := 0; i < len(w); i += 7 {
-		x := w[i]
-		w[i] = x + 1e-7
-		up, high := loss(), w[i]
-		w[i] = x - 1e-7
-		want := (up - loss()) / (float64(high) - float64(w[i]))
-		if w[i] = x; math.Abs(float64(pass.grad[i])-want) > 1e-5+1e-3*math.Abs(want) {
-			t.Fatalf("weight %d: the gradient is %v, but differences give %v", i, pass.grad[i], want)
+	for i := 0; i < len(w.All); i += 13 {
+		x := w.All[i]
+		w.All[i] = x + 1e-7
+		up, high := loss(), w.All[i]
+		w.All[i] = x - 1e-7
+		want := (up - loss()) / (float64(high) - float64(w.All[i]))
+		if w.All[i] = x; math.Abs(float64(pass.grad.All[i])-want) > 1e-5+1e-3*math.Abs(want) {
+			t.Fatalf("weight %d: the gradient is %v, but differences give %v", i, pass.grad.All[i], want)
 		}
 		if want != 0 {
 			moved++
@@ -162,7 +162,7 @@ func TestStepsDescendWhateverThePasses(t *testing.T) {
 	inputs := randomInputs(48, 200)
 	one, three := fit(inputs, 1, 400), fit(inputs, 3, 400)
 	for _, in := range inputs {
-		if a, b := exact(one.Trained(nil), in)[0], exact(three.Trained(nil), in)[0]; math.Abs(a-1) > 0.1 || math.Abs(b-1) > 0.1 {
+		if a, b := exact(one.Trained(Weights{}), in)[0], exact(three.Trained(Weights{}), in)[0]; math.Abs(a-1) > 0.1 || math.Abs(b-1) > 0.1 {
 			t.Errorf("one pass learned %v and three %v, want 1", a, b)
 		}
 	}
@@ -170,16 +170,16 @@ func TestStepsDescendWhateverThePasses(t *testing.T) {
 
 func TestAdoptedWeightsAreCentredAndUnchanged(t *testing.T) {
 	want, inputs := randomWeights(), randomInputs(40, numFeatures)
-	trainer := NewTrainer(NewWeights(numFeatures), 1)
+	trainer := NewTrainer(NewWeights(numFeatures, width), 1)
 	trainer.Adopt(want)
 	trainer.Centre(inputs)
-	if got := trainer.Trained(nil); !slices.EqualFunc(got, want, func(a, b float32) bool { return max(a-b, b-a) < 1e-4 }) {
+	if got := trainer.Trained(Weights{}); !slices.EqualFunc(got.All, want.All, func(a, b float32) bool { return max(a-b, b-a) < 1e-4 }) {
 		t.Error("the network has changed")
 	}
 	pass := trainer.Passes[0]
 	pass.Forward(inputs)
 	for l := range denseParts {
-		for i, mean := range trainer.Means.of(l) {
+		for i, mean := range trainer.means(l) {
 			if got := pass.sums[l][i] / float32(len(inputs)); max(got-mean, mean-got) > 1e-4 {
 				t.Errorf("input %d of layer %d has the mean %v, and is centred on %v", i, l, got, mean)
 			}
@@ -189,7 +189,7 @@ func TestAdoptedWeightsAreCentredAndUnchanged(t *testing.T) {
 
 func TestModelKeepsWhatPlayUses(t *testing.T) {
 	inputs := randomInputs(12, 200)
-	w := fit(inputs, 1, 3).Trained(nil)
+	w := fit(inputs, 1, 3).Trained(Weights{})
 	m := w.Model(1)
 	if rows := m.Tensors[0]; len(rows.Data) != 200 {
 		t.Errorf("the model keeps %d rows, and 200 were trained", len(rows.Data))
@@ -207,7 +207,7 @@ func TestModelKeepsWhatPlayUses(t *testing.T) {
 			t.Errorf("row %v: got %v", index, err)
 		}
 	}
-	w[5] = float32(math.NaN())
+	w.All[5] = float32(math.NaN())
 	if _, err := w.Model(1).Encode(); err == nil {
 		t.Error("a NaN was rounded to a number")
 	}

@@ -8,14 +8,14 @@ import (
 
 // A Pass works out outputs and gradients in floats, for one goroutine.
 type Pass struct {
-	weights [numParts][]float32
+	weights [numParts]kernel.Matrix
 	grad    Weights // summed over the calls of Backward since the last step
-	grads   [numParts][]float32
+	grads   [numParts]kernel.Matrix
 	touched []bool // by feature, whether its gradient may be other than zero
 
 	// biases is the trainer's. Sums adds up the layers' inputs since the last step.
 	biases *biases
-	sums   Means
+	sums   [len(denseParts)][Kinds * MaxWidth]float32
 	count  int
 
 	// Each group is a bag of features, and each kind of each input a bag of groups.
@@ -28,12 +28,8 @@ type Pass struct {
 // denseParts are the weights of the layers, each followed by its bias.
 var denseParts = [...]int{firstPart, secondPart, headsPart}
 
-func matrix(parts *[numParts][]float32, part int) kernel.Matrix {
-	return kernel.Of(len(parts[part])/layout[part].cols, layout[part].cols, parts[part])
-}
-
 // byKind returns the pooled sums, or their gradient, with a row for each kind of each input.
-func byKind(m kernel.Matrix) kernel.Matrix { return kernel.Of(m.Rows*Kinds, width, m.Data) }
+func byKind(m kernel.Matrix) kernel.Matrix { return kernel.Of(m.Rows*Kinds, m.Cols/Kinds, m.Data) }
 
 // list fills the bags.
 func (p *Pass) list(inputs []Input) {
@@ -58,20 +54,20 @@ func (p *Pass) list(inputs []Input) {
 // the gradient of the loss at them. Both are valid until the next call.
 func (p *Pass) Forward(inputs []Input) (logits, grad kernel.Matrix) {
 	p.list(inputs)
-	p.groups.Zero(len(p.features.Ends), width)
-	kernel.SumRows(p.groups, &p.features, matrix(&p.weights, tablePart), nil)
+	p.groups.Zero(len(p.features.Ends), p.grad.Width)
+	kernel.SumRows(p.groups, &p.features, p.weights[tablePart], nil)
 	kernel.ReLU(p.groups.Data, 0)
-	p.values[0].Zero(len(inputs), pooled)
+	p.values[0].Zero(len(inputs), Kinds*p.grad.Width)
 	kernel.SumRows(byKind(p.values[0]), &p.members, p.groups, nil)
 
 	for l, part := range denseParts {
 		kernel.AddEachRow(p.sums[l][:], p.values[l])
 		out := &p.values[l+1]
-		out.Resize(len(inputs), layout[part].cols)
+		out.Resize(len(inputs), p.weights[part].Cols)
 		for i := range inputs {
 			copy(out.Row(i), p.biases[l][:])
 		}
-		kernel.AddMul(*out, p.values[l], matrix(&p.weights, part))
+		kernel.AddMul(*out, p.values[l], p.weights[part])
 		if part != headsPart {
 			kernel.ReLU(out.Data, 0)
 		}
@@ -92,22 +88,22 @@ func (p *Pass) Backward() {
 		if part != headsPart {
 			kernel.ReLUGrad(delta.Data, p.values[l+1].Data)
 		}
-		var common [hidden]float32
+		var common [MaxWidth]float32
 		kernel.AddEachRow(common[:], delta)
-		kernel.Add(p.grads[part+1], common[:])
-		for j := range common {
+		kernel.Add(p.grads[part+1].Data, common[:])
+		for j := range delta.Cols {
 			common[j] /= -float32(delta.Rows)
 		}
 		for i := range delta.Rows {
 			kernel.Add(delta.Row(i), common[:])
 		}
-		kernel.AddTMul(matrix(&p.grads, part), p.values[l], delta)
-		kernel.AddMulT(p.deltas[l], delta, matrix(&p.weights, part))
+		kernel.AddTMul(p.grads[part], p.values[l], delta)
+		kernel.AddMulT(p.deltas[l], delta, p.weights[part])
 	}
-	p.groupDelta.Zero(p.groups.Rows, width)
+	p.groupDelta.Zero(p.groups.Rows, p.groups.Cols)
 	kernel.AddToRows(byKind(p.deltas[0]), &p.members, p.groupDelta, nil)
 	kernel.ReLUGrad(p.groupDelta.Data, p.groups.Data)
-	kernel.AddToRows(p.groupDelta, &p.features, matrix(&p.grads, tablePart), nil)
+	kernel.AddToRows(p.groupDelta, &p.features, p.grads[tablePart], nil)
 	for _, r := range p.features.Rows {
 		p.touched[r] = true
 	}

@@ -18,14 +18,8 @@ const (
 	biasGain = 10
 )
 
-// Means holds the mean of each input of each dense layer.
-type Means [len(denseParts)][pooled]float32
-
-// of returns those of one layer.
-func (m *Means) of(layer int) nn.Mean { return m[layer][:layout[denseParts[layer]].rows] }
-
 // biases holds each dense layer's bias for inputs that are not centred.
-type biases [len(denseParts)][hidden]float32
+type biases [len(denseParts)][MaxWidth]float32
 
 // A Trainer changes weights by RMSProp, with the gradients of several goroutines.
 // It centres each dense layer on the running means of its inputs; see [nn.Mean].
@@ -33,7 +27,8 @@ type Trainer struct {
 	// Weights, Squares and Means are all of its state. The biases are those of the centred layers.
 	Weights Weights
 	Squares []float32
-	Means   Means
+	// Means has, for each dense layer in turn, room for the means of the most inputs that one has.
+	Means []float32
 	// Passes has one for each goroutine.
 	Passes []*Pass
 
@@ -42,38 +37,43 @@ type Trainer struct {
 
 // NewTrainer returns a trainer of the weights, with so many passes.
 func NewTrainer(w Weights, passes int) *Trainer {
-	t := &Trainer{Weights: w, Squares: make([]float32, len(w))}
+	t := &Trainer{Weights: w, Squares: make([]float32, len(w.All)), Means: make([]float32, len(denseParts)*Kinds*w.Width)}
 	for range passes {
-		grad := make(Weights, len(w))
+		grad := Weights{w.Width, make([]float32, len(w.All))}
 		t.Passes = append(t.Passes, &Pass{
-			weights: w.parts(), grad: grad, grads: grad.parts(), touched: make([]bool, len(w)/width), biases: &t.biases,
+			weights: w.parts(), grad: grad, grads: grad.parts(), touched: make([]bool, len(w.All)/w.Width), biases: &t.biases,
 		})
 	}
 	t.Sync()
 	return t
 }
 
+// means returns those of a dense layer's inputs.
+func (t *Trainer) means(layer int) nn.Mean {
+	return t.Means[layer*Kinds*t.Weights.Width:][:t.Passes[0].weights[denseParts[layer]].Rows]
+}
+
 // Sync makes a change of the state take effect in the passes. The trainer's own methods call it.
 func (t *Trainer) Sync() {
 	parts := t.Weights.parts()
 	for l, part := range denseParts {
-		n := copy(t.biases[l][:], parts[part+1])
-		t.Means.of(l).Uncentre(matrix(&parts, part), t.biases[l][:n])
+		n := copy(t.biases[l][:], parts[part+1].Data)
+		t.means(l).Uncentre(parts[part], t.biases[l][:n])
 	}
 }
 
 // Trained returns, in the memory of w, the weights of the network as it now is, with the means taken into
 // the biases, and with zeros for the features that no input has had.
 func (t *Trainer) Trained(w Weights) Weights {
-	w = append(w[:0], t.Weights...)
+	w = Weights{t.Weights.Width, append(w.All[:0], t.Weights.All...)}
 	parts := w.parts()
-	for i := range parts[tablePart] {
+	for i := range parts[tablePart].Data {
 		if t.Squares[i] == 0 {
-			w[i] = 0
+			w.All[i] = 0
 		}
 	}
 	for l, part := range denseParts {
-		t.Means.of(l).Uncentre(matrix(&parts, part), parts[part+1])
+		t.means(l).Uncentre(parts[part], parts[part+1].Data)
 	}
 	return w
 }
@@ -81,8 +81,8 @@ func (t *Trainer) Trained(w Weights) Weights {
 // Adopt gives a new trainer the weights of a trained network, so that [Trainer.Trained] returns
 // them. Call [Trainer.Centre] before the first step.
 func (t *Trainer) Adopt(w Weights) {
-	copy(t.Weights, w)
-	for i, x := range w {
+	copy(t.Weights.All, w.All)
+	for i, x := range w.All {
 		if x != 0 {
 			t.Squares[i] = floor
 		}
@@ -96,12 +96,12 @@ func (t *Trainer) Centre(inputs []Input) {
 	p := t.Passes[0]
 	p.Forward(inputs)
 	for l, part := range denseParts {
-		for i, sum := range &p.sums[l] {
-			t.Means[l][i] = sum/float32(len(inputs)) + floor
+		for i := range t.means(l) {
+			t.means(l)[i], p.sums[l][i] = p.sums[l][i]/float32(len(inputs))+floor, 0
 		}
-		t.Means.of(l).Centre(matrix(&p.weights, part), p.weights[part+1])
+		t.means(l).Centre(p.weights[part], p.weights[part+1].Data)
 	}
-	p.sums, p.count = Means{}, 0
+	p.count = 0
 	t.Sync()
 }
 
@@ -111,7 +111,8 @@ func (t *Trainer) Centre(inputs []Input) {
 func (t *Trainer) Step(share int, rate float64) {
 	// A new weight's sum of squares starts at zero, so its first steps are the longest.
 	step := float32(rate / math.Sqrt(1-memory))
-	features := (len(t.Weights) - denseWeights) / width
+	parts := &t.Passes[0].weights
+	features, width := parts[tablePart].Rows, t.Weights.Width
 	const block = 64 // rows, whose marks fill a cache line
 	for first := share * block; first < features; first += len(t.Passes) * block {
 		for row := first; row < min(first+block, features); row++ {
@@ -129,10 +130,10 @@ func (t *Trainer) Step(share int, rate float64) {
 	}
 	at := features * width
 	for _, part := range denseParts {
-		size := layout[part].rows * layout[part].cols
+		size := len(parts[part].Data)
 		t.descend(at, size, step)
-		t.descend(at+size, hidden, step*biasGain) // the heads' bias is padded to this length
-		at += size + hidden
+		t.descend(at+size, width, step*biasGain) // the heads' bias is padded to this length
+		at += size + width
 	}
 	t.updateMeans()
 	t.Sync()
@@ -140,12 +141,12 @@ func (t *Trainer) Step(share int, rate float64) {
 
 // descend steps n weights from the index from.
 func (t *Trainer) descend(from, n int, step float32) {
-	sum := t.Passes[0].grad[from:][:n]
+	sum := t.Passes[0].grad.All[from:][:n]
 	for _, p := range t.Passes[1:] {
-		kernel.Add(sum, p.grad[from:])
-		clear(p.grad[from:][:n])
+		kernel.Add(sum, p.grad.All[from:])
+		clear(p.grad.All[from:][:n])
 	}
-	kernel.RMSProp(t.Weights[from:][:n], sum, t.Squares[from:], step, memory, floor)
+	kernel.RMSProp(t.Weights.All[from:][:n], sum, t.Squares[from:], step, memory, floor)
 }
 
 func (t *Trainer) updateMeans() {
@@ -153,14 +154,15 @@ func (t *Trainer) updateMeans() {
 	for _, p := range t.Passes {
 		count, p.count = count+p.count, 0
 	}
-	for l := range t.Means {
-		for i, mean := range &t.Means[l] {
+	for l := range denseParts {
+		means := t.means(l)
+		for i, mean := range means {
 			var sum float32
 			for _, p := range t.Passes {
 				sum, p.sums[l][i] = sum+p.sums[l][i], 0
 			}
 			// The floor keeps the mean of a unit that is always off from denormal numbers.
-			t.Means[l][i] += meanRate * (sum/float32(max(count, 1)) + floor - mean)
+			means[i] += meanRate * (sum/float32(max(count, 1)) + floor - mean)
 		}
 	}
 }

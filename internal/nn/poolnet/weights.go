@@ -1,12 +1,32 @@
 package poolnet
 
 import (
+	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/patience/patience/internal/nn/kernel"
 )
 
-// Weights holds all of a network's parameters, part after part.
-type Weights []float32
+// A network's width is a multiple of MinWidth, which the kernels take at once, up to MaxWidth.
+const MinWidth, MaxWidth = 32, 128
+
+// CheckWidth reports a width that no network can have.
+func CheckWidth(width int) error {
+	if width < MinWidth || width > MaxWidth || width%MinWidth != 0 {
+		return fmt.Errorf("the width is %d, but must be a multiple of %d up to %d", width, MinWidth, MaxWidth)
+	}
+	return nil
+}
+
+// Weights holds all of a network's parameters.
+type Weights struct {
+	// Width is the number of units of a group, and of each dense layer.
+	Width int
+	// All has part after part.
+	All []float32
+}
 
 // The parts of the weights.
 const (
@@ -20,35 +40,29 @@ const (
 	numParts
 )
 
-// layout gives each part's name in model files, its shape, and the bits that a [Net]
-// keeps after the point. The table has as many rows as there are features.
+// layout gives each part's name in model files, and the bits that a [Net] keeps after the point.
 var layout = [numParts]struct {
-	name       string
-	rows, cols int
-	bits       int
+	name string
+	bits int
 }{
-	tablePart:      {"table.weight", 0, width, unitBits},
-	firstPart:      {"first.weight", pooled, hidden, denseBits},
-	firstBiasPart:  {"first.bias", 1, hidden, unitBits},
-	secondPart:     {"second.weight", hidden, hidden, denseBits},
-	secondBiasPart: {"second.bias", 1, hidden, unitBits},
-	headsPart:      {"heads.weight", hidden, Heads, denseBits},
-	headsBiasPart:  {"heads.bias", 1, Heads, unitBits},
+	{"table.weight", unitBits}, {"first.weight", denseBits}, {"first.bias", unitBits}, {"second.weight", denseBits},
+	{"second.bias", unitBits}, {"heads.weight", denseBits}, {"heads.bias", unitBits},
 }
 
-// denseWeights is the number of weights after the table, padded to whole rows of it.
-const denseWeights = ((pooled+1)*hidden + (hidden+1)*hidden + (hidden+1)*Heads + width - 1) / width * width
+// denseRows is how many rows of the table would hold the weights that follow it, with a whole one for the heads' bias.
+func denseRows(width int) int { return Kinds*width + 1 + width + 1 + Heads + 1 }
 
 // NewWeights returns zero weights for so many features.
-func NewWeights(features int) Weights { return make(Weights, features*width+denseWeights) }
+func NewWeights(features, width int) Weights {
+	return Weights{width, make([]float32, (features+denseRows(width))*width)}
+}
 
-func (w Weights) parts() (parts [numParts][]float32) {
-	for i, l := range layout {
-		size := l.rows * l.cols
-		if i == tablePart {
-			size = len(w) - denseWeights
-		}
-		parts[i], w = w[:size], w[size:]
+// parts returns the parts as matrices. The table has a row for each feature.
+func (w Weights) parts() (parts [numParts]kernel.Matrix) {
+	n, rest := w.Width, w.All
+	for i, shape := range [numParts][2]int{{len(rest)/n - denseRows(n), n}, {Kinds * n, n}, {1, n}, {n, n}, {1, n}, {n, Heads}, {1, Heads}} {
+		size := shape[0] * shape[1]
+		parts[i], rest = kernel.Of(shape[0], shape[1], rest[:size]), rest[size:]
 	}
 	return parts
 }
@@ -56,11 +70,12 @@ func (w Weights) parts() (parts [numParts][]float32) {
 // Randomize sets the weights that training starts from. The table comes last, so that
 // rows added at its end change no others.
 func (w Weights) Randomize(rng *rand.Rand) {
-	bounds := [numParts]float32{tablePart: 0.02, firstPart: 0.15, secondPart: 0.35, headsPart: 0.1}
+	narrow := float32(math.Sqrt(MinWidth / float64(w.Width)))
+	bounds := [numParts]float32{tablePart: 0.02, firstPart: 0.15 * narrow, secondPart: 0.35 * narrow, headsPart: 0.1}
 	parts := w.parts()
 	for i, part := range slices.Backward(parts[:]) {
-		for j := range part {
-			part[j] = bounds[i] * (2*rng.Float32() - 1)
+		for j := range part.Data {
+			part.Data[j] = bounds[i] * (2*rng.Float32() - 1)
 		}
 	}
 }

@@ -8,6 +8,7 @@ package search
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 
 	"github.com/patience/patience/agents/value"
@@ -41,7 +42,7 @@ func New(setup learn.Setup, config Config) (learn.Learner, error) {
 		return nil, err
 	}
 	l := &learner{loop: selfplay.New(setup), config: config, team: team.New(setup.Workers)}
-	weights := poolnet.NewWeights(value.NumFeatures())
+	weights := poolnet.NewWeights(value.NumFeatures(), config.Width)
 	weights.Randomize(l.loop.Rand(0))
 	l.trainer = poolnet.NewTrainer(weights, setup.Workers)
 	for _, w := range l.loop.Workers {
@@ -55,6 +56,9 @@ func (l *learner) Init(m *model.Model) error {
 	if err := cmp.Or(m.CheckFeatures(value.FeatureVersion), err); err != nil {
 		return err
 	}
+	if weights.Width != l.config.Width {
+		return fmt.Errorf("the model's width is %d, not %d", weights.Width, l.config.Width)
+	}
 	l.trainer.Adopt(weights)
 	l.adopted = true
 	return nil
@@ -62,7 +66,7 @@ func (l *learner) Init(m *model.Model) error {
 
 // state returns the weights and the optimizer's state, in the order in which they are saved.
 func (l *learner) state() []any {
-	return []any{[]float32(l.trainer.Weights), l.trainer.Squares, &l.trainer.Means}
+	return []any{l.trainer.Weights.All, l.trainer.Squares, l.trainer.Means}
 }
 
 func (l *learner) MarshalBinary() ([]byte, error) { return l.loop.Save(l.state()...) }

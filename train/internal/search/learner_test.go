@@ -99,7 +99,7 @@ func TestReturnsReachBackThroughTheDraws(t *testing.T) {
 }
 
 func TestSkippingForcedChoicesPlaysTheSameGameWithFewerSamples(t *testing.T) {
-	l := newLearner("thieves-of-egypt", "shuffled", 0, Config{Lambda: 1, Rate: 1, RoundSteps: 1, Epochs: 1, Minibatch: 16, Positions: 1, SolverNodes: 1})
+	l := newLearner("thieves-of-egypt", "shuffled", 0, Config{Width: 32, Lambda: 1, Rate: 1, RoundSteps: 1, Epochs: 1, Minibatch: 16, Positions: 1, SolverNodes: 1})
 	all, few := l.workers[0], newWorker(l.loop.Workers[1], Config{Lambda: 1, SkipForced: true})
 	for _, w := range []*worker{all, few} {
 		w.Begin(must(value.FromModel(l.Model())), l.loop.Rand(0))
@@ -118,7 +118,7 @@ func TestSkippingForcedChoicesPlaysTheSameGameWithFewerSamples(t *testing.T) {
 }
 
 func TestNoiseTriesOtherChoicesAndStillBacksUpTheBest(t *testing.T) {
-	l := newLearner("thieves-of-egypt", "shuffled", 0, Config{Lambda: 1, Rate: 1, RoundSteps: 1, Epochs: 1, Minibatch: 16, Positions: 1, SolverNodes: 1})
+	l := newLearner("thieves-of-egypt", "shuffled", 0, Config{Width: 32, Lambda: 1, Rate: 1, RoundSteps: 1, Epochs: 1, Minibatch: 16, Positions: 1, SolverNodes: 1})
 	plain, noisy := l.workers[0], newWorker(l.loop.Workers[1], Config{Lambda: 1, Noise: 1})
 	for _, w := range []*worker{plain, noisy} {
 		w.Begin(must(value.FromModel(l.Model())), l.loop.Rand(0))
@@ -163,7 +163,7 @@ func TestTheSolversVerdictsTeach(t *testing.T) {
 
 func TestStopsAtNaN(t *testing.T) {
 	l := newLearner("thirty-nine-steps-mini", "screened", 0, short())
-	l.trainer.Means[0][0] = float32(math.NaN())
+	l.trainer.Means[0] = float32(math.NaN())
 	if _, err := l.Round(0); err == nil || !strings.Contains(err.Error(), "NaN") {
 		t.Errorf("got %v", err)
 	}

@@ -54,7 +54,7 @@ func prepareChoices(ctx context.Context, game *engine.Game, _ int) (work, error)
 	if err := visit(game, 1000, func(p *player) { views = append(views, *p.View()) }); err != nil {
 		return nil, err
 	}
-	weights := poolnet.NewWeights(value.NumFeatures())
+	weights := poolnet.NewWeights(value.NumFeatures(), poolnet.MinWidth)
 	weights.Randomize(rand.New(rand.NewPCG(0, 0)))
 	judge := value.Judge{Net: value.FromWeights(weights)}
 	return repeat(ctx, func() (int, error) {
