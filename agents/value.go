@@ -40,7 +40,11 @@ func openValue(game *engine.Game, opts *Options) (Factory, error) {
 }
 
 func playValue(net value.Evaluator) Factory {
-	return Factory{New: func() Agent { return &valuing{judge: value.Judge{Net: net}} }}
+	ways := 0
+	if ours, ok := net.(*value.Net); ok {
+		ways = ours.Ways()
+	}
+	return Factory{New: func() Agent { return &valuing{judge: value.Judge{Net: net, Tree: macro.Tree{Shortlist: ways}}} }}
 }
 
 func (a *valuing) Reset(uint64) {

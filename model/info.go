@@ -29,7 +29,7 @@ type Info struct {
 	Mask string `json:"mask,omitempty"`
 	// Actions is "macro" for a policy of macro actions, and else empty.
 	Actions string `json:"actions,omitempty"`
-	// Ways, unless it is 0, is the number of ways to freeze cards that those actions had for each move.
+	// Ways, unless it is 0, is the number of ways to freeze cards that each move had in training, and has in play.
 	Ways int `json:"ways,omitempty"`
 	// Init is the [Info.Summary] of the model whose weights its training started from, if one did.
 	Init *Info `json:"init,omitempty"`

@@ -29,7 +29,12 @@ const (
 type Net struct {
 	pooled *poolnet.Net
 	sparse *sparsenet.Net
+	ways   int
 }
+
+// Ways returns the number of ways to freeze cards that the network learned to choose among, or 0 for
+// all. It plays worse among more, since it has seen none of the others.
+func (n *Net) Ways() int { return n.ways }
 
 // FeatureVersion is the version of the features that a network of [AlgoSearch] reads.
 const FeatureVersion = grouped.Version
@@ -47,7 +52,7 @@ func FromModel(m *model.Model) (*Net, error) {
 		if err := cmp.Or(m.CheckFeatures(FeatureVersion), err); err != nil {
 			return nil, err
 		}
-		return FromWeights(weights), nil
+		return &Net{pooled: poolnet.NewNet(weights), ways: max(m.Ways, 0)}, nil
 	case sparsenet.Arch:
 		net, err := sparsenet.Load(m, env.NumFeatures)
 		if err := cmp.Or(m.CheckFeatures(env.FeatureVersion), err); err != nil {

@@ -3,6 +3,7 @@ package search
 import (
 	"cmp"
 
+	"github.com/patience/patience/internal/macro"
 	"github.com/patience/patience/internal/nn/poolnet"
 	"github.com/patience/patience/model"
 	"github.com/patience/patience/train/learn"
@@ -12,6 +13,8 @@ import (
 type Config struct {
 	// Width is the number of units of each group and of each dense layer.
 	Width int `toml:"width"`
+	// Ways, unless it is 0, is the number of ways in which a move may freeze cards, here and in the model's play.
+	Ways int `toml:"ways"`
 	// Lambda weighs later positions' values in a position's target.
 	Lambda float64 `toml:"lambda"`
 	// The learning rate holds at Rate, then falls in a line to FinalRate at the budget's end.
@@ -47,19 +50,22 @@ type Config struct {
 // Defaults returns the settings that a config starts from.
 func Defaults() Config {
 	return Config{
-		Width:  poolnet.MinWidth,
+		Width: poolnet.MinWidth, Ways: macro.Few,
 		Lambda: 0.7, Rate: 0.0004, FinalRate: 0.00001, RoundSteps: 8000, Epochs: 1, Minibatch: 256,
 		Widen: 0.1, Positions: 3000, Solve: 0.005, SolverNodes: 20_000, Restarts: 3,
 	}
 }
 
-// Inherit takes the width of a model that training starts from.
-func (c *Config) Inherit(m *model.Model) { c.Width = cmp.Or(poolnet.Width(m), c.Width) }
+// Inherit takes the width and the ways of a model that training starts from.
+func (c *Config) Inherit(m *model.Model) {
+	c.Width, c.Ways = cmp.Or(poolnet.Width(m), c.Width), cmp.Or(m.Ways, c.Ways)
+}
 
 // Check reports the first setting that is out of range.
 func (c Config) Check() error {
 	return cmp.Or(
 		learn.InKey("width", poolnet.CheckWidth(c.Width)),
+		learn.Within("ways", c.Ways, 0, 32),
 		learn.Within("lambda", c.Lambda, 0, 1),
 		learn.Within("rate", c.Rate, 1e-9, 1),
 		learn.Within("final_rate", c.FinalRate, 0, 1),

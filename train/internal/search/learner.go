@@ -78,7 +78,9 @@ func (l *learner) UnmarshalBinary(data []byte) error {
 
 func (l *learner) Model() *model.Model {
 	l.trained = l.trainer.Trained(l.trained)
-	return l.trained.Model(value.FeatureVersion)
+	m := l.trained.Model(value.FeatureVersion)
+	m.Ways = l.config.Ways
+	return m
 }
 
 func (l *learner) rate(progress float64) float64 {

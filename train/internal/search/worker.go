@@ -25,7 +25,7 @@ type worker struct {
 }
 
 func newWorker(w *selfplay.Worker, config Config) *worker {
-	w.Judge.Shortlist = macro.Few
+	w.Judge.Shortlist = config.Ways
 	return &worker{Worker: w, config: config, search: beam.Search{Judge: &w.Judge, SkipForced: config.SkipForced}}
 }
 
