@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/patience/patience/agents/models"
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/agents/value"
 	"github.com/patience/patience/engine"
@@ -29,6 +30,14 @@ func must[T any](x T, err error) T {
 type evaluatorFunc func(*value.Batch) ([]value.Value, error)
 
 func (f evaluatorFunc) Evaluate(b *value.Batch) ([]value.Value, error) { return f(b) }
+
+// withWays is an evaluator that was trained with so many ways to freeze cards.
+type withWays struct {
+	value.Evaluator
+	ways int
+}
+
+func (w withWays) Ways() int { return w.ways }
 
 // scaled is a game's shipped network as a stranger's would be: it gives only scores, on a scale of its own.
 func scaled(g *engine.Game, scale float32) evaluatorFunc {
@@ -57,7 +66,7 @@ func playOut(f Factory, e Episode) (Episode, []engine.Move, error) {
 func TestValuePlaysTheSameGamesWithItsNetworkAsAnEvaluator(t *testing.T) {
 	for _, name := range engine.Games() {
 		g := must(engine.Load(name))
-		own, guided := must(Open(g, "value")), must(OpenGuided(g, "value", scaled(g, 64)))
+		own, guided := must(Open(g, "value")), must(OpenGuided(g, "value", withWays{scaled(g, 64), must(value.Shipped(g)).Ways()}))
 		for i := range 6 {
 			_, want, _ := playOut(own, start(g, i))
 			if _, got, err := playOut(guided, start(g, i)); err != nil || !slices.Equal(got, want) {
@@ -67,6 +76,21 @@ func TestValuePlaysTheSameGamesWithItsNetworkAsAnEvaluator(t *testing.T) {
 		if guided.Name == own.Name || guided.Model != nil || guided.Options["network"] == "" {
 			t.Errorf("a table would take %+v for the shipped agent", guided)
 		}
+	}
+}
+
+func TestValueOffersANetworkTheWaysThatItWasTrainedWith(t *testing.T) {
+	g := must(engine.Load("thirty-nine-steps"))
+	m := must(model.Decode(models.File("value", g)))
+	games := map[int][]engine.Move{}
+	for _, m.Ways = range []int{0, 1} {
+		_, games[m.Ways], _ = playOut(must(FromModel(g, must(m.Encode()))), start(g, 0))
+		if _, got, _ := playOut(must(OpenGuided(g, "value", withWays{scaled(g, 1), m.Ways})), start(g, 0)); !slices.Equal(got, games[m.Ways]) {
+			t.Errorf("with %d ways, the model and the evaluator play different games", m.Ways)
+		}
+	}
+	if slices.Equal(games[0], games[1]) {
+		t.Error("the model plays the same game with one way as with all")
 	}
 }
 

@@ -41,8 +41,8 @@ func openValue(game *engine.Game, opts *Options) (Factory, error) {
 
 func playValue(net value.Evaluator) Factory {
 	ways := 0
-	if ours, ok := net.(*value.Net); ok {
-		ways = ours.Ways()
+	if trained, ok := net.(interface{ Ways() int }); ok {
+		ways = max(trained.Ways(), 0)
 	}
 	return Factory{New: func() Agent { return &valuing{judge: value.Judge{Net: net, Tree: macro.Tree{Shortlist: ways}}} }}
 }

@@ -8,6 +8,7 @@ import (
 )
 
 // An Evaluator values positions for a search, a batch at a time. A [Net] is one. Goroutines may call it at once.
+// If it has a method like [Net.Ways], the agent "value" offers it only so many ways to freeze cards.
 type Evaluator interface {
 	// Evaluate returns a finite value for each position of the batch, in order. None of them is won. A
 	// network that gives one number for each returns that as [Scored]. The batch is valid until the call returns.

@@ -52,7 +52,7 @@ func FromModel(m *model.Model) (*Net, error) {
 		if err := cmp.Or(m.CheckFeatures(FeatureVersion), err); err != nil {
 			return nil, err
 		}
-		return &Net{pooled: poolnet.NewNet(weights), ways: max(m.Ways, 0)}, nil
+		return &Net{pooled: poolnet.NewNet(weights), ways: m.Ways}, nil
 	case sparsenet.Arch:
 		net, err := sparsenet.Load(m, env.NumFeatures)
 		if err := cmp.Or(m.CheckFeatures(env.FeatureVersion), err); err != nil {

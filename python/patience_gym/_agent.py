@@ -58,7 +58,7 @@ class Agent:
             core.handle.quick(ACT, core.memory)
             return int(core.memory.number)
         alive, player.alive = player.alive, None
-        asked = {"agent": self.spec, "network": self._guide.reads, "max_steps": steps}
+        asked = {"agent": self.spec, "max_steps": steps, **self._guide.settings}
         answer = core.handle.call("act", None, player=player.number, players=alive, **asked)
         player.quick = self.spec if answer.get("quick") else None
         actions = self._guide.finish(core.handle, answer)

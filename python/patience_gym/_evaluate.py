@@ -162,7 +162,7 @@ def evaluate(
         "evaluation",
         {
             **rules,
-            **({"agent": agent.spec, "network": agent._guide.reads} if agent else {}),
+            **({"agent": agent.spec, **agent._guide.settings} if agent else {}),
             "name": name,
             "play_version": version,
             "out": out,

@@ -25,7 +25,8 @@ class Guide:
         kind, in_dict = observation_kind(observation or getattr(network, "observation", "cards"))
         if in_dict:
             raise ValueError("a network values positions, and is shown no mask: name no dict")
-        self.network, self.reads = network, "" if network is None else kind
+        self.network, reads = network, "" if network is None else kind
+        self.settings = {"network": reads, "network_ways": getattr(network, "ways", 0)}
 
     def call(self, handle: Handle, op: str, **arguments: object) -> Any:
         """Returns the result of an operation, and meanwhile scores the positions that it shows."""

@@ -50,7 +50,7 @@ def solve(
         raise ValueError(f"nodes must be at least 1, not {nodes}")
     asked = {"nodes": nodes, "thoughtful": thoughtful, "max_steps": of_wrappers(env)}
     guide = Guide(network, observation)
-    return Solution(**guide.call(_handle(env), "solve", network=guide.reads, **asked))
+    return Solution(**guide.call(_handle(env), "solve", **guide.settings, **asked))
 
 
 def macro_moves(env: gymnasium.Env[Any, Any]) -> list[list[int]]:

@@ -18,12 +18,15 @@ class Model(nn.Module):
 
     observation: PlainObservation
     """What it reads, as an environment's option."""
+    ways: int
+    """The number of ways to freeze cards that it was trained with, or 0 for all."""
     trained_on: list[Any]
     """The deals that it has learned from. Append those that you fine-tune it on."""
 
     def __init__(self, about: dict[str, Any]) -> None:
         super().__init__()
         self.observation, self.trained_on = about["observation"], [about["trained_on"]]
+        self.ways = about["ways"]
         self._origin = {"rules": about["rules"], "parent": about["trained_on"]}
 
     def _tensors(self) -> dict[str, Tensor]:

@@ -20,13 +20,12 @@ class Policy(Model):
     """A policy and its value. It has a `Linear` in `layers` for each layer of its model."""
 
     actions: Actions
-    ways: int
     mask: Literal["useful", "legal"]
     """The options of the environment that it was trained in."""
 
     def __init__(self, about: dict[str, Any]) -> None:
         super().__init__(about)
-        self.actions, self.ways, self.mask = about["actions"], about["ways"], about["mask"]
+        self.actions, self.mask = about["actions"], about["mask"]
         tensors = tensors_of(about)
         names = [name.removesuffix(".bias") for name in tensors if name.endswith(".bias")]
         self.layers = nn.ModuleDict(

@@ -161,6 +161,29 @@ func TestTheSolversVerdictsTeach(t *testing.T) {
 	}
 }
 
+func TestAModelKeepsItsWidthAndWays(t *testing.T) {
+	config := short()
+	config.Width, config.Ways = 64, 3
+	l := newLearner("thirty-nine-steps-mini", "screened", 0, config)
+	train(l, 1)
+	m := l.Model()
+	if net := must(value.FromModel(m)); poolnet.Width(m) != 64 || net.Ways() != 3 {
+		t.Errorf("the model has width %d and %d ways", poolnet.Width(m), net.Ways())
+	}
+	heir := short()
+	if err := newLearner("thirty-nine-steps-mini", "screened", 0, heir).Init(m); err == nil || !strings.Contains(err.Error(), "width is 64, not 32") {
+		t.Errorf("a narrower learner took the model with the error %v", err)
+	}
+	if heir.Inherit(m); heir != config {
+		t.Errorf("the heir has %+v", heir)
+	}
+	for _, width := range []int{0, 48, 160} {
+		if heir.Width = width; heir.Check() == nil {
+			t.Errorf("the width %d was accepted", width)
+		}
+	}
+}
+
 func TestStopsAtNaN(t *testing.T) {
 	l := newLearner("thirty-nine-steps-mini", "screened", 0, short())
 	l.trainer.Means[0] = float32(math.NaN())

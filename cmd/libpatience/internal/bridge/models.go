@@ -72,7 +72,7 @@ func describeModel(game *engine.Game, m *model.Model, name string, space env.Obs
 	about := describeGame(game, env.Actions(m.Actions), space)
 	m.TestDeals, m.Name = seen.TestsWentInto(m), name
 	about["network"], about["observation"], about["tensors"], about["trained_on"] = m.Arch, space.Observation(), tensors, lesson{Known: &m.Info}
-	about["rules"] = game.Rules()
+	about["rules"], about["ways"] = game.Rules(), m.Ways
 	return about, nil
 }
 
@@ -103,7 +103,6 @@ func (*Library) readPolicy(_ call, r *modelRequest) (any, error) {
 		flags = append(flags, net.Flags(nil, action))
 	}
 	about["actions"], about["mask"], about["flags"], about["numbering"] = net.Actions, cmp.Or(m.Mask, string(env.MaskUseful)), flags, policynet.Numbering()
-	about["ways"] = m.Ways
 	about["fits"], about["equals"], about["decks"], about["run_moves"] = fits, equals, deal.Decks(), deal.RunMoves()
 	return map[string]any(about), err
 }

@@ -25,6 +25,7 @@ func (s *agentSettings) open(game *engine.Game, g *guest) (agents.Factory, error
 	if s.Network == "" {
 		return agents.Open(game, s.Agent)
 	}
+	g.ways = s.NetworkWays
 	return agents.OpenGuided(game, s.Agent, g)
 }
 

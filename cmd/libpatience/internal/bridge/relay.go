@@ -45,7 +45,13 @@ type seat struct {
 }
 
 // A guest is the caller's network as the evaluator of one agent, which may have another seat in each relay.
-type guest struct{ *seat }
+type guest struct {
+	*seat
+	ways int
+}
+
+// Ways is as [value.Net.Ways].
+func (g *guest) Ways() int { return g.ways }
 
 // Evaluate waits for the caller.
 func (g *guest) Evaluate(b *value.Batch) ([]value.Value, error) {
@@ -59,7 +65,8 @@ func (g *guest) Evaluate(b *value.Batch) ([]value.Value, error) {
 
 // guidanceSettings are a request's part that says what the caller's network reads, if it has one.
 type guidanceSettings struct {
-	Network string `json:"network"`
+	Network     string `json:"network"`
+	NetworkWays int    `json:"network_ways"`
 }
 
 // relay does so many tasks. It answers with their "result", or else with the "handle" of a relay, and the "count" of positions that wait.

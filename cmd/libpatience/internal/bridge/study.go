@@ -135,7 +135,7 @@ func solve(at *seat, e *env.Env, r *solveRequest) (solver.Verdict, []int, error)
 	}
 	var net value.Evaluator
 	if r.Network != "" {
-		net = &guest{at}
+		net = &guest{seat: at}
 	}
 	result := solver.SolveWith(at.ctx, s, solver.Options{Nodes: r.Nodes}, net)
 	actions, whole, err := e.ActionsOf(result.Line)
