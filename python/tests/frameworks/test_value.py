@@ -92,6 +92,14 @@ def test_the_planner_wins_with_the_module_what_it_does_with_its_own():
     assert guided.wins >= own.wins - 2 >= 4
 
 
+def test_value_offers_a_network_its_own_number_of_ways():
+    module, deals = load_value(STEPS), {"deals": "screened", "split": "validation", "episodes": 4}
+    steps = set()
+    for module.ways in (0, 1):
+        steps.add(patience_gym.evaluate(Agent("value", module), STEPS, **deals).mean_steps)
+    assert len(steps) == 2
+
+
 def test_a_group_bag_adds_up_each_group():
     envs = PatienceVectorEnv(3, observation="features")
     observations, _ = envs.reset(seed=0)
