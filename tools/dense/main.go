@@ -37,7 +37,7 @@ func sum() {
 	pile, t := source.Param("piles"), source.Param("t")
 	unions, counts := asm.Zeros(4), asm.Zeros(3)
 	once, twice, thrice, sums := unions[3], counts[0], counts[1], counts[2]
-	asm.Repeat("pile", Load(Param("n"), GP64()), func() {
+	asm.Repeat("pile", asm.Int("n"), func() {
 		sets := fours(pile.Part("sets"))
 		last := y(VMOVDQU, sets[3])
 		VPOR(y(VPAND, last, twice), thrice, thrice)
@@ -153,7 +153,7 @@ func rows() {
 
 	dst, s := asm.Pointer("dst"), source.At(asm.Address(e.Field("stacks")), "stack")
 	column := func(name string) operand.Mem { return dst.Offset(4 * source.Int(name)) }
-	asm.Repeat("row", Load(Param("n"), GP64()), func() {
+	asm.Repeat("row", asm.Int("n"), func() {
 		CMPL(s.Field("size"), operand.U32(math.Float32bits(float32(source.Int("noRun")))))
 		JEQ(operand.LabelRef("empty"))
 		asm.Store(w.card(s.Part("top"), 4), dst)

@@ -19,8 +19,7 @@ func eachPanel(param string, body func(at operand.Mem)) {
 }
 
 func addRowSums() {
-	asm.Func("addRowSumsKernel", "func(total, table []int16, lists []uint16, n int, floor int16) (used int)")
-	build.Doc("addRowSumsKernel returns -1 if a list runs past the end, or has a row that the table lacks.")
+	source.Func("addRowSumsKernel")
 	table, width, lists, length := asm.Elements("table"), asm.Len("total"), asm.Elements("lists"), asm.Len("lists")
 	last := asm.Len("table") // the greatest index at which a whole row can begin
 	build.SUBQ(width, last)
@@ -66,7 +65,7 @@ func addRowSums() {
 }
 
 func denseInt() {
-	asm.Func("denseIntKernel", "func(out, in, weights []int16, bias []int32, shift int)")
+	source.Func("denseIntKernel")
 	weights, bias, width := asm.Elements("weights"), asm.Elements("bias"), asm.Len("out")
 	shift, zero := asm.X(build.VMOVQ, asm.Int("shift")), asm.Zeros(1)[0]
 	eachPanel("out", func(out operand.Mem) {

@@ -3,20 +3,21 @@ package main
 
 import (
 	"github.com/mmcloughlin/avo/build"
+
+	"github.com/patience/patience/tools/internal/asm"
 )
 
 const (
-	tileRows = 6
 	// panel is the number of columns that a kernel on listed rows or on integers takes at once.
 	logPanel = 5
 	panel    = 1 << logPanel
 )
 
+var source = asm.Open("internal/nn/kernel")
+
 func main() {
 	build.ConstraintExpr("amd64")
-	for rows := 1; rows <= tileRows; rows++ {
-		tile(rows)
-	}
+	tile()
 	sumRows()
 	addToRows()
 	addRowSums()

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -11,7 +9,7 @@ import (
 )
 
 func sumRows() {
-	eachBag("sumRowsKernel", "adds to each row of x the table's rows in its bag", true, func(sum reg.VecVirtual, row operand.Mem, gain reg.VecVirtual) {
+	eachBag("sumRowsKernel", true, func(sum reg.VecVirtual, row operand.Mem, gain reg.VecVirtual) {
 		if gain == nil {
 			build.VADDPS(row, sum, sum)
 		} else {
@@ -21,7 +19,7 @@ func sumRows() {
 }
 
 func addToRows() {
-	eachBag("addToRowsKernel", "adds each row of x to the table's rows in its bag", false, func(x reg.VecVirtual, row operand.Mem, gain reg.VecVirtual) {
+	eachBag("addToRowsKernel", false, func(x reg.VecVirtual, row operand.Mem, gain reg.VecVirtual) {
 		if gain == nil {
 			build.VMOVUPS(asm.Y(build.VADDPS, row, x), row)
 		} else {
@@ -33,11 +31,8 @@ func addToRows() {
 // eachBag writes a kernel that goes through bags of a table's rows, each with its row of x. That row
 // is in registers, for which each does its part with every listed row. There is a loop with gains, and
 // one without, where each is given nil.
-func eachBag(name, does string, changesX bool, each func(x reg.VecVirtual, row operand.Mem, gain reg.VecVirtual)) {
-	asm.Func(name, "func(x *float32, xRow int, table *float32, tableRow, tableRows int, rows []int32, ends []int, gains []float32) (ok bool)")
-	build.Doc(
-		fmt.Sprintf("%s %s, for %d columns and at least one bag.", name, does, panel),
-		"Strides count floats. It stops and reports false at an index that is out of range.")
+func eachBag(name string, changesX bool, each func(x reg.VecVirtual, row operand.Mem, gain reg.VecVirtual)) {
+	source.Func(name)
 	x, xRow := asm.Pointer("x"), asm.Int("xRow")
 	table, tableRow, tableRows := asm.Pointer("table"), asm.Int("tableRow"), asm.Int("tableRows")
 	rows, numRows, gains := asm.Elements("rows"), asm.Len("rows"), asm.Elements("gains")

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
@@ -10,61 +11,52 @@ import (
 	"github.com/patience/patience/tools/internal/asm"
 )
 
-// tile writes the kernel that keeps rows×16 sums in registers. Six rows take
-// twelve of the sixteen, and leave two for b and two for a.
-func tile(rows int) {
-	name := fmt.Sprintf("tile%d", rows)
-	asm.Func(name, "func(c *float32, cRow int, a *float32, aRow, aCol int, b *float32, bRow, depth int)")
-	build.Doc(fmt.Sprintf("%s adds to c, %d×16, the product of a and b. Strides count floats.", name, rows))
-	c, cRow, a, aRow, aCol := asm.Int("c"), asm.Int("cRow"), asm.Int("a"), asm.Int("aRow"), asm.Int("aCol")
-	b, bRow, depth := asm.Int("b"), asm.Int("bRow"), asm.Int("depth")
-	for _, stride := range []reg.Register{cRow, aRow, aCol, bRow} {
+// tile writes the kernel that keeps rows×16 sums in registers, with a loop for each number of rows.
+// Six rows take twelve of the sixteen, and leave two for b and two for a.
+func tile() {
+	source.Func("tile")
+	height, depth := asm.Int("rows"), asm.Int("depth")
+	a, b, c := asm.Pointer("a"), asm.Pointer("b"), asm.Pointer("c")
+	aRow, aCol, bRow, cRow := asm.Int("aRow"), asm.Int("aCol"), asm.Int("bRow"), asm.Int("cRow")
+	for _, stride := range []reg.Register{aRow, aCol, bRow, cRow} {
 		build.SHLQ(operand.U8(2), stride)
 	}
-	// An address reaches two rows past its base, so every third row has a base.
-	bases := []reg.Register{a}
-	if rows > 3 {
-		lower := build.GP64()
-		build.LEAQ(operand.Mem{Base: a, Index: aRow, Scale: 2}, lower)
-		build.ADDQ(aRow, lower)
-		bases = append(bases, lower)
-	}
-	sums := make([][2]reg.VecVirtual, rows)
-	for i := range sums {
-		for j := range sums[i] {
-			sum := build.YMM()
-			build.VXORPS(sum, sum, sum)
-			sums[i][j] = sum
+	for rows := source.Int("tileRows"); rows > 0; rows-- {
+		fewer := fmt.Sprint("under", rows)
+		build.CMPQ(height, operand.U8(rows))
+		build.JLT(operand.LabelRef(fewer))
+		// An address reaches two rows past its base, so every third row has a base.
+		bases := []operand.Mem{a}
+		if rows > 3 {
+			bases = append(bases, asm.Address(a.Idx(aRow, 2)))
+			build.ADDQ(aRow, bases[1].Base)
 		}
-	}
-
-	build.Label("loop")
-	left, right := build.YMM(), build.YMM()
-	build.VMOVUPS(operand.Mem{Base: b}, left)
-	build.VMOVUPS(operand.Mem{Base: b, Disp: asm.Bytes}, right)
-	for i, sum := range sums {
-		at, x := operand.Mem{Base: bases[i/3]}, build.YMM()
-		if i%3 > 0 {
-			at.Index, at.Scale = aRow, uint8(i%3)
+		sums := asm.Zeros(2 * rows)
+		asm.Repeat(fmt.Sprint("rows", rows), depth, func() {
+			with := asm.Load(b, 2*asm.Lanes)
+			for i := range rows {
+				at := bases[i/3]
+				if i%3 > 0 {
+					at = at.Idx(aRow, uint8(i%3))
+				}
+				x := asm.Y(build.VBROADCASTSS, at)
+				build.VFMADD231PS(with[0], x, sums[2*i])
+				build.VFMADD231PS(with[1], x, sums[2*i+1])
+			}
+			for _, at := range bases {
+				build.ADDQ(aCol, at.Base)
+			}
+			build.ADDQ(bRow, b.Base)
+		})
+		for row := range slices.Chunk(sums, 2) {
+			for j, sum := range row {
+				at := c.Offset(j * asm.Bytes)
+				build.VMOVUPS(asm.Into(sum, build.VADDPS, at, sum), at)
+			}
+			build.ADDQ(cRow, c.Base)
 		}
-		build.VBROADCASTSS(at, x)
-		build.VFMADD231PS(left, x, sum[0])
-		build.VFMADD231PS(right, x, sum[1])
+		asm.Return()
+		build.Label(fewer)
 	}
-	for _, base := range bases {
-		build.ADDQ(aCol, base)
-	}
-	build.ADDQ(bRow, b)
-	build.DECQ(depth)
-	build.JNZ(operand.LabelRef("loop"))
-
-	for _, row := range sums {
-		for j, sum := range row {
-			at := operand.Mem{Base: c, Disp: j * asm.Bytes}
-			build.VADDPS(at, sum, sum)
-			build.VMOVUPS(sum, at)
-		}
-		build.ADDQ(cRow, c)
-	}
-	asm.Return()
+	build.RET()
 }

@@ -22,14 +22,14 @@ func eachVector(body func(), moving ...operand.Mem) {
 }
 
 func add() {
-	asm.Func("addFMA", "func(dst, src *float32, n int)")
+	source.Func("addFMA")
 	dst, src := asm.Pointer("dst"), asm.Pointer("src")
 	eachVector(func() { build.VMOVUPS(asm.Y(build.VADDPS, src, asm.Y(build.VMOVUPS, dst)), dst) }, dst, src)
 }
 
 func gate() {
 	const notEqual = 4
-	asm.Func("gateFMA", "func(grad, y *float32, n int)")
+	source.Func("gateFMA")
 	grad, y, zero := asm.Pointer("grad"), asm.Pointer("y"), asm.Zeros(1)[0]
 	eachVector(func() {
 		build.VMOVUPS(asm.Y(build.VANDPS, grad, asm.Y(build.VCMPPS, operand.U8(notEqual), y, zero)), grad)
@@ -37,19 +37,19 @@ func gate() {
 }
 
 func relu() {
-	asm.Func("reluFMA", "func(x *float32, n int, slope float32)")
+	source.Func("reluFMA")
 	x, slope := asm.Pointer("x"), asm.Broadcast("slope")
 	eachVector(func() { build.VMOVUPS(asm.Y(build.VMAXPS, x, asm.Y(build.VMULPS, x, slope)), x) }, x)
 }
 
 func scale() {
-	asm.Func("scaleFMA", "func(x *float32, n int, by float32)")
+	source.Func("scaleFMA")
 	x, by := asm.Pointer("x"), asm.Broadcast("by")
 	eachVector(func() { build.VMOVUPS(asm.Y(build.VMULPS, x, by), x) }, x)
 }
 
 func adam() {
-	asm.Func("adamFMA", "func(x, grad, mean, square *float32, n int, rates *float32)")
+	source.Func("adamFMA")
 	x, grad, mean, square, rates := asm.Pointer("x"), asm.Pointer("grad"), asm.Pointer("mean"), asm.Pointer("square"), asm.Pointer("rates")
 	var r [7]reg.VecVirtual
 	for i := range r {
@@ -69,7 +69,7 @@ func adam() {
 }
 
 func rmsProp() {
-	asm.Func("rmsPropFMA", "func(x, grad, squares *float32, n int, rate, memory, floor float32)")
+	source.Func("rmsPropFMA")
 	x, grad, squares := asm.Pointer("x"), asm.Pointer("grad"), asm.Pointer("squares")
 	rate, memory, floor, zero := asm.Broadcast("rate"), asm.Broadcast("memory"), asm.Broadcast("floor"), asm.Zeros(1)[0]
 	eachVector(func() {

@@ -44,7 +44,7 @@ func stacks() {
 		return at
 	}
 
-	height := Load(Param("height"), GP64())
+	height := asm.Int("height")
 	second, pile, heights := lastChunk(height), asm.Address(v.Field("pile")), asm.Address(v.Field("height"))
 	asm.Repeat("pile", asm.R(MOVBQZX, v.Field("play.piles")), func() {
 		n := asm.R(MOVBQZX, heights)
@@ -56,7 +56,7 @@ func stacks() {
 		ADDQ(height, dst.Base)
 	})
 
-	talon := Load(Param("talon"), GP64())
+	talon := asm.Int("talon")
 	TESTQ(talon, talon)
 	JZ(operand.LabelRef("done"))
 	last := lastChunk(talon)

@@ -86,7 +86,7 @@ func eachWord(sets []string, signs func(cell) []vector) {
 	for _, name := range sets {
 		out = append(out, asm.Pointer(name))
 	}
-	asm.Repeat("word", Load(Param("words"), GP64()), func() {
+	asm.Repeat("word", asm.Int("words"), func() {
 		words := make([]reg.GPVirtual, len(sets))
 		for half := range 2 {
 			pick := func(field string) func(vector) vector {
@@ -130,14 +130,10 @@ func legal() {
 
 func useful() {
 	source.Func("usefulAVX2")
-	param := func(name string) operand.Mem {
-		resolved, _ := Param(name).Resolve()
-		return resolved.Addr
-	}
 	b := newBoard()
 	holds := member(b.card)
-	Store(asm.Signs(holds(param("safe"))), ReturnIndex(0))
-	needed, worthwhile := holds(b.view.Field("needed")), holds(param("worthwhile"))
+	Store(asm.Signs(holds(asm.Argument("safe"))), ReturnIndex(0))
+	needed, worthwhile := holds(b.view.Field("needed")), holds(asm.Argument("worthwhile"))
 
 	// A move of a whole run is for good, unless it empties a pile that would take the run back.
 	fills, whole := b.fills(), y(VPCMPEQB, b.moving, b.run)
@@ -166,7 +162,7 @@ func useful() {
 // expand goes four bytes of the set at a time. The last step overlaps the one before.
 func expand() {
 	source.Func("expandAVX2")
-	mask, left := operand.Mem{Base: Load(Param("mask").Base(), GP64())}, Load(Param("mask").Len(), GP64())
+	mask, left := asm.Elements("mask"), asm.Len("mask")
 	set := asm.Pointer("set")
 	octets := y(VMOVDQU, asm.Octets())
 	bits, one := y(VMOVDQU, asm.Bits()), y(VMOVDQU, asm.Every(1))

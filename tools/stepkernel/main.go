@@ -23,7 +23,7 @@ func main() {
 func prefetch() {
 	source.Func("prefetch")
 	next := asm.Pointer("first")
-	asm.Repeat("block", build.Load(build.Param("blocks"), build.GP64()), func() {
+	asm.Repeat("block", asm.Int("blocks"), func() {
 		for at := 0; at < source.Int("block"); at += 64 {
 			build.PREFETCHT0(next.Offset(at))
 		}

@@ -7,7 +7,7 @@
 // which is how a batch is spread over the cores. The order of each sum depends on the shapes alone.
 package kernel
 
-//go:generate go run -C ../../../tools ./kernel -out ../internal/nn/kernel/kernels_amd64.s -stubs ../internal/nn/kernel/kernels_amd64.go -pkg kernel
+//go:generate go run -C ../../../tools ./kernel -out ../internal/nn/kernel/kernels_amd64.s
 
 // A Matrix is a view of numbers in row-major order.
 type Matrix struct {

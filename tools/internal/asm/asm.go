@@ -15,12 +15,6 @@ const (
 	Lanes = 8
 )
 
-// Func begins a function that keeps none of its pointers.
-func Func(name, signature string) {
-	build.TEXT(name, build.NOSPLIT, signature)
-	build.Pragma("noescape")
-}
-
 // Return ends a function.
 func Return() {
 	build.VZEROUPPER()
@@ -41,15 +35,18 @@ func Elements(param string) operand.Mem {
 // Len returns a register that holds the length of a parameter that is a slice.
 func Len(param string) reg.Register { return build.Load(build.Param(param).Len(), build.GP64()) }
 
-// Broadcast returns a vector of copies of a float parameter.
-func Broadcast(param string) reg.VecVirtual {
-	// To load it first would take an SSE instruction, and one of those after an AVX one can cost 100 ns.
+// Argument returns the memory that holds a parameter itself.
+func Argument(param string) operand.Mem {
 	at, err := build.Param(param).Resolve()
 	if err != nil {
 		log.Fatal(err)
 	}
-	return Y(build.VBROADCASTSS, at.Addr)
+	return at.Addr
 }
+
+// Broadcast returns a vector of copies of a float parameter. To load it first would take an SSE
+// instruction, and one of those after an AVX one can cost 100 ns.
+func Broadcast(param string) reg.VecVirtual { return Y(build.VBROADCASTSS, Argument(param)) }
 
 // Zeros returns n vectors of zeros.
 func Zeros(n int) []reg.VecVirtual {
@@ -65,8 +62,7 @@ func Zeros(n int) []reg.VecVirtual {
 func Load(from operand.Mem, floats int) []reg.VecVirtual {
 	v := make([]reg.VecVirtual, floats/Lanes)
 	for i := range v {
-		v[i] = build.YMM()
-		build.VMOVUPS(from.Offset(Bytes*i), v[i])
+		v[i] = Y(build.VMOVUPS, from.Offset(Bytes*i))
 	}
 	return v
 }
