@@ -41,7 +41,7 @@ func TestFaultsBecomeAnswers(t *testing.T) {
 	short, odd := m, m
 	short.Observations.Size--
 	odd.Actions.Data = unsafe.Add(region[int](2).Data, 1)
-	l.objects[2] = &entry{object: new(environments)}
+	broken := l.add(new(environments))
 	for want, got := range map[string][]byte{
 		`buffer for observations must be`:        l.Quick(1, Step, &short),
 		`buffer for actions must be 8 aligned`:   l.Quick(1, Step, &odd),
@@ -51,7 +51,7 @@ func TestFaultsBecomeAnswers(t *testing.T) {
 		`unknown operation`:                      l.Call(1, []byte(`{"op": "fly"}`), nil),
 		`"pool must be of type int, not string"`: l.Call(0, []byte(`{"op": "environments", "request": {"pool": "x"}}`), nil),
 		`"kind":"closed"`:                        l.Quick(9, Step, &m),
-		`"kind":"panic"`:                         l.Call(2, []byte(`{"op": "text"}`), nil),
+		`"kind":"panic"`:                         l.Call(broken, []byte(`{"op": "text"}`), nil),
 		`unknown field \"slot\"`:                 l.Call(1, []byte(`{"op": "save", "request": {"slot": 0}}`), nil),
 		`is for *bridge.evaluation`:              l.Call(1, []byte(`{"op": "finish"}`), nil),
 		`nil pointer dereference`:                l.Quick(1, Step, nil),

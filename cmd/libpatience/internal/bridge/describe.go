@@ -6,7 +6,7 @@ import (
 )
 
 // describeGame says what the observations and actions of a game are.
-func describeGame(game *engine.Game, kind env.Actions, space env.ObservationSpace) opened {
+func describeGame(game *engine.Game, kind env.Actions, space env.ObservationSpace) description {
 	actions, dense, cards := kind.Space(game), env.NewDenseSpace(game), env.NewCardsSpace(game)
 	var (
 		names []string
@@ -26,7 +26,7 @@ func describeGame(game *engine.Game, kind env.Actions, space env.ObservationSpac
 	for _, c := range game.Pack(nil) {
 		cardNames[c] = c.String()
 	}
-	about := opened{
+	about := description{
 		"id": env.ID(game), "action_names": names, "action_rows": rows,
 		"pile_planes": dense.PilePlanes(), "global_planes": dense.GlobalPlanes(),
 		"piles": game.NumPiles(), "sections": sections, "card_names": cardNames, "cards": game.NumCards(),
@@ -39,14 +39,14 @@ func describeGame(game *engine.Game, kind env.Actions, space env.ObservationSpac
 }
 
 // with adds what an array of a space's observations is.
-func (about opened) with(space env.ObservationSpace) opened {
+func (about description) with(space env.ObservationSpace) description {
 	about["shape"], about["limit"] = space.Shape(), space.Limit()
 	about["dtype"], _ = elementOf(space)
 	return about
 }
 
 // describeEnvironment adds to [describeGame] what is particular to an environment.
-func describeEnvironment(c env.Config, space env.ObservationSpace) opened {
+func describeEnvironment(c env.Config, space env.ObservationSpace) description {
 	var ends []string
 	for end := range env.GaveUp + 1 {
 		ends = append(ends, end.String())

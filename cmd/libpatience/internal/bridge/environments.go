@@ -33,7 +33,7 @@ func (l *Library) openEnvironments(_ call, r *vectorSettings) (any, error) {
 	return l.openVector(v, shape, r.Autoreset), nil
 }
 
-func (l *Library) openVector(v *env.Vector, shape shape, autoreset string) opened {
+func (l *Library) openVector(v *env.Vector, shape shape, autoreset string) description {
 	e := environmentsOf(v, shape, autoreset)
 	return l.open(e, describeEnvironment(e.config, shape.space))
 }

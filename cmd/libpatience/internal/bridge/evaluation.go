@@ -110,17 +110,11 @@ func (r *evaluationRequest) policy(c env.Config, space env.ObservationSpace) (ag
 
 // playAgent relays all the games of the agent.
 func (e *evaluation) playAgent(c call, _ *none) (any, error) {
-	var (
-		storing sync.Mutex
-		players = map[*seat]*player{}
-	)
+	var storing sync.Mutex
 	return e.agent.relay(c, e.config.Game, e.end-e.next, func(at *seat, task int) error {
-		storing.Lock()
-		deal, p := e.next+task, cmp.Or(players[at], new(player))
-		players[at] = p
-		storing.Unlock()
+		deal := e.next + task
 		start, badDeal := e.config.Deals.Deal(deal)
-		agent, err := p.sit(at, e.config.Game, &e.agent, e.factory)
+		agent, err := at.player.sit(at, e.config.Game, &e.agent, e.factory)
 		if err := cmp.Or(badDeal, err); err != nil {
 			return err
 		}
@@ -230,11 +224,10 @@ func (e *evaluation) deal() error {
 // sample returns, as a game file's line and the actions after it, a game that the player cannot tell from that of a row.
 // Its unseen cards owe nothing to the true ones, and are in the order of the seed that comes with it.
 func (e *evaluation) sample(_ call, r *slotRequest) (any, error) {
-	row := r.Slot
-	if row < 0 || row >= len(e.games) {
-		return nil, fmt.Errorf("there is no game in row %d", row)
+	if r.Slot < 0 || r.Slot >= len(e.games) {
+		return nil, fmt.Errorf("there is no game in row %d", r.Slot)
 	}
-	g := e.games[row]
+	g := e.games[r.Slot]
 	order := seed.Derive(uint64(g.deal), uint64(g.Info().Steps))
 	twin, err := g.Resample(order)
 	if err != nil {

@@ -24,12 +24,7 @@ type job struct {
 func (l *Library) start(handle int64, r *message) {
 	ctx, cancel := context.WithCancel(context.Background())
 	j := &job{cancel: cancel, done: make(chan struct{})}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.jobs == nil {
-		l.jobs = map[int64]*job{}
-	}
-	l.jobs[r.Ticket] = j
+	l.jobs.Store(r.Ticket, j)
 	go func() {
 		defer close(j.done)
 		j.err = guard(func() (err error) {
@@ -41,15 +36,15 @@ func (l *Library) start(handle int64, r *message) {
 
 // wait returns the outcome of a job, or soon errPending.
 func (l *Library) wait(ticket int64) (any, error) {
-	l.mu.Lock()
-	j := l.jobs[ticket]
-	l.mu.Unlock()
-	if j == nil {
+	found, ok := l.jobs.Load(ticket)
+	if !ok {
 		return nil, errors.New("no job has this ticket")
 	}
+	j := found.(*job)
 	select {
 	case <-j.done:
-		l.take(ticket).cancel()
+		l.jobs.Delete(ticket)
+		j.cancel()
 		return j.value, j.err
 	case <-time.After(pollPeriod):
 		return nil, errPending
@@ -58,23 +53,17 @@ func (l *Library) wait(ticket int64) (any, error) {
 
 // cancel stops a job, if there is one, and closes any object that it opens all the same.
 func (l *Library) cancel(ticket int64) {
-	j := l.take(ticket)
-	if j == nil {
+	found, ok := l.jobs.LoadAndDelete(ticket)
+	if !ok {
 		return
 	}
+	j := found.(*job)
 	j.cancel()
 	go func() {
 		<-j.done
-		if o, ok := j.value.(opened); ok {
-			l.close(o["handle"].(int64))
+		about, _ := j.value.(description)
+		if handle, ok := about["handle"].(int64); ok {
+			l.close(handle)
 		}
 	}()
-}
-
-func (l *Library) take(ticket int64) *job {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	j := l.jobs[ticket]
-	delete(l.jobs, ticket)
-	return j
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/patience/patience/env"
 )
@@ -21,10 +22,9 @@ var (
 
 // A Library holds the open objects. The zero value is ready, and threads may share it.
 type Library struct {
-	mu      sync.Mutex
-	last    int64 // handles are never reused, and 0 is the library's own
-	objects map[int64]*entry
-	jobs    map[int64]*job // by ticket
+	last    atomic.Int64 // handles are never reused, and 0 is the library's own
+	objects sync.Map     // of *entry, by handle
+	jobs    sync.Map     // of *job, by ticket
 }
 
 // An entry lets one thread at a time use an object, which is nil once closed.
@@ -87,33 +87,27 @@ func (l *Library) do(ctx context.Context, handle int64, r *message, m *Memory) (
 	return value, err
 }
 
-// opened is the answer that gives a new object's "handle".
-type opened map[string]any
+// A description is what the caller is told of an object or a model.
+type description map[string]any
 
-// open gives an object a handle, which it adds to what the caller is told of it.
-func (l *Library) open(o any, about opened) opened {
+// open gives an object a handle, which it adds to its description.
+func (l *Library) open(o any, about description) description {
 	about["handle"] = l.add(o)
 	return about
 }
 
-func (l *Library) add(o any) (handle int64) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.objects == nil {
-		l.objects = map[int64]*entry{}
-	}
-	l.last++
-	l.objects[l.last] = &entry{object: o}
-	return l.last
+func (l *Library) add(o any) int64 {
+	handle := l.last.Add(1)
+	l.objects.Store(handle, &entry{object: o})
+	return handle
 }
 
 func (l *Library) with(handle int64, use func(any) error) error {
-	l.mu.Lock()
-	e := l.objects[handle]
-	l.mu.Unlock()
-	if e == nil {
+	found, ok := l.objects.Load(handle)
+	if !ok {
 		return errClosed
 	}
+	e := found.(*entry)
 	e.Lock()
 	defer e.Unlock()
 	if e.object == nil {
@@ -123,11 +117,8 @@ func (l *Library) with(handle int64, use func(any) error) error {
 }
 
 func (l *Library) close(handle int64) {
-	l.mu.Lock()
-	e := l.objects[handle]
-	delete(l.objects, handle)
-	l.mu.Unlock()
-	if e != nil {
+	if found, ok := l.objects.LoadAndDelete(handle); ok {
+		e := found.(*entry)
 		e.Lock()
 		defer e.Unlock()
 		if o, ok := e.object.(interface{ close() }); ok {

@@ -60,20 +60,17 @@ type tensor struct {
 }
 
 // describeModel adds to [describeGame] all that any model's module needs. Name is what it was asked for by.
-func describeModel(game *engine.Game, m *model.Model, name string, space env.ObservationSpace) (opened, error) {
+func describeModel(game *engine.Game, m *model.Model, name string, space env.ObservationSpace) description {
 	var tensors []tensor
 	for _, t := range m.Tensors {
-		data, err := binary.Append(nil, binary.LittleEndian, t.Data)
-		if err != nil {
-			return nil, err
-		}
+		data, _ := binary.Append(nil, binary.LittleEndian, t.Data) // it fails only for types of no fixed size
 		tensors = append(tensors, tensor{t.Name, t.Shape, data})
 	}
 	about := describeGame(game, env.Actions(m.Actions), space)
 	m.TestDeals, m.Name = seen.TestsWentInto(m), name
 	about["network"], about["observation"], about["tensors"], about["trained_on"] = m.Arch, space.Observation(), tensors, lesson{Known: &m.Info}
 	about["rules"], about["ways"] = game.Rules(), m.Ways
-	return about, nil
+	return about
 }
 
 // readPolicy returns all that is needed to build a PPO model's network in another library.
@@ -86,10 +83,7 @@ func (*Library) readPolicy(_ call, r *modelRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	about, err := describeModel(game, m, cmp.Or(r.Model, "ppo"), net.Observation.Space(game))
-	if err != nil {
-		return nil, err
-	}
+	about := describeModel(game, m, cmp.Or(r.Model, "ppo"), net.Observation.Space(game))
 	// The rules that the network for cards knows.
 	deal, err := game.Deal(game.Pack(nil))
 	var fits, equals [engine.CardLimit][engine.CardLimit]bool
@@ -104,7 +98,7 @@ func (*Library) readPolicy(_ call, r *modelRequest) (any, error) {
 	}
 	about["actions"], about["mask"], about["flags"], about["numbering"] = net.Actions, cmp.Or(m.Mask, string(env.MaskUseful)), flags, policynet.Numbering()
 	about["fits"], about["equals"], about["decks"], about["run_moves"] = fits, equals, deal.Decks(), deal.RunMoves()
-	return map[string]any(about), err
+	return about, err
 }
 
 // readValue is like readPolicy, for a value network.
@@ -120,11 +114,9 @@ func (*Library) readValue(_ call, r *modelRequest) (any, error) {
 	if m.Arch == poolnet.Arch {
 		kind = env.ObservationFeatures
 	}
-	about, err := describeModel(game, m, cmp.Or(r.Model, "value"), kind.Space(game))
-	if err == nil {
-		about["ceiling"], about["slope"] = poolnet.Ceiling, sparsenet.Slope
-	}
-	return map[string]any(about), err
+	about := describeModel(game, m, cmp.Or(r.Model, "value"), kind.Space(game))
+	about["ceiling"], about["slope"] = poolnet.Ceiling, sparsenet.Slope
+	return about, nil
 }
 
 type writeModelRequest struct {

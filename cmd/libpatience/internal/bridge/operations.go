@@ -9,8 +9,8 @@ import (
 	"regexp"
 )
 
-// operations are all that the caller can ask, by name. Each is a method of the object of a handle,
-// or of the library for handle 0, and has its own type of request.
+// operations are all that the caller can ask, by name. Each acts on the object of a handle,
+// or on the library for handle 0, and has its own type of request.
 var operations = map[string]operation{
 	"environments": typed((*Library).openEnvironments),
 	"join":         typed((*Library).join),
@@ -28,9 +28,9 @@ var operations = map[string]operation{
 	"limit":    typed((*environments).limit),
 	"save":     typed((*environments).save),
 	"restore":  typed((*environments).restore),
-	"text":     typed((*environments).text),
-	"picture":  typed((*environments).picture),
-	"position": typed((*environments).position),
+	"text":     ofSlot(render),
+	"picture":  ofSlot(drawPicture),
+	"position": ofSlot(position),
 	"macros":   typed((*environments).macros),
 	"solve":    typed((*environments).solve),
 	"act":      typed((*environments).act),

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/env"
 )
 
 // Sizes in pixels.
@@ -49,12 +50,13 @@ func pictureSize(g *engine.Game) image.Point {
 	return image.Pt(gap+columns*(cardWidth+gap), (tableauTop+(tallest-1)*fan+cardHeight+gap+1)&^1)
 }
 
-// drawPicture draws v as rows of red, green and blue bytes.
-func drawPicture(dst Region, g *engine.Game, v *engine.View) error {
+// drawPicture draws the view as rows of red, green and blue bytes.
+func drawPicture(e *env.Env, m *Memory) (any, error) {
+	g, v := e.Config().Game, e.View()
 	size := pictureSize(g)
-	pixels, err := elements[byte](dst, "the picture", 3*size.X*size.Y)
+	pixels, err := elements[byte](m.Pixels, "the picture", 3*size.X*size.Y)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	p := picture{image.NewRGBA(image.Rectangle{Max: size})}
 	p.fill(p.Rect, felt)
@@ -88,7 +90,7 @@ func drawPicture(dst Region, g *engine.Game, v *engine.View) error {
 	for i := range size.X * size.Y {
 		copy(pixels[3*i:3*i+3], p.Pix[4*i:])
 	}
-	return nil
+	return nil, nil
 }
 
 type picture struct{ *image.RGBA }

@@ -42,6 +42,7 @@ type seat struct {
 	asked  *env.Observations // nil unless it waits
 	values []value.Value
 	told   chan struct{}
+	player player // plays all of its games in an evaluation
 }
 
 // A guest is the caller's network as the evaluator of one agent, which may have another seat in each relay.
@@ -99,7 +100,7 @@ func (g guidanceSettings) relay(c call, game *engine.Game, tasks int, do func(s 
 	answer, err := r.wait(c.ctx)
 	if _, waits := answer["count"]; !waits {
 		r.close()
-		return map[string]any(answer), err
+		return answer, err
 	}
 	return c.library.open(r, answer.with(r.space)), nil
 }
@@ -129,16 +130,16 @@ func (r *relay) clock() time.Duration {
 }
 
 // wait lets the seats run until none can.
-func (r *relay) wait(ctx context.Context) (opened, error) {
+func (r *relay) wait(ctx context.Context) (description, error) {
 	defer context.AfterFunc(ctx, r.cancel)()
 	r.running.Wait()
 	if err := cmp.Or(r.err, r.ctx.Err()); err != nil {
 		return nil, err
 	}
 	if n := r.count(); n > 0 {
-		return opened{"count": n}, nil
+		return description{"count": n}, nil
 	}
-	return opened{"result": r.result()}, nil
+	return description{"result": r.result()}, nil
 }
 
 func (r *relay) count() (n int) {
@@ -185,8 +186,7 @@ func (r *relay) tell(c call, _ *none) (any, error) {
 // next lets the seats that wait go on with what they have been told, and answers as the relay's opening did.
 func (r *relay) next(c call, _ *none) (any, error) {
 	r.release()
-	answer, err := r.wait(c.ctx)
-	return map[string]any(answer), err
+	return r.wait(c.ctx)
 }
 
 func (r *relay) release() {

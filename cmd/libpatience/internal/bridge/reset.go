@@ -30,16 +30,9 @@ func (e *environments) reset(c call, r *resetRequest) (any, error) {
 	return nil, e.restart(c.memory, r)
 }
 
+// restart starts a new episode in every slot, or in those that the request names, and shows them. A slot
+// takes its own seed or else the common one, and with a deal given, the seed fixes the later deals.
 func (e *environments) restart(m *Memory, r *resetRequest) error {
-	if err := e.begin(r); err != nil {
-		return err
-	}
-	return e.show(m)
-}
-
-// begin starts a new episode in every slot, or in those that the request names. A slot takes its own
-// seed or else the common one, and with a deal given, the seed fixes the later deals.
-func (e *environments) begin(r *resetRequest) error {
 	n := e.vector.Len()
 	switch {
 	case r.Seeds != nil && len(r.Seeds) != n:
@@ -69,7 +62,10 @@ func (e *environments) begin(r *resetRequest) error {
 			err = deal.play(e.vector.Env(i))
 		}
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return e.show(m)
 }
 
 // An opening is a deal, and the moves to play on it before the caller's first.

@@ -16,38 +16,23 @@ type slotRequest struct {
 	Slot int `json:"slot"`
 }
 
-func (e *environments) slot(i int) (*env.Env, error) {
-	if i < 0 || i >= e.vector.Len() {
-		return nil, fmt.Errorf("there is no environment %d", i)
-	}
-	return e.vector.Env(i), nil
+// ofSlot makes an operation on environments of one on the environment in a slot.
+func ofSlot(do func(*env.Env, *Memory) (any, error)) operation {
+	return typed(func(e *environments, c call, r *slotRequest) (any, error) {
+		if r.Slot < 0 || r.Slot >= e.vector.Len() {
+			return nil, fmt.Errorf("there is no environment %d", r.Slot)
+		}
+		return do(e.vector.Env(r.Slot), c.memory)
+	})
 }
 
-func (e *environments) text(_ call, r *slotRequest) (any, error) {
-	one, err := e.slot(r.Slot)
-	if err != nil {
-		return nil, err
-	}
-	return one.Render(), nil
-}
+func render(e *env.Env, _ *Memory) (any, error) { return e.Render(), nil }
 
-func (e *environments) picture(c call, r *slotRequest) (any, error) {
-	one, err := e.slot(r.Slot)
-	if err != nil {
-		return nil, err
+func position(e *env.Env, _ *Memory) (any, error) {
+	if e.View().NumPiles() == 0 { // the view is the zero value until the first reset
+		return nil, env.ErrNeedsReset
 	}
-	return nil, drawPicture(c.memory.Pixels, e.config.Game, one.View())
-}
-
-func (e *environments) position(_ call, r *slotRequest) (any, error) {
-	one, err := e.slot(r.Slot)
-	if err != nil {
-		return nil, err
-	}
-	if err := checkBegun(one); err != nil {
-		return nil, err
-	}
-	return one.View().Position(), nil
+	return e.View().Position(), nil
 }
 
 // macros lists the macro moves of a single environment.
@@ -58,14 +43,6 @@ func (e *environments) macros(call, *none) (any, error) {
 	}
 	_, moves, err := macroMoves(t, e.vector.Env(0))
 	return moves, err
-}
-
-// checkBegun reports an environment that has never been reset, whose view is the zero value.
-func checkBegun(e *env.Env) error {
-	if e.View().NumPiles() == 0 {
-		return env.ErrNeedsReset
-	}
-	return nil
 }
 
 // macroMoves lists the children of a tree's first root that e, which is at that position, can play, and the actions of each.

@@ -49,7 +49,7 @@ func (l *Library) openTree(_ call, r *treeRequest) (any, error) {
 		return nil, err
 	}
 	space := kind.Space(t.Game())
-	return l.open(&tree{Tree: t, space: space}, opened{"roots": t.NumRoots()}.with(space)), nil
+	return l.open(&tree{Tree: t, space: space}, description{"roots": t.NumRoots()}.with(space)), nil
 }
 
 func (t *tree) size(call, *none) (any, error) { return t.Len(), nil }
