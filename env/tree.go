@@ -182,7 +182,7 @@ func (t *Tree) Line(node int) ([]int, error) {
 	if err := t.check(node); err != nil {
 		return nil, err
 	}
-	moves, first, ok := t.forest.Line(nil, node)
+	moves, first, ok := t.forest.Line(node)
 	if !ok {
 		return nil, errors.New("the root's macro actions have left the frozen cards' suits open, so no ordinary actions start there: ask for the macro actions")
 	}
@@ -209,13 +209,10 @@ func (t *Tree) goesOn(node int) bool {
 }
 
 // Action returns the macro action that leads to a node from its parent. It is -1 for a root, and for a way
-// to freeze cards that is not among the [ActionSpace.Ways].
+// to freeze cards that has no action.
 func (t *Tree) Action(node int) (int, error) {
 	if err := t.check(node); err != nil {
 		return 0, err
 	}
-	if o, ok := t.forest.Offer(node); ok {
-		return o.Action, nil
-	}
-	return -1, nil
+	return t.forest.Action(node), nil
 }

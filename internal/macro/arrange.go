@@ -95,11 +95,7 @@ func (tree *Tree) findViable(last *tally, ends ending) {
 func (tree *Tree) bestAssignments(dst []assignment, t *tally, rank int) []assignment {
 	set, start, most := tree.suits.at(t.suits[rank]), len(dst), 0
 	for _, s := range set.assignments {
-		var mobile [engine.NumSuits]uint8
-		for suit := range mobile {
-			mobile[suit] = set.numMobile(s, engine.Suit(suit))
-		}
-		urgency := t.urgency(rank, mobile)
+		urgency := t.urgency(rank, set.mobileIn(s))
 		if urgency > most {
 			dst, most = dst[:start], urgency
 		}

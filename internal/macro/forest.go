@@ -44,26 +44,26 @@ type root struct {
 	open bool
 }
 
-// Add adds a root at a real position, and returns its node.
-func (f *Forest) Add(v *engine.View) int {
+// Add adds a root at a real position.
+func (f *Forest) Add(v *engine.View) {
 	r := &root{tree: Tree{shares: true}}
-	return f.add(r, r.tree.ResetShown(v))
+	f.add(r, r.tree.ResetShown(v))
 }
 
 // AddPath adds a root at the end of a path, and keeps open what that has.
-func (f *Forest) AddPath(p *Path) int {
+func (f *Forest) AddPath(p *Path) {
 	if !p.Undecided() {
-		return f.Add(p.View())
+		f.Add(p.View())
+		return
 	}
 	r := &root{open: true}
 	r.tree.adopt(&p.tree)
-	return f.add(r, p.at)
+	f.add(r, p.at)
 }
 
-func (f *Forest) add(r *root, p Position) int {
-	n, b := len(f.nodes), int32(len(f.branches))
-	f.nodes, f.branches = append(f.nodes, node{from: b, own: b}), append(f.branches, &branch{position: p, root: r, node: int32(n), first: none})
-	return n
+func (f *Forest) add(r *root, p Position) {
+	n, b := int32(len(f.nodes)), int32(len(f.branches))
+	f.nodes, f.branches = append(f.nodes, node{from: b, own: b}), append(f.branches, &branch{position: p, root: r, node: n, first: none})
 }
 
 // Len returns the number of nodes.
@@ -111,32 +111,32 @@ func (f *Forest) Checkpoint() (undo func()) {
 	}
 }
 
-// Line appends the moves that lead to what a node is shown as, from the root that it returns. It reports false if
+// Line returns the moves that lead to what a node is shown as, and the root that they start from. It reports false if
 // that root is undecided.
-func (f *Forest) Line(dst []engine.Move, n int) (_ []engine.Move, root int, ok bool) {
+func (f *Forest) Line(n int) (_ []engine.Move, root int, ok bool) {
 	var choices []Choice
 	for root = n; f.Parent(root) != root; root = f.Parent(root) {
 		choices = append(choices, f.nodes[root].choice)
 	}
 	tree, _ := f.reader.Read(f, root)
 	if len(choices) == 0 || f.reader.root.open {
-		return dst, root, len(choices) == 0
+		return nil, root, len(choices) == 0
 	}
 	slices.Reverse(choices)
-	return tree.shownLine(dst, choices), root, true
+	return tree.shownLine(nil, choices), root, true
 }
 
-// Offer returns the offer that leads to a node from its parent, and whether there is one.
-func (f *Forest) Offer(n int) (Offer, bool) {
+// Action returns that of the offer that leads to a node from its parent, or -1 if there is none.
+func (f *Forest) Action(n int) int {
 	if parent := f.branches[f.nodes[n].from]; parent != f.offering {
 		tree, p := f.reader.Read(f, int(parent.node))
 		f.offering, f.offers = parent, tree.offers(f.offers, p, tree.Show(&f.reader.view, p), 0)
 	}
 	i := slices.IndexFunc(f.offers, func(o Offer) bool { return o.Choice == f.nodes[n].choice })
 	if i < 0 || f.Parent(n) == n {
-		return Offer{}, false
+		return -1
 	}
-	return f.offers[i], true
+	return f.offers[i].Action
 }
 
 // A Reader works out the positions of a forest's nodes, for one goroutine. Several may read at once.

@@ -84,29 +84,27 @@ type split struct {
 	mobile [engine.NumSuits]uint8
 }
 
-// numMobile returns the number of cards of the suit that an assignment leaves mobile.
-func (set *suitSet) numMobile(s assignment, suit engine.Suit) uint8 {
-	n := set.loose[suit]
+// mobileIn returns, by suit, the number of cards that an assignment leaves mobile.
+func (set *suitSet) mobileIn(s assignment) [engine.NumSuits]uint8 {
+	mobile := set.loose
 	for slot := range set.slots {
-		if s.suit(slot) == suit {
-			n--
-		}
+		mobile[s.suit(slot)]--
 	}
-	return n
+	return mobile
 }
 
 // after appends what an edit makes of one of the set's assignments.
 func (set *suitSet) after(dst []assignment, s assignment, e edit) []assignment {
 	switch {
 	case e.kind == freeze:
-		for suit := range engine.Suit(engine.NumSuits) {
-			if set.numMobile(s, suit) > 0 {
-				dst = append(dst, s.insert(e.slot, suit))
+		for suit, n := range set.mobileIn(s) {
+			if n > 0 {
+				dst = append(dst, s.insert(e.slot, engine.Suit(suit)))
 			}
 		}
 	case e.kind == thaw:
 		dst = append(dst, s.remove(e.slot))
-	case e.kind == arrive, e.kind == depart && set.numMobile(s, e.suit) > 0, e.kind == fixSuit && s.suit(e.slot) == e.suit:
+	case e.kind == arrive, e.kind == depart && set.mobileIn(s)[e.suit] > 0, e.kind == fixSuit && s.suit(e.slot) == e.suit:
 		dst = append(dst, s)
 	}
 	return dst
@@ -210,10 +208,9 @@ func (all *suitSets) intern(set *suitSet) suitsID {
 // summarize fills in what follows from the assignments.
 func (set *suitSet) summarize() {
 	for _, s := range set.assignments {
-		left := set.loose
+		left := set.mobileIn(s)
 		for slot := range set.slots {
 			set.inSlot[slot] |= 1 << s.suit(slot)
-			left[s.suit(slot)]--
 		}
 		for suit, n := range left {
 			set.mobile |= min(n, 1) << suit
