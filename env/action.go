@@ -25,7 +25,7 @@ const (
 // may fill an empty pile does it not: then the first grid moves one card there,
 // and twelve more grids move from 2 to 13.
 //
-// [NewMacroSpace] describes the other kind of space, whose actions are not single moves.
+// [Actions.Space] describes the other kind of space, whose actions are not single moves.
 type ActionSpace struct {
 	side    int // piles + 1
 	perSide int // 2^20/side, rounded up, to divide by multiplying

@@ -34,7 +34,7 @@ type Actions string
 const (
 	// ActionsOrdinary are the moves of the rules.
 	ActionsOrdinary Actions = "ordinary"
-	// ActionsMacro are the macro moves; see [NewMacroSpace].
+	// ActionsMacro are the macro moves; see [Actions.Space].
 	ActionsMacro Actions = "macro"
 )
 

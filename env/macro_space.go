@@ -18,27 +18,17 @@ const (
 	MacroHome = macro.Home
 	// MacroRunHome sends home another card of the run.
 	MacroRunHome = macro.LooseHome
-	// MacroKinds counts them.
-	MacroKinds = int(macro.Kinds)
 )
 
-// NewMacroSpace returns the macro actions of game. Each is one move that cannot be taken back, with the
-// moves that prepare it and the safe cards that then go home.
-//
-// After [ActionConcede], each place (the piles, then the waste) has [ActionSpace.Ways] actions of each
-// [MacroKind]. Most moves have only the first way. The others are for the other piles that the move can
-// freeze cards on, those that bury least first; for other cards of the run; and for another parent, where that matters.
-func NewMacroSpace(game *engine.Game) ActionSpace {
-	return ActionSpace{side: game.NumPiles() + 1, ways: macro.Ways(game.Rules())}
-}
-
-// Ways returns the number of macro actions of each place and kind: 32 where cards freeze, and else 8. It is 0 for ordinary actions.
-func (s ActionSpace) Ways() int { return s.ways }
-
 // Space returns a game's actions of this kind.
+//
+// A macro action is one move that cannot be taken back, with the moves that prepare it and the safe cards
+// that then go home. After [ActionConcede], each place (the piles, then the waste) has a number of ways of each
+// [MacroKind]: 32 where cards freeze, and else 8. Most moves have only the first way. The others are for the other piles that
+// the move can freeze cards on, those that bury least first; for other cards of the run; and for another parent, where that matters.
 func (a Actions) Space(game *engine.Game) ActionSpace {
 	if a == ActionsMacro {
-		return NewMacroSpace(game)
+		return ActionSpace{side: game.NumPiles() + 1, ways: macro.Ways(game.Rules())}
 	}
 	return NewActionSpace(game)
 }
@@ -54,7 +44,7 @@ func (s ActionSpace) Macro(action int) (from engine.Place, kind MacroKind, way i
 
 func (s ActionSpace) macroName(action int) string {
 	from, kind, way := s.Macro(action)
-	name := fmt.Sprint(from, " ", [MacroKinds]string{"build", "home", "run-home"}[kind])
+	name := fmt.Sprint(from, " ", [macro.Kinds]string{"build", "home", "run-home"}[kind])
 	if way > 0 {
 		name += fmt.Sprint(" ", way+1)
 	}

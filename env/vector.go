@@ -51,7 +51,14 @@ func NewVector(c Config, n, workers int) (*Vector, error) {
 	if workers, err = workersFor(n, workers); err != nil {
 		return nil, err
 	}
-	return newVector(c, n, workers), nil
+	setting, first := newSetting(c), newDealer(c, n)
+	words := setting.actions.words()
+	sets, envs, all := make(actionSet, n*words), make([]Env, n), make([]*Env, n)
+	for i := range envs {
+		envs[i], all[i] = newEnv(setting, first.skip(i)), &envs[i]
+		envs[i].offered = sets[i*words:][:words]
+	}
+	return join(all, workers), nil
 }
 
 // workersFor checks the size of a vector, and returns the number of its workers.
@@ -77,17 +84,6 @@ func Join(envs []*Env, workers int) (*Vector, error) {
 		joined[e] = true
 	}
 	return join(envs, workers), nil
-}
-
-func newVector(c Config, n, workers int) *Vector {
-	setting, first := newSetting(c), newDealer(c, n)
-	words := setting.actions.words()
-	sets, envs, all := make(actionSet, n*words), make([]Env, n), make([]*Env, n)
-	for i := range envs {
-		envs[i], all[i] = newEnv(setting, first.skip(i)), &envs[i]
-		envs[i].offered = sets[i*words:][:words]
-	}
-	return join(all, workers)
 }
 
 func join(envs []*Env, workers int) *Vector {

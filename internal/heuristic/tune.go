@@ -106,7 +106,7 @@ func (t Tuning) score(ctx context.Context, candidates []candidate, first int) er
 	cards := make([]atomic.Int64, len(candidates))
 	for worker := range t.Workers {
 		group.Go(func() error {
-			player := tuningPlayer{tree: macro.Tree{Shortlist: macro.Few}}
+			tree := &macro.Tree{Shortlist: macro.Few}
 			for index := first + worker; index < first+t.Episodes; index += t.Workers {
 				deal, err := t.Deals.Deal(index % cmp.Or(t.Deals.Len(), math.MaxInt))
 				if err != nil {
@@ -116,7 +116,7 @@ func (t Tuning) score(ctx context.Context, candidates []candidate, first int) er
 					if err := ctx.Err(); err != nil {
 						return err
 					}
-					cards[i].Add(int64(player.play(&candidates[i].weights, deal, t.MaxSteps)))
+					cards[i].Add(int64(candidates[i].weights.play(tree, deal, t.MaxSteps)))
 				}
 			}
 			return nil
@@ -129,21 +129,17 @@ func (t Tuning) score(ctx context.Context, candidates []candidate, first int) er
 	return err
 }
 
-type tuningPlayer struct {
-	tree  macro.Tree
-	moves []engine.Move
-}
-
 // play plays a game to its end and returns the cards home.
-func (p *tuningPlayer) play(w *Weights, s engine.State, steps int) int {
+func (w *Weights) play(tree *macro.Tree, s engine.State, steps int) int {
+	var moves []engine.Move
 	for steps > 0 {
-		if p.moves = w.Line(p.moves[:0], &p.tree, &s.View); len(p.moves) == 0 {
+		if moves = w.Line(moves[:0], tree, &s.View); len(moves) == 0 {
 			break
 		}
-		for _, m := range p.moves[:min(steps, len(p.moves))] {
+		for _, m := range moves[:min(steps, len(moves))] {
 			s.Do(m)
 		}
-		steps -= len(p.moves)
+		steps -= len(moves)
 	}
 	return s.Home()
 }

@@ -5,6 +5,7 @@ package buried
 
 import (
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/bit"
 )
 
 // The planes of a pile. Trained models depend on their order and their meaning.
@@ -209,9 +210,4 @@ func rank(c engine.Card) float32 { return float32(c.Rank()) / engine.King }
 // few squeezes a count into the range from 0 to 1.
 func few(n int) float32 { return float32(max(n, 0)) / float32(max(n, 0)+2) }
 
-func flag(b bool) float32 {
-	if b {
-		return 1
-	}
-	return 0
-}
+func flag(b bool) float32 { return float32(bit.Of(b)) }

@@ -161,7 +161,6 @@ func (e *Encoder) readTalon(s *stack, v *engine.View, l *layer, top, bottom engi
 	s.read(v, l, int(l.breaks), int(l.breaks)+1, bottom)
 }
 
-// read fills in what follows from a stack's run and the layer under it.
 // read fills in what a pile and the talon have alike, given the layer of the buried cards.
 func (s *stack) read(v *engine.View, l *layer, depth, height int, bottom engine.Card) {
 	s.buried, s.buriedAgain, s.near, s.heads, s.free = l.buried, l.buried, l.near, l.heads, l.free
