@@ -26,16 +26,14 @@ func gainOf(p stats.Paired) *Gain {
 const gainNote = "Less parent: the win rate less that of the model that training started from, on the same deals, " +
 	"in points, with the paired 95% interval."
 
-func gainColumns() []table.Column {
-	return []table.Column{
-		{Title: "less parent", Key: "difference", Right: true}, {Key: "difference_low"}, {Key: "difference_high"}, {Key: "p"},
-	}
+var gainColumns = []table.Column{
+	{Title: "less parent", Key: "difference", Right: true}, {Key: "difference_low"}, {Key: "difference_high"}, {Key: "p"},
 }
 
-// cells fills [gainColumns]. For a nil Gain they are empty.
-func (g *Gain) cells() []table.Cell {
+func (r *Row) gainCells() []table.Cell {
+	g := r.Gain
 	if g == nil {
-		return make([]table.Cell, len(gainColumns()))
+		return nil
 	}
 	return []table.Cell{table.Points(g.Difference, g.Low, g.High), {Value: g.Low}, {Value: g.High}, {Value: g.P}}
 }

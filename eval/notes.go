@@ -24,10 +24,8 @@ func (r *Result) notes(done int) []string {
 		}
 	}
 	for _, row := range r.Rows {
-		s := &m.Suites[row.SuiteIndex]
-		caveats.AddDeals(s, row.Census)
-		caveats.AddRepeats(s, row.Census, notes.WiderIntervals)
-		caveats.AddAgent(row.Agent, &s.Agents[row.AgentIndex], s, row.Census)
+		caveats.AddDeals(r.suiteOf(&row), row.Census, notes.WiderIntervals)
+		caveats.AddAgent(row.Agent, r.agentOf(&row), r.suiteOf(&row), row.Census)
 		if row.Gain != nil {
 			caveats.Add("%s", gainNote)
 		}
@@ -40,22 +38,14 @@ func (r *Result) notes(done int) []string {
 		caveats.Add("Of winnable: the share won of the deals that the solver tried and that it or any agent won.")
 		caveats.Add("%s, %s: the solver decided %s (%d winnable, %d unwinnable, %d unknown). With the agents' wins, %s "+
 			"of these deals can be won (95%% interval %s).", row.Game, row.Deals, table.Percent(b.decided).Text,
-			row.Wins, row.Unwinnable, b.unknown, between(b.lower.Value, b.upper.Value), table.Interval(b.lower.Low, b.upper.High).Text)
-		if share := screening.OfSuite(&m.Suites[row.SuiteIndex]); share != nil {
+			row.Wins, row.Unwinnable, b.unknown, table.Between(b.lower.Value, b.upper.Value), table.Interval(b.lower.Low, b.upper.High).Text)
+		if share := screening.OfSuite(r.suiteOf(&row)); share != nil {
 			lower, upper := share.Times(b.lower), share.Times(b.upper)
 			caveats.Add("So %s of all shuffles of %s can be won (95%% interval %s).",
-				between(lower.Value, upper.Value), row.Game, table.Interval(lower.Low, upper.High).Text)
+				table.Between(lower.Value, upper.Value), row.Game, table.Interval(lower.Low, upper.High).Text)
 		}
 	}
 	return caveats
-}
-
-// between words the range of two bounds, as one figure if they are equal.
-func between(lower, upper float64) string {
-	if lower == upper {
-		return table.Percent(lower).Text
-	}
-	return table.Interval(lower, upper).Text
 }
 
 // SuiteNotes returns the notes on the rows of one suite, for a page that shows

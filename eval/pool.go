@@ -36,17 +36,15 @@ func (r *Result) AddPool(pool *Result) {
 	}
 }
 
-func poolColumns() []table.Column {
-	return []table.Column{
-		{Title: "on pool", Key: "pool_win_rate", Right: true}, {Key: "pool_episodes"}, {Key: "pool_wins"},
-		{Title: "gap", Key: "gap", Right: true}, {Key: "gap_low"}, {Key: "gap_high"},
-	}
+var poolColumns = []table.Column{
+	{Title: "on pool", Key: "pool_win_rate", Right: true}, {Key: "pool_episodes"}, {Key: "pool_wins"},
+	{Title: "gap", Key: "gap", Right: true}, {Key: "gap_low"}, {Key: "gap_high"},
 }
 
-// cells fills [poolColumns]. For a nil Pool they are empty.
-func (p *Pool) cells() []table.Cell {
+func (r *Row) poolCells() []table.Cell {
+	p := r.Pool
 	if p == nil {
-		return make([]table.Cell, len(poolColumns()))
+		return nil
 	}
 	rate := table.Percent(p.WinRate)
 	rate.Text += fmt.Sprintf(" of %d", p.Episodes)

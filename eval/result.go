@@ -60,12 +60,11 @@ func (r *Row) rate(k int) stats.Rate { return notes.Rate(k, r.Episodes, r.Census
 
 // Write writes the rows and notes as "table", "markdown", "csv", "json" or "latex".
 func (r *Result) Write(w io.Writer, format string) error {
-	f, err := table.ParseFormat(format)
-	if err != nil {
-		return err
-	}
-	return r.table().Write(w, f)
+	return r.table().Write(w, table.Format(format))
 }
+
+func (r *Result) suiteOf(row *Row) *runs.Suite { return &r.Manifest.Suites[row.SuiteIndex] }
+func (r *Result) agentOf(row *Row) *runs.Agent { return &r.suiteOf(row).Agents[row.AgentIndex] }
 
 func (r *Result) table() *table.Table {
 	t := &table.Table{Notes: r.Notes, Columns: []table.Column{
@@ -85,38 +84,6 @@ func (r *Result) table() *table.Table {
 		{Key: "seed"},
 		{Key: "bound"},
 	}}
-	solved := slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Solver })
-	if solved {
-		t.Columns = append(t.Columns, table.Column{Title: "of winnable", Key: "winnable_share", Right: true})
-		t.Columns = append(t.Columns, table.Column{Key: "winnable"})
-		for _, key := range solverKeys {
-			t.Columns = append(t.Columns, table.Column{Key: key})
-		}
-	}
-
-	t.Columns = append(t.Columns, table.Column{Key: "thoughtful", Flag: true})
-	screened := slices.ContainsFunc(r.Rows, func(row Row) bool { return row.PassShare > 0 })
-	if screened {
-		t.Columns = append(t.Columns, screening.Columns()...)
-	}
-	agentOf := func(row Row) *runs.Agent { return &r.Manifest.Suites[row.SuiteIndex].Agents[row.AgentIndex] }
-	masked := slices.ContainsFunc(r.Rows, func(row Row) bool { return agentOf(row).Mask != "" })
-	if masked {
-		t.Columns = append(t.Columns, table.Column{Key: "mask"})
-	}
-	pooled := slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Pool != nil })
-	if pooled {
-		t.Columns = append(t.Columns, poolColumns()...)
-	}
-	paired := slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Gain != nil })
-	if paired {
-		t.Columns = append(t.Columns, gainColumns()...)
-	}
-	tainted := slices.ContainsFunc(r.Rows, func(row Row) bool { return agentOf(row).TestDeals })
-	if tainted {
-		t.Columns = append(t.Columns, table.Column{Key: "test_deals"})
-	}
-
 	// The split and seed go in the title, unless they differ from row to row.
 	var streams []string
 	for _, s := range r.Manifest.Suites {
@@ -129,31 +96,26 @@ func (r *Result) table() *table.Table {
 		t.Title += " (" + streams[0] + ")"
 	}
 	for _, row := range r.Rows {
-		suite := &r.Manifest.Suites[row.SuiteIndex]
-		cells := row.cells(suite, len(streams) > 1)
-		if solved {
-			cells = append(cells, row.winnableCells()...)
+		t.Rows = append(t.Rows, row.cells(r.suiteOf(&row), len(streams) > 1))
+	}
+
+	if slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Solver }) {
+		table.Extend(t, r.Rows, winnableColumns, (*Row).winnableCells)
+	}
+	table.Extend(t, r.Rows, []table.Column{{Key: "thoughtful", Flag: true}}, func(row *Row) []table.Cell { return table.Values(row.Thoughtful) })
+	table.Extend(t, r.Rows, screening.Columns(), func(row *Row) []table.Cell {
+		return screening.OfSuite(r.suiteOf(row)).Cells(row.rate(row.Wins))
+	})
+	table.Extend(t, r.Rows, table.Keys("mask"), func(row *Row) []table.Cell {
+		if mask := r.agentOf(row).Mask; mask != "" {
+			return table.Values(mask)
 		}
-		cells = append(cells, table.Cell{Value: row.Thoughtful})
-		if screened {
-			cells = append(cells, screening.OfSuite(suite).Cells(row.rate(row.Wins))...)
-		}
-		if masked {
-			cells = append(cells, table.Cell{})
-			if mask := agentOf(row).Mask; mask != "" {
-				cells[len(cells)-1].Value = mask
-			}
-		}
-		if pooled {
-			cells = append(cells, row.Pool.cells()...)
-		}
-		if paired {
-			cells = append(cells, row.Gain.cells()...)
-		}
-		if tainted {
-			cells = append(cells, table.Cell{Value: agentOf(row).TestDeals})
-		}
-		t.Rows = append(t.Rows, cells)
+		return nil
+	})
+	table.Extend(t, r.Rows, poolColumns, (*Row).poolCells)
+	table.Extend(t, r.Rows, gainColumns, (*Row).gainCells)
+	if slices.ContainsFunc(r.Rows, func(row Row) bool { return r.agentOf(&row).TestDeals }) {
+		table.Extend(t, r.Rows, table.Keys("test_deals"), func(row *Row) []table.Cell { return table.Values(r.agentOf(row).TestDeals) })
 	}
 	return t
 }
@@ -161,7 +123,7 @@ func (r *Result) table() *table.Table {
 func stream(s *runs.Suite) string { return fmt.Sprintf("%s split, seed %d", s.Split, s.Seed) }
 
 func (r *Row) cells(suite *runs.Suite, nameStream bool) []table.Cell {
-	deals, agent := table.Text(r.Deals), table.Text(r.Agent)
+	deals := table.Text(r.Deals)
 	var split, seed, cards, steps table.Cell
 	if suite.Split != "" {
 		split.Value, seed.Value = suite.Split, suite.Seed
@@ -169,22 +131,20 @@ func (r *Row) cells(suite *runs.Suite, nameStream bool) []table.Cell {
 			deals.Text += " (" + stream(suite) + ")"
 		}
 	}
-	if r.Thoughtful {
-		agent.Text += notes.Mark
-	}
 	// The solver plays no card unless it wins, so its means would say nothing.
 	if !r.Solver {
 		cards, steps = table.Float(r.MeanCards, 1), table.Float(r.MeanSteps, 0)
 	}
 	return []table.Cell{
-		table.Text(r.Game), deals, agent, table.Int(r.Episodes), table.Int(r.Wins),
+		table.Text(r.Game), deals, notes.Name(r.Agent, r.Thoughtful), table.Int(r.Episodes), table.Int(r.Wins),
 		table.Percent(r.WinRate), table.Interval(r.CILow, r.CIHigh), {Value: r.CILow}, {Value: r.CIHigh},
 		cards, steps, table.Milliseconds(r.MsPerEpisode), split, seed, {Value: r.Solver},
 	}
 }
 
-// solverKeys name the fields that only the solver's row has.
-var solverKeys = []string{"unwinnable", "unknown", "decided", "lower_bound", "lower_ci_low", "upper_bound", "upper_ci_high"}
+// Of winnableColumns, only the solver's row has more than the first two.
+var winnableColumns = append([]table.Column{{Title: "of winnable", Key: "winnable_share", Right: true}},
+	table.Keys("winnable", "unwinnable", "unknown", "decided", "lower_bound", "lower_ci_low", "upper_bound", "upper_ci_high")...)
 
 func (r *Row) winnableCells() []table.Cell {
 	cells := []table.Cell{{}, table.Int(r.Winnable)}
@@ -192,7 +152,7 @@ func (r *Row) winnableCells() []table.Cell {
 		cells[0] = table.Percent(float64(r.WinnableWon) / float64(r.Winnable))
 	}
 	if !r.Solver {
-		return append(cells, make([]table.Cell, len(solverKeys))...)
+		return cells
 	}
 	b := r.bounds()
 	return append(cells, table.Int(r.Unwinnable), table.Int(b.unknown), table.Percent(b.decided),

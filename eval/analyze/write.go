@@ -118,21 +118,15 @@ type line []engine.Move
 func (l line) String() string { return strings.Trim(fmt.Sprint([]engine.Move(l)), "[]") }
 
 func (a *Analysis) gamesTable() *table.Table {
-	t := &table.Table{}
-	for _, key := range strings.Fields("id agent verdict last_winnable first_lost line game deals moves move kind cards_home unseen") {
-		t.Columns = append(t.Columns, table.Column{Key: key})
-	}
-	for i := range a.Games {
-		g := &a.Games[i]
-		values := []any{g.ID, g.Agent, g.Verdict, count(g.LastWinnable), count(g.FirstLost), append(line{}, g.Line...), g.Game.Name(), g.Deals, len(g.Moves)}
+	t := &table.Table{Columns: table.Keys(
+		"id", "agent", "verdict", "last_winnable", "first_lost", "line", "game", "deals", "moves", "move", "kind", "cards_home", "unseen")}
+	for _, g := range a.Games {
+		row := table.Values(g.ID, g.Agent, g.Verdict, count(g.LastWinnable), count(g.FirstLost), append(line{}, g.Line...), g.Game.Name(), g.Deals, len(g.Moves))
+		thrown := make([]table.Cell, 4)
 		if throw, ok := g.Throw(); ok {
-			values = append(values, throw.Move, throw.Kind, throw.Home, throw.Unseen)
+			thrown = table.Values(throw.Move, throw.Kind, throw.Home, throw.Unseen)
 		}
-		row := make([]table.Cell, len(t.Columns))
-		for j, value := range values {
-			row[j].Value = value
-		}
-		t.Rows = append(t.Rows, row)
+		t.Rows = append(t.Rows, append(row, thrown...))
 	}
 	return t
 }

@@ -179,8 +179,7 @@ func (p *player) annotate(name string, caveats *notes.List) {
 		return
 	}
 	census := p.census.Census(p.agent)
-	caveats.AddDeals(p.suite, census)
-	caveats.AddRepeats(p.suite, census, "Only the first game on each is counted.")
+	caveats.AddDeals(p.suite, census, "Only the first game on each is counted.")
 	caveats.AddAgent(name, &p.suite.Agents[p.agent], p.suite, census)
 }
 

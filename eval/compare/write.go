@@ -59,11 +59,7 @@ func (c *Comparison) Write(w io.Writer, formatName string) error {
 // WriteScores writes only the table of the methods of [Methods], with the notes, in a format of
 // [Comparison.Write].
 func (c *Comparison) WriteScores(w io.Writer, formatName string) error {
-	format, err := table.ParseFormat(formatName)
-	if err != nil {
-		return err
-	}
-	return c.joined(methodsList).Write(w, format)
+	return c.joined(methodsList).Write(w, table.Format(formatName))
 }
 
 // joined returns the tables of a list as one, with the notes.
@@ -105,14 +101,7 @@ func (d *Difference) sentence(where, evidence string) string {
 	return fmt.Sprintf("On %s, %s is %s than %s: %s", where, a, d.Verdict, b, evidence)
 }
 
-// cell shows the side's name, marked if it saw the stock's order.
-func (s Side) cell() table.Cell {
-	cell := table.Text(s.Name)
-	if s.Thoughtful {
-		cell.Text += notes.Mark
-	}
-	return cell
-}
+func (s Side) cell() table.Cell { return notes.Name(s.Name, s.Thoughtful) }
 
 // markColumns returns the columns that [Difference.marks] fills.
 func markColumns() []table.Column {

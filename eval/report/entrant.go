@@ -30,14 +30,7 @@ var seedName = regexp.MustCompile(`(?s)^(.+)[/\\]seed-\d+$`)
 func (e *entrant) lead() *player { return e.seeds[0] }
 
 // label returns the name, marked if the agent saw the stock's order.
-func (e *entrant) label() string { return marked(e.name, e.lead().Thoughtful) }
-
-func marked(name string, thoughtful bool) string {
-	if thoughtful {
-		return name + notes.Mark
-	}
-	return name
-}
+func (e *entrant) label() string { return notes.Name(e.name, e.lead().Thoughtful).Text }
 
 // mean returns the mean of a figure over the seeds.
 func (e *entrant) mean(of func(*player) float64) (mean float64) {

@@ -24,12 +24,11 @@ type definition struct {
 }
 
 func newOverview(sections []*section) *overview {
-	o := &overview{Sheet: &sheet{File: "overview", data: &table.Table{}}}
+	data := &table.Table{Columns: table.Keys(
+		"game", "deals", "split", "seed", "agent", "thoughtful", "seeds", "episodes", "win_rate", "ci_low", "ci_high", "best")}
+	o := &overview{Sheet: &sheet{File: "overview", data: data}}
 	t := &o.Sheet.Table
 	t.Title, t.Columns = "Win rates", []table.Column{{Title: "game and deals"}}
-	for _, key := range []string{"game", "deals", "split", "seed", "agent", "thoughtful", "seeds", "episodes", "win_rate", "ci_low", "ci_high", "best"} {
-		o.Sheet.data.Columns = append(o.Sheet.data.Columns, table.Column{Key: key})
-	}
 	var labels []string
 	for _, s := range sections {
 		for _, e := range s.entrants {
@@ -39,7 +38,7 @@ func newOverview(sections []*section) *overview {
 			if !e.lead().Solver && !slices.Contains(labels, e.label()) {
 				labels, t.Columns = append(labels, e.label()), append(t.Columns, table.Column{Title: e.label(), Right: true})
 			}
-			o.Sheet.data.Rows = append(o.Sheet.data.Rows, append(s.cells(), values(
+			data.Rows = append(data.Rows, append(s.cells(), table.Values(
 				e.name, e.lead().Thoughtful, len(e.seeds), e.episodes, e.rate.Value, e.rate.Low, e.rate.High, e.best)...))
 		}
 	}
@@ -77,11 +76,7 @@ func (s *section) overviewRow(labels []string, bounded bool) []table.Cell {
 	}
 	if p := s.solver(); p != nil {
 		least, most := float64(p.Winnable)/float64(p.Episodes), float64(p.Episodes-p.Unwinnable)/float64(p.Episodes)
-		bounds := table.Interval(least, most)
-		if least == most {
-			bounds = table.Percent(least)
-		}
-		row[len(row)-1].Text = ofFewer(bounds.Text, p.Episodes)
+		row[len(row)-1].Text = ofFewer(table.Between(least, most), p.Episodes)
 	}
 	return append(row, table.Int(most))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/chart"
@@ -66,7 +67,7 @@ const (
 	maxLosses  = MaxSamples
 )
 
-func (p *player) label() string { return marked(p.Agent, p.Thoughtful) }
+func (p *player) label() string { return notes.Name(p.Agent, p.Thoughtful).Text }
 
 // name returns the game and the deals, with their split and seed unless those are the usual ones.
 func (s *section) name() string {

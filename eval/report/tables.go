@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/internal/stats"
 	"github.com/patience/patience/eval/runs"
@@ -13,21 +14,12 @@ import (
 	"github.com/patience/patience/internal/table"
 )
 
-// values returns cells that are for programs alone.
-func values(list ...any) []table.Cell {
-	cells := make([]table.Cell, len(list))
-	for i, value := range list {
-		cells[i].Value = value
-	}
-	return cells
-}
-
 func figureColumn(title, key string) table.Column {
 	return table.Column{Title: title, Key: key, Right: true}
 }
 
 // cells returns the game, deals, split and seed, which a saved table must carry with it.
-func (s *section) cells() []table.Cell { return values(s.Game.Name(), s.Deals, s.Split, s.Seed) }
+func (s *section) cells() []table.Cell { return table.Values(s.Game.Name(), s.Deals, s.Split, s.Seed) }
 
 // newSheet begins a table of the section, whose rows [section.addRow] adds.
 func (s *section) newSheet(file, rows string, more ...table.Column) *sheet {
@@ -45,8 +37,8 @@ func (s *section) newSheet(file, rows string, more ...table.Column) *sheet {
 
 func (s *section) addRow(t *sheet, name string, thoughtful bool, c chart.Colour, rate stats.Rate, more ...table.Cell) {
 	row := slices.Concat(s.cells(), []table.Cell{
-		{Text: marked(name, thoughtful), Value: name}, {Value: thoughtful}, table.Percent(rate.Value), table.Interval(rate.Low, rate.High),
-	}, values(rate.Low, rate.High))
+		notes.Name(name, thoughtful), {Value: thoughtful}, table.Percent(rate.Value), table.Interval(rate.Low, rate.High),
+	}, table.Values(rate.Low, rate.High))
 	if s.share != nil {
 		row = append(row, s.share.Cells(rate)...)
 	}

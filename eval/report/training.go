@@ -181,7 +181,7 @@ func (t *training) Sheet() *sheet {
 		if last != nil {
 			rate = table.Percent(stat.Mean(last, nil))
 		}
-		s.colours, s.Rows = append(s.colours, m.colour), append(s.Rows, append(values(t.Game, t.Deals), table.Text(m.Name), rate, rangeCell(last),
+		s.colours, s.Rows = append(s.colours, m.colour), append(s.Rows, append(table.Values(t.Game, t.Deals), table.Text(m.Name), rate, rangeCell(last),
 			seeds, table.Cell{Value: unfinished}, table.Cell{Text: table.Short(steps), Value: steps}, table.Cell{Text: table.Short(seconds), Value: seconds}))
 	}
 	return s

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -35,11 +36,47 @@ type Column struct {
 	Flag bool
 }
 
+// Keys returns columns that are for programs alone.
+func Keys(keys ...string) []Column {
+	columns := make([]Column, len(keys))
+	for i, key := range keys {
+		columns[i].Key = key
+	}
+	return columns
+}
+
+// Extend adds columns to a table that has a row for each item, unless all of their cells would be
+// empty. Where cells returns too few, the rest are empty.
+func Extend[T any](t *Table, items []T, columns []Column, cells func(*T) []Cell) {
+	added, filled := make([][]Cell, len(items)), false
+	for i := range items {
+		added[i] = make([]Cell, len(columns))
+		copy(added[i], cells(&items[i]))
+		filled = filled || slices.ContainsFunc(added[i], func(c Cell) bool { return c.Text != "" || c.Value != nil })
+	}
+	if !filled {
+		return
+	}
+	t.Columns = append(t.Columns, columns...)
+	for i := range t.Rows {
+		t.Rows[i] = append(t.Rows[i], added[i]...)
+	}
+}
+
 // A Cell is Text for people and Value for programs. A nil Value is empty in CSV
 // and absent from JSON.
 type Cell struct {
 	Text  string
 	Value any
+}
+
+// Values returns cells that are for programs alone.
+func Values(values ...any) []Cell {
+	cells := make([]Cell, len(values))
+	for i, value := range values {
+		cells[i].Value = value
+	}
+	return cells
 }
 
 // Text returns a cell of text.
@@ -61,6 +98,14 @@ func Interval(low, high float64) Cell {
 		decimals++
 	}
 	return Cell{Text: percent(low, decimals) + "–" + percent(high, decimals) + "%"}
+}
+
+// Between words the range of two bounds on a rate, as one figure if they are equal.
+func Between(lower, upper float64) string {
+	if lower == upper {
+		return Percent(lower).Text
+	}
+	return Interval(lower, upper).Text
 }
 
 // Milliseconds returns a cell of the time that a game takes.
@@ -125,14 +170,15 @@ func ParseFormat(name string) (Format, error) {
 // warned holds the warnings that have been given, since one table may be written to several places.
 var warned sync.Map
 
-// Write writes the table in one call of w's Write.
+// Write writes the table in one call of w's Write. The format is any name that [ParseFormat] takes.
 func (t *Table) Write(w io.Writer, format Format) error {
+	format, err := ParseFormat(string(format))
+	if err != nil {
+		return err
+	}
 	render := map[Format]func(*strings.Builder) error{
 		Terminal: t.terminal, Markdown: t.markdown, CSV: t.csv, JSON: t.json, LaTeX: t.latex,
 	}[format]
-	if render == nil {
-		return fmt.Errorf("unknown format %q", format)
-	}
 	var b strings.Builder
 	if err := render(&b); err != nil {
 		return err
@@ -145,7 +191,7 @@ func (t *Table) Write(w io.Writer, format Format) error {
 			}
 		}
 	}
-	_, err := io.WriteString(w, b.String())
+	_, err = io.WriteString(w, b.String())
 	return err
 }
 

@@ -129,6 +129,16 @@ func TestCSVHasAFlagOnlyIfItIsSet(t *testing.T) {
 	}
 }
 
+func TestExtendAddsOnlyColumnsThatHoldSomething(t *testing.T) {
+	names := []string{"a", "b"}
+	wide := &Table{Columns: Keys("name"), Rows: [][]Cell{Values("a"), Values("b")}}
+	Extend(wide, names, Keys("none"), func(*string) []Cell { return Values(nil) })
+	Extend(wide, names, Keys("x", "y"), func(name *string) []Cell { return map[string][]Cell{"b": Values(0)}[*name] })
+	if got := render(t, wide, " CSV"); got != "name,x,y\na,,\nb,0,\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAWideTableIsSetSmallerInLaTeX(t *testing.T) {
 	for characters, want := range map[int]string{20: "small", 130: "footnotesize", 300: "tiny"} {
 		if got := latexSize([]Column{{Title: "a"}}, [][]string{{strings.Repeat("é", characters)}}); got != want {

@@ -12,11 +12,18 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/table"
 	"github.com/patience/patience/model"
 )
 
-// Mark follows the name of an agent that saw the stock's order.
-const Mark = " †"
+// Name returns the cell of an agent's name, marked for people if it saw the stock's order.
+func Name(name string, thoughtful bool) table.Cell {
+	cell := table.Text(name)
+	if thoughtful {
+		cell.Text += " †"
+	}
+	return cell
+}
 
 // List is a list of notes, each of which stands once.
 type List []string
@@ -31,7 +38,7 @@ func (n *List) Add(format string, args ...any) {
 // IsWarning reports whether a note says that a figure is not what it seems.
 func IsWarning(note string) bool { return strings.HasPrefix(note, "Warning: ") }
 
-// AddMark adds what [Mark] means. An agent may play worse for seeing the stock, so
+// AddMark adds what the mark of [Name] means. An agent may play worse for seeing the stock, so
 // only the solver's row is called a bound.
 func (n *List) AddMark(solver bool) {
 	n.Add("† Saw the stock's order, so this is not a result of fair play.")
@@ -65,7 +72,8 @@ var selections = map[deals.Kind]string{
 }
 
 // AddDeals adds what is to be said of a suite's deals, of which an agent played those of a census.
-func (n *List) AddDeals(s *runs.Suite, c runs.Census) {
+// If they repeat, remedy says what was done about it.
+func (n *List) AddDeals(s *runs.Suite, c runs.Census, remedy string) {
 	game, _ := engine.NewGame(s.Rules)
 	n.AddKind(game, s.Kind, s.Deals)
 	selected := func(count int, kind deals.Kind) {
@@ -77,10 +85,6 @@ func (n *List) AddDeals(s *runs.Suite, c runs.Census) {
 	selected(c.Screened, deals.KindScreened)
 	selected(c.Winnable, deals.KindWinnable)
 	selected(c.Mined, deals.KindMined)
-}
-
-// AddRepeats adds that deals repeat, if they do, and what was done about it.
-func (n *List) AddRepeats(s *runs.Suite, c runs.Census, remedy string) {
 	if c.Distinct < c.Episodes {
 		n.Add("Warning: %s holds some deals more than once: its %d deals of %s repeat %d distinct ones. %s",
 			s.Deals, c.Episodes, s.Rules.Name, c.Distinct, remedy)

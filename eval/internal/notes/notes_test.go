@@ -61,7 +61,7 @@ func TestDealsAreNotedByTheirKind(t *testing.T) {
 		{runs.Suite{Deals: "mined", Kind: deals.KindFile}, ""},
 	} {
 		var notes List
-		if notes.AddDeals(suiteOf(t, c.suite), runs.Census{}); (c.want == "") != (notes == nil) || !strings.Contains(strings.Join(notes, ""), c.want) {
+		if notes.AddDeals(suiteOf(t, c.suite), runs.Census{}, WiderIntervals); (c.want == "") != (notes == nil) || !strings.Contains(strings.Join(notes, ""), c.want) {
 			t.Errorf("%+v has the notes %q", c.suite, notes)
 		}
 	}

@@ -118,8 +118,7 @@ func (s *Summary) table() *table.Table {
 			split.Value, seed.Value = r.Split, r.Seed
 			stream = fmt.Sprintf(" (%s split, seed %d)", r.Split, r.Seed)
 		}
-		caveats.AddDeals(r.Suite, r.census.Census(0))
-		caveats.AddRepeats(r.Suite, r.census.Census(0), notes.WiderIntervals)
+		caveats.AddDeals(r.Suite, r.census.Census(0), notes.WiderIntervals)
 		if r.overlong > 0 {
 			caveats.Add("%s: %d of the winning lines are longer than %d steps.", r.Rules.Name, r.overlong, s.MaxSteps)
 		}
