@@ -12,7 +12,6 @@ import (
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/env"
-	"github.com/patience/patience/eval/internal/survey"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/limit"
 	"github.com/patience/patience/internal/table"
@@ -50,26 +49,25 @@ func (s Survey) Solve(ctx context.Context, games []*engine.Game, w io.Writer, fo
 	if err := s.settle(); err != nil {
 		return err
 	}
-	summary := &survey.Summary{Format: f, Shard: s.Shard, MaxSteps: s.MaxSteps, Nodes: s.Solver.Nodes}
+	found := &findings{Survey: &s, format: f, deadlocked: make([]int, len(games)), overlong: make([]int, len(games))}
 	if len(games) == 0 {
-		return summary.Write(w)
+		return found.write(w, &Result{})
 	}
 	p, err := s.schedule(games, false)
 	if err != nil {
 		return err
 	}
-	out, done, total := gamefile.NewWriter(record), 0, p.manifest.Len()
+	out, err := newSink(ctx, p, Options{Record: record, Progress: s.Progress})
+	if err != nil {
+		return err
+	}
 	if err := p.play(ctx, 0, s.Workers, func(o outcome) error {
-		summary.Add(&p.manifest.Suites[o.Suite], o.Episode, o.solved)
-		done++
-		if s.Progress(done, total); record == nil {
-			return nil
-		}
-		return out.Write(p.record(o.Episode))
+		found.add(games[o.Suite].Name(), o)
+		return out.add(o.Episode)
 	}); err != nil {
 		return err
 	}
-	return summary.Write(w)
+	return found.write(w, out.totals.result())
 }
 
 // Mine writes to w, as a game file, the first count deals that the solver wins within
@@ -109,18 +107,10 @@ func (s Survey) Mine(ctx context.Context, game *engine.Game, w io.Writer, count 
 	return tried, cmp.Or(err, fmt.Errorf("only %d of the %d deals tried were won, not %d", found, tried, count))
 }
 
-// settle checks the settings and fills in their defaults.
+// settle fills in the defaults, and checks the settings that [Survey.schedule] does not.
 func (s *Survey) settle() (err error) {
 	if s.Episodes < 0 || s.MaxSteps < 0 {
 		return fmt.Errorf("the episodes and the step limit cannot be negative: %d and %d", s.Episodes, s.MaxSteps)
-	}
-	if s.Shard != (runs.Shard{}) {
-		if err := s.Shard.UnmarshalText(fmt.Appendf(nil, "%d/%d", s.Shard.Index, s.Shard.Count)); err != nil {
-			return err
-		}
-	}
-	if s.Split, err = deals.ParseSplit(string(cmp.Or(s.Split, deals.Test))); err != nil {
-		return err
 	}
 	if s.Progress == nil {
 		s.Progress = func(int, int) {}
@@ -135,7 +125,7 @@ func (s *Survey) settle() (err error) {
 func (s *Survey) schedule(games []*engine.Game, atMost bool) (*schedule, error) {
 	var suites []Suite
 	for _, game := range games {
-		source, err := deals.Open(game, s.Deals, s.Split, s.Seed)
+		source, err := deals.Open(game, s.Deals, cmp.Or(s.Split, deals.Test), s.Seed)
 		if err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval"
+	"github.com/patience/patience/eval/runs"
 )
 
 func TestMiningStopsAtTheEndOfAFiniteSource(t *testing.T) {
@@ -20,5 +21,17 @@ func TestMiningStopsAtTheEndOfAFiniteSource(t *testing.T) {
 	}
 	if err := survey.Solve(t.Context(), nil, io.Discard, "csv", nil); err != nil {
 		t.Errorf("solving no game: error %v", err)
+	}
+}
+
+func TestASurveyRefusesABadSplitOrShard(t *testing.T) {
+	games := []*engine.Game{must(engine.Load("thirty-nine-steps-mini"))}
+	for want, survey := range map[string]eval.Survey{
+		"unknown split":  {Split: "tset"},
+		"a shard is I/N": {Shard: runs.Shard{Index: 3, Count: 2}},
+	} {
+		if err := survey.Solve(t.Context(), games, io.Discard, "csv", nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("error %v, want %q", err, want)
+		}
 	}
 }

@@ -1,0 +1,124 @@
+package eval
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/patience/patience/agents/solver"
+	"github.com/patience/patience/eval/internal/notes"
+	"github.com/patience/patience/eval/internal/screening"
+	"github.com/patience/patience/internal/table"
+)
+
+// findings are what a survey's table shows beyond the solver's rows.
+type findings struct {
+	*Survey
+	format table.Format
+	// deadlocked and overlong count, by suite, the deals lost without search and the lines over the step limit.
+	deadlocked, overlong []int
+	// deals is kept for JSON alone, so that a table needs no memory for each deal.
+	deals []solvedDeal
+}
+
+type solvedDeal struct {
+	Game    string         `json:"game"`
+	ID      string         `json:"id"`
+	Verdict solver.Verdict `json:"verdict"`
+	Method  string         `json:"method,omitempty"`
+	Nodes   int            `json:"nodes"`
+	Steps   int            `json:"steps,omitempty"`
+}
+
+func (f *findings) add(game string, o outcome) {
+	if o.solved.Method == "deadlock" {
+		f.deadlocked[o.Suite]++
+	}
+	if len(o.Moves) > f.MaxSteps {
+		f.overlong[o.Suite]++
+	}
+	if f.format == table.JSON {
+		f.deals = append(f.deals, solvedDeal{game, o.ID, o.solved.Verdict, o.solved.Method, o.solved.Nodes, len(o.Moves)})
+	}
+}
+
+// write writes the table of the survey's result. As JSON it has the verdict of each deal too.
+func (f *findings) write(w io.Writer, r *Result) error {
+	t := f.table(r)
+	if f.format != table.JSON {
+		return t.Write(w, f.format)
+	}
+	rows, err := t.Objects()
+	if err != nil {
+		return err
+	}
+	out := json.NewEncoder(w)
+	out.SetIndent("", "  ")
+	return out.Encode(struct {
+		Rows  []json.RawMessage `json:"rows"`
+		Notes []string          `json:"notes"`
+		Deals []solvedDeal      `json:"deals"`
+	}{rows, t.Notes, append([]solvedDeal{}, f.deals...)})
+}
+
+func (f *findings) table(r *Result) *table.Table {
+	t := &table.Table{Title: "Deals that can be won with every card known", Columns: []table.Column{
+		{Title: "game", Key: "game"},
+		{Title: "deals", Key: "deals"},
+		{Title: "episodes", Key: "episodes", Right: true},
+		{Title: "winnable", Key: "winnable", Right: true},
+		{Title: "unwinnable", Key: "unwinnable", Right: true},
+		{Title: "unknown", Key: "unknown", Right: true},
+		{Title: "decided", Key: "decided", Right: true},
+		{Title: "bounds", Right: true},
+		{Title: "95% interval", Right: true},
+		{Key: "lower_bound"}, {Key: "lower_ci_low"}, {Key: "lower_ci_high"},
+		{Key: "upper_bound"}, {Key: "upper_ci_low"}, {Key: "upper_ci_high"},
+		{Key: "deadlocked"}, {Key: "over_step_limit"}, {Key: "nodes"}, {Key: "split"}, {Key: "seed"},
+	}}
+	var caveats notes.List
+	caveats.Add("The bounds count the unknown deals as lost and as won. The interval runs from the low end of " +
+		"the lower bound's Wilson interval to the high end of the upper bound's.")
+	if f.Shard.Count > 1 {
+		caveats.Add("This is only shard %v of the deals.", f.Shard)
+	}
+	ofStream := ""
+	for _, row := range r.Rows {
+		suite, b, overlong := r.suiteOf(&row), row.bounds(), f.overlong[row.SuiteIndex]
+		var split, seed table.Cell
+		if suite.Split != "" {
+			split.Value, seed.Value = suite.Split, suite.Seed
+			ofStream = " (" + stream(suite) + ")"
+		}
+		caveats.AddDeals(suite, row.Census, notes.WiderIntervals)
+		if overlong > 0 {
+			caveats.Add("%s: %d of the winning lines are longer than %d steps.", row.Game, overlong, f.MaxSteps)
+		}
+		t.Rows = append(t.Rows, []table.Cell{
+			table.Text(row.Game), table.Text(row.Deals), table.Int(row.Episodes),
+			table.Int(row.Wins), table.Int(row.Unwinnable), table.Int(b.unknown), table.Percent(b.decided),
+			table.Interval(b.lower.Value, b.upper.Value), table.Interval(b.lower.Low, b.upper.High),
+			{Value: b.lower.Value}, {Value: b.lower.Low}, {Value: b.lower.High},
+			{Value: b.upper.Value}, {Value: b.upper.Low}, {Value: b.upper.High},
+			table.Int(f.deadlocked[row.SuiteIndex]), table.Int(overlong), table.Int(f.Solver.Nodes), split, seed,
+		})
+	}
+	table.Extend(t, r.Rows, gameBoundsColumns, r.gameBoundsCells)
+	t.Title, t.Notes = t.Title+ofStream, caveats
+	return t
+}
+
+var gameBoundsColumns = append(screening.ShareColumns(), []table.Column{
+	{Title: "game's bounds", Right: true}, {Title: "95% interval", Right: true},
+	{Key: "game_lower_bound"}, {Key: "game_lower_ci_low"}, {Key: "game_upper_bound"}, {Key: "game_upper_ci_high"},
+}...)
+
+// gameBoundsCells gives the bounds as shares of all shuffles, if the deals are screened.
+func (r *Result) gameBoundsCells(row *Row) []table.Cell {
+	share, b := screening.OfSuite(r.suiteOf(row)), row.bounds()
+	if share == nil {
+		return nil
+	}
+	lower, upper := share.Times(b.lower), share.Times(b.upper)
+	return append(share.ShareCells(), table.Interval(lower.Value, upper.Value), table.Interval(lower.Low, upper.High),
+		table.Cell{Value: lower.Value}, table.Cell{Value: lower.Low}, table.Cell{Value: upper.Value}, table.Cell{Value: upper.High})
+}
