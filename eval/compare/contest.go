@@ -110,11 +110,11 @@ func (c *contest) add(s *sheet) error {
 			if err := pairable(q, p); err != nil {
 				return refusal(q.sheet, s, err)
 			}
-			if p.name == q.name && p.input != q.input {
-				p.label, q.label = p.name+" ("+p.input+")", q.name+" ("+q.input+")"
+			if p.given == q.given && p.input != q.input {
+				p.Name, q.Name = p.given+" ("+p.input+")", q.given+" ("+q.input+")"
 			}
-			if p.label == q.label { // of two suites of one run
-				p.label = fmt.Sprintf("%s (%d)", p.label, len(c.players)+1)
+			if p.Name == q.Name { // of two suites of one run
+				p.Name = fmt.Sprintf("%s (%d)", p.Name, len(c.players)+1)
 			}
 		}
 		c.players = append(c.players, p)
@@ -137,7 +137,7 @@ func pairable(a, b *player) error {
 	}
 	if shared < min(a.played, b.played) {
 		return fmt.Errorf("the deals differ: %s played %d of %v, %s played %d of %v, and they share %d",
-			a.name, a.played, a.sheet, b.name, b.played, b.sheet, shared)
+			a.given, a.played, a.sheet, b.given, b.played, b.sheet, shared)
 	}
 	return nil
 }
@@ -170,8 +170,8 @@ func hasMatch(input string, sheets []*sheet, contests []*contest) error {
 
 // annotate adds what a reader must know of the player, whom the notes call by name.
 func (p *player) annotate(name string, caveats *notes.List) {
-	if p.thoughtful {
-		caveats.AddMark(p.bound)
+	if p.Thoughtful {
+		caveats.AddMark(p.Bound)
 	}
 	if p.suite == nil {
 		caveats.AddKind(p.game, p.kind, p.deals)

@@ -63,11 +63,13 @@ func trim(cell string) string {
 	return strings.TrimPrefix(strings.ReplaceAll(cell, "\u00a0", " "), "'")
 }
 
-// next moves to the next row that holds data, or returns [io.EOF].
-func (r *csvReader) next() error {
-	for {
-		var err error
-		if r.row, err = r.Read(); err != nil {
+// each calls visit on every row that holds data.
+func (r *csvReader) each(visit func() error) (err error) {
+	for err == nil {
+		if r.row, err = r.Read(); errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
 			if bad, ok := errors.AsType[*csv.ParseError](err); ok {
 				r.line, err = r.skipped+bad.StartLine, bad.Err
 			}
@@ -88,25 +90,10 @@ func (r *csvReader) next() error {
 		case filled > len(r.header):
 			return fmt.Errorf("the row has %d cells, but the header %d", filled, len(r.header))
 		default:
-			return nil
-		}
-	}
-}
-
-// each calls visit on every row.
-func (r *csvReader) each(visit func() error) error {
-	for {
-		err := r.next()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil {
 			err = visit()
 		}
-		if err != nil {
-			return err
-		}
 	}
+	return err
 }
 
 func (r *csvReader) has(column string) bool { return slices.Contains(r.header, column) }

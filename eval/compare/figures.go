@@ -105,13 +105,12 @@ type MethodPair struct {
 	IQM Estimate
 }
 
-// newDifference gives the verdict on a difference.
-func newDifference(task Task, a, b Side, winRate Estimate, p, pHolm float64) Difference {
-	d := Difference{task, a, b, winRate, p, pHolm, NotSeparable}
-	if pHolm < stats.Alpha && winRate.Value > 0 {
+// decide gives the verdict, by the corrected p-value.
+func (d *Difference) decide(pHolm float64) {
+	d.PHolm, d.Verdict = pHolm, NotSeparable
+	if pHolm < stats.Alpha && d.WinRate.Value > 0 {
 		d.Verdict = Better
-	} else if pHolm < stats.Alpha && winRate.Value < 0 {
+	} else if pHolm < stats.Alpha && d.WinRate.Value < 0 {
 		d.Verdict = Worse
 	}
-	return d
 }

@@ -52,8 +52,8 @@ func (g group) describe(m int, methods []Method) (side Side, least, most int) {
 	for _, t := range g.tasks {
 		least, most = min(least, len(t.seeds[m])), max(most, len(t.seeds[m]))
 		for _, p := range t.seeds[m] {
-			side.Thoughtful, side.Bound = side.Thoughtful || p.thoughtful, side.Bound || p.bound
-			side.TestDeals = side.TestDeals || p.side().TestDeals
+			side.Thoughtful, side.Bound = side.Thoughtful || p.Thoughtful, side.Bound || p.Bound
+			side.TestDeals = side.TestDeals || p.TestDeals
 		}
 	}
 	return side, least, most
@@ -108,20 +108,18 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 	}
 }
 
-// addMethodPairs adds the differences, and a sentence for each in the last group.
+// addMethodPairs adds the differences, and a sentence for each in the last group. It follows [Comparison.addScores].
 func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
-	type methodPair struct {
-		group, a, b int
-		mean, iqm   Estimate
-	}
-	var pairs []methodPair
+	type place struct{ group, a, b int }
+	var places []place
 	var ps []float64
 	for i, g := range groups {
 		for a, x := range g.scores {
 			for b := a + 1; b < len(methods); b++ {
 				mean, p := x.Mean.Minus(g.scores[b].Mean)
 				iqm, _ := x.IQM.Minus(g.scores[b].IQM)
-				pairs, ps = append(pairs, methodPair{i, a, b, Estimate(mean), Estimate(iqm)}), append(ps, p)
+				c.MethodPairs = append(c.MethodPairs, MethodPair{Difference{Task: g.task(), WinRate: Estimate(mean), P: p}, Estimate(iqm)})
+				places, ps = append(places, place{i, a, b}), append(ps, p)
 			}
 		}
 	}
@@ -130,32 +128,31 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 		differenceColumns("mean", "difference"), differenceColumns("IQM", "iqm_difference"),
 		[]table.Column{{Key: "p"}, {Title: "p, Holm", Key: "p_holm", Right: true}, {Title: "verdict", Key: "verdict"}},
 		markColumns(), ifScreened(c, gameDifferenceColumns()))...)
-	if len(pairs) == 0 {
+	if len(ps) == 0 {
 		return
 	}
 	c.notes().Add("The verdict is by Welch's test of the means at 5%%, with the variance that the deals add, and with "+
 		"Holm's correction over %s.", plural(len(ps), "pair"))
 	for i, adjusted := range stats.Holm(ps) {
-		p := pairs[i]
+		p, f := places[i], &c.MethodPairs[i]
 		g := groups[p.group]
-		a, seedsA, _ := g.describe(p.a, methods)
-		b, seedsB, _ := g.describe(p.b, methods)
-		f := MethodPair{newDifference(g.task(), a, b, p.mean, ps[i], adjusted), p.iqm}
-		c.MethodPairs = append(c.MethodPairs, f)
+		// c.Methods has each group's methods in turn.
+		a, b := c.Methods[p.group*len(methods)+p.a], c.Methods[p.group*len(methods)+p.b]
+		f.A, f.B = a.Side, b.Side
+		f.decide(adjusted)
 		t.Rows = append(t.Rows, slices.Concat(g.cells(), []table.Cell{a.cell(), b.cell(), {Value: a.Bound}, {Value: b.Bound}},
-			p.mean.cells(100), p.iqm.cells(100), []table.Cell{{Value: ps[i]}, pValue(adjusted), table.Text(string(f.Verdict))},
-			f.marks(), ifScreened(c, gameDifferenceCells(g.share(), p.mean))))
+			f.WinRate.cells(100), f.IQM.cells(100), []table.Cell{{Value: f.P}, pValue(adjusted), table.Text(string(f.Verdict))},
+			f.marks(), ifScreened(c, gameDifferenceCells(g.share(), f.WinRate))))
 		if p.group < len(groups)-1 {
 			continue
 		}
 		var counts []int
-		if !g.fixed(p.a, methods) {
-			counts = append(counts, seedsA)
+		for _, score := range []MethodScore{a, b} {
+			if !score.Fixed {
+				counts = append(counts, score.Seeds)
+			}
 		}
-		if !g.fixed(p.b, methods) {
-			counts = append(counts, seedsB)
-		}
-		evidence := p.mean.points() + overSeeds(counts) + ", " + pText(adjusted) + "."
+		evidence := f.WinRate.points() + overSeeds(counts) + ", " + pText(adjusted) + "."
 		if len(counts) > 0 && slices.Min(counts) < fewSeeds {
 			evidence += fmt.Sprintf(" With fewer than %d seeds, do not rely on this.", fewSeeds)
 		}

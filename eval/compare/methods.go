@@ -106,16 +106,15 @@ func findTasks(contests []*contest, methods []Method, caveats *notes.List) ([]tr
 	for _, c := range contests {
 		t := trial{contest: c, seeds: make([][]*player, len(methods))}
 		for _, p := range c.players {
-			if !slices.Contains(names, p.name) {
-				names = append(names, p.name)
+			if !slices.Contains(names, p.given) {
+				names = append(names, p.given)
 			}
-			m, err := t.enter(p, methods)
-			if err != nil {
+			if err := t.enter(p, methods); err != nil {
 				return nil, err
 			}
-			if m >= 0 {
-				matched[m] = true
-			}
+		}
+		for m, seeds := range t.seeds {
+			matched[m] = matched[m] || seeds != nil
 		}
 		if m := slices.IndexFunc(t.seeds, func(seeds []*player) bool { return seeds == nil }); m >= 0 {
 			caveats.Add("Left out: no agent of %s played %v.", methods[m].name, c)
@@ -137,19 +136,19 @@ func findTasks(contests []*contest, methods []Method, caveats *notes.List) ([]tr
 	return tasks, nil
 }
 
-// enter makes p a seed of the method that matches it, and returns that one's index, or -1.
-func (t *trial) enter(p *player, methods []Method) (int, error) {
+// enter makes p a seed of the method that matches it, if any does.
+func (t *trial) enter(p *player, methods []Method) error {
 	found := -1
 	for m, method := range methods {
-		if !method.matches.MatchString(p.name) && !method.matches.MatchString(p.label) {
+		if !method.matches.MatchString(p.given) && !method.matches.MatchString(p.Name) {
 			continue
 		}
 		if found >= 0 {
-			return 0, fmt.Errorf("agent %s matches both method %s and method %s", p.label, methods[found].name, method.name)
+			return fmt.Errorf("agent %s matches both method %s and method %s", p.Name, methods[found].name, method.name)
 		}
 		for _, q := range t.seeds[m] {
 			if p.model != nil && q.model != nil && p.model.Hash == q.model.Hash {
-				return 0, fmt.Errorf("method %s: %s and %s are the same model, not two training seeds", method.name, q.label, p.label)
+				return fmt.Errorf("method %s: %s and %s are the same model, not two training seeds", method.name, q.Name, p.Name)
 			}
 		}
 		found, t.seeds[m] = m, append(t.seeds[m], p)
@@ -157,7 +156,7 @@ func (t *trial) enter(p *player, methods []Method) (int, error) {
 			t.shared = p
 		}
 	}
-	return found, nil
+	return nil
 }
 
 // annotate adds the notes on the trial's players. Where a method's seeds have the same, they stand once, under its name.
@@ -172,7 +171,7 @@ func (t *trial) annotate(methods []Method, caveats *notes.List) {
 			if alike {
 				p.annotate(methods[m].name, caveats)
 			} else {
-				p.annotate(p.label, caveats)
+				p.annotate(p.Name, caveats)
 			}
 		}
 	}

@@ -77,7 +77,7 @@ func (r *outcomeReader) addRow() error {
 		if err != nil {
 			return err
 		}
-		p.thoughtful = p.thoughtful || thoughtful
+		p.Thoughtful = p.Thoughtful || thoughtful
 	}
 	switch all := game.NumCards(); {
 	case cards > all:
@@ -85,7 +85,7 @@ func (r *outcomeReader) addRow() error {
 	case cards >= 0 && won != (cards == all):
 		return fmt.Errorf("won is %t, but %d of the %d cards are home", won, cards, all)
 	case !p.add(d.hash, d.id, won, max(cards, 0)):
-		return fmt.Errorf("a second outcome of %s on deal %s; tell runs of one agent apart by a seed column", p.name, d.id)
+		return fmt.Errorf("a second outcome of %s on deal %s; tell runs of one agent apart by a seed column", p.given, d.id)
 	}
 	p.noCards = p.noCards || cards < 0
 	if won && steps > p.longest {

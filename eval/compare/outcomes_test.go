@@ -17,7 +17,7 @@ func summary(text string) (string, error) {
 	var b strings.Builder
 	for _, s := range sheets {
 		for _, p := range s.players {
-			fmt.Fprintln(&b, s, p.name, s.hashes, p.outcomes, p.longest)
+			fmt.Fprintln(&b, s, p.given, s.hashes, p.outcomes, p.longest)
 		}
 	}
 	return b.String(), err

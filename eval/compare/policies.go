@@ -16,11 +16,7 @@ const maxPlayers = 100
 // A pair is two players' games on the deals that both played.
 type pair struct {
 	a, b *player
-	// onlyA and onlyB are the ids of the deals that only that player won.
-	onlyA, onlyB []string
-	wins         stats.Paired
-	cards        *Estimate
-	p, adjustedP float64
+	AgentPair
 }
 
 // Policies compares every two agents who played the same deals, each taken as a
@@ -49,8 +45,8 @@ func Policies(ctx context.Context, paths []string, listed int) (*Comparison, err
 				if err := ctx.Err(); err != nil {
 					return nil, err
 				}
-				p := newPair(a, b)
-				pairs[i], ps = append(pairs[i], p), append(ps, p.p)
+				p := newPair(contest.task(), a, b, total)
+				pairs[i], ps = append(pairs[i], p), append(ps, p.P)
 				next()
 			}
 		}
@@ -60,7 +56,7 @@ func Policies(ctx context.Context, paths []string, listed int) (*Comparison, err
 	}
 	adjusted := stats.Holm(ps)
 	for i, p := range slices.Concat(pairs...) {
-		p.adjustedP = adjusted[i]
+		p.decide(adjusted[i])
 	}
 
 	c.notes().Add("Differences are the first agent less the second, with 95%% score intervals for paired deals (for the "+
@@ -68,21 +64,22 @@ func Policies(ctx context.Context, paths []string, listed int) (*Comparison, err
 	c.notes().Add("Each agent is one fixed policy here. To compare the methods that trained them, use several seeds and --method.")
 	for i, contest := range contests {
 		if pairs[i] == nil {
-			c.notes().Add("Left out: only %s played %v.", contest.players[0].label, contest)
+			c.notes().Add("Left out: only %s played %v.", contest.players[0].Name, contest)
 			continue
 		}
 		for _, p := range contest.players {
-			p.annotate(p.label, c.notes())
+			p.annotate(p.Name, c.notes())
 		}
 		noteShared(contest.players, c.notes())
 		c.addStandings(contest, pairs[i])
-		c.addPairs(contest, pairs[i], len(ps))
+		c.addPairs(contest, pairs[i])
 		c.addDisagreements(contest, pairs[i], listed)
 	}
 	return c, nil
 }
 
-func newPair(a, b *player) *pair {
+// newPair compares two players, as one of so many pairs that are tested. It leaves the verdict open.
+func newPair(task Task, a, b *player, tests int) *pair {
 	p := &pair{a: a, b: b}
 	most := float64(a.game.NumCards())
 	moreCards := stats.Sample{Least: -most, Most: most}
@@ -91,31 +88,22 @@ func newPair(a, b *player) *pair {
 		if !x.played || !y.played {
 			continue
 		}
-		p.wins.N++
+		p.Episodes++
 		moreCards.Add(float64(x.cards)-float64(y.cards), 1)
 		if x.won && !y.won {
-			p.onlyA = append(p.onlyA, a.ids[at])
+			p.OnlyA = append(p.OnlyA, a.ids[at])
 		} else if y.won && !x.won {
-			p.onlyB = append(p.onlyB, a.ids[at])
+			p.OnlyB = append(p.OnlyB, a.ids[at])
 		}
 	}
-	p.wins.OnlyA, p.wins.OnlyB = len(p.onlyA), len(p.onlyB)
-	p.p = p.wins.McNemar()
+	wins := stats.Paired{N: p.Episodes, OnlyA: len(p.OnlyA), OnlyB: len(p.OnlyB)}
+	low, high := wins.Interval()
+	p.Difference = Difference{Task: task, A: a.Side, B: b.Side, WinRate: Estimate{wins.Difference(), low, high}, P: wins.McNemar()}
+	p.DealsNeeded = wins.Needed(stats.Alpha / float64(tests))
 	if !a.noCards && !b.noCards {
-		p.cards = new(Estimate(moreCards.Mean()))
+		p.Cards = new(Estimate(moreCards.Mean()))
 	}
 	return p
-}
-
-// figures returns the pair as one of so many that are tested.
-func (p *pair) figures(task Task, tests int) AgentPair {
-	winRate := Estimate{Value: p.wins.Difference()}
-	winRate.Low, winRate.High = p.wins.Interval()
-	return AgentPair{
-		Difference: newDifference(task, p.a.side(), p.b.side(), winRate, p.p, p.adjustedP),
-		Episodes:   p.wins.N, OnlyA: p.onlyA, OnlyB: p.onlyB, Cards: p.cards,
-		DealsNeeded: p.wins.Needed(stats.Alpha / float64(tests)),
-	}
 }
 
 // fewer returns the player whose deals are those that the two share.
@@ -126,14 +114,4 @@ func (p *pair) fewer() *player {
 	return p.a
 }
 
-func (p *player) wins() int {
-	n := 0
-	for _, o := range p.outcomes {
-		if o.won {
-			n++
-		}
-	}
-	return n
-}
-
-func (p *player) rate() float64 { return float64(p.wins()) / float64(p.played) }
+func (p *player) rate() float64 { return float64(p.wins) / float64(p.played) }

@@ -24,17 +24,17 @@ func (c *Comparison) addStandings(contest *contest, pairs []*pair) {
 	c.notes().Add("Head to head: the deals that the row's agent won and the numbered column's agent lost.")
 	beat := map[[2]*player]table.Cell{}
 	for _, p := range pairs {
-		beat[[2]*player{p.a, p.b}], beat[[2]*player{p.b, p.a}] = table.Int(p.wins.OnlyA), table.Int(p.wins.OnlyB)
+		beat[[2]*player{p.a, p.b}], beat[[2]*player{p.b, p.a}] = table.Int(len(p.OnlyA)), table.Int(len(p.OnlyB))
 	}
 	for i, p := range contest.players {
 		number := "(" + strconv.Itoa(i+1) + ")"
 		t.Columns = append(t.Columns, table.Column{Title: number, Right: true})
-		rate := stats.RateOf(p.wins(), p.played)
-		c.Agents = append(c.Agents, AgentScore{contest.task(), p.side(), p.played, p.wins(), Estimate(rate)})
-		row := append(contest.task().cells(), table.Cell{Text: number + " " + p.side().cell().Text, Value: p.label}, table.Cell{Value: p.bound},
-			table.Int(p.played), table.Int(p.wins()), table.Percent(rate.Value),
+		rate := stats.RateOf(p.wins, p.played)
+		c.Agents = append(c.Agents, AgentScore{contest.task(), p.Side, p.played, p.wins, Estimate(rate)})
+		row := append(contest.task().cells(), table.Cell{Text: number + " " + p.cell().Text, Value: p.Name}, table.Cell{Value: p.Bound},
+			table.Int(p.played), table.Int(p.wins), table.Percent(rate.Value),
 			table.Interval(rate.Low, rate.High), table.Cell{Value: rate.Low}, table.Cell{Value: rate.High},
-			table.Cell{Value: p.thoughtful}, table.Cell{Value: p.side().TestDeals})
+			table.Cell{Value: p.Thoughtful}, table.Cell{Value: p.TestDeals})
 		row = append(row, ifScreened(c, p.share().Cells(rate))...)
 		for _, q := range contest.players {
 			row = append(row, beat[[2]*player{p, q}])
@@ -44,8 +44,8 @@ func (c *Comparison) addStandings(contest *contest, pairs []*pair) {
 }
 
 // addPairs adds every pair's row, and a sentence for each two that are next to
-// each other in the order of win rates. There are so many tests in all.
-func (c *Comparison) addPairs(contest *contest, pairs []*pair, tests int) {
+// each other in the order of win rates.
+func (c *Comparison) addPairs(contest *contest, pairs []*pair) {
 	t := c.newTable(pairsList, fmt.Sprintf("%v: paired differences", contest), slices.Concat(taskColumns(),
 		[]table.Column{
 			{Title: "agent", Key: "a"}, {Title: "against", Key: "b"}, {Key: "a_bound"}, {Key: "b_bound"},
@@ -61,29 +61,28 @@ func (c *Comparison) addPairs(contest *contest, pairs []*pair, tests int) {
 	slices.SortStableFunc(ranked, func(a, b *player) int { return cmp.Compare(b.rate(), a.rate()) })
 
 	for _, p := range pairs {
-		f := p.figures(contest.task(), tests)
-		c.AgentPairs = append(c.AgentPairs, f)
+		c.AgentPairs = append(c.AgentPairs, p.AgentPair)
 		cards := make([]table.Cell, 3)
-		if f.Cards != nil {
-			cards = f.Cards.cells(1)
+		if p.Cards != nil {
+			cards = p.Cards.cells(1)
 		}
 		var needed table.Cell
 		outlook := "They won equally many, so these games give no difference by which to size a fresh run."
-		if f.DealsNeeded > 0 {
-			needed = table.Float(f.DealsNeeded, 0)
+		if p.DealsNeeded > 0 {
+			needed = table.Float(p.DealsNeeded, 0)
 			outlook = fmt.Sprintf("A fresh run would need about %s deals to show a difference of this size.", needed.Text)
 		}
-		t.Rows = append(t.Rows, slices.Concat(f.cells(),
+		t.Rows = append(t.Rows, slices.Concat(p.cells(),
 			[]table.Cell{
-				f.A.cell(), f.B.cell(), {Value: f.A.Bound}, {Value: f.B.Bound},
-				table.Int(f.Episodes), table.Int(len(f.OnlyA)), table.Int(len(f.OnlyB)),
+				p.A.cell(), p.B.cell(), {Value: p.A.Bound}, {Value: p.B.Bound},
+				table.Int(p.Episodes), table.Int(len(p.OnlyA)), table.Int(len(p.OnlyB)),
 			},
-			f.WinRate.cells(100), cards, []table.Cell{pValue(f.P), pValue(f.PHolm), table.Text(string(f.Verdict)), needed},
-			f.marks(), ifScreened(c, gameDifferenceCells(p.fewer().share(), f.WinRate))))
+			p.WinRate.cells(100), cards, []table.Cell{pValue(p.P), pValue(p.PHolm), table.Text(string(p.Verdict)), needed},
+			p.marks(), ifScreened(c, gameDifferenceCells(p.fewer().share(), p.WinRate))))
 
 		if gap := slices.Index(ranked, p.a) - slices.Index(ranked, p.b); gap == 1 || gap == -1 {
-			evidence := fmt.Sprintf("%s over %s, %s", f.WinRate.points(), plural(f.Episodes, "deal"), pText(f.PHolm))
-			c.Sentences = append(c.Sentences, f.sentence(contest.brief(), evidence)+". "+outlook)
+			evidence := fmt.Sprintf("%s over %s, %s", p.WinRate.points(), plural(p.Episodes, "deal"), pText(p.PHolm))
+			c.Sentences = append(c.Sentences, p.sentence(contest.brief(), evidence)+". "+outlook)
 		}
 	}
 }
@@ -101,15 +100,15 @@ func (c *Comparison) addDisagreements(contest *contest, pairs []*pair, listed in
 	t := c.newTable("disagreements", fmt.Sprintf("%v: deals that one won and the other lost", contest), append(taskColumns(), columns...)...)
 	for _, winner := range contest.players {
 		for _, p := range pairs {
-			loser, ids := p.b, p.onlyA
+			loser, ids := p.b, p.OnlyA
 			if winner == p.b {
-				loser, ids = p.a, p.onlyB
+				loser, ids = p.a, p.OnlyB
 			}
 			if winner != p.a && winner != p.b || len(ids) == 0 {
 				continue
 			}
 			t.Rows = append(t.Rows, append(contest.task().cells(),
-				winner.side().cell(), loser.side().cell(),
+				winner.cell(), loser.cell(),
 				table.Int(len(ids)), table.Cell{Text: strings.Join(ids[:min(listed, len(ids))], " "), Value: ids}))
 		}
 	}

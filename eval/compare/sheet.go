@@ -36,22 +36,18 @@ type sheet struct {
 
 type player struct {
 	*sheet
-	// name is as the input has it; label also tells it from others of that name.
-	name, label string
-	sight
-	agent    int // its index in a run's suite
-	model    *model.Info
-	outcomes []outcome
-	played   int
+	// given is its name as the input has it. That of its Side also tells it from others so named.
+	given string
+	Side
+	agent        int // its index in a run's suite
+	model        *model.Info
+	outcomes     []outcome
+	played, wins int
 	// noCards is set if the cards home are not known for every deal.
 	noCards bool
 	// longest is the most steps that a win took in a CSV, and longestAt its line.
 	longest, longestAt int
 }
-
-// A sight says whether a player saw the stock's order, and whether it is the solver,
-// whose results alone are a bound.
-type sight struct{ thoughtful, bound bool }
 
 type outcome struct {
 	played, won bool
@@ -71,7 +67,7 @@ func (s *sheet) share() *screening.Share { return screening.Of(s.game, s.kind) }
 func stream(split string, seed uint64) string { return fmt.Sprintf("%s split, seed %d", split, seed) }
 
 func (s *sheet) newPlayer(name string) *player {
-	p := &player{sheet: s, name: name, label: name}
+	p := &player{sheet: s, given: name, Side: Side{Name: name}}
 	s.players = append(s.players, p)
 	return p
 }
@@ -91,6 +87,9 @@ func (p *player) add(hash, id string, won bool, cards int) (added bool) {
 	}
 	p.outcomes[at] = outcome{true, won, uint8(cards)}
 	p.played++
+	if won {
+		p.wins++
+	}
 	return true
 }
 
@@ -108,10 +107,6 @@ func (p *player) onDealOf(other *player, at int) outcome {
 		return p.outcomes[at]
 	}
 	return p.on(other.hashes[at])
-}
-
-func (p *player) side() Side {
-	return Side{p.label, p.thoughtful, p.bound, p.suite != nil && p.suite.Agents[p.agent].TestDeals}
 }
 
 // load returns the sheets of run folders and CSV files, in the order of paths.
@@ -166,7 +161,7 @@ func loadRun(ctx context.Context, dir string, caveats *notes.List) ([]*sheet, er
 		}
 		for j, a := range suite.Agents {
 			p := s.newPlayer(a.Name)
-			p.agent, p.sight, p.model, p.noCards = j, sight{a.Thoughtful, a.Solver}, a.Model, a.Solver
+			p.agent, p.Side, p.model, p.noCards = j, Side{a.Name, a.Thoughtful, a.Solver, a.TestDeals}, a.Model, a.Solver
 		}
 		sheets[i] = s
 	}

@@ -74,18 +74,16 @@ func (c *Comparison) joined(list string) *table.Table {
 }
 
 func (c *Comparison) writeJSON(w io.Writer) error {
-	lists := map[string][]json.RawMessage{}
 	all := map[string]any{"notes": c.Notes, "verdicts": c.Sentences}
 	for _, p := range c.parts {
 		rows, err := p.Objects()
 		if err != nil {
 			return err
 		}
-		if lists[p.list] == nil {
-			lists[p.list] = []json.RawMessage{}
+		if earlier, ok := all[p.list].([]json.RawMessage); ok {
+			rows = append(earlier, rows...)
 		}
-		lists[p.list] = append(lists[p.list], rows...)
-		all[p.list] = lists[p.list]
+		all[p.list] = rows
 	}
 	enc := json.NewEncoder(w)
 	enc.SetIndent("", "  ")
