@@ -3,8 +3,6 @@ package report
 import (
 	"slices"
 
-	"gonum.org/v1/plot/plotter"
-
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/chart"
 	"github.com/patience/patience/internal/trainrun"
@@ -37,17 +35,15 @@ func (t *training) plot() []*figure {
 		}
 		p, last := chart.Learning(spec.x, spec.yLabel, spec.y == wins, series)
 		var names legend
-		var ends []plotter.XY
 		for i, end := range last {
 			if end != nil {
-				names.add(t.Methods[i].Name, t.Methods[i].colour)
-				ends = append(ends, *end)
+				names.add(t.Methods[i].Name, t.Methods[i].colour, *end)
 			}
 		}
-		if ends == nil {
+		if names == nil {
 			continue
 		}
-		p.Add(names.at(aligned(ends, p)))
+		p.Add(names.tags().aligned(p))
 		figures = append(figures, newFigure(spec.title, "Each seed and their mean, on "+games+" deals.", t.Slug+spec.file, p, names))
 	}
 	return figures

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -69,15 +68,15 @@ func (ls labels) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
 	return boxes
 }
 
-// aligned moves each point as far right as any other that is near it in the plot, so that no
-// label lies over a point beside its own.
-func aligned(points []plotter.XY, p *plot.Plot) []plotter.XY {
+// aligned moves each label as far right as any other that is near it in the plot, so that none
+// lies over a point beside its own.
+func (ls labels) aligned(p *plot.Plot) labels {
 	const near = 0.1 // of an axis
-	moved := slices.Clone(points)
-	for i, point := range points {
-		for _, other := range points {
-			if p.X.Norm(other.X)-p.X.Norm(point.X) < near && math.Abs(p.Y.Norm(other.Y)-p.Y.Norm(point.Y)) < near {
-				moved[i].X = max(moved[i].X, other.X)
+	moved := slices.Clone(ls)
+	for i, l := range ls {
+		for _, other := range ls {
+			if p.X.Norm(other.x)-p.X.Norm(l.x) < near && math.Abs(p.Y.Norm(other.y)-p.Y.Norm(l.y)) < near {
+				moved[i].x = max(moved[i].x, other.x)
 			}
 		}
 	}

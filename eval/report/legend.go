@@ -17,12 +17,7 @@ import (
 
 // A legend names the lines and points of a plot. Short names stand in the plot itself. If any is
 // long, numbers stand there, and the names in full beneath it.
-type legend []legendEntry
-
-type legendEntry struct {
-	name   string
-	colour chart.Colour
-}
+type legend []label
 
 const (
 	lineHeight = 1.25 * chart.FontSize
@@ -34,8 +29,9 @@ const (
 	legendLines  = 3
 )
 
-func (l *legend) add(name string, c chart.Colour) {
-	*l = append(*l, legendEntry{strings.Map(func(r rune) rune {
+// add names a point, or the line that ends there.
+func (l *legend) add(name string, c chart.Colour, at plotter.XY) {
+	*l = append(*l, label{at.X, at.Y, strings.Map(func(r rune) rune {
 		if !unicode.IsGraphic(r) {
 			return ' '
 		}
@@ -50,19 +46,18 @@ func textStyle(c chart.Colour) text.Style {
 func width(s string) vg.Length { return textStyle(0).Width(s) }
 
 func (l legend) numbered() bool {
-	return slices.ContainsFunc(l, func(e legendEntry) bool { return width(e.name) > widestTag })
+	return slices.ContainsFunc(l, func(e label) bool { return width(e.text) > widestTag })
 }
 
-// at returns the labels that stand for the names at their points of the plot.
-func (l legend) at(points []plotter.XY) (list labels) {
-	numbered := l.numbered()
-	for i, e := range l {
-		if numbered {
-			e.name = fmt.Sprint(i + 1)
+// tags returns the labels that stand for the names in the plot.
+func (l legend) tags() labels {
+	tags := labels(slices.Clone(l))
+	if l.numbered() {
+		for i := range tags {
+			tags[i].text = fmt.Sprint(i + 1)
 		}
-		list = append(list, label{points[i].X, points[i].Y, e.name, e.colour})
 	}
-	return list
+	return tags
 }
 
 // height returns the room that the names need beneath the plot.
@@ -71,7 +66,7 @@ func (l legend) height() (total vg.Length) {
 		return 0
 	}
 	for _, e := range l {
-		total += lineHeight * vg.Length(len(wrap(e.name, textWidth-legendIndent, legendLines)))
+		total += lineHeight * vg.Length(len(wrap(e.text, textWidth-legendIndent, legendLines)))
 	}
 	return total + lineHeight/2
 }
@@ -84,7 +79,7 @@ func (l legend) draw(c draw.Canvas) {
 	at := vg.Point{X: c.Min.X, Y: c.Min.Y + l.height() - lineHeight}
 	for i, e := range l {
 		c.FillText(textStyle(e.colour), at, fmt.Sprint(i+1))
-		for _, line := range wrap(e.name, textWidth-legendIndent, legendLines) {
+		for _, line := range wrap(e.text, textWidth-legendIndent, legendLines) {
 			c.FillText(textStyle(e.colour), at.Add(vg.Point{X: legendIndent}), line)
 			at.Y -= lineHeight
 		}

@@ -43,7 +43,7 @@ func (s *section) winRateFigure() *figure {
 	for i, e := range s.plotted() {
 		y := -float64(i)
 		p.Add(chart.Stroke(e.colour, 1.4, plotter.XY{X: e.rate.Low, Y: y}, plotter.XY{X: e.rate.High, Y: y}), chart.Dot(e.colour, e.lead().Thoughtful, e.rate.Value, y))
-		names.add(e.label(), e.colour)
+		names.add(e.label(), e.colour, plotter.XY{Y: y})
 		rates = append(rates, label{e.rate.High, y, table.Percent(e.rate.Value).Text, e.colour})
 	}
 	p.Add(rates, rowNames(names))
@@ -57,13 +57,13 @@ func (s *section) winRateFigure() *figure {
 	return f
 }
 
-// rowNames is a plotter that writes the ith name above the row at -i, where it has the plot's whole width.
+// rowNames is a plotter that writes each name above its row, where it has the plot's whole width.
 type rowNames legend
 
 func (names rowNames) Plot(c draw.Canvas, p *plot.Plot) {
 	_, toY := p.Transforms(&c)
-	for i, e := range names {
-		c.FillText(textStyle(e.colour), vg.Point{X: c.Min.X + 2, Y: toY(-float64(i)) + 1.15*chart.FontSize}, wrap(e.name, textWidth-2*legendIndent, 1)[0])
+	for _, e := range names {
+		c.FillText(textStyle(e.colour), vg.Point{X: c.Min.X + 2, Y: toY(e.y) + 1.15*chart.FontSize}, wrap(e.text, textWidth-2*legendIndent, 1)[0])
 	}
 }
 
@@ -72,12 +72,10 @@ func (s *section) timeFigure() *figure {
 	const leastMs = 1e-3
 	p := chart.New("milliseconds a game", rateLabel("win rate", s.passShare()))
 	var names legend
-	var points []plotter.XY
 	for _, e := range s.plotted() {
 		x := math.Log10(max(e.mean(func(p *player) float64 { return p.MsPerEpisode }), leastMs))
 		p.Add(chart.Stroke(e.colour, 1, plotter.XY{X: x, Y: e.rate.Low}, plotter.XY{X: x, Y: e.rate.High}), chart.Dot(e.colour, e.lead().Thoughtful, x, e.rate.Value))
-		names.add(e.label(), e.colour)
-		points = append(points, plotter.XY{X: x, Y: e.rate.Value})
+		names.add(e.label(), e.colour, plotter.XY{X: x, Y: e.rate.Value})
 	}
 	p.X.Min, p.X.Max = math.Floor(p.X.Min), math.Floor(p.X.Max)+1
 	var decades plot.ConstantTicks
@@ -86,7 +84,7 @@ func (s *section) timeFigure() *figure {
 	}
 	p.X.Tick.Marker = decades
 	chart.FitRates(&p.Y, p.Y.Min, p.Y.Max)
-	p.Add(names.at(aligned(points, p)))
+	p.Add(names.tags().aligned(p))
 	return newFigure("Strength against time", "Time depends on the machine that played.", s.Slug+"-time", p, names)
 }
 
@@ -94,7 +92,6 @@ func (s *section) cardsFigure() *figure {
 	p := chart.New("cards home", rateLabel("share of games", s.passShare()))
 	all := s.Game.NumCards()
 	var names legend
-	var ends []plotter.XY
 	for _, e := range s.plotted() {
 		// The solver plays no card unless it wins.
 		if e.lead().Solver {
@@ -104,10 +101,9 @@ func (s *section) cardsFigure() *figure {
 		curve := chart.Stroke(e.colour, 1.3, shares...)
 		curve.StepStyle = plotter.PreStep
 		p.Add(curve)
-		names.add(e.label(), e.colour)
-		ends = append(ends, shares[all])
+		names.add(e.label(), e.colour, shares[all])
 	}
-	p.Add(names.at(ends))
+	p.Add(names.tags())
 	var quarters plot.ConstantTicks
 	for i := range 5 {
 		cards := float64(all * i / 4)
