@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/engine/gamefile"
 )
@@ -26,11 +25,7 @@ func newDeal() *cobra.Command {
 	split, seed := splitFlag(cmd, deals.Test), seedFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		game, err := engine.Load(*name)
-		if err != nil {
-			return err
-		}
-		source, err := deals.Open(game, *spec, *split, *seed)
+		game, source, err := openDeals(*name, *spec, *split, *seed)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -146,11 +147,7 @@ func (f evalFlags) suites(args []string, opts *eval.Options) ([]eval.Suite, erro
 	if changed("split") {
 		over.Split = *f.split
 	}
-	config := ""
-	if len(args) == 1 {
-		config = args[0]
-	}
-	suites, maxSteps, err := eval.LoadConfig(config, over)
+	suites, maxSteps, err := eval.LoadConfig(cmp.Or(args...), over)
 	if maxSteps > 0 && !changed("max-steps") {
 		opts.MaxSteps = maxSteps
 	}

@@ -130,3 +130,13 @@ func loadGames(names []string) (games []*engine.Game, err error) {
 	}
 	return games, nil
 }
+
+// openDeals returns the game and the source of deals that the flags name.
+func openDeals(name, spec string, split deals.Split, seed uint64) (*engine.Game, deals.Source, error) {
+	game, err := engine.Load(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	source, err := deals.Open(game, spec, split, seed)
+	return game, source, err
+}

@@ -12,7 +12,6 @@ import (
 
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/cmd/patience/internal/play"
-	"github.com/patience/patience/cmd/patience/internal/replay"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/engine/gamefile"
@@ -43,7 +42,7 @@ func newPlay() *cobra.Command {
 					return usagef("--%s does not go with a file, which has its own deals", flag)
 				}
 			}
-			opts.Games = replay.WithID(files[0], *id, gamefile.ReadFile(files[0]))
+			opts.Games = withID(files[0], *id, gamefile.ReadFile(files[0]))
 		} else {
 			if *id != "" {
 				return usagef("--id needs a file")
@@ -51,11 +50,7 @@ func newPlay() *cobra.Command {
 			if !cmd.Flags().Changed("seed") {
 				*seed = rand.Uint64N(1_000_000)
 			}
-			game, err := engine.Load(*name)
-			if err != nil {
-				return err
-			}
-			source, err := deals.Open(game, *spec, *split, *seed)
+			game, source, err := openDeals(*name, *spec, *split, *seed)
 			if err != nil {
 				return err
 			}

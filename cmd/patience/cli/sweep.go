@@ -33,10 +33,7 @@ The same command continues a sweep that was stopped, or whose config has gained 
 		workers, format = workersFlag(cmd), formatFlag(cmd)
 	)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		options := train.SweepOptions{Dir: *out, Workers: *workers, Progress: cmd.ErrOrStderr()}
-		if len(args) > 0 {
-			options.Config = args[0]
-		}
+		options := train.SweepOptions{Config: cmp.Or(args...), Dir: *out, Workers: *workers, Progress: cmd.ErrOrStderr()}
 		if *out == "" || options.Config == "" && !*resume {
 			return usagef("sweep needs --out, and a config or --resume")
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -77,9 +78,7 @@ func newTrain() *cobra.Command {
 		if *seed > math.MaxInt64 {
 			return usagef("--seed: must be at most %d, the largest number that a config holds", int64(math.MaxInt64))
 		}
-		if len(args) > 0 {
-			options.Config = args[0]
-		}
+		options.Config = cmp.Or(args...)
 		for name, s := range settings {
 			if flags.Changed(name) && flagOf[s.key] != "" {
 				return usagef("--%s and %s set the same key", name, flagOf[s.key])

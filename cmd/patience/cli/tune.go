@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/patience/patience/engine"
 	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/files/output"
@@ -33,11 +32,7 @@ Play them with --agent heuristic:weights=FILE.`,
 	allowTests := allowTestDealsFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		game, err := engine.Load(*gameName)
-		if err != nil {
-			return err
-		}
-		source, err := deals.Open(game, *spec, *split, *seed)
+		game, source, err := openDeals(*gameName, *spec, *split, *seed)
 		if err != nil {
 			return err
 		}

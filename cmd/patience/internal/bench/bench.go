@@ -39,12 +39,12 @@ type sample struct {
 
 var all = []Benchmark{
 	{"moves", "positions", false, prepareMoves},
-	{"step", "steps", false, prepareStep(stepLegal)},
-	{"step-useful", "steps", false, prepareStep(stepUseful)},
-	{"step-cards", "steps", false, prepareStep(stepCards)},
-	{"step-dense", "steps", false, prepareStep(stepDense)},
-	{"step-sparse", "steps", false, prepareStep(stepSparse)},
-	{"step-macro", "steps", false, prepareStep(stepMacro)},
+	{"step", "steps", false, prepareStep(stepKind{mask: env.MaskLegal})},
+	{"step-useful", "steps", false, prepareStep(stepKind{mask: env.MaskUseful})},
+	{"step-cards", "steps", false, prepareStep(stepKind{mask: env.MaskLegal, cards: true})},
+	{"step-dense", "steps", false, prepareStep(stepKind{mask: env.MaskLegal, dense: true})},
+	{"step-sparse", "steps", false, prepareStep(stepKind{mask: env.MaskLegal, sparse: true})},
+	{"step-macro", "steps", false, prepareStep(stepKind{actions: env.ActionsMacro, cards: true})},
 	{"vector", "steps", true, prepareVector},
 	{"value", "positions", false, prepareValue},
 	{"choices", "positions", false, prepareChoices},

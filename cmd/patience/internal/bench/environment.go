@@ -71,15 +71,6 @@ type stepKind struct {
 	cards, dense, sparse bool
 }
 
-var (
-	stepLegal  = stepKind{mask: env.MaskLegal}
-	stepUseful = stepKind{mask: env.MaskUseful}
-	stepCards  = stepKind{mask: env.MaskLegal, cards: true}
-	stepMacro  = stepKind{actions: env.ActionsMacro, cards: true}
-	stepDense  = stepKind{mask: env.MaskLegal, dense: true}
-	stepSparse = stepKind{mask: env.MaskLegal, sparse: true}
-)
-
 func prepareStep(kind stepKind) func(context.Context, *engine.Game, int) (work, error) {
 	return func(ctx context.Context, game *engine.Game, _ int) (work, error) {
 		p, err := newPlayer(env.Config{Game: game, Actions: kind.actions, Mask: kind.mask})

@@ -34,9 +34,6 @@ func (m *model) consult() (agents.Agent, *agents.Episode) {
 }
 
 func (m *model) askHint() tea.Cmd {
-	if !m.game.now().State.CanMove() {
-		return nil
-	}
 	agent, e := m.consult()
 	job, name := m.job, m.helpers[0].Name
 	m.message = name + " is thinking…"
@@ -75,9 +72,6 @@ func score(agent agents.Agent, move engine.Move) string {
 
 // watch lets the agent play on until a key is pressed.
 func (m *model) watch() tea.Cmd {
-	if !m.game.now().State.CanMove() {
-		return nil
-	}
 	agent, e := m.consult()
 	job, name, pace := m.job, m.helpers[0].Name, m.pace
 	m.watching, m.message = true, name+" is thinking…"
@@ -106,9 +100,6 @@ func (m *model) watch() tea.Cmd {
 }
 
 func (m *model) askSolver() tea.Cmd {
-	if !m.game.now().State.CanMove() {
-		return nil
-	}
 	var ctx context.Context
 	ctx, m.cancel = context.WithCancel(m.ctx)
 	job, state, options := m.job, m.game.now().State, solver.Options{Nodes: m.opts.Nodes}

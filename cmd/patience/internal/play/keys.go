@@ -61,6 +61,10 @@ func (m *model) press(key string) tea.Cmd {
 		return nil
 	}
 	g, played := m.game, len(m.game.played())
+	// No agent and no solver can help in a game that is over.
+	if !g.now().State.CanMove() && (key == "?" || key == "x" || key == "v") {
+		return nil
+	}
 	switch key {
 	case "space":
 		m.try(engine.Draw, engine.Redeal)
