@@ -46,25 +46,24 @@ func (g group) share() *screening.Share {
 	return g.tasks[0].shared.share()
 }
 
-// describe returns a method, with what any of its seeds saw, and its least and most seeds on a task.
-func (g group) describe(m int, methods []Method) (side Side, least, most int) {
-	side.Name, least = methods[m].name, len(g.tasks[0].seeds[m])
+// score returns how a method did, with what any of its seeds saw, and its most seeds on a task.
+func (g group) score(m int, method Method) (f MethodScore, most int) {
+	f = MethodScore{
+		Task: g.task(), Side: Side{Name: method.name}, Seeds: len(g.tasks[0].seeds[m]),
+		Mean: Estimate(g.scores[m].Mean.Rate()), IQM: Estimate(g.scores[m].IQM.Rate()),
+	}
+	builtIn := true
 	for _, t := range g.tasks {
-		least, most = min(least, len(t.seeds[m])), max(most, len(t.seeds[m]))
+		f.Seeds, most = min(f.Seeds, len(t.seeds[m])), max(most, len(t.seeds[m]))
+		f.Episodes += t.shared.played
 		for _, p := range t.seeds[m] {
-			side.Thoughtful, side.Bound = side.Thoughtful || p.Thoughtful, side.Bound || p.Bound
-			side.TestDeals = side.TestDeals || p.TestDeals
+			f.Thoughtful, f.Bound, f.TestDeals = f.Thoughtful || p.Thoughtful, f.Bound || p.Bound, f.TestDeals || p.TestDeals
+			builtIn = builtIn && p.suite != nil && notes.BuiltIn(&p.suite.Agents[p.agent]) != ""
 		}
 	}
-	return side, least, most
-}
-
-// fixed reports whether a method is a baseline: given as one, or one built-in agent on every task.
-func (g group) fixed(m int, methods []Method) bool {
-	return methods[m].baseline || !slices.ContainsFunc(g.tasks, func(t trial) bool {
-		p := t.seeds[m][0]
-		return len(t.seeds[m]) > 1 || p.suite == nil || notes.BuiltIn(&p.suite.Agents[p.agent]) == ""
-	})
+	// A baseline is given as one, or is one built-in agent on every task.
+	f.Fixed = method.baseline || builtIn && most == 1
+	return f, most
 }
 
 func (c *Comparison) addScores(groups []group, methods []Method) {
@@ -80,25 +79,20 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 	c.notes().Add("IQM is the mean of the middle half of the seeds' win rates. The 95%% intervals allow for the " +
 		"choice of both seeds and deals.")
 	for _, g := range groups {
-		episodes := 0
-		for _, task := range g.tasks {
-			episodes += task.shared.played
-		}
-		for m, scores := range g.scores {
-			side, least, most := g.describe(m, methods)
-			f := MethodScore{g.task(), side, least, episodes, g.fixed(m, methods), Estimate(scores.Mean.Rate()), Estimate(scores.IQM.Rate())}
+		for m, method := range methods {
+			f, most := g.score(m, method)
 			c.Methods = append(c.Methods, f)
-			seeds := table.Int(least)
+			seeds := table.Int(f.Seeds)
 			if f.Fixed {
 				seeds.Text = "fixed"
 				c.notes().Add("A fixed baseline has no training seeds, so its interval allows for the choice of deals alone.")
-			} else if least < fewSeeds {
+			} else if f.Seeds < fewSeeds {
 				c.notes().Add("Warning: %s has fewer than %d training seeds, which say little of how far another might differ.", f.Name, fewSeeds)
 			}
-			if least < most {
+			if f.Seeds < most {
 				c.notes().Add("%s has more seeds on some tasks than on others, and those weigh more in its overall IQM.", f.Name)
 			}
-			row := append(g.cells(), side.cell(), table.Cell{Value: f.Bound}, seeds, table.Int(episodes))
+			row := append(g.cells(), f.cell(), table.Cell{Value: f.Bound}, seeds, table.Int(f.Episodes))
 			for _, e := range []Estimate{f.Mean, f.IQM} {
 				row = append(row, table.Percent(e.Value), table.Interval(e.Low, e.High), table.Cell{Value: e.Low}, table.Cell{Value: e.High})
 			}
@@ -110,16 +104,21 @@ func (c *Comparison) addScores(groups []group, methods []Method) {
 
 // addMethodPairs adds the differences, and a sentence for each in the last group. It follows [Comparison.addScores].
 func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
-	type place struct{ group, a, b int }
-	var places []place
+	type methodPair struct {
+		MethodPair
+		group int
+		sides [2]MethodScore
+	}
+	var pairs []methodPair
 	var ps []float64
 	for i, g := range groups {
+		sides := c.Methods[i*len(methods):]
 		for a, x := range g.scores {
 			for b := a + 1; b < len(methods); b++ {
 				mean, p := x.Mean.Minus(g.scores[b].Mean)
 				iqm, _ := x.IQM.Minus(g.scores[b].IQM)
-				c.MethodPairs = append(c.MethodPairs, MethodPair{Difference{Task: g.task(), WinRate: Estimate(mean), P: p}, Estimate(iqm)})
-				places, ps = append(places, place{i, a, b}), append(ps, p)
+				d := Difference{Task: g.task(), A: sides[a].Side, B: sides[b].Side, WinRate: Estimate(mean), P: p}
+				pairs, ps = append(pairs, methodPair{MethodPair{d, Estimate(iqm)}, i, [2]MethodScore{sides[a], sides[b]}}), append(ps, p)
 			}
 		}
 	}
@@ -134,20 +133,17 @@ func (c *Comparison) addMethodPairs(groups []group, methods []Method) {
 	c.notes().Add("The verdict is by Welch's test of the means at 5%%, with the variance that the deals add, and with "+
 		"Holm's correction over %s.", plural(len(ps), "pair"))
 	for i, adjusted := range stats.Holm(ps) {
-		p, f := places[i], &c.MethodPairs[i]
-		g := groups[p.group]
-		// c.Methods has each group's methods in turn.
-		a, b := c.Methods[p.group*len(methods)+p.a], c.Methods[p.group*len(methods)+p.b]
-		f.A, f.B = a.Side, b.Side
+		f, g := pairs[i], groups[pairs[i].group]
 		f.decide(adjusted)
-		t.Rows = append(t.Rows, slices.Concat(g.cells(), []table.Cell{a.cell(), b.cell(), {Value: a.Bound}, {Value: b.Bound}},
+		c.MethodPairs = append(c.MethodPairs, f.MethodPair)
+		t.Rows = append(t.Rows, slices.Concat(g.cells(), []table.Cell{f.A.cell(), f.B.cell(), {Value: f.A.Bound}, {Value: f.B.Bound}},
 			f.WinRate.cells(100), f.IQM.cells(100), []table.Cell{{Value: f.P}, pValue(adjusted), table.Text(string(f.Verdict))},
 			f.marks(), ifScreened(c, gameDifferenceCells(g.share(), f.WinRate))))
-		if p.group < len(groups)-1 {
+		if f.group < len(groups)-1 {
 			continue
 		}
 		var counts []int
-		for _, score := range []MethodScore{a, b} {
+		for _, score := range f.sides {
 			if !score.Fixed {
 				counts = append(counts, score.Seeds)
 			}
