@@ -93,7 +93,7 @@ func (g *Game) holdsEveryCard(pack []Card) bool {
 }
 
 // Layout returns a copy of the cards that are not on the foundations, the
-// stock's true order included.
+// stock's true order included. No list is nil.
 func (s *State) Layout() Layout {
 	l := Layout{Tableau: make([][]Card, s.NumPiles()), Waste: slices.Clone(s.Waste()), RedealsLeft: s.RedealsLeft()}
 	for i := range l.Tableau {

@@ -213,6 +213,9 @@ func TestRoundTrip(t *testing.T) {
 			if inline := strings.Contains(text.String(), `"rules"`); inline != (game == namesake) {
 				t.Errorf("%s: rules inline: %t", name, inline)
 			}
+			if strings.Contains(text.String(), "null") {
+				t.Errorf("%s: an empty list is written as null", name)
+			}
 			for got, err := range gamefile.Read(name, &text) {
 				if !reflect.DeepEqual(got, want) {
 					t.Errorf("%s changed on the way through a file: %v", name, err)

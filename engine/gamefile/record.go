@@ -68,7 +68,10 @@ func (r *Record) Replay(visit func(played int, s *engine.State) error) (engine.S
 func (r *Record) Annotate() error {
 	var legal [][]engine.Move
 	end, err := r.Replay(func(_ int, s *engine.State) error {
-		legal = append(legal, sortMoves(s.Moves([]engine.Move{})))
+		// The file lists moves in the order of their text.
+		moves := s.Moves([]engine.Move{})
+		slices.SortFunc(moves, func(a, b engine.Move) int { return strings.Compare(a.String(), b.String()) })
+		legal = append(legal, moves)
 		return nil
 	})
 	if err != nil {
@@ -122,10 +125,4 @@ func (r *Record) checkLegal(played int, s *engine.State) error {
 		}
 	}
 	return nil
-}
-
-// sortMoves sorts moves by their text, as the file lists them.
-func sortMoves(moves []engine.Move) []engine.Move {
-	slices.SortFunc(moves, func(a, b engine.Move) int { return strings.Compare(a.String(), b.String()) })
-	return moves
 }

@@ -12,16 +12,10 @@ import (
 const version = 1
 
 // A Writer writes records as JSON Lines, each in one call of the underlying Write.
-type Writer struct {
-	w io.Writer
-	// inline holds the rules to write for each game met: nil for a built-in one.
-	inline map[*engine.Game]*engine.Rules
-}
+type Writer struct{ w io.Writer }
 
 // NewWriter returns a Writer to w. It does no buffering of its own.
-func NewWriter(w io.Writer) *Writer {
-	return &Writer{w: w, inline: map[*engine.Game]*engine.Rules{}}
-}
+func NewWriter(w io.Writer) *Writer { return &Writer{w} }
 
 // Write writes r on one line, with its rules unless its game is built in. It
 // refuses a record that could not be read back.
@@ -30,9 +24,9 @@ func (w *Writer) Write(r *Record) error {
 	if _, err := r.Game.Start(l); err != nil {
 		return fmt.Errorf("a record must start from a deal: %w", err)
 	}
-	tableau := make([]cards, len(l.Tableau))
-	for i, pile := range l.Tableau {
-		tableau[i] = pile
+	var rules *engine.Rules
+	if r.Game.BuiltIn() != r.Game.Name() {
+		rules = new(r.Game.Rules())
 	}
 	line, err := json.Marshal(struct {
 		Version     int             `json:"version"`
@@ -41,16 +35,16 @@ func (w *Writer) Write(r *Record) error {
 		Origin      string          `json:"origin,omitempty"`
 		Agent       string          `json:"agent,omitempty"`
 		Rules       *engine.Rules   `json:"rules,omitempty"`
-		Tableau     []cards         `json:"tableau"`
-		Stock       cards           `json:"stock"`
-		Waste       cards           `json:"waste"`
+		Tableau     [][]engine.Card `json:"tableau"`
+		Stock       []engine.Card   `json:"stock"`
+		Waste       []engine.Card   `json:"waste"`
 		RedealsLeft int             `json:"redeals_left"`
 		Moves       []engine.Move   `json:"moves"`
 		Legal       [][]engine.Move `json:"legal,omitempty"`
 		Cards       *int            `json:"cards,omitempty"`
 		Won         *bool           `json:"won,omitempty"`
 	}{
-		version, r.Game.Name(), r.ID, r.Origin, r.Agent, w.rules(r.Game), tableau, l.Stock, l.Waste, l.RedealsLeft,
+		version, r.Game.Name(), r.ID, r.Origin, r.Agent, rules, l.Tableau, l.Stock, l.Waste, l.RedealsLeft,
 		append([]engine.Move{}, r.Moves...), r.Legal, r.Cards, r.Won,
 	})
 	if err != nil {
@@ -62,20 +56,3 @@ func (w *Writer) Write(r *Record) error {
 	_, err = w.w.Write(append(line, '\n'))
 	return err
 }
-
-func (w *Writer) rules(g *engine.Game) *engine.Rules {
-	rules, ok := w.inline[g]
-	if !ok {
-		rules = new(g.Rules())
-		if g.BuiltIn() == g.Name() {
-			rules = nil
-		}
-		w.inline[g] = rules
-	}
-	return rules
-}
-
-// cards is a list of cards that is written [] when empty, never null.
-type cards []engine.Card
-
-func (c cards) MarshalJSON() ([]byte, error) { return json.Marshal(append([]engine.Card{}, c...)) }
