@@ -20,17 +20,12 @@ func (v View) String() string {
 	}
 
 	var tops []Card
-	for suit, heights := range v.foundation {
-		if !v.suits.Has(NewCard(Ace, Suit(suit))) {
-			continue
+	for _, pile := range v.Position().Foundations {
+		top := NoCard
+		if len(pile) > 0 {
+			top = pile[len(pile)-1]
 		}
-		for _, height := range heights[:v.decks] {
-			top := NoCard
-			if height > 0 {
-				top = NewCard(int(height), Suit(suit))
-			}
-			tops = append(tops, top)
-		}
+		tops = append(tops, top)
 	}
 	line("home", tops)
 	if v.knownLen > 0 {

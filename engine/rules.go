@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -82,14 +83,11 @@ func (r Rules) canonical() (Rules, error) {
 	}
 	r.Version = rulesVersion
 	r.Piles = slices.Clone(r.Piles)
-	var err error
-	if r.Suits, err = canonicalSuits(r.Suits); err != nil {
-		return r, err
-	}
-	if r.Build, err = oneOf("build", r.Build, AlternateColours, AnySuit, SameSuit); err != nil {
-		return r, err
-	}
-	if r.Fill, err = oneOf("fill", r.Fill, FillNone, FillKing, FillAny); err != nil {
+	var badSuits, badBuild, badFill error
+	r.Suits, badSuits = canonicalSuits(r.Suits)
+	r.Build, badBuild = oneOf("build", r.Build, AlternateColours, AnySuit, SameSuit)
+	r.Fill, badFill = oneOf("fill", r.Fill, FillNone, FillKing, FillAny)
+	if err := cmp.Or(badSuits, badBuild, badFill); err != nil {
 		return r, err
 	}
 	dealt := 0

@@ -19,11 +19,10 @@ const (
 	sampleShuffles = 100_000
 )
 
-// screened deals the first shuffle that passes in each index's own random stream.
-// That is rejection sampling, so each deal that passes is as likely as any other.
 // screened is the source of uniform shuffles less those that the deadlock test, shown the stock, proves
 // lost. No shuffle that can be won is left out, so a game's win rate is the rate on these deals times
-// the share of shuffles that pass, which [ScreenSample] measures.
+// the share of shuffles that pass, which [ScreenSample] measures. A deal is the first shuffle that passes
+// in its index's own random stream. That is rejection sampling, so each is as likely as any other.
 type screened struct {
 	stream
 	screen *screen

@@ -21,16 +21,12 @@ type level struct {
 	undo int
 }
 
-// levelOf returns the level of a winnable source's name. The values are part of
+// levels holds the level of each winnable source. The values are part of
 // the deals' definition, so they never change.
-func levelOf(name string) level {
-	switch name {
-	case "winnable:medium":
-		return level{skew: 2, undo: 25}
-	case "winnable:hard":
-		return level{skew: 3, undo: 40}
-	}
-	return level{skew: 1, undo: 14}
+var levels = map[string]level{
+	"winnable:easy":   {skew: 1, undo: 14},
+	"winnable:medium": {skew: 2, undo: 25},
+	"winnable:hard":   {skew: 3, undo: 40},
 }
 
 // winnable builds deals by playing backwards from the won game.
@@ -43,7 +39,7 @@ func newWinnable(s stream) (Source, error) {
 	if s.game.StockSize() > 0 {
 		return nil, fmt.Errorf("%s deals are for games with no stock, and %s has one; use shuffled", s.name, s.game.Name())
 	}
-	return winnable{s, levelOf(s.name)}, nil
+	return winnable{s, levels[s.name]}, nil
 }
 
 func (s winnable) WithSeed(seed uint64) Source {
