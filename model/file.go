@@ -23,10 +23,7 @@ func ReadFile(path string) (*Model, error) {
 		return nil, userfile.PathError(path, err)
 	}
 	m, err := Decode(file)
-	if err != nil {
-		return nil, userfile.PathError(path, err)
-	}
-	return m, nil
+	return m, userfile.PathError(path, err)
 }
 
 // WriteFile replaces the file at path with the model, atomically.

@@ -19,11 +19,8 @@ const eventsName = trainrun.EventsPrefix + "%d.patience"
 // the order of their names and never goes back, so a resumed run leaves them and adds one.
 type eventLog struct {
 	file   *os.File
-	logged int // rows
+	logged int // the rows that the files have
 }
-
-// resume notes that the files so far have the rows of the checkpoint.
-func (l *eventLog) resume(rows int) { l.logged = rows }
 
 // log appends the rows that are new.
 func (l *eventLog) log(dir string, started time.Time, h *checkpoint.History) error {
@@ -70,10 +67,8 @@ func (l *eventLog) begin(dir string, started time.Time, h *checkpoint.History) (
 }
 
 func (l *eventLog) write(records []byte) error {
-	if _, err := l.file.Write(records); err != nil {
-		return userfile.PathError(l.file.Name(), err)
-	}
-	return nil
+	_, err := l.file.Write(records)
+	return userfile.PathError(l.file.Name(), err)
 }
 
 // lastEventFile returns the time in the name of our latest event file in dir, or 0 if there is none.

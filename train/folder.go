@@ -55,7 +55,7 @@ func (f *folder) open(j *job.Job, identity []string) (*checkpoint.Checkpoint, er
 	if err != nil {
 		return nil, err
 	}
-	f.events.resume(len(c.Rows))
+	f.events.logged = len(c.Rows)
 	for i := range c.Rows {
 		c.Rows[i].Seconds = seconds[i]
 	}

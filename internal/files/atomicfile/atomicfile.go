@@ -5,6 +5,7 @@ package atomicfile
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -102,11 +103,7 @@ func appendTo(path string, fill func(io.Writer) error) error {
 	if err != nil {
 		return failure(path, err)
 	}
-	if err := buffered(f, path, fill); err != nil {
-		_ = f.Close()
-		return err
-	}
-	return failure(path, f.Close())
+	return cmp.Or(buffered(f, path, fill), failure(path, f.Close()))
 }
 
 func buffered(f *os.File, path string, fill func(io.Writer) error) error {

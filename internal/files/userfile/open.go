@@ -105,8 +105,11 @@ func (r *pipeReader) Read(dst []byte) (n int, err error) {
 
 func (r *pipeReader) Close() error { return nil }
 
-// PathError words err as "path: cause", without the name of the system call.
+// PathError words err, unless it is nil, as "path: cause", without the name of the system call.
 func PathError(path string, err error) error {
+	if err == nil {
+		return nil
+	}
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}

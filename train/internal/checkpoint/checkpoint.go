@@ -3,6 +3,7 @@ package checkpoint
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
@@ -66,10 +67,7 @@ func Read(path string) (*Checkpoint, error) {
 		return nil, userfile.PathError(path, err)
 	}
 	c, err := decodeCheckpoint(file)
-	if err != nil {
-		return nil, userfile.PathError(path, err)
-	}
-	return c, nil
+	return c, userfile.PathError(path, err)
 }
 
 func decodeCheckpoint(file []byte) (*Checkpoint, error) {
@@ -95,10 +93,7 @@ func decodeCheckpoint(file []byte) (*Checkpoint, error) {
 		parts[i], rest = rest[8:end], rest[end:]
 	}
 	c := &Checkpoint{Best: parts[1], Learner: parts[2]}
-	if err := json.Unmarshal(parts[0], &c.History); err != nil {
-		return nil, fmt.Errorf("the checkpoint's history is damaged: %w", err)
-	}
-	if err := c.check(); err != nil {
+	if err := cmp.Or(json.Unmarshal(parts[0], &c.History), c.check()); err != nil {
 		return nil, fmt.Errorf("the checkpoint's history is damaged: %w", err)
 	}
 	return c, nil
