@@ -30,13 +30,13 @@ type Scratch struct {
 // vector, and has an output of its own for each action.
 func (n *Net) buildFlat(hidden int) {
 	var (
-		encoder = n.addLayer("encoder", n.size(), hidden, true)
+		encoder = n.addLayer("encoder", n.space.Len(), hidden, true)
 		summary = n.addLayer("summary", hidden, hidden, true)
 		policy  = n.addLayer("policy", hidden, n.actions.Len(), false)
 		value   = n.addLayer("value", hidden, 1, false)
 	)
-	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
-		s.rows.Resize(len(inputs), n.size())
+	n.Apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
+		s.rows.Resize(len(inputs), n.space.Len())
 		s.to = s.to[:0]
 		for i, in := range inputs {
 			copy(s.rows.Row(i), in.Floats)
@@ -92,7 +92,7 @@ func (n *Net) Flags(dst []float32, action int) []float32 {
 func (n *Net) buildPiles(hidden int) {
 	width := n.width()
 	encoder, heads := n.addLayer("encoder", width, hidden, true), n.addHeads(hidden, width, 2*width)
-	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
+	n.Apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
 		n.splitPlaces(s, inputs)
 		n.listActions(s, inputs)
 		rows := g.Input(s.rows)

@@ -17,7 +17,7 @@ func (n *Net) buildCards(hidden int) {
 		global  = n.addEmbedding("global", numWholeTokens, t.perWhole(), hidden)
 		heads   = n.addHeads(hidden, hidden, 3*hidden)
 	)
-	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
+	n.Apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
 		n.listActions(s, inputs)
 		t.listCards(s, inputs)
 		cards := g.Embed(encoder, &s.cards)

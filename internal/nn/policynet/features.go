@@ -21,7 +21,7 @@ const (
 // its features. Those of the piles are their places' codes, and the sum of each kind's are the global row.
 func (n *Net) buildFeatures(hidden int) {
 	encoder, heads := n.addEmbedding("encoder", n.space.Limit(), nominalGroup, hidden), n.addHeads(hidden, groupKinds*hidden, 0)
-	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
+	n.Apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
 		n.listActions(s, inputs)
 		s.resetGroups()
 		for _, in := range inputs {
@@ -49,7 +49,7 @@ func (n *Net) buildAfterstates(hidden int) {
 		policy  = n.addLayer("policy", hidden, 1, false)
 		value   = n.addLayer("value", hidden, 1, false)
 	)
-	n.apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
+	n.Apply = func(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
 		s.resetGroups()
 		s.from, s.to = s.from[:0], s.to[:0]
 		for _, in := range inputs {

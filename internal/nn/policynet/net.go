@@ -31,7 +31,9 @@ type Net struct {
 	Layers []Layer
 	Design
 
-	apply func(g Graph, s *Scratch, inputs []Input) (logits, values Node)
+	// Apply lays the network's steps on g. The results are columns: the logits of each
+	// input's actions in turn, and each input's value.
+	Apply func(g Graph, s *Scratch, inputs []Input) (logits, values Node)
 
 	game    *engine.Game
 	space   env.ObservationSpace
@@ -55,12 +57,6 @@ type Layer struct {
 func (l Layer) weights(all []float32) kernel.Matrix { return kernel.Of(l.In, l.Out, all[l.Weight:]) }
 func (l Layer) bias(all []float32) []float32        { return all[l.Bias:][:l.Out] }
 
-// The networks that read a tensor, and the piles networks for the observations that are names and not amounts.
-var (
-	architectures = map[string]func(n *Net, hidden int){"piles": (*Net).buildPiles, "flat": (*Net).buildFlat}
-	embeddings    = map[env.Observation]func(n *Net, hidden int){env.ObservationCards: (*Net).buildCards, env.ObservationFeatures: (*Net).buildFeatures}
-)
-
 // A Design is all that fixes a network's layers, besides the game.
 type Design struct {
 	Observation env.Observation
@@ -76,6 +72,7 @@ func (d Design) String() string {
 
 // Check reports why there is no such network.
 func (d Design) Check() error {
+	architectures := []string{"piles", "flat", Afterstates}
 	_, badActions := env.ParseActions(string(d.Actions))
 	switch {
 	case versions[d.Observation] == 0:
@@ -84,10 +81,9 @@ func (d Design) Check() error {
 		return userfile.InKey("actions", badActions)
 	case d.Arch == Afterstates && (d.Actions != env.ActionsMacro || d.Observation != env.ObservationFeatures):
 		return userfile.InKey("network", fmt.Errorf("%q needs macro actions and the features observation", d.Arch))
-	case d.Arch == Afterstates:
-	case architectures[d.Arch] == nil:
-		return userfile.InKey("network", suggest.Unknown("network", d.Arch, []string{"piles", "flat", Afterstates}))
-	case embeddings[d.Observation] != nil && d.Arch != "piles":
+	case !slices.Contains(architectures, d.Arch):
+		return userfile.InKey("network", suggest.Unknown("network", d.Arch, architectures))
+	case d.Arch == "flat" && (d.Observation == env.ObservationCards || d.Observation == env.ObservationFeatures): // names, and not amounts
 		return userfile.InKey("network", fmt.Errorf("%q cannot read the %s observation; use \"piles\"", d.Arch, d.Observation))
 	}
 	return userfile.Within("hidden", d.Hidden, 1, MaxHidden)
@@ -103,13 +99,17 @@ func New(game *engine.Game, d Design) (*Net, error) {
 		Design: d, game: game, space: d.Observation.Space(game),
 		dense: env.NewDenseSpace(game), cards: env.NewCardsSpace(game), actions: d.Actions.Space(game),
 	}
-	switch build := embeddings[d.Observation]; {
+	switch {
 	case d.Arch == Afterstates:
 		n.buildAfterstates(d.Hidden)
-	case build != nil:
-		build(n, d.Hidden)
+	case d.Arch == "flat":
+		n.buildFlat(d.Hidden)
+	case d.Observation == env.ObservationCards:
+		n.buildCards(d.Hidden)
+	case d.Observation == env.ObservationFeatures:
+		n.buildFeatures(d.Hidden)
 	default:
-		architectures[d.Arch](n, d.Hidden)
+		n.buildPiles(d.Hidden)
 	}
 	return n, nil
 }
@@ -143,12 +143,6 @@ func (n *Net) Randomize(rng *rand.Rand) {
 			n.Params[i] = float32(rng.NormFloat64() * spread)
 		}
 	}
-}
-
-// Apply lays the network's steps on g. The results are columns: the logits of each
-// input's actions in turn, and each input's value.
-func (n *Net) Apply(g Graph, s *Scratch, inputs []Input) (logits, values Node) {
-	return n.apply(g, s, inputs)
 }
 
 // tensors returns the parameters by name, without copying them.
@@ -192,13 +186,10 @@ func Load(game *engine.Game, m *model.Model) (*Net, error) {
 		return nil, err
 	}
 	n, err := New(game, d)
-	if err == nil {
-		err = n.Adopt(m)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return n, nil
+	return n, n.Adopt(m)
 }
 
 // Adopt copies the parameters of m, or reports why they do not fit.

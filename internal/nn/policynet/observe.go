@@ -22,8 +22,6 @@ func observationOf(features int) env.Observation {
 // width returns the number of values in a row of the tensor.
 func (n *Net) width() int { return n.space.Shape()[1] }
 
-func (n *Net) size() int { return n.space.Len() }
-
 // Observe sets in's observation to what the network reads of e's position, reusing its memory. The
 // input's actions must be set already.
 func (n *Net) Observe(in *Input, e *env.Env) {
