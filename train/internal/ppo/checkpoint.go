@@ -23,9 +23,7 @@ type part interface {
 	encoding.BinaryUnmarshaler
 }
 
-func (l *learner) arrays() [][]float32 {
-	return [][]float32{l.net.Params, l.optimizer.mean, l.optimizer.square}
-}
+func (l *learner) arrays() []any { return []any{l.net.Params, l.optimizer.mean, l.optimizer.square} }
 
 func (l *learner) parts() []part {
 	parts := []part{l.source, l.rollout.envs}
@@ -35,13 +33,10 @@ func (l *learner) parts() []part {
 	return parts
 }
 
-func (l *learner) MarshalBinary() ([]byte, error) {
-	data, err := binary.Append(nil, binary.LittleEndian, header{stateVersion, uint32(len(l.net.Params)), l.optimizer.steps, l.cloned})
-	if err != nil {
-		return nil, err
-	}
-	for _, array := range l.arrays() {
-		if data, err = binary.Append(data, binary.LittleEndian, array); err != nil {
+func (l *learner) MarshalBinary() (data []byte, err error) {
+	h := header{stateVersion, uint32(len(l.net.Params)), l.optimizer.steps, l.cloned}
+	for _, fixed := range append([]any{h}, l.arrays()...) {
+		if data, err = binary.Append(data, binary.LittleEndian, fixed); err != nil {
 			return nil, err
 		}
 	}

@@ -23,14 +23,11 @@ func (o *orthogonalizer) orthogonalize(x kernel.Matrix) {
 		return
 	}
 	kernel.Scale(x.Data, float32(1/math.Sqrt(squares)))
-	o.gram.Resize(x.Cols, x.Cols)
-	o.factor.Resize(x.Cols, x.Cols)
-	o.next.Resize(x.Rows, x.Cols)
 	for range iterations {
 		// x becomes x(a + bG + cG²), where G is xᵀx.
-		clear(o.gram.Data)
-		clear(o.factor.Data)
-		clear(o.next.Data)
+		o.gram.Zero(x.Cols, x.Cols)
+		o.factor.Zero(x.Cols, x.Cols)
+		o.next.Zero(x.Rows, x.Cols)
 		kernel.AddTMul(o.gram, x, x)
 		kernel.AddMul(o.factor, o.gram, o.gram)
 		for i, g := range o.gram.Data {

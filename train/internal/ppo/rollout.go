@@ -1,6 +1,8 @@
 package ppo
 
 import (
+	"slices"
+
 	"github.com/patience/patience/env"
 	"github.com/patience/patience/internal/nn/policynet"
 	"github.com/patience/patience/train/learn"
@@ -158,10 +160,4 @@ func (l *learner) bootstrap(d *decision, a *actor) {
 }
 
 // extend lengthens s by one, keeping the element that an earlier round left there.
-func extend[T any](s []T) []T {
-	if len(s) < cap(s) {
-		return s[:len(s)+1]
-	}
-	var zero T
-	return append(s, zero)
-}
+func extend[T any](s []T) []T { return slices.Grow(s, 1)[:len(s)+1] }

@@ -95,9 +95,6 @@ func (l *learner) Round(progress float64) (learn.Stats, error) {
 
 // average sets every worker's weights to their mean.
 func (l *learner) average() {
-	if len(l.workers) == 1 {
-		return
-	}
 	mean := l.workers[0].net.Weights
 	for _, w := range l.workers[1:] {
 		kernel.Add(mean, w.net.Weights)
