@@ -2,11 +2,12 @@ package train
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/patience/patience/eval"
-	"github.com/patience/patience/model"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/train/internal/job"
 )
 
@@ -21,13 +22,13 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 		if j.Test.Episodes == 0 {
 			continue
 		}
-		m, err := model.ReadFile(r.Models[i])
+		file, err := os.ReadFile(r.Models[i])
 		if err != nil {
-			return nil, err
+			return nil, userfile.PathError(r.Models[i], err)
 		}
-		agent, err := j.Agent(m)
+		agent, err := j.Agent(file)
 		if err != nil {
-			return nil, err
+			return nil, userfile.PathError(r.Models[i], err)
 		}
 		dir := filepath.Dir(r.Models[i])
 		parent, err := j.ParentIn(dir)
@@ -39,7 +40,7 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 			suite.Parent = parent[0].Name
 		}
 		if j.TestsPlanner() {
-			planner, err := j.Planner(m)
+			planner, err := j.Planner(file)
 			if err != nil {
 				return nil, err
 			}

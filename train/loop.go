@@ -8,13 +8,10 @@ import (
 	"math"
 	"time"
 
-	"github.com/patience/patience/agents"
-	"github.com/patience/patience/eval"
 	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/internal/table"
 	"github.com/patience/patience/internal/trainrun"
-	"github.com/patience/patience/model"
 	"github.com/patience/patience/train/internal/checkpoint"
 	"github.com/patience/patience/train/internal/job"
 	"github.com/patience/patience/train/learn"
@@ -37,7 +34,7 @@ type trainer struct {
 	*job.Job
 	checkpoint.Checkpoint
 	learner  learn.Learner
-	validate func(context.Context, *model.Model) (checkpoint.Totals, error)
+	validate func(ctx context.Context, modelFile []byte) (checkpoint.Totals, error)
 	folder   *folder
 	meter    *meter
 	seconds  float64 // spent up to the end of the last round, before any resumption too
@@ -45,8 +42,7 @@ type trainer struct {
 
 func newTrainer(j *job.Job, dir string, m *meter) (*trainer, error) {
 	learner, err := j.NewLearner()
-	onDeals := func(ctx context.Context, m *model.Model) (checkpoint.Totals, error) { return validate(ctx, j, m) }
-	return &trainer{Job: j, learner: learner, validate: onDeals, folder: &folder{dir: dir, draw: drawCurve}, meter: m}, err
+	return &trainer{Job: j, learner: learner, validate: j.Validate, folder: &folder{dir: dir, draw: drawCurve}, meter: m}, err
 }
 
 // run trains from the folder's checkpoint, or from the start, to the end of the budget.
@@ -192,13 +188,13 @@ func (t *trainer) earlyDue() bool {
 
 // validationRow validates the network. Unless that is early, it is kept if none before was better.
 func (t *trainer) validationRow(ctx context.Context, early bool) error {
-	m, file, err := t.snapshot()
+	file, err := t.snapshot()
 	if err != nil {
 		return err
 	}
 	var result checkpoint.Totals
 	if t.Validation.Episodes > 0 {
-		if result, err = t.validate(ctx, m); err != nil {
+		if result, err = t.validate(ctx, file); err != nil {
 			return err
 		}
 		which := "validation"
@@ -215,29 +211,28 @@ func (t *trainer) validationRow(ctx context.Context, early bool) error {
 	return nil
 }
 
-// snapshot returns the network as it is now, and its file. It fails if a weight is NaN.
-func (t *trainer) snapshot() (*model.Model, []byte, error) {
+// snapshot returns the file of the network as it is now. It fails if a weight is NaN.
+func (t *trainer) snapshot() ([]byte, error) {
 	m := t.learner.Model()
 	if m == nil {
-		return nil, nil, errors.New("the learner returned no model")
+		return nil, errors.New("the learner returned no model")
 	}
 	m.Game, m.RulesHash, m.Algo = t.Game.Name(), t.Game.Hash(), t.Algo
 	m.Deals, m.Split, m.Seed, m.Steps = t.Source.Name(), string(t.Split), t.Seed, t.Steps
 	m.Pool, m.TestDeals = t.Pool, t.UsesTests
 	own, err := t.Record()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	m.Init, m.Seen, m.Teacher = t.Inherited.Init, seen.Join(t.Inherited.Seen, own), cmp.Or(m.Teacher, t.Inherited.Teacher)
-	file, err := m.Encode()
-	return m, file, err
+	return m.Encode()
 }
 
 // save brings the folder up to date, with the picture if asked.
 func (t *trainer) save(picture bool) error {
 	defer atomicfile.Saving()()
 	t.Reach = t.Dealt.Reach()
-	_, latest, err := t.snapshot()
+	latest, err := t.snapshot()
 	if err != nil {
 		return t.failure(err)
 	}
@@ -292,22 +287,4 @@ func (t *trainer) restore() error {
 	}
 	// A kill can leave the other files ahead of the checkpoint.
 	return t.save(t.finished())
-}
-
-// validate plays a model on the validation deals. Held-out deals have seed 0, whatever the run's, so that every run is measured on
-// the deals that an evaluation plays by default.
-func validate(ctx context.Context, j *job.Job, m *model.Model) (checkpoint.Totals, error) {
-	agent, err := j.Agent(m)
-	if err != nil {
-		return checkpoint.Totals{}, err
-	}
-	result, err := eval.Run(ctx, []eval.Suite{{
-		Game: j.Game, Source: j.ValidationDeals,
-		Episodes: j.Validation.Episodes, Agents: []agents.Factory{agent},
-	}}, eval.Options{MaxSteps: j.MaxSteps, Workers: j.Workers})
-	if err != nil {
-		return checkpoint.Totals{}, err
-	}
-	r := result.Rows[0]
-	return checkpoint.Totals{Episodes: r.Episodes, Wins: r.Wins, Cards: int(math.Round(r.MeanCards * float64(r.Episodes)))}, nil
 }

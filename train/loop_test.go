@@ -69,7 +69,9 @@ func newToyTrainer(t *testing.T, dir string, l *toy) *trainer {
 	if err != nil {
 		t.Fatal(err)
 	}
-	validate := func(_ context.Context, m *model.Model) (checkpoint.Totals, error) {
+	validate := func(_ context.Context, file []byte) (checkpoint.Totals, error) {
+		m, err := model.Decode(file)
+		must(t, err)
 		if m.Steps < 50*toyRoundSteps { // an early one, which must not be kept
 			return checkpoint.Totals{Episodes: 10, Wins: 9, Cards: 9999}, nil
 		}
@@ -191,9 +193,11 @@ func TestInterruptedValidationIsDoneAgain(t *testing.T) {
 		defer cancel()
 		tr := newToyTrainer(t, dir, &toy{})
 		validate := tr.validate
-		tr.validate = func(ctx context.Context, m *model.Model) (checkpoint.Totals, error) {
+		tr.validate = func(ctx context.Context, file []byte) (checkpoint.Totals, error) {
+			m, err := model.Decode(file)
+			must(t, err)
 			if m.Steps < steps {
-				return validate(ctx, m)
+				return validate(ctx, file)
 			}
 			cancel()
 			return checkpoint.Totals{}, ctx.Err()
@@ -267,7 +271,7 @@ func TestWithoutValidationTheLastModelIsKept(t *testing.T) {
 func TestMinutesBudgetEndsInAValidation(t *testing.T) {
 	tr := newToyTrainer(t, t.TempDir(), &toy{})
 	tr.StepBudget, tr.Minutes = 0, 0.0002
-	tr.validate = func(context.Context, *model.Model) (checkpoint.Totals, error) {
+	tr.validate = func(context.Context, []byte) (checkpoint.Totals, error) {
 		return checkpoint.Totals{Episodes: 1}, nil
 	}
 	must(t, tr.run(t.Context()))

@@ -2,32 +2,41 @@ package job
 
 import (
 	"context"
+	"math"
 
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/eval"
-	"github.com/patience/patience/model"
+	"github.com/patience/patience/train/internal/checkpoint"
 )
 
-// Agent returns the agent that plays a model of the job.
-func (j *Job) Agent(m *model.Model) (agents.Factory, error) {
-	file, err := m.Encode()
-	if err != nil {
-		return agents.Factory{}, err
-	}
+// Agent returns the agent that plays a model of the job, given its file.
+func (j *Job) Agent(file []byte) (agents.Factory, error) {
 	agent, err := agents.FromModel(j.Game, file)
 	agent.Name = "trained " + j.Algo
 	return agent, err
 }
 
-// Planner returns the closing table's planner, guided by a model of the job.
-func (j *Job) Planner(m *model.Model) (agents.Factory, error) {
-	file, err := m.Encode()
-	if err != nil {
-		return agents.Factory{}, err
-	}
+// Planner returns the closing table's planner, guided by the model in a file.
+func (j *Job) Planner(file []byte) (agents.Factory, error) {
 	planner, err := agents.OpenWith(j.Game, j.plannerSpec(), file)
 	planner.Name = "trained " + planner.Name
 	return planner, err
+}
+
+// Validate plays the model in a file on the validation deals. Held-out deals have seed 0, whatever the
+// run's, so that every run is measured on the deals that an evaluation plays by default.
+func (j *Job) Validate(ctx context.Context, file []byte) (checkpoint.Totals, error) {
+	agent, err := j.Agent(file)
+	if err != nil {
+		return checkpoint.Totals{}, err
+	}
+	suite := eval.Suite{Game: j.Game, Source: j.ValidationDeals, Episodes: j.Validation.Episodes, Agents: []agents.Factory{agent}}
+	result, err := eval.Run(ctx, []eval.Suite{suite}, eval.Options{MaxSteps: j.MaxSteps, Workers: j.Workers})
+	if err != nil {
+		return checkpoint.Totals{}, err
+	}
+	r := result.Rows[0]
+	return checkpoint.Totals{Episodes: r.Episodes, Wins: r.Wins, Cards: int(math.Round(r.MeanCards * float64(r.Episodes)))}, nil
 }
 
 // PoolSuites returns the suite in which the model of the run in dir plays the first of its training
