@@ -42,11 +42,11 @@ func (m *meter) show(run int, spent float64) {
 	})
 }
 
-func (m *meter) end(run int, err error) {
+func (m *meter) end(run int) {
 	m.Lock()
 	defer m.Unlock()
 	m.done, m.spent[run] = m.done+1, 1
-	if err != nil {
+	if err := m.runs[run].err; err != nil {
 		m.display.Note(fmt.Sprintf("%d of %d: %s failed: %v", m.done, m.total, m.runs[run].Label(), err))
 	} else {
 		m.display.Note(fmt.Sprintf("%d of %d: %s is done", m.done, m.total, m.runs[run].Label()))

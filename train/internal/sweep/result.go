@@ -70,17 +70,10 @@ func (r *Result) Write(w io.Writer, formatName string) error {
 	case format == table.CSV:
 		return r.rankingTable().Write(w, format)
 	}
-	var b bytes.Buffer
-	if err := table.WriteAll(&b, format, nil, r.rankingTable(), r.poolTable()); err != nil {
+	if err := table.WriteAll(w, format, nil, r.rankingTable(), r.poolTable()); err != nil || r.Comparison == nil {
 		return err
 	}
-	if r.Comparison != nil {
-		if err := r.Comparison.Write(&b, formatName); err != nil {
-			return err
-		}
-	}
-	_, err = b.WriteTo(w)
-	return err
+	return r.Comparison.Write(w, formatName)
 }
 
 // writeJSON writes the comparison's object, with the sweep's own lists added.

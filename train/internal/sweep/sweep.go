@@ -41,6 +41,7 @@ type Run struct {
 	Workers int
 
 	setting *setting
+	err     error // why its training failed
 }
 
 // Label names the run's model in an evaluation.
@@ -83,7 +84,7 @@ func Do(ctx context.Context, o Options, trainer Trainer) (*Result, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("interrupted; to go on: patience sweep --out %s --resume", o.Dir)
-	case err == nil && failed != nil:
+	case err == nil && len(failed) > 0:
 		return result, fmt.Errorf("%d of %d runs failed, and the tables lack their settings; the first: %w", len(failed), len(s.runs), failed[0].err)
 	}
 	return result, err
@@ -116,17 +117,11 @@ func openSweep(o Options) (*claimed, error) {
 	return s, s.claim()
 }
 
-// A failure is a run that could not be trained.
-type failure struct {
-	Run
-	err error
-}
-
-// train trains the unfinished runs, as many at once as there are cores for.
-func (s *claimed) train(ctx context.Context, trainer Trainer) (failed []failure) {
+// train trains the unfinished runs, as many at once as there are cores for, and returns those that failed.
+func (s *claimed) train(ctx context.Context, trainer Trainer) (failed []Run) {
 	runs := s.unfinished()
 	m := newMeter(s.display, runs, len(s.runs))
-	errs, cores := make([]error, len(runs)), semaphore.NewWeighted(int64(s.Workers))
+	cores := semaphore.NewWeighted(int64(s.Workers))
 	var group sync.WaitGroup
 	for i, run := range runs {
 		need := int64(min(run.Workers, s.Workers))
@@ -135,23 +130,18 @@ func (s *claimed) train(ctx context.Context, trainer Trainer) (failed []failure)
 		}
 		group.Go(func() {
 			defer cores.Release(need)
-			errs[i] = trainer(ctx, run, func(spent float64) { m.show(i, spent) })
+			runs[i].err = trainer(ctx, run, func(spent float64) { m.show(i, spent) })
 			if ctx.Err() == nil {
-				m.end(i, errs[i])
+				m.end(i)
 			}
 		})
 	}
 	group.Wait()
-	for i, err := range errs {
-		if err != nil {
-			failed = append(failed, failure{runs[i], err})
-		}
-	}
-	return failed
+	return slices.DeleteFunc(runs, func(run Run) bool { return run.err == nil })
 }
 
 // conclude evaluates the settings none of whose runs failed, and writes the results.
-func (s *claimed) conclude(ctx context.Context, failed []failure) (*Result, error) {
+func (s *claimed) conclude(ctx context.Context, failed []Run) (*Result, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

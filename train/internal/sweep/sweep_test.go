@@ -28,7 +28,7 @@ func TestRunsSideBySideShareOneDisplay(t *testing.T) {
 		begun.Done()
 		begun.Wait()
 		return nil
-	}); failed != nil {
+	}); len(failed) > 0 {
 		t.Errorf("these failed: %v", failed)
 	}
 	for _, want := range []string{"2 of 2 runs to train\n", "50%, 0 of 2 runs trained", "2 of 2: trained td/seed-"} {
