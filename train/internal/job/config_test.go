@@ -43,15 +43,11 @@ var allFields = cmp.Options{cmp.AllowUnexported(Config{}), cmpopts.IgnoreFields(
 func tdOf(c *Config) *td.Config { return c.tables["td"].(*td.Config) }
 
 func resolve(text string, overrides map[string]any) ([]Config, error) {
-	return resolveOver(Defaults, "c.toml", []byte(text), overrides)
-}
-
-func resolveOver(base func() Config, name string, text []byte, overrides map[string]any) ([]Config, error) {
-	f, err := parseConfig(name, text)
+	f, err := parseConfig("c.toml", []byte(text))
 	if err := errors.Join(err, f.override(overrides)); err != nil {
 		return nil, err
 	}
-	return f.Resolve(base)
+	return f.Resolve(0)
 }
 
 func TestSettingsLieInLayers(t *testing.T) {
@@ -150,15 +146,11 @@ func TestShippedConfigsAreRepeatable(t *testing.T) {
 		f, err := ReadFile(strings.TrimSuffix(path.Base(file), ".toml"))
 		must(t, err)
 		// The default build refuses the torch back end.
-		list, err := resolveOver(func() Config {
-			c := Defaults()
-			c.Workers, c.Minutes = 0, 1
-			return c
-		}, file, f.Text, map[string]any{"ppo.backend": "go"})
+		list, err := resolve(string(f.Text), map[string]any{"ppo.backend": "go"})
 		must(t, err)
 		for _, c := range list {
-			if _, err := openJob(c); err != nil || c.StepBudget == 0 {
-				t.Errorf("%s: a budget of %s, error %v", file, c.Budget(), err)
+			if _, err := openJob(c); err != nil || c.StepBudget == 0 || !c.layers.Sets("steps") || !c.layers.Sets("workers") {
+				t.Errorf("%s: a budget of %s and %d workers, both of which it must set; error %v", file, c.Budget(), c.Workers, err)
 			}
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/internal/trainrun"
+	"github.com/patience/patience/train/internal/ppo"
 )
 
 // A Job is a config with all that it names opened, so that a fault in the last
@@ -105,12 +106,10 @@ func (j *Job) openAgent(spec, key string) (agents.Factory, error) {
 	return userfile.OpenNamed(spec, j.written(key), func(spec string) (agents.Factory, error) { return agents.Open(j.Game, spec) })
 }
 
-// A pupil is an algorithm's settings, whose key teacher may name an agent to learn from.
-type pupil interface{ TeacherSpec() string }
-
+// openTeacher opens the agent that PPO is to learn from, if there is one.
 func (j *Job) openTeacher() (err error) {
-	if p, ok := j.tables[j.Algo].(pupil); ok && p.TeacherSpec() != "" {
-		j.teacher, err = j.openAgent(p.TeacherSpec(), j.Algo+".teacher")
+	if c, ok := j.tables[j.Algo].(*ppo.Config); ok && c.Teacher != "" {
+		j.teacher, err = j.openAgent(c.Teacher, j.Algo+".teacher")
 	}
 	return userfile.InKey(j.Algo+".teacher", err)
 }

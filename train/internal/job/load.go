@@ -20,8 +20,8 @@ type File struct {
 	Overrides userfile.Layers
 	// resumed is the folder of the run that the config is to continue, if any.
 	resumed string
-	// Sweep holds, by their keys, where the values of a sweep go. It is nil for a single run.
-	Sweep map[string]any
+	// Sweep is set if it may have the keys of a sweep.
+	Sweep bool
 	// ours is set if it is shipped, or is the one that a run keeps.
 	ours bool
 	// DefaultDeals keeps a parent's game and deals from becoming the defaults.
@@ -68,25 +68,26 @@ func (f *File) override(values userfile.Table) error {
 	return nil
 }
 
-// Resolve returns each game's config: base, then the top of the file, then the
-// game's own table, then the overrides.
-func (f File) Resolve(base func() Config) (resolved []Config, err error) {
+// Resolve returns each game's config: the defaults, then the top of the file, then the game's own
+// table, then the overrides. Workers, unless it is 0, replaces the default number.
+func (f File) Resolve(workers int) (resolved []Config, err error) {
 	for _, key := range []string{SeedsKey, SweepKey} {
-		if f.Top.Sets(key) && f.Sweep == nil {
+		if f.Top.Sets(key) && !f.Sweep {
 			return nil, fmt.Errorf("%s: has the key %s, so it is a sweep: run it with patience sweep", f.Name, key)
 		}
 	}
 	games := f.Games
 	if f.Overrides.Sets("game") || len(games) == 0 {
 		for _, table := range games { // a fault counts even in a game that is left out
-			if err := new(base()).Decode(table, nil); err != nil {
+			if err := new(Defaults()).Decode(table, nil); err != nil {
 				return nil, err
 			}
 		}
 		games = f.GamesNamed(f.Overrides.Text("game"))[:1]
 	}
 	for _, table := range games {
-		c := base()
+		c := Defaults()
+		c.Workers = cmp.Or(workers, c.Workers)
 		c.layers = append(userfile.Layers{f.Top, table}, f.Overrides...)
 		c.written = func(key string) bool { return f.Overrides.Sets(key) || !f.ours && c.layers.Sets(key) }
 		if err := f.fill(&c); err != nil {
@@ -106,7 +107,9 @@ func (f File) fill(c *Config) error {
 		}
 	}
 	onlyAtTop := map[string]any{userfile.GamesKey: new(any)}
-	maps.Copy(onlyAtTop, f.Sweep)
+	if f.Sweep {
+		onlyAtTop[SeedsKey], onlyAtTop[SweepKey] = new(any), new(any)
+	}
 	for _, l := range c.layers {
 		if err := c.Decode(l, onlyAtTop); err != nil {
 			return err

@@ -25,7 +25,7 @@ func Prepare(o Request) ([]*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	base := Defaults
+	workers := 0
 	var begun []Config
 	if o.Resume {
 		if o.Dir == "" {
@@ -46,18 +46,14 @@ func Prepare(o Request) ([]*Job, error) {
 				file = stored
 			}
 			// A run keeps its number of workers on a machine with another number of cores.
-			base = func() Config {
-				c := Defaults()
-				c.Workers = begun[0].Workers
-				return c
-			}
+			workers = begun[0].Workers
 		}
 	}
 
 	if err := file.override(o.Overrides); err != nil {
 		return nil, err
 	}
-	list, err := file.Resolve(base)
+	list, err := file.Resolve(workers)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +102,7 @@ func ReadStored(dir string) (file File, begun []Config, err error) {
 	}
 	if err == nil {
 		file.resumed, file.ours = dir, true
-		begun, err = file.Resolve(Defaults)
+		begun, err = file.Resolve(0)
 	}
 	return file, begun, err
 }

@@ -102,9 +102,6 @@ func (c *Config) design() policynet.Design {
 	return policynet.Design{Observation: env.Observation(c.Observation), Actions: env.Actions(c.Actions), Arch: c.Network, Hidden: c.Hidden}
 }
 
-// TeacherSpec returns the agent to learn from, if any.
-func (c *Config) TeacherSpec() string { return c.Teacher }
-
 // Check reports the first setting that is wrong.
 func (c Config) Check() error {
 	_, badMask := env.ParseMask(c.Mask)

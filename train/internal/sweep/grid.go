@@ -47,13 +47,12 @@ func readGrid(nameOrPath, dir string) (*grid, error) {
 	if err != nil {
 		return nil, err
 	}
+	file.Sweep = true
 	g, top := &grid{File: file}, job.Defaults()
 	var swept userfile.Table
-	g.Sweep = map[string]any{job.SeedsKey: &g.seeds, job.SweepKey: &swept, userfile.GamesKey: new(any)}
-	if err := top.Decode(g.Top, g.Sweep); err != nil {
+	if err := top.Decode(g.Top, map[string]any{job.SeedsKey: &g.seeds, job.SweepKey: &swept, userfile.GamesKey: new(any)}); err != nil {
 		return nil, err
 	}
-	g.Sweep = map[string]any{job.SeedsKey: new(any), job.SweepKey: new(any)}
 	axes := map[string][]any{}
 	if err := cmp.Or(g.checkSeeds(), addAxes(axes, "", swept)); err != nil {
 		return nil, g.Top.Place(err)
@@ -184,11 +183,7 @@ func (g *grid) add(values userfile.Table, dir string) error {
 // newSetting returns the setting whose values are the file's overrides.
 func (g *grid) newSetting(file job.File, values userfile.Table) (*setting, error) {
 	// Runs go side by side, and one worker each gives the same models on any number of cores.
-	list, err := file.Resolve(func() job.Config {
-		c := job.Defaults()
-		c.Workers = 1
-		return c
-	})
+	list, err := file.Resolve(1)
 	s := &setting{name: valueText(values), values: values}
 	if err == nil {
 		s.jobs, err = file.Open(list)
