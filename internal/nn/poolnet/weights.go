@@ -10,7 +10,10 @@ import (
 )
 
 // A network's width is a multiple of MinWidth, which the kernels take at once, up to MaxWidth.
-const MinWidth, MaxWidth = 32, 128
+const (
+	MinWidth = 32
+	MaxWidth = 128
+)
 
 // CheckWidth reports a width that no network can have.
 func CheckWidth(width int) error {
