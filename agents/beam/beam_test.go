@@ -67,7 +67,7 @@ func TestRunToItsEndItAgreesWithPlainSearch(t *testing.T) {
 			}
 		}
 	})
-	if !testing.Short() && (met[true] < 20 || met[false] < 20) {
+	if met[true] < 20 || met[false] < 20 {
 		t.Errorf("too few positions of one kind: %v", met)
 	}
 }

@@ -48,7 +48,7 @@ func TestEverySearchAgreesWithPlainSearch(t *testing.T) {
 		verdict := exact.solve(&s.View)
 		check("the exact search", verdict, exact.line)
 	})
-	if t.Log(met); !testing.Short() && (met[Winnable] < 50 || met[Unwinnable] < 50) {
+	if t.Log(met); met[Winnable] < 50 || met[Unwinnable] < 50 {
 		t.Errorf("too few positions of one kind: %v", met)
 	}
 }

@@ -63,7 +63,7 @@ func TestChoicesWinWhereverPlainSearchDoes(t *testing.T) {
 			met[want]++
 		}
 	})
-	if t.Log(met); !testing.Short() && (met[true] < 50 || met[false] < 50) {
+	if t.Log(met); met[true] < 50 || met[false] < 50 {
 		t.Errorf("too few positions of one kind: %v", met)
 	}
 }
@@ -128,7 +128,7 @@ func TestStepsReachWhatPlayReaches(t *testing.T) {
 			compared++
 		}
 	})
-	if t.Log(compared); !testing.Short() && compared < 50 {
+	if t.Log(compared); compared < 50 {
 		t.Errorf("only %d positions reached more than 20 tallies", compared)
 	}
 }

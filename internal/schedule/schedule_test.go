@@ -108,7 +108,7 @@ func TestVerdictsAreThoseOfPlainSearch(t *testing.T) {
 		}
 		met[string([]byte{got, '0' + byte(rules.Decks)})]++
 	})
-	if t.Log(met); !testing.Short() && (min(met["W1"], met["W2"], met["L1"], met["L2"]) < 20 || met["?1"]+met["?2"] > met["W2"]/10) {
+	if t.Log(met); min(met["W1"], met["W2"], met["L1"], met["L2"]) < 20 || met["?1"]+met["?2"] > met["W2"]/10 {
 		t.Errorf("too few of one verdict, or too many undecided, by decks: %v", met)
 	}
 }

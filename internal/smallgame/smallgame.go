@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"testing"
 
 	"pgregory.net/rapid"
 
@@ -17,9 +18,14 @@ import (
 // Seed makes a package's property tests repeat, with so many cases each. Call it from
 // TestMain; the flags -rapid.seed=0 and -rapid.checks then give fresh and more cases.
 func Seed(checks int) {
+	// Tests ask for enough cases of each kind, so they need all of them. Under -short, rapid runs a fifth.
+	if flag.Parse(); testing.Short() {
+		checks *= 5
+	}
 	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", strconv.Itoa(checks))); err != nil {
 		panic(err)
 	}
+	flag.Parse() // again, so that the command line has the last word
 }
 
 // Revealed draws a position with at most so many cards left, all of them known. Half have
