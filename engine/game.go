@@ -10,6 +10,7 @@ import (
 // A Game is a checked set of rules. It never changes, so goroutines may share it.
 type Game struct {
 	rules Rules
+	hash  string
 	play  play
 	pack  []Card
 	dealt int
@@ -45,7 +46,9 @@ func NewGame(rules Rules) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &Game{rules: r}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %v %v %s %t %s %d",
+		r.Decks, r.Suits, r.Piles, r.Build, r.RunMoves, r.Fill, r.Redeals))
+	g := &Game{rules: r, hash: hex.EncodeToString(sum[:8])}
 	p := &g.play
 	for suit, name := range suitNames {
 		for rank := Ace; rank <= King && slices.Contains(r.Suits, name); rank++ {
@@ -86,12 +89,7 @@ func (g *Game) Rules() Rules {
 
 // Hash identifies the rules, whatever their name or spelling. Models and
 // evaluation runs store it, so its values never change.
-func (g *Game) Hash() string {
-	r := g.rules
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d %v %v %s %t %s %d",
-		r.Decks, r.Suits, r.Piles, r.Build, r.RunMoves, r.Fill, r.Redeals))
-	return hex.EncodeToString(sum[:8])
-}
+func (g *Game) Hash() string { return g.hash }
 
 // NumCards returns the number of cards in the game.
 func (g *Game) NumCards() int { return len(g.pack) }
