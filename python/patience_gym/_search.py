@@ -81,9 +81,13 @@ class ValueNetwork:
     It sees only what the player knows.
     """
 
+    ways: int
+    """The number of ways to freeze cards that it was trained with, or 0 for all."""
+
     def __init__(self, game: StrPath = "thieves-of-egypt", model: StrPath | None = None) -> None:
         self._arguments = (game, model)
         self._handle = Handle.open("valuer", {"game": game, "model": model})
+        self.ways = self._handle.description["ways"]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), self._arguments

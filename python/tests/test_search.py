@@ -99,6 +99,12 @@ def test_the_best_scored_macro_moves_are_the_value_agents_game(game):
     assert network(env).win == network(env).cards == 1
 
 
+def test_a_network_says_how_many_ways_it_was_trained_with(patience):
+    settings = ["--steps=100", "--episodes=0", "--set=validation.episodes=0", "--set=search.ways=5"]
+    patience("train", "--algo=search", *settings, "--out=run")
+    assert ValueNetwork(model="run").ways == 5
+
+
 def test_what_does_not_fit_is_refused():
     network = ValueNetwork()
     with pytest.raises(ValueError, match="is for thieves-of-egypt, not thirty-nine-steps"):

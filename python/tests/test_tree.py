@@ -24,7 +24,7 @@ def test_the_best_line_is_the_game_that_value_plays(game):
         env = started(game)
         _, info = env.reset(options={"deal": f"screened/validation/0/{index}"})
         while info["end"] == "playing":
-            tree = Tree(env)
+            tree = Tree(env, ways=network.ways or None)
             node = root = tree.roots[0]
             while len(children := tree.expand([node])):
                 best = network.scores(tree, children.nodes).argmax()

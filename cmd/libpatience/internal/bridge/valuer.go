@@ -30,7 +30,7 @@ func (l *Library) openValuer(_ call, r *modelRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.open(&valuer{game, net}, description{}), nil
+	return l.open(&valuer{game, net}, description{"ways": net.Ways()}), nil
 }
 
 // estimate returns the values of some of a tree's nodes.
