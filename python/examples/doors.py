@@ -24,7 +24,7 @@ network = ValueNetwork(GAME)
 
 
 def through_macro_actions(_: object, masks: NDArray[np.bool_], games: Games) -> NDArray[np.int64]:
-    with Tree(games, ways=network.ways or None) as tree:
+    with Tree(games, ways=network.ways) as tree:
         children = tree.expand(tree.roots)
         actions = tree.actions(children.nodes)
         offered, scores = actions >= 0, np.where(masks, -1.0, -np.inf)
@@ -41,7 +41,7 @@ class ThroughTheTree:
 
     def __call__(self, _: object, masks: NDArray[np.bool_], games: Games) -> list[int]:
         for row in np.flatnonzero(games.begins):
-            tree = Tree(games.env(int(row)), ways=network.ways or None)
+            tree = Tree(games.env(int(row)), ways=network.ways)
             node = tree.roots[0]
             while len(children := tree.expand([node])):
                 node = children.nodes[network.scores(tree, children.nodes).argmax()]

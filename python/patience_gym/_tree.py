@@ -62,7 +62,8 @@ class Tree:
     their suits open. It may grow to `max_nodes`, by default five million, and writes observations
     on all cores or on `workers`. It is freed when it is closed or collected.
 
-    `ways` keeps only so many ways for each move, those that bury least. It may then miss a win.
+    `ways`, unless 0, keeps only so many ways for each move, those that bury least. It may then
+    miss a win.
     """
 
     roots: NDArray[np.int64]
@@ -73,21 +74,21 @@ class Tree:
         observation: PlainObservation = "cards",
         *,
         max_nodes: int | None = None,
-        ways: int | None = None,
+        ways: int = 0,
         workers: int = 0,
     ) -> None:
         kind, in_dict = observation_kind(observation)
         if in_dict:
             raise ValueError(f"a node has no mask, so observation cannot be {observation!r}")
-        limits = {"max_nodes": max_nodes, "ways": ways}
-        for name, limit in limits.items():
-            if limit is not None and limit < 1:
-                raise ValueError(f"{name} must be at least 1, not {limit}")
+        if max_nodes is not None and max_nodes < 1:
+            raise ValueError(f"max_nodes must be at least 1, not {max_nodes}")
         bare = getattr(env, "unwrapped", env)
         if not isinstance(bare, PatienceEnv | PatienceVectorEnv | Games):
             raise TypeError(f"{bare} is not one of Patience's own environments")
         owner = bare._present() if isinstance(bare, Games) else bare._core.handle
-        self._handle = owner.opening("tree", observation=kind, workers=workers, **limits)
+        self._handle = owner.opening(
+            "tree", observation=kind, workers=workers, max_nodes=max_nodes, ways=ways
+        )
         self.roots = np.arange(self._handle.description["roots"])
 
     def __len__(self) -> int:

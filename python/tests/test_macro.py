@@ -68,7 +68,7 @@ def test_the_shipped_network_wins_through_it_what_value_does(patience, game):
     network, episodes = ValueNetwork(game), 40 if game == STEPS else 8
 
     def through_the_tree(_, masks, games):
-        with Tree(games, ways=network.ways or None) as tree:
+        with Tree(games, ways=network.ways) as tree:
             children = tree.expand(tree.roots)
             actions, scores = tree.actions(children.nodes), network.scores(tree, children.nodes)
         table = np.where(masks, -1.0, -np.inf)

@@ -24,7 +24,7 @@ def test_the_best_line_is_the_game_that_value_plays(game):
         env = started(game)
         _, info = env.reset(options={"deal": f"screened/validation/0/{index}"})
         while info["end"] == "playing":
-            tree = Tree(env, ways=network.ways or None)
+            tree = Tree(env, ways=network.ways)
             node = root = tree.roots[0]
             while len(children := tree.expand([node])):
                 best = network.scores(tree, children.nodes).argmax()
@@ -71,7 +71,7 @@ def test_bad_input_is_refused_and_changes_nothing():
     tree.close()
     with pytest.raises(patience_gym.ClosedError):
         tree.expand([0])
-    for options in ({"observation": "dict"}, {"observation": "x"}, {"max_nodes": 0}, {"ways": 0}):
+    for options in ({"observation": "dict"}, {"observation": "x"}, {"max_nodes": 0}, {"ways": -1}):
         with pytest.raises(ValueError, match=next(iter(options))):
             Tree(started(), **options)
 

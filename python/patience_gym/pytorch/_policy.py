@@ -150,7 +150,7 @@ class AfterstatesPolicy(Policy):
         """It needs the `Games` of an evaluation, or else the environment or the vector."""
         if games is None:
             return super().act(observations, masks)
-        with Tree(games, "features", ways=self.ways or None) as tree:
+        with Tree(games, "features", ways=self.ways) as tree:
             children = tree.expand(tree.roots)
             actions = tree.actions(children.nodes)
         offered = (actions >= 0) & masks[children.parents, actions].astype(np.bool_)
