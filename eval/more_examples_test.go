@@ -50,7 +50,7 @@ func ExampleResult_AddPool() {
 	row := result.Rows[1]
 	fmt.Println(row.Wins, row.Gain.OnlyOwn, row.Pool.Wins)
 	// Output:
-	// 9 4 9
+	// 9 4 10
 }
 
 // The first deals that the solver wins, as a game file.

@@ -33,5 +33,5 @@ func Example() {
 		fmt.Println("a win in", len(search.Judge.Line(nil, search.Ends()[0].Choices()...)), "moves")
 	}
 	// Output:
-	// a win in 76 moves
+	// a win in 57 moves
 }

@@ -114,7 +114,7 @@ func TestNoProofRefutesAMinedLine(t *testing.T) {
 }
 
 func TestSchedulesDecideWhatTheBeamDoesNot(t *testing.T) {
-	for index, want := range map[int]Verdict{3: Unwinnable, 4: Winnable} {
+	for index, want := range map[int]Verdict{3: Unwinnable, 85: Winnable} {
 		if r := Solve(context.Background(), deal(t, "thirty-nine-steps", "screened", index), Options{}); r.Verdict != want || r.Method != "schedule" {
 			t.Errorf("deal %d is %s by %q", index, r.Verdict, r.Method)
 		}

@@ -11,7 +11,7 @@ import (
 
 // The chance of a win after each choice at a deal.
 func Example() {
-	game, err := engine.Load("thieves-of-egypt")
+	game, err := engine.Load("thirty-nine-steps-stock")
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -19,7 +19,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	deal, err := source.Deal(0)
+	deal, err := source.Deal(5)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -33,8 +33,9 @@ func Example() {
 		fmt.Printf("%v: %.2f\n", judge.Line(nil, choice), judge.Value(next).Win)
 	}
 	// Output:
-	// [t2-t6]: 0.98
-	// [t5-t9 t5-f]: 0.96
-	// [t9-t1]: 0.98
-	// [draw]: 0.97
+	// [t3-t13]: 0.04
+	// [t5-t13]: 0.04
+	// [t7-t9]: 0.04
+	// [t8-t9]: 0.03
+	// [draw]: 0.03
 }
