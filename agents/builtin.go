@@ -19,7 +19,7 @@ func init() {
 		Register("heuristic", 4, openHeuristic),
 		Register("ppo", ppoVersion, openPPO),
 		Register("value", valueVersion, openValue),
-		Register("planner", 10, openPlanner),
+		Register("planner", 11, openPlanner),
 
 		RegisterEvaluator(value.AlgoSearch, valueVersion, openNet),
 		RegisterEvaluator(value.AlgoTD, valueVersion, openNet),

@@ -41,10 +41,13 @@ func (a *planning) Explain() Explanation {
 const maxBudget = 1_000_000
 
 // defaultBudget is in thousands of positions. A game that is decided early leaves most of it unspent,
-// so Thieves of Egypt can afford more, as can Thirty Nine Steps with the solver.
+// so Thieves of Egypt can afford more, as can Thirty Nine Steps with the solver or with a stock.
 func defaultBudget(game *engine.Game, useSolver bool) int {
-	if game.BuiltIn() == "thieves-of-egypt" || game.BuiltIn() == "thirty-nine-steps" && useSolver {
+	switch name := game.BuiltIn(); {
+	case name == "thieves-of-egypt", name == "thirty-nine-steps" && useSolver:
 		return 1000
+	case name == "thirty-nine-steps-stock":
+		return 300
 	}
 	return 100
 }

@@ -12,7 +12,7 @@ func TestEveryWayToAnAgentGivesItsVersion(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	versions := map[string]int{"random": 1, "greedy": 1, "rollout": 1, "heuristic": 4, "ppo": 1, "value": 3, "planner": 10}
+	versions := map[string]int{"random": 1, "greedy": 1, "rollout": 1, "heuristic": 4, "ppo": 1, "value": 3, "planner": 11}
 	for name := range versions {
 		if f, err := Open(game, name+":seed=1"); err != nil || f.Version != versions[name] {
 			t.Errorf("%s has version %d, error %v", name, f.Version, err)

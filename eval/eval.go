@@ -25,7 +25,7 @@ const SolverName = "solver"
 // solverVersion is to the solver what [agents.Factory.Version] is to an agent. Raise it
 // whenever the same deal and options could give another verdict or line, as they can
 // with another shipped value model.
-const solverVersion = 7
+const solverVersion = 8
 
 // A Suite is agents that play the same deals of one game.
 type Suite struct {

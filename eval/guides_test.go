@@ -30,7 +30,7 @@ func TestTheSolverAndThePlannerChangeVersionWithTheirGuides(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := fmt.Sprintf("networks %.8x, solver %d, planner %d", guides.Sum(nil), solverVersion, planner.Version)
-	if want := "networks b06e8931c896d077, solver 7, planner 10"; got != want {
+	if want := "networks 123f7b78a9960fb7, solver 8, planner 11"; got != want {
 		t.Errorf("got %s, want %s: when the networks change, raise both versions", got, want)
 	}
 }

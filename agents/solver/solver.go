@@ -36,7 +36,7 @@ type Options struct {
 	Nodes int
 	// Memory is the number of bytes that the search may hold.
 	Memory int
-	// FavourWins gives more of the nodes to the beam, and spreads that wider.
+	// FavourWins gives the beam the first nodes, and spreads it wider.
 	// It is for a player, to whom a proof of loss is worth only the time that it saves.
 	FavourWins bool
 }

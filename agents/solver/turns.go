@@ -9,11 +9,14 @@ import (
 
 // Each search's share of the nodes. A position that the beam values takes ten times as long as another node.
 const (
-	beamShare     = 3 // and one more with [Options.FavourWins]
+	beamShare     = 3
 	scheduleShare = 40
 	tallyShare    = 1
 	exactShare    = 6
 )
+
+// headStart is the least number of nodes in the beam's first turn with [Options.FavourWins].
+const headStart = 30_000
 
 // workPerNode is how much of the work on schedules takes as long as a node.
 const workPerNode = 40
@@ -65,7 +68,7 @@ func (t *turns) seekWin(unit int) Result {
 	b, wins, judge := t.budget, &t.wins, t.wins.Judge
 	end := t.valued + beamShare*unit
 	if t.FavourWins {
-		end += unit
+		end = max(end, headStart)
 	}
 	for b.allow(b.left()); b.spend(judge.Calls + judge.Extra - t.valued); wins.Expand() {
 		if t.valued = judge.Calls + judge.Extra; wins.Won() {

@@ -18,11 +18,13 @@ import (
 const (
 	// maxBytes bounds the memory of a beam.
 	maxBytes = 512 << 20
-	// A turn needs no more search if the chance of a win is below hopeless or above sure.
-	hopeless, sure = 0.001, 0.995
-	// A turn's search has its first turnSearch positions, or half if that is more. More
-	// seldom find a better line, so the rest are for rollouts.
-	turnSearch = 500
+	// A turn needs no more search if the chance of a win is below hopeless or above sure, and no rollouts below slim.
+	hopeless, slim, sure = 0.001, 0.02, 0.995
+	// Most turns are soon decided, so one may take overdraw times an even share of the budget.
+	overdraw = 4
+	// A turn's search has turnSearch positions, or an eighth of an even share if that is more. More
+	// seldom find a better line, so the rest are for rollouts, with perFinalist for each line.
+	turnSearch, perFinalist = 500, 400
 	// nodesPerCall is about how many of the solver's nodes cost as much as valuing a position.
 	nodesPerCall = 4
 )
@@ -35,10 +37,10 @@ type Planner struct {
 	budget int
 	solver bool
 
-	// judge values the positions of the search, and sampler those of rollouts.
+	// judge values the positions of the search, and sampler those of rollouts, and of the search that may finish one.
 	judge, sampler value.Judge
 	solved         int // the solver's work, as positions valued
-	search         beam.Search
+	search, finish beam.Search
 	rng            *rand.Rand
 	moves, played  []engine.Move
 }
@@ -49,7 +51,8 @@ func New(net value.Evaluator, budget int, useSolver bool) *Planner {
 	p := &Planner{
 		Context: context.Background(), judge: value.Judge{Net: net}, sampler: value.Judge{Net: net}, budget: budget, solver: useSolver,
 	}
-	p.search.Judge, p.judge.Shortlist, p.sampler.Shortlist = &p.judge, macro.Few, macro.Few
+	p.search.Judge, p.finish.Judge = &p.judge, &p.sampler
+	p.judge.Shortlist, p.sampler.Shortlist = macro.Few, macro.Few
 	return p
 }
 
@@ -111,15 +114,19 @@ func (p *Planner) planTurn(v *engine.View) value.Value {
 	if v.RedealsLeft() > 0 {
 		share = p.budget / 16
 	}
-	allowed := (share - p.spent()) / v.Hidden()
-	limit := p.spent() + allowed
-	p.begin(v, maxFinalists, false)
+	start := p.spent()
+	even := (share - start) / v.Hidden()
+	allowed := (share - start) * overdraw / (v.Hidden() + overdraw - 1)
+	p.begin(v, min(max(allowed/perFinalist, 1), maxFinalists), false)
 	// An evaluator that only ranks positions gives them no chance at all.
 	if win := p.search.Ends()[0].Value.Win; win > 0 && win < hopeless || win > sure {
 		return p.follow(p.search.Ends()[0])
 	}
-	p.widen(min(limit, limit-allowed+max(turnSearch, allowed/2)))
-	return p.follow(p.compare(v, p.search.Ends(), limit))
+	p.widen(start + min(even, max(turnSearch, even/8)))
+	if win := p.search.Ends()[0].Value.Win; win > 0 && win < slim {
+		allowed = 0
+	}
+	return p.follow(p.compare(v, p.search.Ends(), start+allowed))
 }
 
 // planGame plans to the end, with all cards known. A short search gets the most cards home

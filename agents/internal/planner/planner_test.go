@@ -20,21 +20,26 @@ func deal(game, source string, index int) engine.State {
 	return must(must(deals.Open(must(engine.Load(game)), source, deals.Validation, 0)).Deal(index))
 }
 
-// play plays s to its end, and returns the moves.
-func play(t *testing.T, p *Planner, s *engine.State) (all []engine.Move) {
-	t.Helper()
+// A turn is a position, and the moves that were made from it up to the next unseen card.
+type turn struct {
+	from  engine.State
+	moves []engine.Move
+}
+
+// play plays s to its end.
+func play(p *Planner, s *engine.State) (turns []turn) {
 	p.Reset(1)
-	for {
-		moves, _ := p.Plan(&s.View, 1000-len(all))
-		if len(moves) == 0 {
-			return all
+	for left := 1000; ; {
+		moves, _ := p.Plan(&s.View, left)
+		if turns = append(turns, turn{*s, slices.Clone(moves)}); len(moves) == 0 {
+			return turns
 		}
 		for _, m := range moves {
 			if err := s.Apply(m); err != nil {
-				t.Fatal(err)
+				panic(err)
 			}
 		}
-		all = append(all, moves...)
+		left -= len(moves)
 	}
 }
 
@@ -47,7 +52,7 @@ func TestTenTimesTheBudgetWinsMore(t *testing.T) {
 			for i := range 16 {
 				s := deal("thirty-nine-steps", "screened", i)
 				p := New(value.Nearest(&s.View), budget, useSolver)
-				if play(t, p, &s); s.Won() {
+				if play(p, &s); s.Won() {
 					wins[len(wins)-1]++
 				}
 				// A line of play with no search values up to about 3,000 positions.
@@ -75,17 +80,20 @@ func plan(v *engine.View, budget, maxMoves int, useSolver bool) (*Planner, []eng
 }
 
 func TestATurnHasItsShareOfTheBudget(t *testing.T) {
-	const budget = 640_000
-	for game, share := range map[string]int{"thirty-nine-steps-stock": budget * 7 / 8, "thieves-of-egypt": budget / 16} {
+	const share = 14_000
+	rules := must(engine.Load("thirty-nine-steps-stock")).Rules()
+	for redeals, budget := range []int{share * 8 / 7, share * 16} {
+		rules.Redeals = redeals
+		source := must(deals.Open(must(engine.NewGame(rules)), "shuffled", deals.Validation, 0))
 		most, rollouts := 0, 0
-		for i := range 10 {
-			s := deal(game, "shuffled", i)
+		for i := range 40 {
+			s := must(source.Deal(i))
 			p, _, _ := plan(&s.View, budget, 1000, true)
-			most, rollouts = max(most, p.spent()*s.Hidden()), rollouts+p.sampler.Calls
+			most, rollouts = max(most, p.spent()*(s.Hidden()+overdraw-1)/overdraw), rollouts+p.sampler.Calls
 		}
-		// The last round of rollouts goes a little over.
+		// The last rollout goes a little over.
 		if most < share || most > share*3/2 || rollouts == 0 {
-			t.Errorf("%s: a turn spent at the rate of %d of its %d, with %d in rollouts", game, most, share, rollouts)
+			t.Errorf("with %d redeals a turn spent at the rate of %d of its %d, with %d in rollouts", redeals, most, share, rollouts)
 		}
 	}
 }
@@ -159,11 +167,44 @@ func TestRolloutsOverturnTheNetworksChoiceOnlyAmongCloseOnes(t *testing.T) {
 	}
 }
 
-func TestARolloutEndsAtTheHorizon(t *testing.T) {
-	s := deal("thirty-nine-steps-stock", "shuffled", 0)
-	p, hidden := New(value.Nearest(&s.View), 1, false), s.Hidden()
-	// Its last draw is valued, not played.
-	if p.rollout(&s); s.Hidden() != hidden-(horizon-1) {
-		t.Errorf("it drew %d cards", hidden-s.Hidden())
+func TestARolloutIsLongerForALargerBudgetAndFinishesTheLastTurns(t *testing.T) {
+	for _, c := range []struct {
+		game                 string
+		budget, hidden, left int // its last draw is valued, not played
+	}{
+		{"thirty-nine-steps-stock", 1, 30, 29},
+		{"thirty-nine-steps-stock", 600_000, 30, 27},
+		{"thirty-nine-steps-stock", 1, lastTurns, lastTurns - 1},
+		{"thirty-nine-steps-stock", 1, lastTurns - 1, 0},
+		{"thieves-of-egypt", 1, lastTurns - 1, lastTurns - 2},
+	} {
+		s := deal(c.game, "shuffled", 0)
+		for s.Hidden() > c.hidden {
+			s.Do(engine.Draw)
+		}
+		if New(value.Nearest(&s.View), c.budget, false).rollout(&s); s.Hidden() != c.left {
+			t.Errorf("%+v: %d cards are left", c, s.Hidden())
+		}
+	}
+}
+
+func TestAFinalistIsBeatenOnceItCannotGetATrifleAhead(t *testing.T) {
+	with := func(scores ...float64) *finalist {
+		f := &finalist{scores: scores}
+		for _, s := range scores {
+			f.sum += s
+		}
+		return f
+	}
+	leader := with(1, 2, 1, 2)
+	for f, want := range map[*finalist]bool{
+		leader:                   false,
+		with(1, 2, 1, 2):         true,  // the same in every sample
+		with(0.9, 1.9, 0.9, 1.9): true,  // always a little behind
+		with(1.9, 0.9, 1.9, 0.9): false, // as far behind, but that may be chance
+	} {
+		if f.beaten(leader) != want {
+			t.Errorf("%v is beaten: %t", f.scores, !want)
+		}
 	}
 }
