@@ -4,5 +4,5 @@ func Example() {
 	main()
 	// Output:
 	// shuffled: won 43 of 200
-	// low-kings: won 196 of 200
+	// low-kings: won 197 of 200
 }

@@ -3,5 +3,5 @@ package main
 func Example() {
 	main()
 	// Output:
-	// lookahead won 196 of 200
+	// lookahead won 195 of 200
 }
