@@ -28,7 +28,12 @@ mkdir readme
   blocks ../README.md | grep -v '^```'
   echo "}"
 } >readme/main.go
-go test ./...
+
+# Their outputs hold figures of the release's value models, so those stand in for today's.
+for model in "$tmp"/agents/models/value/*; do
+  printf '"%s": "%s"\n' "$checkout${model#"$tmp"}" "$model"
+done | paste -sd, | sed 's/.*/{"Replace": {&}}/' >"$tmp/overlay.json"
+go test -overlay "$tmp/overlay.json" ./...
 go run ./readme | grep -E '^stalled [0-9]+ <nil>$'
 
 # A fragment cannot run, but it must have the right types, given the names that it takes for granted.
