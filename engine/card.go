@@ -75,12 +75,15 @@ func (c Card) String() string {
 // cardSpelling maps other ways to write a card to ours. U+FE0E and U+FE0F
 // follow a suit symbol that was typed as an emoji.
 var cardSpelling = strings.NewReplacer("10", "T", " ", "", "\u00a0", "", "\ufe0e", "", "\ufe0f", "",
-	"♣", "C", "♧", "C", "♦", "D", "♢", "D", "♠", "S", "♤", "S", "♥", "H", "♡", "H")
+	"♣", "C", "♧", "C", "♦", "D", "♢", "D", "♠", "S", "♤", "S", "♥", "H", "♡", "H",
+	"CLUBS", "C", "CLUB", "C", "DIAMONDS", "D", "DIAMOND", "D", "SPADES", "S", "SPADE", "S", "HEARTS", "H", "HEART", "H",
+	"OF", "", "ACE", "A", "TWO", "2", "THREE", "3", "FOUR", "4", "FIVE", "5", "SIX", "6", "SEVEN", "7", "EIGHT", "8",
+	"NINE", "9", "TEN", "T", "JACK", "J", "QUEEN", "Q", "KING", "K")
 
-// ParseCard reads a card written as "TD", "10d", "t♦" or the like.
+// ParseCard reads a card written as "TD", "10d", "t♦", "D10", "ten of diamonds" or the like.
 func ParseCard(text string) (Card, error) {
 	if t := cardSpelling.Replace(strings.ToUpper(strings.TrimSpace(text))); len(t) == 2 {
-		rank, suit := strings.IndexByte(rankLetters, t[0]), strings.IndexByte(suitLetters, t[1])
+		rank, suit := strings.IndexAny(rankLetters, t), strings.IndexAny(suitLetters, t)
 		if rank >= 0 && suit >= 0 {
 			return NewCard(rank+1, Suit(suit)), nil
 		}

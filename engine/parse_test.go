@@ -11,7 +11,8 @@ import (
 var (
 	cardSpellings = map[string]string{
 		"AS": "AS", "td": "TD", "10d": "TD", "t♦": "TD", "10♡": "TH", "Q ♣": "QC", "K♠\ufe0f": "KS",
-		"": "", "A": "", "1S": "", "11S": "", "SA": "", "AX": "", "ASS": "", "--": "", "\xff\xfe": "",
+		"SA": "AS", "♥10": "TH", "Queen of Diamonds": "QD", "three hearts": "3H",
+		"": "", "A": "", "1S": "", "11S": "", "SS": "", "AA": "", "AX": "", "ASS": "", "--": "", "\xff\xfe": "",
 	}
 	moveSpellings = map[string]string{
 		"draw": "draw", "Redeal\n": "redeal", "w-f": "w-f", "W-T3": "w-t3", "t16-f": "t16-f",

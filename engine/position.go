@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 )
@@ -43,8 +42,14 @@ func (v *View) Position() Position {
 // View returns the view that p describes, or the reason why no game could come to it. It does
 // not prove that one does.
 func (g *Game) View(p Position) (View, error) {
+	s, err := g.State(p)
+	return s.View, err
+}
+
+// State is like [Game.View], and takes the order of p.Unseen for that of the hidden stock, next card first.
+func (g *Game) State(p Position) (State, error) {
 	if err := g.checkPosition(&p); err != nil {
-		return View{}, err
+		return State{}, err
 	}
 	s := g.lay(Layout{Tableau: p.Tableau, Waste: p.Waste, Stock: slices.Concat(p.Stock, p.Unseen), RedealsLeft: p.RedealsLeft})
 	if len(p.Stock) > 0 {
@@ -52,7 +57,8 @@ func (g *Game) View(p Position) (View, error) {
 	}
 	for i, pile := range p.Tableau {
 		if buried := len(pile) - s.Run(i); buried >= max(g.Dealt(i), 1) {
-			return View{}, fmt.Errorf("pile %d has %d cards under its run, but is dealt only %d", i+1, buried, g.Dealt(i))
+			return State{}, fmt.Errorf("pile %d has %v on %v, where it can be neither built nor dealt: %s deals that pile %d",
+				i+1, pile[buried], pile[buried-1], g.Name(), g.Dealt(i))
 		}
 	}
 	for _, pile := range p.Foundations {
@@ -60,7 +66,7 @@ func (g *Game) View(p Position) (View, error) {
 			s.putHome(c)
 		}
 	}
-	return s.View, nil
+	return s, nil
 }
 
 func (g *Game) checkPosition(p *Position) error {
@@ -69,7 +75,7 @@ func (g *Game) checkPosition(p *Position) error {
 	}
 	switch talon := len(p.Waste) + len(p.Stock) + len(p.Unseen); {
 	case len(p.Stock) > 0 && len(p.Unseen) > 0:
-		return errors.New("the stock is known or unseen as a whole, but both have cards")
+		return fmt.Errorf("the stock is known or unseen as a whole, but %v is known and %v is unseen", p.Stock[0], p.Unseen[0])
 	case talon > g.StockSize():
 		return fmt.Errorf("the stock and the waste have %d cards, but %s deals them %d", talon, g.Name(), g.StockSize())
 	}
@@ -81,7 +87,7 @@ func (g *Game) checkPosition(p *Position) error {
 	for i, pile := range p.Foundations {
 		for at, c := range pile {
 			if c != NewCard(Ace+at, pile[0].Suit()) {
-				return fmt.Errorf("foundation %d is not one suit from the Ace up: %v", i+1, pile)
+				return fmt.Errorf("foundation %d has %v as card %d, but must be one suit from the Ace up", i+1, c, at+1)
 			}
 		}
 	}

@@ -46,6 +46,9 @@ func (s *State) Reveal() {
 	s.hiddenLen, s.unseen, s.order = 0, Copies{}, [MaxCards]Card{}
 }
 
+// Foresee gives the cards that are still unseen in a later state of the same game the order that they have there.
+func (s *State) Foresee(later *State) { copy(s.order[:], later.order[:later.hiddenLen]) }
+
 // hide makes c the hidden stock's card at index i from the bottom.
 func (s *State) hide(i int, c Card) {
 	s.order[i] = c

@@ -69,7 +69,7 @@ func TestDecodeSaysWhatIsWrong(t *testing.T) {
 		"missing KC; extra ??":  func(o []uint8) []uint8 { o[0] = 200; return o },
 		"gaps":                  func(o []uint8) []uint8 { o[0], o[1] = 0, o[0]; return o },
 		"as a whole":            func(o []uint8) []uint8 { o[stock], o[unseen] = o[unseen], 0; return o },
-		"under its run":         func(o []uint8) []uint8 { o[1], o[2], o[18], o[19] = o[18], o[19], 0, 0; return o },
+		"neither built nor":     func(o []uint8) []uint8 { o[1], o[2], o[18], o[19] = o[18], o[19], 0, 0; return o },
 		"redeals left":          func(o []uint8) []uint8 { o[len(o)-1] = 4; return o },
 	} {
 		if _, err := space.Decode(damage(clubsObservation())); err == nil || !strings.Contains(err.Error(), want) {

@@ -55,13 +55,7 @@ func (e *Env) resample(seed uint64) error {
 		return err
 	}
 	state := e.View().Sample(rand.New(rand.NewPCG(seed, resampleStream)))
-	// The new deal is the one that the moves would have led here from: the cards that are
-	// still unseen are the last of the stock.
-	deal := start.Layout()
-	copy(deal.Stock[len(deal.Stock)-e.View().Hidden():], state.Layout().Stock)
-	if start, err = e.config.Game.Start(deal); err != nil {
-		return err
-	}
+	start.Foresee(&state)
 	e.state, e.given, e.index, e.resampled = state, &start, 0, true
 	return nil
 }

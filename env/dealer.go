@@ -2,6 +2,7 @@ package env
 
 import (
 	"math/bits"
+	"math/rand/v2"
 	"sync"
 
 	"github.com/patience/patience/engine"
@@ -67,11 +68,20 @@ func (d dealer) place(index int) int {
 	case !d.shuffle:
 		return index % n
 	}
-	var key uint64
-	if d.seed != nil {
-		key = *d.seed
+	return permute(index%n, n, seed.Derive(d.key(), uint64(index/n)))
+}
+
+func (d dealer) key() uint64 {
+	if d.seed == nil {
+		return 0
 	}
-	return permute(index%n, n, seed.Derive(key, uint64(index/n)))
+	return *d.seed
+}
+
+// shuffler returns the random numbers of a position that takes the next deal's turn.
+func (d dealer) shuffler() *rand.Rand {
+	const stream = 0x706f_7369_7469_6f6e // apart from other uses of the seed
+	return rand.New(rand.NewPCG(seed.Derive(d.key(), uint64(d.next)), stream))
 }
 
 // permute returns the place of i in a random order of the numbers below n, which key chooses. It

@@ -121,7 +121,25 @@ func (e *Env) resetFrom(d dealer) (*engine.View, error) {
 
 // ResetTo begins an episode on the given deal. It uses up none of the source's.
 func (e *Env) ResetTo(deal engine.Layout) (*engine.View, error) {
-	s, err := e.config.Game.Start(deal)
+	return e.resetGiven(e.config.Game.Start(deal))
+}
+
+// ResetPosition begins an episode at any position, such as [engine.View.Position] gives. Its unseen cards are
+// shuffled in place of the next deal, so the last seed fixes their order. Rewards are for the cards still to go home.
+func (e *Env) ResetPosition(p engine.Position) (*engine.View, error) {
+	v, err := e.config.Game.View(p)
+	if err != nil {
+		return nil, err
+	}
+	if v.Won() {
+		return nil, errors.New("the position is won already")
+	}
+	rng := e.dealer.shuffler()
+	e.dealer = e.dealer.advanced()
+	return e.resetGiven(v.Sample(rng), nil)
+}
+
+func (e *Env) resetGiven(s engine.State, err error) (*engine.View, error) {
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +149,7 @@ func (e *Env) ResetTo(deal engine.Layout) (*engine.View, error) {
 }
 
 func (e *Env) begin(s *engine.State) {
-	e.state, e.history, e.info, e.log, e.started = *s, History{}, Info{}, e.log[:0], true
+	e.state, e.history, e.info, e.log, e.started = *s, History{}, Info{Cards: s.Home()}, e.log[:0], true
 	e.changes, e.resampled, e.replayed = dense.Changes{}, false, nil
 	if e.config.Thoughtful {
 		e.state.Reveal()

@@ -36,6 +36,8 @@ type savedSlot struct {
 	// Deal is nil before the first reset, and Index is nil if Deal was given.
 	Deal  *savedDeal `json:"deal,omitempty"`
 	Index *int       `json:"index,omitempty"`
+	// Position stands in place of Deal if the episode began later. Its unseen cards are in their order.
+	Position *engine.Position `json:"position,omitempty"`
 	// Moves has "none" for a step in which nothing moved. Illegal tells whether the last step
 	// was an illegal action; if not, a last "none" conceded.
 	Moves   []string `json:"moves,omitempty"`
@@ -108,7 +110,12 @@ func save(envs []*Env) ([]byte, error) {
 		if e.given == nil {
 			s.Index = &e.index
 		}
-		s.Deal = new(savedDeal(start.Layout()))
+		if e.given == nil || e.config.Game.IsDeal(&start) {
+			s.Deal = new(savedDeal(start.Layout()))
+		} else {
+			s.Position = new(start.Position())
+			s.Position.Unseen = start.Layout().Stock[:start.Hidden()]
+		}
 		if e.macro != nil {
 			s.Actions = e.macro.actions
 			continue
@@ -181,10 +188,14 @@ func (e *Env) replay(s *savedSlot) error {
 		e.dealer = e.dealer.seeded(*s.Seed)
 	}
 	e.dealer.next, e.dealer.alone, e.dealer.shuffle = s.Next, s.Alone, s.Shuffled || e.config.Shuffle
-	if s.Deal == nil {
-		return nil
+	var err error
+	switch {
+	case s.Deal != nil:
+		_, err = e.ResetTo(engine.Layout(*s.Deal))
+	case s.Position != nil:
+		_, err = e.resetGiven(e.config.Game.State(*s.Position))
 	}
-	if _, err := e.ResetTo(engine.Layout(*s.Deal)); err != nil {
+	if !e.started {
 		return err
 	}
 	e.resampled = s.Resampled

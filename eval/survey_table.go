@@ -2,9 +2,13 @@ package eval
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/patience/patience/agents/solver"
+	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/internal/table"
@@ -16,8 +20,8 @@ type findings struct {
 	format table.Format
 	// deadlocked and overlong count, by suite, the deals lost without search and the lines over the step limit.
 	deadlocked, overlong []int
-	// deals is kept for JSON alone, so that a table needs no memory for each deal.
-	deals []solvedDeal
+	// deals has all for JSON alone, so that a table needs no memory for each deal. first has each suite's first.
+	deals, first []solvedDeal
 }
 
 type solvedDeal struct {
@@ -27,6 +31,7 @@ type solvedDeal struct {
 	Method  string         `json:"method,omitempty"`
 	Nodes   int            `json:"nodes"`
 	Steps   int            `json:"steps,omitempty"`
+	Moves   []engine.Move  `json:"moves,omitempty"` // only where each game has one deal
 }
 
 func (f *findings) add(game string, o outcome) {
@@ -36,14 +41,22 @@ func (f *findings) add(game string, o outcome) {
 	if len(o.Moves) > f.MaxSteps {
 		f.overlong[o.Suite]++
 	}
+	deal := solvedDeal{game, o.ID, o.solved.Verdict, o.solved.Method, o.solved.Nodes, len(o.Moves), nil}
 	if f.format == table.JSON {
-		f.deals = append(f.deals, solvedDeal{game, o.ID, o.solved.Verdict, o.solved.Method, o.solved.Nodes, len(o.Moves)})
+		f.deals = append(f.deals, deal)
+	}
+	if len(f.first) <= o.Suite {
+		deal.Moves = slices.Clone(o.Moves)
+		f.first = append(f.first, deal)
 	}
 }
 
 // write writes the table of the survey's result. As JSON it has the verdict of each deal too.
 func (f *findings) write(w io.Writer, r *Result) error {
 	t := f.table(r)
+	if f.Shard.Count <= 1 && len(r.Rows) > 0 && !slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Episodes != 1 }) {
+		f.showVerdicts(t)
+	}
 	if f.format != table.JSON {
 		return t.Write(w, f.format)
 	}
@@ -58,6 +71,27 @@ func (f *findings) write(w io.Writer, r *Result) error {
 		Notes []string          `json:"notes"`
 		Deals []solvedDeal      `json:"deals"`
 	}{rows, t.Notes, append([]solvedDeal{}, f.deals...)})
+}
+
+// showVerdicts makes a table of one deal a game show that deal, since a share of one says nothing. Programs
+// still have the columns of any other table.
+func (f *findings) showVerdicts(t *table.Table) {
+	for i := range t.Columns[1:] {
+		t.Columns[1+i].Title = ""
+	}
+	t.Title, t.Notes, f.deals = "With every card known", nil, f.first
+	table.Extend(t, f.first, []table.Column{
+		{Title: "deal", Key: "id"}, {Title: "verdict", Key: "verdict"}, {Title: "nodes", Right: true}, {Key: "moves"},
+	}, func(d *solvedDeal) []table.Cell {
+		moves := strings.Trim(fmt.Sprint(d.Moves), "[]")
+		if d.Verdict == solver.Winnable {
+			t.Notes = append(t.Notes, fmt.Sprintf("%s is won in %d moves: %s", d.Game, d.Steps, moves))
+		}
+		if d.Steps > f.MaxSteps {
+			t.Notes = append(t.Notes, fmt.Sprintf("That is more than the limit of %d steps.", f.MaxSteps))
+		}
+		return []table.Cell{table.Text(d.ID), table.Text(string(d.Verdict)), table.Int(d.Nodes), table.Text(moves)}
+	})
 }
 
 func (f *findings) table(r *Result) *table.Table {

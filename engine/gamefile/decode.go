@@ -35,9 +35,17 @@ type playFields struct {
 	Won   *bool      `json:"won"`
 }
 
+// positionFields are what a position has and a deal has not.
+type positionFields struct {
+	Unseen      []string   `json:"unseen"`
+	Foundations [][]string `json:"foundations"`
+}
+
 // A decoder turns JSON objects into records.
 type decoder struct {
-	dealsOf *engine.Game // set when moves and outcomes are to be ignored
+	fallback  *engine.Game // the game of a record that names it, or none
+	dealsOnly bool         // moves and outcomes are ignored
+	positions bool         // a record with no moves may start from any position
 	// games holds the games met, by name and rules, so that records share them.
 	games map[[2]string]*engine.Game
 	cards memo[engine.Card]
@@ -60,10 +68,14 @@ func (d *decoder) decode(text []byte) (*Record, error) {
 	}
 	var fields any = &all
 	deal := &all.dealFields
-	if d.dealsOf != nil {
+	var later positionFields
+	if d.dealsOnly {
 		fields = deal
 	}
 	err := unmarshal(text, fields)
+	if d.positions {
+		err = cmp.Or(err, unmarshal(text, &later))
+	}
 	// A later version may have changed any other field.
 	if deal.Version < 0 || deal.Version > version {
 		return nil, fmt.Errorf("version: this release reads version %d, not %d", version, deal.Version)
@@ -79,14 +91,18 @@ func (d *decoder) decode(text []byte) (*Record, error) {
 	if origin, _ := deal.Origin.(string); slices.Contains([]string{"screened", "winnable", "mined"}, origin) {
 		r.Origin = origin
 	}
-	if r.Game, err = d.game(deal); err != nil {
+	if r.Game, err = d.game(deal); err != nil && !d.positions {
 		return nil, err
 	}
-	if r.Start, err = d.start(deal, r.Game); err != nil {
-		return nil, err
+	s, badCards := d.sketch(deal, &later)
+	if err = cmp.Or(badCards, err); err == nil {
+		r.Start, err = r.Game.Start(engine.Layout{Tableau: s.Tableau, Stock: s.Stock, Waste: s.Waste, RedealsLeft: s.redealsIn(r.Game)})
 	}
-	if d.dealsOf != nil {
-		return r, nil
+	if d.positions && badCards == nil && len(all.Moves) == 0 && (err != nil || later.Unseen != nil || later.Foundations != nil) {
+		r.Game, r.Start, err = d.settle(s, deal)
+	}
+	if err != nil || d.dealsOnly {
+		return r, err
 	}
 	return r, d.fill(&all.playFields, r)
 }
@@ -137,34 +153,34 @@ func (d *decoder) newGame(f *dealFields) (*engine.Game, error) {
 	switch name := strings.ToLower(strings.TrimSpace(f.Game)); {
 	case slices.Contains(engine.Games(), name):
 		return engine.Load(userfile.Shipped + name)
-	case d.dealsOf != nil && (name == "" || strings.EqualFold(name, d.dealsOf.Name())):
-		return d.dealsOf, nil
+	case d.fallback != nil && (name == "" || strings.EqualFold(name, d.fallback.Name())):
+		return d.fallback, nil
 	case name == "":
 		return nil, errors.New("game: missing")
 	}
 	return nil, suggest.Unknown("game", f.Game, engine.Games())
 }
 
-func (d *decoder) start(f *dealFields, g *engine.Game) (s engine.State, err error) {
+func (d *decoder) sketch(f *dealFields, later *positionFields) (s *sketch, err error) {
 	if f.Tableau == nil {
-		return s, errors.New("tableau: missing")
+		return nil, errors.New("tableau: missing")
 	}
-	l := engine.Layout{Tableau: make([][]engine.Card, len(f.Tableau)), RedealsLeft: g.Rules().Redeals}
-	if f.RedealsLeft != nil {
-		l.RedealsLeft = *f.RedealsLeft
-	}
-	for i, pile := range f.Tableau {
-		if l.Tableau[i], err = d.cards.parseAll("card", pile, engine.ParseCard); err != nil {
-			return s, fmt.Errorf("pile %d, %w", i+1, err)
+	parse := func(texts []string, place string, number ...any) []engine.Card {
+		cards, bad := d.cards.parseAll("card", texts, engine.ParseCard)
+		if bad != nil && err == nil {
+			err = fmt.Errorf("%s, %w", fmt.Sprintf(place, number...), bad)
 		}
+		return cards
 	}
-	if l.Stock, err = d.cards.parseAll("card", f.Stock, engine.ParseCard); err != nil {
-		return s, fmt.Errorf("stock, %w", err)
+	s = &sketch{redeals: f.RedealsLeft}
+	for i, pile := range f.Tableau {
+		s.Tableau = append(s.Tableau, parse(pile, "pile %d", i+1))
 	}
-	if l.Waste, err = d.cards.parseAll("card", f.Waste, engine.ParseCard); err != nil {
-		return s, fmt.Errorf("waste, %w", err)
+	for i, pile := range later.Foundations {
+		s.Foundations = append(s.Foundations, parse(pile, "foundation %d", i+1))
 	}
-	return g.Start(l)
+	s.Stock, s.Waste, s.Unseen = parse(f.Stock, "stock"), parse(f.Waste, "waste"), parse(later.Unseen, "unseen")
+	return s, err
 }
 
 func (d *decoder) fill(f *playFields, r *Record) (err error) {

@@ -31,7 +31,7 @@ func ReadFile(path string) iter.Seq2[*Record, error] {
 // Deals of other games are yielded too.
 func ReadDeals(path string, game *engine.Game) iter.Seq2[*Record, error] {
 	return func(yield func(*Record, error) bool) {
-		(&decoder{dealsOf: game}).readFile(path, userfile.Open, yield)
+		(&decoder{fallback: game, dealsOnly: true}).readFile(path, userfile.Open, yield)
 	}
 }
 

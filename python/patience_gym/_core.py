@@ -128,8 +128,13 @@ def with_mask(observation: NDArray[Any], mask: NDArray[np.int8], in_dict: bool) 
 
 def _opening(options: Mapping[str, Any]) -> dict[str, Any]:
     """Returns the library's arguments for the options of a reset."""
-    if unknown := sorted(options.keys() - {"deal", "moves"}):
-        raise ValueError(f"unknown reset option {unknown[0]!r}; choose from 'deal', 'moves'")
+    if unknown := sorted(options.keys() - {"deal", "moves", "position"}):
+        valid = "'deal', 'moves', 'position'"
+        raise ValueError(f"unknown reset option {unknown[0]!r}; choose from {valid}")
+    if "position" in options:
+        if len(options) > 1:
+            raise ValueError("the reset option 'position' does not go with 'deal' or 'moves'")
+        return dict(options)
     moves = options.get("moves", False)
     if not isinstance(moves, int | np.integer | np.bool_) or moves < 0:
         raise ValueError(f"moves must be True, False or a number of moves, not {moves!r}")

@@ -59,10 +59,11 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Begins the next deal, the first of `seed`, or `options["deal"]`.
+        """Begins the next deal, the first of `seed`, or what `options` give.
 
-        That is a deal's id or a game file's record. `options["moves"]` plays a record's moves: all
-        if it is True, or else so many.
+        "deal" is a deal's id or a game file's record. "moves" plays a record's moves: all if it is
+        True, or else so many. "position" is what `position()` gives, or a board as text. Its unseen
+        cards are shuffled anew each time, as the seed decides.
         """
         self._core.reset(self._deal_seed(seed), options)
         if seed is not None:

@@ -43,6 +43,8 @@ type Planner struct {
 	search, finish beam.Search
 	rng            *rand.Rand
 	moves, played  []engine.Move
+	// lost is set if the last plan proved that no line wins.
+	lost bool
 }
 
 // New returns a planner that may value budget positions in a game, and goes over that
@@ -76,6 +78,7 @@ func (p *Planner) within(limit int) bool {
 // It looks for a win of at most maxMoves. The moves are valid until the next call.
 func (p *Planner) Plan(v *engine.View, maxMoves int) ([]engine.Move, value.Value) {
 	var expected value.Value
+	p.lost = false
 	if v.Hidden() > 0 {
 		expected = p.planTurn(v)
 	} else {
@@ -135,7 +138,8 @@ func (p *Planner) planGame(v *engine.View, maxMoves int) value.Value {
 	p.begin(v, 1, false)
 	p.widen(p.spent() + (p.budget-p.spent())/32)
 	best := p.follow(p.search.Ends()[0])
-	if best.Win == 1 && len(p.moves) <= maxMoves || !p.within(p.budget) || deadlock.Dead(v) {
+	p.lost = best.Win < 1 && deadlock.Dead(v)
+	if best.Win == 1 && len(p.moves) <= maxMoves || !p.within(p.budget) || p.lost {
 		return best
 	}
 	var win []engine.Move
@@ -144,6 +148,7 @@ func (p *Planner) planGame(v *engine.View, maxMoves int) value.Value {
 		options := solver.Options{Nodes: nodesPerCall * (p.budget - p.spent()), FavourWins: true}
 		r := solver.SolveWith(p.Context, v.Sample(p.rng), options, p.judge.Net)
 		p.solved, win, p.judge.Err = p.solved+r.Nodes/nodesPerCall, r.Line, r.Err
+		p.lost = r.Verdict == solver.Unwinnable
 	} else {
 		win = p.seekWin(v)
 	}

@@ -79,6 +79,7 @@ func newRoot() *cobra.Command {
 		newSolve(),
 		newMine(),
 
+		newHint(),
 		newPlay(),
 		newKernels(),
 	)

@@ -21,7 +21,8 @@ func newSolve() *cobra.Command {
 		Long: `Decide which deals can be won with every card known, and print bounds on their share.
 
 A deal is winnable if a line was found and replayed, unwinnable only by proof, and
-otherwise unknown. For a run that can be resumed or merged, use eval --agent solver.`,
+otherwise unknown. For a single deal it prints the verdict and the winning moves.
+For a run that can be resumed or merged, use eval --agent solver.`,
 		Example: `  patience solve --game thirty-nine-steps-mini --episodes 1000
   patience solve --game thieves-of-egypt --deals pysol:32001 --record win.jsonl`,
 		Args: cobra.NoArgs,

@@ -24,6 +24,8 @@ type resetRequest struct {
 	Deal  json.RawMessage `json:"deal"`
 	// Moves says how many of the deal's moves to play: -1 for all.
 	Moves int `json:"moves"`
+	// Position stands in place of Deal. It is an object, or a board as a string.
+	Position json.RawMessage `json:"position"`
 }
 
 func (e *environments) reset(c call, r *resetRequest) (any, error) {
@@ -68,16 +70,21 @@ func (e *environments) restart(m *Memory, r *resetRequest) error {
 	return e.show(m)
 }
 
-// An opening is a deal, and the moves to play on it before the caller's first.
+// An opening is a deal and the moves to play on it before the caller's first, or else a position.
 type opening struct {
-	deal  engine.Layout
-	moves []engine.Move
+	deal     engine.Layout
+	moves    []engine.Move
+	position *engine.Position
 	// index is that of the deal in its source, or -1 if its id does not say.
 	index int
 }
 
 // play resets e to the position after the moves.
 func (o *opening) play(e *env.Env) error {
+	if o.position != nil {
+		_, err := e.ResetPosition(*o.position)
+		return err
+	}
 	if _, err := e.ResetTo(o.deal); err != nil {
 		return err
 	}
@@ -104,6 +111,9 @@ func whyCut(end env.End) string {
 
 // readOpening returns the opening that a reset asks for, if any, which can be played.
 func (e *environments) readOpening(r *resetRequest) (*opening, error) {
+	if r.Position != nil {
+		return e.readPosition(r.Position)
+	}
 	if r.Deal == nil {
 		return nil, nil
 	}
@@ -111,7 +121,7 @@ func (e *environments) readOpening(r *resetRequest) (*opening, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &opening{record.Start.Layout(), record.Moves, index}
+	o := &opening{deal: record.Start.Layout(), moves: record.Moves, index: index}
 	switch {
 	case r.Moves > len(o.moves):
 		return nil, fmt.Errorf("%d moves are asked for, but the deal comes with %d", r.Moves, len(o.moves))
@@ -123,6 +133,19 @@ func (e *environments) readOpening(r *resetRequest) (*opening, error) {
 		err = errors.New("the moves end the episode, and under SameStep a slot must have one to play")
 	}
 	return o, err
+}
+
+func (e *environments) readPosition(text []byte) (*opening, error) {
+	var board string
+	if json.Unmarshal(text, &board) == nil {
+		text = []byte(board)
+	}
+	_, v, err := gamefile.ReadPosition("position", bytes.NewReader(text), e.config.Game, "")
+	if err != nil {
+		return nil, err
+	}
+	o := &opening{position: new(v.Position()), index: -1}
+	return o, o.play(e.vector.Env(0).Clone())
 }
 
 // readDeal returns the record that is given as a game file's line, or as a deal's id, and the
