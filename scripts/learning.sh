@@ -53,6 +53,6 @@ row td fast-td "${thieves[@]}" 85 8
 row td fast-td "${thieves[@]}" 90 12
 row search fast-search "${thieves[@]}" 85 5
 row search fast-search "${thieves[@]}" 90 8
-row ppo ablation-cards-useful "${thieves[@]}" 85 14
-row ppo ablation-cards-useful "${thieves[@]}" 90 18
+row ppo ppo-thieves-of-egypt "${thieves[@]}" 85 4
+row ppo ppo-thieves-of-egypt "${thieves[@]}" 90 8
 row search fast-screened thirty-nine-steps screened 5 2

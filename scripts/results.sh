@@ -18,14 +18,28 @@ publish() {
   mv "$runs/$file" "results/$file"
 }
 
-# The report's learning curves are those that scripts/models.sh left in results/training.
+# This part trains each learner from step 0 with three seeds, for the report.
+make_race() {
+  local learner seed run
+  for seed in 0 1 2; do
+    for learner in td=fast-td:6000000 search=fast-search:3000000 ppo=ppo-thieves-of-egypt:2000000; do
+      run=${learner%=*}/seed-$seed learner=${learner#*=}
+      patience train "${learner%:*}" --steps "${learner#*:}" --seed $seed --episodes 0 --resume --out "$runs/race/$run" \
+        --set validation.episodes=1000 --set validation.count=4 --set validation.early=8
+      mkdir -p "results/race/$run"
+      cp "$runs/race/$run"/{config.toml,run.json,metrics.csv} "results/race/$run"
+    done
+  done
+}
+
+# The report's other learning curves are those that scripts/models.sh left in results/training.
 make_table() {
   publish table.md eval results --out $runs/table --resume --format markdown
   publish table.csv eval $runs/table --format csv
   publish table.json eval $runs/table --format json
   patience eval results --episodes 2 --record results/sample.jsonl >/dev/null
   rm -rf results/report-plots
-  patience report $runs/table results/training --title "Patience: results" --out results/report.html
+  patience report $runs/table results/training --apart results/race --title "Patience: results" --out results/report.html
   # The page holds every plot. Only those of the win rates are also kept as files.
   find results/report-plots -type f \( -name 'learning-*' -o ! -name '*-win-rate.svg' \) -delete
 }
@@ -50,7 +64,7 @@ make_ppo() {
   publish ppo.md eval --agent=$runs/train/ppo-{seed-0,seed-1,seed-2,torch} --episodes 2000 --format markdown
 }
 
-# This part trains twelve models, in under two hours.
+# This part trains twelve models.
 make_ablation() {
   local cells=({dense,cards}-{useful,legal}) agents=(--agent=random:mask={useful,legal}) methods=() seed cell
   for cell in "${cells[@]}"; do
@@ -72,11 +86,11 @@ make_learning() {
 }
 
 if (($# == 0)); then
-  set -- table budget ${PATIENCE_PYSOLFC:+pysolfc} learning ppo ablation
+  set -- race table budget ${PATIENCE_PYSOLFC:+pysolfc} learning ppo ablation
 fi
 for part in "$@"; do
   if ! declare -F "make_$part" >/dev/null; then
-    echo "$0: no part is named $part: choose from table, budget, pysolfc, learning, ppo and ablation" >&2
+    echo "$0: no part is named $part: choose from race, table, budget, pysolfc, learning, ppo and ablation" >&2
     exit 2
   fi
 done

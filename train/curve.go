@@ -17,7 +17,7 @@ func drawCurve(w io.Writer, title string, t *trainrun.Metrics) error {
 	const training, validation chart.Colour = 0xe69f00, 0x0072b2
 	panel := func(x, label, ofTraining, ofValidation string) *plot.Plot {
 		runs := []*trainrun.Metrics{t}
-		p, _ := chart.Learning(x, label, ofTraining == trainrun.TrainWinRate, []chart.Series{
+		p, _ := chart.Learning(x, label, ofTraining == trainrun.TrainWinRate, false, []chart.Series{
 			{Colour: training, Runs: runs, Column: ofTraining}, {Colour: validation, Runs: runs, Column: ofValidation},
 		})
 		p.Title.TextStyle.Font, p.Legend.TextStyle.Font = chart.Sans, chart.Sans

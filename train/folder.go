@@ -56,9 +56,13 @@ func (f *folder) open(j *job.Job, identity []string) (*checkpoint.Checkpoint, er
 		return nil, err
 	}
 	f.events.logged = len(c.Rows)
+	validations := 0
 	for i := range c.Rows {
 		c.Rows[i].Seconds = seconds[i]
+		validations += min(c.Rows[i].Validation.Episodes, 1)
 	}
+	// The time of a validation that came just before a stop is in no row.
+	f.manifest.ValidationSeconds = append(f.manifest.ValidationSeconds, make([]float64, validations)...)[:validations]
 	return c, nil
 }
 

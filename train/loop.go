@@ -87,6 +87,7 @@ func (t *trainer) train(ctx context.Context) error {
 			return fmt.Errorf("%w after %d steps of %s", errInterrupted, t.Steps, t.Game.Name())
 
 		case t.due(t.Validation.Count) || t.earlyDue():
+			paused := time.Now()
 			if err := t.validationRow(ctx, !t.due(t.Validation.Count)); err != nil {
 				if ctx.Err() != nil {
 					continue
@@ -97,6 +98,7 @@ func (t *trainer) train(ctx context.Context) error {
 				return err
 			}
 			saved = time.Now()
+			t.folder.manifest.ValidationSeconds = append(t.folder.manifest.ValidationSeconds, saved.Sub(paused).Round(time.Millisecond).Seconds())
 
 		case t.due(rowsPerRun):
 			t.EndRow(t.seconds, checkpoint.Totals{}, false)

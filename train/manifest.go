@@ -1,8 +1,12 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
+	"runtime"
 	"time"
+
+	"github.com/klauspost/cpuid/v2"
 
 	"github.com/patience/patience/internal/build"
 	"github.com/patience/patience/internal/simd"
@@ -17,6 +21,7 @@ func newManifest(j *job.Job) trainrun.Manifest {
 		Game:    j.Game.Name(), RulesHash: j.Game.Hash(), Algo: j.Algo, Deals: j.Source.Name(), Seed: j.Seed, Workers: j.Workers,
 		Budget: j.Budget(), Build: build.Version(), Kernel: simd.Path(), Started: time.Now().UTC().Truncate(time.Second),
 		ValidationPassShare: j.PassShare(),
+		Processor:           fmt.Sprintf("%s (family %d, model %d)", cmp.Or(cpuid.CPU.BrandName, runtime.GOARCH), cpuid.CPU.Family, cpuid.CPU.Model),
 	}
 	if j.Validation.Episodes > 0 {
 		m.ValidationDeals = j.ValidationDeals.Name()
@@ -55,5 +60,8 @@ func recordChanges(m *trainrun.Manifest, j *job.Job, steps int64) []string {
 	note("budget", &m.Budget, now.Budget)
 	note("build", &m.Build, now.Build)
 	note("kernel", &m.Kernel, now.Kernel)
+	if m.Processor != now.Processor {
+		m.Processor = ""
+	}
 	return m.Changes[before:]
 }

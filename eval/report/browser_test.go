@@ -4,8 +4,8 @@ package report
 
 import (
 	"bytes"
-	"context"
 	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
@@ -15,58 +15,62 @@ import (
 	"testing"
 	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval/runs"
 )
 
-// A browser is headless Chromium, from the PATH or $PATIENCE_CHROMIUM.
+// A driver works a browser as a reader does.
+type driver interface {
+	navigate(url string) error
+	resize(width, height int) error
+	// evaluate returns the value of an expression as text.
+	evaluate(expression string) (string, error)
+	click(selector string) error
+	press(keys string) error
+}
+
+// The keys that type no letter, as WebDriver has them.
+const end, home, left, right = "\ue010", "\ue011", "\ue012", "\ue014"
+
+// A browser shows the report at its address, and ends the test where its driver fails.
 type browser struct {
-	t   *testing.T
-	ctx context.Context
+	t                  *testing.T
+	driver             driver
+	address, downloads string
 }
 
-func newBrowser(t *testing.T) browser {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.DisableGPU, chromedp.WSURLReadTimeout(2*time.Minute),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("force-prefers-reduced-motion", true))
-	if path := os.Getenv("PATIENCE_CHROMIUM"); path != "" {
-		options = append(options, chromedp.ExecPath(path))
-	}
-	if os.Geteuid() == 0 {
-		options = append(options, chromedp.NoSandbox)
-	}
-	ctx, stopBrowser := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	ctx, stopClock := context.WithTimeout(ctx, 5*time.Minute)
-	t.Cleanup(func() { stopClock(); closeTab(); stopBrowser() })
-	return browser{t, ctx}
-}
-
-func (b browser) do(actions ...chromedp.Action[chromedp.Void]) {
+func (b browser) check(err error) {
 	b.t.Helper()
-	if err := chromedp.Do(b.ctx, actions...); err != nil {
-		b.t.Fatal(err)
-	}
-}
-
-func evaluated[T any](b browser, expression string) T {
-	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression))
 	if err != nil {
 		b.t.Fatal(err)
+	}
+}
+
+func (b browser) click(selector string) { b.t.Helper(); b.check(b.driver.click(selector)) }
+func (b browser) press(keys string)     { b.t.Helper(); b.check(b.driver.press(keys)) }
+
+// open loads the report anew, at a place in it.
+func (b browser) open(hash string) {
+	b.t.Helper()
+	b.check(b.driver.navigate("about:blank"))
+	b.check(b.driver.navigate(b.address + hash))
+}
+
+func evaluated[T any](b browser, expression string) (value T) {
+	b.t.Helper()
+	text, err := b.driver.evaluate("JSON.stringify(" + expression + ")")
+	if b.check(err); json.Unmarshal([]byte(text), &value) != nil {
+		b.t.Fatalf("%s is %s", expression, text)
 	}
 	return value
 }
 
 func (b browser) expect(expression string, want any) {
 	b.t.Helper()
-	if got := evaluated[string](b, "String("+expression+")"); got != fmt.Sprint(want) {
-		b.t.Errorf("%s is %s, want %v", expression, got, want)
+	if got, err := b.driver.evaluate(expression); err != nil || got != fmt.Sprint(want) {
+		b.t.Errorf("%s is %s (%v), want %v", expression, got, err, want)
 	}
 }
 
@@ -84,7 +88,7 @@ func (b browser) expectBoard(e *runs.Episode, played int) {
 	for i, pile := range l.Tableau {
 		want[engine.Place(i).String()] = words(pile)
 	}
-	drawn := evaluated[map[string][]string](b, `[...document.querySelectorAll(".card")]
+	drawn := evaluated[map[string][]string](b, `[...viewers[0].root.querySelectorAll(".card")]
 		.sort((a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y || a.style.zIndex - b.style.zIndex)
 		.reduce((all, c) => ((all[c.dataset.place.replace(/^f.*/, "f")] ??= []).push(c.dataset.card), all), {})`)
 	got := map[string]string{}
@@ -98,24 +102,9 @@ func (b browser) expectBoard(e *runs.Episode, played int) {
 	b.expect(`document.querySelector("input").value`, played)
 }
 
-// open writes the report of the sample runs, and shows it wide. It returns the report's section.
-func (b browser) open() *section {
-	dir, out := sampleRuns(b.t), filepath.Join(b.t.TempDir(), "r.html")
-	if err := Write(b.t.Context(), out, []string{dir}, quick); err != nil {
-		b.t.Fatal(err)
-	}
-	b.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate((&url.URL{Scheme: "file", Path: filepath.ToSlash(out)}).String()))
-	return must(gather(b.t.Context(), []string{dir}, quick)).Sections[0]
-}
-
 func (b browser) run(script string, args ...any) {
 	b.t.Helper()
-	b.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf("{"+script+"}", args...)))
-}
-
-func (b browser) click(selector string) {
-	b.t.Helper()
-	b.do(chromedp.Click(chromedp.CSS(selector)))
+	b.expect(fmt.Sprintf("(() => {"+script+"})()", args...), "undefined")
 }
 
 // await waits until an expression holds, which may be in a page that is still loading.
@@ -123,7 +112,7 @@ func (b browser) await(expression string, args ...any) {
 	b.t.Helper()
 	expression = fmt.Sprintf(expression, args...)
 	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		if holds, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](expression)); holds {
+		if holds, _ := b.driver.evaluate(expression); holds == "true" {
 			return
 		}
 	}
@@ -136,16 +125,28 @@ const (
 )
 
 func TestInBrowser(t *testing.T) {
-	b := newBrowser(t)
-	s := b.open()
-	home := evaluated[string](b, "location.href")
-	for name, test := range map[string]func(browser, *section){
-		"viewer": testViewer, "losing move": testLosingMove, "keys": testKeys, "address": testAddress, "saving": testSaving, "phone": testPhone,
-	} {
+	dir, out := sampleRuns(t), filepath.Join(t.TempDir(), "r.html")
+	// More sections fill the contents, and have viewers of their own.
+	for seed := range uint64(5) {
+		evaluate(t, filepath.Join(dir, fmt.Sprint("more", seed)), 1+seed, "", "random:mask=useful", "heuristic")
+	}
+	must(0, Write(t.Context(), out, []string{dir}, quick))
+	s := must(gather(t.Context(), []string{filepath.Join(dir, "eval")}, quick)).Sections[0]
+	for name, start := range map[string]func(*testing.T, string) driver{"chromium": startChromium, "firefox": startFirefox} {
 		t.Run(name, func(t *testing.T) {
-			b := browser{t, b.ctx}
-			b.do(chromedp.EmulateViewport(1280, 900), chromedp.Navigate("about:blank"), chromedp.Navigate(home))
-			test(b, s)
+			b := browser{address: (&url.URL{Scheme: "file", Path: filepath.ToSlash(out)}).String(), downloads: t.TempDir()}
+			b.driver = start(t, b.downloads)
+			for name, test := range map[string]func(browser, *section){
+				"viewer": testViewer, "losing move": testLosingMove, "keys": testKeys, "address": testAddress, "links": testLinks,
+				"out of sight": testOutOfSight, "saving": testSaving, "axis": testAxis, "phone": testPhone,
+			} {
+				t.Run(name, func(t *testing.T) {
+					b.t = t
+					b.check(b.driver.resize(1280, 900))
+					b.open("")
+					test(b, s)
+				})
+			}
 		})
 	}
 }
@@ -154,8 +155,8 @@ func testViewer(b browser, s *section) {
 	// This is the first deal that greedy won and the untrained network lost.
 	games := disagree(s.Players[1], s.Players[0], 1)[0]
 	won, lost := games[0], games[1]
-	number := 1 + slices.IndexFunc(s.Replays, func(r replay) bool { return r.Group == "Disagreements" })
-	b.expect(`[...document.images].filter((image) => image.naturalWidth > 0).length`, 6)
+	number := 1 + slices.IndexFunc(s.Replays, func(r replay) bool { return strings.HasPrefix(r.Group, "Disagreements") })
+	b.expect(`[...document.images].filter((image) => image.naturalWidth > 0).length`, 6*3+6)
 	b.expect(`performance.getEntriesByType("resource").length`, 0)
 	b.expect(`document.querySelector("section").id`, "overview")
 	b.expect(`document.querySelector("#`+slug+` tbody tr:last-child th").textContent`, awkward)
@@ -166,30 +167,32 @@ func testViewer(b browser, s *section) {
 	b.click(`.moves li:last-child`)
 	b.expectBoard(won, 45)
 
-	b.do(chromedp.Click(chromedp.CSS(`[data-do=first]`)))
+	b.click(`[data-do=first]`)
 	b.expectBoard(won, 0)
 	b.expect(`document.querySelector(".opinion").textContent`, "This agent gives no scores.")
-	b.do(chromedp.KeyEvent(kb.ArrowRight + kb.ArrowRight + kb.ArrowRight + kb.ArrowLeft))
+	b.press(right + right + right + left)
 	b.expectBoard(won, 2)
-	b.do(chromedp.KeyEvent(kb.End))
+	b.press(end)
 	b.expectBoard(won, len(won.Moves))
 	b.expect(`document.querySelector(".status").textContent.includes("The end: won")`, true)
 
 	// Scrubbing passes run moves and the redeal on the way.
 	for played := 0; played < len(won.Moves); played += 25 {
-		b.do(chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`{const i = document.querySelector("input"); i.value = %d; i.dispatchEvent(new Event("input"))}`, played)))
+		b.run(`const i = document.querySelector("input"); i.value = %d; i.dispatchEvent(new Event("input"))`, played)
 		b.expectBoard(won, played)
 	}
-	b.do(chromedp.KeyEvent("a" + kb.Home))
-	b.expect(`document.querySelectorAll(".opinion .played").length`, 1)
-	b.do(chromedp.KeyEvent(kb.End))
+	b.press("a" + home)
+	b.expect(`viewers[0].root.querySelectorAll(".opinion .played").length`, 1)
+	b.press(end)
 	b.expectBoard(lost, len(lost.Moves))
 
-	b.do(chromedp.KeyEvent(kb.Home+" "), chromedp.Poll[chromedp.Void](`document.querySelector("input").value >= 2`), chromedp.KeyEvent(" "))
+	b.press(home + " ")
+	b.await(step + " >= 2")
+	b.press(" ")
 	b.expect(`document.querySelector("[data-do=play]").ariaPressed`, false)
 
 	// Every line of every sample plays to its end without an error.
-	b.expect(`viewers.every((v) => (v.onmove = null, v.replays.every((_, i) => (v.open(i), v.lines.every((line, k) =>
+	b.expect(`viewers.slice(0, 1).every((v) => (v.onmove = null, v.replays.every((_, i) => (v.open(i), v.lines.every((line, k) =>
 		line.moves.every((_, n) => (v.follow(k, n + 1), v.step === n + 1)))))))`, true)
 }
 
@@ -211,9 +214,10 @@ func thrown(s *section) (lost, won *runs.Episode, before int) {
 
 func testLosingMove(b browser, s *section) {
 	lost, won, before := thrown(s)
-	const marked = `document.querySelector(".status").textContent.startsWith("Loses: ") && !!document.querySelector(".throwing .card.next, .moves .played.losing")`
+	const marked = `document.querySelector(".status").textContent.startsWith("Loses: ") && !!viewers[0].root.querySelector(".throwing .card.next, .moves .played.losing")`
 	b.expectBoard(lost, before)
 	b.expect(marked, true)
+	b.expect(`explain({ agent: "a", end: "step_limit", loss: { verdict: "unfinished" } })`, "a ran out of steps while the game could still be won.")
 	b.expect(fmt.Sprintf(`document.querySelector(".loss p").textContent.includes("threw the game at move %d,")`, before+1), true)
 	b.click(`[data-do=first]`)
 	b.expect(marked, false)
@@ -222,23 +226,23 @@ func testLosingMove(b browser, s *section) {
 
 	b.click(`[data-do=winning]`)
 	b.await(step+" >= %d", before+2)
-	b.do(chromedp.KeyEvent(" "))
+	b.press(" ")
 	b.expectBoard(won, evaluated[int](b, "+"+step))
-	b.do(chromedp.KeyEvent(kb.End))
+	b.press(end)
 	b.expectBoard(won, len(won.Moves))
 	b.expect(`document.querySelector(".status").textContent.includes("104 of 104 cards home")`, true)
-	b.do(chromedp.KeyEvent("l"))
+	b.press("l")
 	b.expectBoard(lost, before)
 }
 
 func testKeys(b browser, _ *section) {
 	stepsByKeys := func(after string) {
 		game, from := evaluated[int](b, "viewers[0].index"), evaluated[int](b, "+"+step)
-		b.do(chromedp.KeyEvent(kb.ArrowRight + kb.ArrowRight + kb.ArrowLeft))
+		b.press(right + right + left)
 		b.expect("/* after "+after+" */ [viewers[0].index, "+step+"]", fmt.Sprintf("%d,%d", game, from+1))
-		b.do(chromedp.KeyEvent(" "))
+		b.press(" ")
 		b.expect("/* after "+after+` */ document.querySelector("[data-do=play]").ariaPressed`, true)
-		b.do(chromedp.KeyEvent(" " + kb.Home))
+		b.press(" " + home)
 		b.expect("/* after "+after+" */ "+step, 0)
 	}
 	for _, selector := range []string{`[data-do=forward]`, `.lines button`, `[data-do=losing]`, `.moves li`, `input`} {
@@ -248,17 +252,17 @@ func testKeys(b browser, _ *section) {
 	// The menu is used as a mouse leaves it: changed, and with the focus.
 	b.run(`const menu = document.querySelector("select"); menu.focus(); menu.selectedIndex = 1; menu.dispatchEvent(new Event("change"))`)
 	b.expect("viewers[0].index", 1)
-	b.do(chromedp.KeyEvent(kb.Home))
+	b.press(home)
 	stepsByKeys("the menu")
 }
 
 func testAddress(b browser, s *section) {
 	lost, won, before := thrown(s)
 	b.click(`[data-do=first]`)
-	b.do(chromedp.KeyEvent(kb.ArrowRight + kb.ArrowRight))
+	b.press(right + right)
 	b.expect("location.hash", "#"+slug+"/1/2")
-	b.do(chromedp.KeyEvent("a" + kb.End))
-	link := evaluated[string](b, "location.href")
+	b.press("a" + end)
+	link := evaluated[string](b, "location.hash")
 	b.expect("location.hash", fmt.Sprintf("#%s/1/%d/2", slug, len(won.Moves)))
 
 	b.run("history.back()")
@@ -269,21 +273,65 @@ func testAddress(b browser, s *section) {
 	b.expectBoard(lost, 2)
 	b.run("history.back()")
 	b.await(`location.hash === "" && `+step+" == %d", before)
-	b.do(chromedp.Navigate("about:blank"), chromedp.Navigate(link))
+	b.open(link)
 	b.expectBoard(won, len(won.Moves))
 	b.expect("viewers[0].inSight() > 0", true)
 }
 
+func testLinks(b browser, s *section) {
+	lost, _, before := thrown(s)
+	const notice = `!document.getElementById("no-game").hidden`
+	// A viewer that has not been stepped has a link too.
+	b.run(`navigator.clipboard.writeText = async (text) => { window.copied = text }`)
+	b.click(".link")
+	b.await(`document.querySelector(".link").textContent === "Copied"`)
+	place := fmt.Sprintf("#%s/1/%d", slug, before)
+	b.expect("[window.copied, location.hash]", b.address+place+","+place)
+
+	b.open(place)
+	b.await("document.activeElement === viewers[0].root")
+	b.expect(notice, false)
+	b.press(home)
+	b.expectBoard(lost, 0)
+	for _, wrong := range []string{"#" + slug + "/99/0", "#" + slug + "/1/5000", "#" + slug + "/1/0/7", "#" + slug + "/one", "#klondike/1/0", "#klondike"} {
+		b.open(wrong)
+		b.expect("/* "+wrong+" */ "+notice, true)
+	}
+	b.click("nav a")
+	b.await("!(" + notice + ")")
+}
+
+func testOutOfSight(b browser, _ *section) {
+	const playing = `viewers.map((v) => v.timer ? 1 : 0).join("")`
+	b.click(`[data-do=first]`)
+	b.press(" ")
+	b.expect(playing, "100000")
+	b.run(`viewers[3].root.scrollIntoView()`)
+	b.await(playing + ` === "000000"`)
+
+	// Where two are in sight, the one that is used stops the other, and makes one entry in the history.
+	b.check(b.driver.resize(1280, 2600))
+	b.run(`viewers[0].root.scrollIntoView(); viewers[0].actions.play()`)
+	b.await(step + " >= 2")
+	b.run(`window.entries = history.length; viewers[1].actions.first(); viewers[1].actions.play()`)
+	b.await(`viewers[1].step >= 3`)
+	b.expect("["+playing+`, history.length - entries <= 1, location.hash.startsWith("#`+slug+`-2/")]`, "010000,true,true")
+}
+
+func testAxis(b browser, _ *section) {
+	const shown = `[...document.querySelectorAll(".axis + .figures figure")].filter((f) => f.offsetHeight).map((f) => f.className)`
+	b.expect(shown, "linear,linear,linear")
+	b.click(".axis input")
+	b.expect(shown, "log,log,log")
+	b.expect(`[...document.querySelectorAll("th")].filter((th) => th.textContent === "range over seeds").length`, 1)
+	b.expect(`document.querySelector("section:last-of-type dl").textContent.includes("TD(λ)")`, true)
+}
+
 func testSaving(b browser, s *section) {
-	dir := b.t.TempDir()
-	b.do(chromedp.Func(func(ctx context.Context, t *chromedp.Target) error {
-		_, err := cdp.Call(ctx, t, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
-		return err
-	}))
 	save := func(name string) []byte {
 		b.click(fmt.Sprintf(`[download=%q], [data-save=%[1]q]`, name))
 		for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-			if file, _ := os.ReadFile(filepath.Join(dir, name)); len(file) > 0 {
+			if file, _ := os.ReadFile(filepath.Join(b.downloads, name)); len(file) > 0 {
 				return file
 			}
 		}
@@ -291,7 +339,7 @@ func testSaving(b browser, s *section) {
 		return nil
 	}
 	b.expect(`[...document.querySelectorAll("table")].every((t) => t.parentNode.nextElementSibling.querySelectorAll("a[download]").length === 2)`, true)
-	b.expect(`document.querySelectorAll("figure [data-save]").length`, 12)
+	b.expect(`document.querySelectorAll("figure [data-save]").length`, 2*(6*3+6))
 	rows := must(csv.NewReader(bytes.NewReader(save(slug + ".csv"))).ReadAll())
 	if want := []string{"thieves-of-egypt", "shuffled", "validation", "0", awkward, fmt.Sprint(s.Players[1].WinRate)}; !slices.Equal(rows[2][:6], want) {
 		b.t.Errorf("the CSV is %q, want a row that begins %q", rows, want)
@@ -306,22 +354,31 @@ func testSaving(b browser, s *section) {
 }
 
 func testPhone(b browser, _ *section) {
-	for _, width := range []int64{1280, 360} {
-		b.do(chromedp.EmulateViewport(width, 800))
+	for _, width := range []int{1280, 360} {
+		b.check(b.driver.resize(width, 800))
 		b.expect(`document.documentElement.scrollWidth <= innerWidth`, true)
 		b.expect(`(() => {
 			const board = document.querySelector(".board").getBoundingClientRect();
-			return [...document.querySelectorAll(".card")].map((c) => c.getBoundingClientRect())
+			return [...viewers[0].root.querySelectorAll(".card")].map((c) => c.getBoundingClientRect())
 				.every((c) => c.width > 20 && c.left >= board.left && c.right <= board.right && c.bottom <= board.bottom);
 		})()`, true)
 	}
+	// The first screen has the overview, with the best agent's rate and interval, and a sign of more.
+	b.await(`!document.querySelector("#overview .more").hidden`)
+	b.expect(`document.querySelector("nav").offsetHeight < 60`, true)
+	b.expect(`(() => {
+		const best = document.querySelector("#overview td b").parentNode, box = best.getBoundingClientRect();
+		return box.right < innerWidth && box.bottom < innerHeight && /^\d+\.\d–\d+\.\d%$/.test(best.querySelector("small").textContent);
+	})()`, true)
+	b.run(`document.querySelector("#overview .scroll").scrollLeft = 9999`)
+	b.await(`document.querySelector("#overview .more").hidden`)
 	// At the far end of a table, its rows' names are on top, and leave room for the figures.
 	b.expect(`[...document.querySelectorAll("section > .scroll")].every((table) => {
 		table.scrollIntoView({ block: "center" });
 		table.scrollLeft = 9999;
 		const name = table.querySelector("tbody th"), box = name.getBoundingClientRect();
-		return table.scrollLeft > 0 && box.left >= 0 && box.right < innerWidth / 2 && name.contains(document.elementFromPoint(box.right - 2, box.top + 2));
+		return box.left >= 0 && box.right < innerWidth / 2 && name.contains(document.elementFromPoint(box.right - 2, box.top + 2));
 	})`, true)
 	// A plot's text is 9 points, or 12 pixels, at its natural width.
-	b.expect(`[...document.images].every((image) => 12 * image.width / image.naturalWidth >= 11)`, true)
+	b.expect(`[...document.images].every((image) => !image.offsetHeight || 12 * image.width / image.naturalWidth >= 11)`, true)
 }

@@ -20,31 +20,48 @@ func (t *training) plot() []*figure {
 		}
 	}
 	var figures []*figure
-	for _, spec := range []struct{ title, file, x, y, yLabel string }{
-		{"Win rate by steps", "-win-rate", trainrun.Steps, wins, winRate},
-		{"Win rate by time", "-time", trainrun.Seconds, wins, winRate},
-		{"Cards home by steps", "-cards", trainrun.Steps, cards, "cards home"},
-	} {
-		var series []chart.Series
-		for _, m := range t.Methods[:min(len(t.Methods), maxEntrants)] {
-			s := chart.Series{Colour: m.colour, Column: spec.y}
-			for _, run := range m.Runs {
-				s.Runs = append(s.Runs, run.metrics)
-			}
-			series = append(series, s)
-		}
-		p, last := chart.Learning(spec.x, spec.yLabel, spec.y == wins, series)
-		var names legend
-		for i, end := range last {
-			if end != nil {
-				names.add(t.Methods[i].Name, t.Methods[i].colour, *end)
+	for _, log := range []bool{false, true} {
+		for _, c := range []curves{
+			{"Win rate by steps", "-win-rate", trainrun.Steps, wins, winRate},
+			{"Win rate by time", "-time", trainrun.Seconds, wins, winRate},
+			{"Cards home by steps", "-cards", trainrun.Steps, cards, "cards home"},
+		} {
+			if f := t.figure(c, c.y == wins, log); f != nil && (c.x != trainrun.Seconds || t.timed()) {
+				f.Caption = "Each seed's measured points and the seeds' mean, on " + games + " deals."
+				figures = append(figures, f)
 			}
 		}
-		if names == nil {
-			continue
-		}
-		p.Add(names.tags().aligned(p))
-		figures = append(figures, newFigure(spec.title, "Each seed and their mean, on "+games+" deals.", t.Slug+spec.file, p, names))
 	}
 	return figures
+}
+
+// curves says what a figure plots: the column y of the metrics against x.
+type curves struct{ title, file, x, y, yLabel string }
+
+// figure returns nil if nothing was measured.
+func (t *training) figure(c curves, rates, log bool) *figure {
+	var series []chart.Series
+	for _, m := range t.Methods[:min(len(t.Methods), maxEntrants)] {
+		s := chart.Series{Colour: m.colour, Column: c.y}
+		for _, run := range m.Runs {
+			s.Runs = append(s.Runs, run.metrics)
+		}
+		series = append(series, s)
+	}
+	p, last := chart.Learning(c.x, c.yLabel, rates, log, series)
+	var names legend
+	for i, end := range last {
+		if end != nil {
+			names.add(t.Methods[i].Name, t.Methods[i].colour, *end)
+		}
+	}
+	if names == nil {
+		return nil
+	}
+	p.Add(scattered{names.tags()})
+	f := newFigure(c.title, "", t.Slug+c.file, p, names)
+	if f.Axis = "linear"; log {
+		f.Axis, f.File = "log", f.File+"-log"
+	}
+	return f
 }

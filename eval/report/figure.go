@@ -27,15 +27,17 @@ const (
 // A figure is a plot with its name and caption.
 type figure struct {
 	Title, Caption, File string
-	plot                 *plot.Plot
-	legend               legend
-	height               vg.Length
+	// Axis is "linear" or "log" for one of two figures that the reader chooses between.
+	Axis   string
+	plot   *plot.Plot
+	legend legend
+	height vg.Length
 }
 
 // newFigure returns a figure that is tall enough for a label of each name, one above another.
 func newFigure(title, caption, file string, p *plot.Plot, names legend) *figure {
 	const axes = 5 // lines
-	return &figure{title, caption, file, p, names, max(figureHeight, lineHeight*vg.Length(len(names)*3/2+axes)) + names.height()}
+	return &figure{title, caption, file, "", p, names, max(figureHeight, lineHeight*vg.Length(len(names)*3/2+axes)) + names.height()}
 }
 
 func (f *figure) draw(c draw.Canvas) {

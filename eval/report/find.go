@@ -20,20 +20,28 @@ const maxDepth = 3
 type folders struct {
 	evaluations, trainings []string
 	seen                   []os.FileInfo
+	// apart has, for a training run that is kept apart, the name of the folder that was given.
+	apart map[string]string
 }
 
-func findRuns(dirs []string) (*folders, error) {
+func findRuns(dirs, apart []string) (*folders, error) {
 	if len(dirs) == 0 {
 		return nil, errors.New("a report needs at least one run")
 	}
-	f := &folders{}
-	for _, dir := range dirs {
+	f := &folders{apart: map[string]string{}}
+	for i, dir := range slices.Concat(apart, dirs) {
+		before := len(f.trainings)
 		found, err := f.search(filepath.Clean(dir), maxDepth)
 		if err != nil {
 			return nil, err
 		}
 		if !found {
 			return nil, fmt.Errorf("%s: holds no run of eval --out or train --out", dir)
+		}
+		for _, run := range f.trainings[before:] {
+			if i < len(apart) {
+				f.apart[run] = filepath.Base(dir)
+			}
 		}
 	}
 	return f, nil

@@ -68,17 +68,50 @@ func (ls labels) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
 	return boxes
 }
 
-// aligned moves each label as far right as any other that is near it in the plot, so that none
-// lies over a point beside its own.
-func (ls labels) aligned(p *plot.Plot) labels {
-	const near = 0.1 // of an axis
-	moved := slices.Clone(ls)
-	for i, l := range ls {
-		for _, other := range ls {
-			if p.X.Norm(other.x)-p.X.Norm(l.x) < near && math.Abs(p.Y.Norm(other.y)-p.Y.Norm(l.y)) < near {
-				moved[i].x = max(moved[i].x, other.x)
+// scattered is a plotter of labels for points that may lie anywhere. Each takes the nearest place that is clear
+// of all points and other labels. Unless that is beside its own point and far from the others, a line joins them.
+type scattered struct{ labels }
+
+func (s scattered) Plot(c draw.Canvas, p *plot.Plot) {
+	const dot vg.Length = 3.5 // the room about a point
+	toX, toY := p.Transforms(&c)
+	var taken []vg.Rectangle
+	for _, l := range s.labels {
+		taken = append(taken, grown(vg.Rectangle{Min: vg.Point{X: toX(l.x), Y: toY(l.y)}, Max: vg.Point{X: toX(l.x), Y: toY(l.y)}}, dot))
+	}
+	room := draw.Crop(c, -labelGap, max(figureWidth-figureMargin-c.Max.X, 0), 0, overhang).Rectangle
+	for i, l := range s.labels {
+		point, size := vg.Point{X: toX(l.x), Y: toY(l.y)}, l.box().Size()
+		best, least, plain := l.box().Add(point), math.Inf(1), false
+		for n := range 4 * (2*len(s.labels) + 9) {
+			// The places are to the right and the left, first close by and then further out, in rows up and down.
+			gap, row := labelGap*vg.Length(1+n&2), vg.Length((n/4+1)/2*(n/4%2*2-1))
+			corner := point.Add(vg.Point{X: [...]vg.Length{gap, -gap - size.X}[n&1], Y: (row - 0.5) * size.Y})
+			box := vg.Rectangle{Min: corner, Max: corner.Add(size)}
+			near := func(other vg.Rectangle) bool { return overlap(grown(box, labelGap), other) }
+			beside := n < 2 && !slices.ContainsFunc(slices.Concat(taken[:i], taken[i+1:len(s.labels)]), near)
+			cost := math.Hypot(float64(gap), float64(row*size.Y))
+			switch {
+			case box.Min.X < room.Min.X || box.Max.X > room.Max.X || box.Min.Y < room.Min.Y-size.Y/2 || box.Max.Y > room.Max.Y+size.Y/2:
+			case slices.ContainsFunc(taken, func(other vg.Rectangle) bool { return overlap(box, other) }):
+			case cost < least && (beside || n >= 2):
+				best, least, plain = box, cost, beside
 			}
 		}
+		taken = append(taken, best)
+		middle := (best.Min.Y + best.Max.Y) / 2
+		c.FillText(textStyle(l.colour), vg.Point{X: best.Min.X, Y: middle + 1}, l.text)
+		if !plain {
+			c.StrokeLine2(draw.LineStyle{Color: l.colour, Width: 0.5}, point.X, point.Y, min(max(point.X, best.Min.X-1), best.Max.X+1), middle)
+		}
 	}
-	return moved
+}
+
+func grown(r vg.Rectangle, by vg.Length) vg.Rectangle {
+	return vg.Rectangle{Min: r.Min.Sub(vg.Point{X: by, Y: by}), Max: r.Max.Add(vg.Point{X: by, Y: by})}
+}
+
+func overlap(a, b vg.Rectangle) bool {
+	const touch = 0.01
+	return a.Min.X+touch < b.Max.X && b.Min.X+touch < a.Max.X && a.Min.Y+touch < b.Max.Y && b.Min.Y+touch < a.Max.Y
 }

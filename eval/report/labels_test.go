@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -108,6 +110,41 @@ func TestAxesFitTheData(t *testing.T) {
 	}
 }
 
-func overlap(a, b vg.Rectangle) bool {
-	return a.Min.X < b.Max.X && b.Min.X < a.Max.X && a.Min.Y < b.Max.Y && b.Min.Y < a.Max.Y
+// These are the points of the published plot of screened deals, whose labels once stood by each other's.
+func TestALabelIsBesideItsPointOrJoinedToIt(t *testing.T) {
+	p := chart.New("x", "y")
+	p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = -2, 4, 0, 0.8
+	points := labels{
+		{-1.4, 0, "greedy", 1}, {-0.7, 0, "random", 2}, {-0.4, 0.024, "heuristic", 3}, {-0.1, 0.001, "rollout", 4}, {0.4, 0.179, "ppo", 5},
+		{0.6, 0.265, "value", 6}, {2.3, 0.638, "planner:x", 7}, {2.53, 0.73, "planner", 8}, {2.49, 0.729, "solver", 9},
+	}
+	var canvas recorder.Canvas
+	area := draw.NewCanvas(&canvas, 200, 130)
+	scattered{points}.Plot(area, p)
+	toX, toY := p.Transforms(&area)
+	joined := 0
+	for i, action := range canvas.Actions {
+		text, ok := action.(*recorder.FillString)
+		if !ok {
+			continue
+		}
+		rest := canvas.Actions[i+1:]
+		if next := slices.IndexFunc(rest, func(a recorder.Action) bool { _, ok := a.(*recorder.FillString); return ok }); next >= 0 {
+			rest = rest[:next]
+		}
+		if slices.ContainsFunc(rest, func(a recorder.Action) bool { _, ok := a.(*recorder.Stroke); return ok }) {
+			joined++
+			continue
+		}
+		distance := func(l label) float64 {
+			x := toX(l.x)
+			return math.Hypot(float64(x-min(max(x, text.Point.X), text.Point.X+width(text.String))), float64(toY(l.y)-text.Point.Y-3))
+		}
+		if nearest := slices.MinFunc(points, func(a, b label) int { return cmp.Compare(distance(a), distance(b)) }); nearest.text != text.String {
+			t.Errorf("%s stands by the point of %s", text.String, nearest.text)
+		}
+	}
+	if joined == 0 || joined == len(points) {
+		t.Errorf("%d labels have lines", joined)
+	}
 }

@@ -28,84 +28,81 @@ func newOverview(sections []*section) *overview {
 		"game", "deals", "split", "seed", "agent", "thoughtful", "seeds", "episodes", "win_rate", "ci_low", "ci_high", "best")}
 	o := &overview{Sheet: &sheet{File: "overview", data: data}}
 	t := &o.Sheet.Table
-	t.Title, t.Columns = "Win rates", []table.Column{{Title: "game and deals"}}
+	t.Title, t.Columns = "Win rates, over their 95% intervals", []table.Column{{Title: "game and deals"}}
 	var labels []string
+	// merit sums an agent's rates as shares of their rows' best.
+	merit := map[string]float64{}
 	for _, s := range sections {
+		best := slices.MaxFunc(s.entrants, func(a, b *entrant) int { return cmp.Compare(a.rate.Value, b.rate.Value) }).rate.Value
 		for _, e := range s.entrants {
 			if d := (definition{e.label(), describe(e), e.colour}); !slices.ContainsFunc(o.Agents, func(other definition) bool { return other.Name == d.Name }) {
 				o.Agents = append(o.Agents, d)
 			}
 			if !e.lead().Solver && !slices.Contains(labels, e.label()) {
-				labels, t.Columns = append(labels, e.label()), append(t.Columns, table.Column{Title: e.label(), Right: true})
+				labels = append(labels, e.label())
 			}
+			merit[e.label()] += e.rate.Value / cmp.Or(best, 1)
 			data.Rows = append(data.Rows, append(s.cells(), table.Values(
 				e.name, e.lead().Thoughtful, len(e.seeds), e.episodes, e.rate.Value, e.rate.Low, e.rate.High, e.best)...))
 		}
 	}
-	bounded := slices.ContainsFunc(sections, func(s *section) bool { return s.solver() != nil })
-	if bounded {
-		t.Columns = append(t.Columns, table.Column{Title: "can be won", Right: true})
+	// The strongest come first, since a phone shows only a few columns.
+	slices.SortStableFunc(labels, func(a, b string) int { return cmp.Compare(merit[b], merit[a]) })
+	if slices.ContainsFunc(sections, func(s *section) bool { return s.solver() != nil }) {
+		labels = append(labels, bounds)
 	}
-	t.Columns = append(t.Columns, table.Column{Title: "deals", Right: true})
+	for _, title := range append(slices.Clip(labels), "deals") {
+		t.Columns = append(t.Columns, table.Column{Title: title, Right: true})
+	}
 	for _, s := range sections {
-		t.Rows, o.Sheet.links = append(t.Rows, s.overviewRow(labels, bounded)), append(o.Sheet.links, s.Slug)
+		o.addRow(s, labels)
 	}
-	t.Notes = overviewNotes(sections, bounded)
 	return o
 }
 
-func (s *section) overviewRow(labels []string, bounded bool) []table.Cell {
-	most := slices.MaxFunc(s.entrants, func(a, b *entrant) int { return cmp.Compare(a.episodes, b.episodes) }).episodes
-	ofFewer := func(text string, episodes int) string {
-		if episodes < most {
-			return fmt.Sprint(text, ofMark, episodes)
-		}
-		return text
-	}
-	row := make([]table.Cell, 1+len(labels))
-	row[0].Text = s.name()
-	for _, e := range s.entrants {
-		if i := slices.Index(labels, e.label()); i >= 0 {
-			if row[1+i].Text = ofFewer(table.Percent(e.rate.Value).Text, e.episodes); e.best {
-				row[1+i].Text = bestMark + row[1+i].Text
-			}
-		}
-	}
-	if bounded {
-		row = append(row, table.Cell{})
-	}
-	if p := s.solver(); p != nil {
-		least, most := float64(p.Winnable)/float64(p.Episodes), float64(p.Episodes-p.Unwinnable)/float64(p.Episodes)
-		row[len(row)-1].Text = ofFewer(table.Between(least, most), p.Episodes)
-	}
-	return append(row, table.Int(most))
-}
+// bounds is the title of the solver's column.
+const bounds = "can be won"
 
-func overviewNotes(sections []*section, bounded bool) notes.List {
-	list := notes.List{"★ marks the best fair agent of a row, where a paired test separates it from each of the others (at 5%, with " +
-		"Holm's correction over the row's pairs). A row without one has no clear best."}
-	for _, s := range sections {
-		if s.seeded() {
-			list.Add("A method's rate is the mean over its training seeds, and its test allows for them.")
+// addRow adds a section's rates under the labels, and the notes that they need.
+func (o *overview) addRow(s *section, labels []string) {
+	t, caveats := o.Sheet, (*notes.List)(&o.Sheet.Notes)
+	most := slices.MaxFunc(s.entrants, func(a, b *entrant) int { return cmp.Compare(a.episodes, b.episodes) }).episodes
+	row, small := make([]table.Cell, len(t.Columns)), make([]table.Cell, len(t.Columns))
+	row[0].Text, row[len(row)-1] = s.name(), table.Int(most)
+	for _, e := range s.entrants {
+		i, p := 1+slices.Index(labels, e.label()), e.lead()
+		text, interval := table.Percent(e.rate.Value).Text, table.Interval(e.rate.Low, e.rate.High).Text
+		switch {
+		case p.Solver:
+			caveats.Add("Can be won: the solver's bounds with every card known, which count the deals that it left undecided as lost and as won.")
+			least, most := notes.Rate(p.Winnable, p.Episodes, p.Census), notes.Rate(p.Episodes-p.Unwinnable, p.Episodes, p.Census)
+			i, text, interval = len(labels), table.Between(least.Value, most.Value), table.Interval(least.Low, most.High).Text
+		case p.Thoughtful:
+			caveats.AddMark(false)
+		case e.best:
+			caveats.Add("★ marks the best fair agent of a row, where a paired test separates it from each of the others (at 5%%, with " +
+				"Holm's correction over the row's pairs). A row without one has no clear best.")
+			text = bestMark + text
 		}
-		if kind := deals.KindOf(s.Deals); kind == deals.KindScreened || kind == deals.KindWinnable || kind == deals.KindMined {
-			list.Add("Screened, winnable and mined deals are not plain shuffles, so a rate on them is not the game's win rate. Their sections say more.")
+		if e.episodes < most {
+			caveats.Add("A rate \"of\" a number is on only the first so many deals. Figures on different deals differ by luck as well, so a " +
+				"rate on fewer deals, or on more, can pass a bound. On the same deals, no agent can.")
+			interval += fmt.Sprint(" of ", e.episodes)
 		}
-		if slices.ContainsFunc(s.Notes, notes.IsWarning) {
-			list.Add("Warning: read the notes on %s before you use its figures.", s.name())
+		if e.seeded {
+			caveats.Add("A method's rate is the mean over its training seeds, and its interval and test allow for them.")
 		}
-		for _, p := range s.Players {
-			if p.Thoughtful {
-				list.AddMark(false)
-			}
+		row[i].Text, small[i].Text = text, interval
+	}
+	if kind := deals.KindOf(s.Deals); kind == deals.KindScreened || kind == deals.KindWinnable || kind == deals.KindMined {
+		caveats.Add("A rate on %s deals is not the game's win rate, since they are not plain shuffles.", kind)
+	}
+	for _, note := range s.Notes {
+		if notes.IsWarning(note) {
+			caveats.Add("%s", note)
 		}
 	}
-	if bounded {
-		list.Add("Can be won: the solver's bounds with every card known, which count the deals that it left undecided as lost and as won.")
-	}
-	list.Add("A rate \"of\" a number is on only the first so many deals. Figures on different deals differ by luck as well, so a " +
-		"rate on fewer deals, or on more, can pass a bound. On the same deals, no agent can.")
-	return list
+	t.Rows, t.small, t.links = append(t.Rows, row), append(t.small, small), append(t.links, s.Slug)
 }
 
 // builtIn says what each built-in agent is. docs/agents.md has more.
@@ -115,7 +112,7 @@ var builtIn = map[string]string{
 	"rollout":   "plays each useful move out by greedy, on samples of the unseen cards. Search, no learning.",
 	"heuristic": "plays the macro move after which a rule-based score is highest. No search.",
 	"ppo":       "plays the likeliest move of the shipped policy network, trained by PPO. No search.",
-	"value":     "plays the macro move that the shipped value network rates highest. No search.",
+	"value":     "plays the macro move that the shipped value network rates highest. The algorithm \"search\" trained it; in play it does no search.",
 	"planner":   "searches ahead with the shipped value network and, once every card is known, with the solver.",
 	"solver":    "sees every card, and looks for a win or a proof of loss. It gives a bound, and is no player.",
 }

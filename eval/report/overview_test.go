@@ -36,10 +36,19 @@ func TestTheOverviewMarksOnlyAClearBest(t *testing.T) {
 	o := must(gather(t.Context(), []string{dir}, quick)).Overview
 	_, rows := o.Sheet.Shown()
 	if diff := cmp.Diff([][]string{
-		{"thieves-of-egypt, shuffled (validation split, seed 0)", rate(0), "★ " + rate(1), rate(2), "", "", "30"},
-		{"thieves-of-egypt, shuffled (validation split, seed 1)", rate(3), rate(4), "", rate(5), "100.0% of 2", "8"},
+		{"thieves-of-egypt, shuffled (validation split, seed 0)", "★ " + rate(1), rate(2), "", rate(0), "", "30"},
+		{"thieves-of-egypt, shuffled (validation split, seed 1)", rate(4), "", rate(5), rate(3), "100.0%", "8"},
 	}, rows); diff != "" {
 		t.Error(diff)
+	}
+	if got, want := o.Sheet.small[0][1].Text, table.Interval(result.Rows[1].CILow, result.Rows[1].CIHigh).Text; got != want ||
+		!strings.HasSuffix(o.Sheet.small[1][5].Text, "–100.0% of 2") {
+		t.Errorf("the small print is %v, want %s first", o.Sheet.small, want)
+	}
+	// A table has no note on what it lacks.
+	plain := newOverview(must(gather(t.Context(), []string{dir}, quick)).Sections[1:]).Sheet.Notes
+	if all := strings.Join(plain, "\n"); len(o.Sheet.Notes) != 4 || strings.ContainsAny(all, "★†") {
+		t.Errorf("the notes are %q, and for the second row alone %q", o.Sheet.Notes, plain)
 	}
 	for _, d := range o.Agents {
 		if name, _, _ := strings.Cut(strings.Fields(d.Name)[0], ":"); d.Text != builtIn[name] {

@@ -77,14 +77,9 @@ func (s *section) timeFigure() *figure {
 		p.Add(chart.Stroke(e.colour, 1, plotter.XY{X: x, Y: e.rate.Low}, plotter.XY{X: x, Y: e.rate.High}), chart.Dot(e.colour, e.lead().Thoughtful, x, e.rate.Value))
 		names.add(e.label(), e.colour, plotter.XY{X: x, Y: e.rate.Value})
 	}
-	p.X.Min, p.X.Max = math.Floor(p.X.Min), math.Floor(p.X.Max)+1
-	var decades plot.ConstantTicks
-	for x := p.X.Min; x <= p.X.Max; x++ {
-		decades = append(decades, plot.Tick{Value: x, Label: table.Short(math.Pow(10, x))})
-	}
-	p.X.Tick.Marker = decades
+	chart.FitDecades(&p.X)
 	chart.FitRates(&p.Y, p.Y.Min, p.Y.Max)
-	p.Add(names.tags().aligned(p))
+	p.Add(scattered{names.tags()})
 	return newFigure("Strength against time", "Time depends on the machine that played.", s.Slug+"-time", p, names)
 }
 

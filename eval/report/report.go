@@ -41,6 +41,8 @@ type Options struct {
 	// Nodes is the most that the solver examines of one position, as it looks for the move that
 	// lost each game that is shown. The default is [DefaultNodes].
 	Nodes int
+	// Apart lists more folders of runs. The learning curves of each have sections of their own.
+	Apart []string
 	// Workers is the number of such games that are worked on at once; by default one a core.
 	Workers int
 }
@@ -95,7 +97,7 @@ type page struct {
 }
 
 func gather(ctx context.Context, dirs []string, o Options) (*page, error) {
-	found, err := findRuns(dirs)
+	found, err := findRuns(dirs, o.Apart)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +112,7 @@ func gather(ctx context.Context, dirs []string, o Options) (*page, error) {
 		s.enter(p.colours)
 	}
 	for _, dir := range found.trainings {
-		if err := p.addTraining(dir); err != nil {
+		if err := p.addTraining(dir, found.apart[dir]); err != nil {
 			return nil, err
 		}
 	}

@@ -75,7 +75,8 @@ func writeTraining(t *testing.T, dir string, seed int, lambda float64, rows stri
 		t.Fatal(err)
 	}
 	for name, text := range map[string]string{
-		"run.json":    fmt.Sprintf(`{"version":1,"game":"g","rules_hash":"h","algo":"td","deals":"shuffled","seed":%d,"steps":300,"finished":true}`, seed),
+		"run.json": fmt.Sprintf(`{"version":1,"game":"g","rules_hash":"h","algo":"td","deals":"shuffled","seed":%d,"steps":300,"finished":true,`+
+			`"processor":"p","validation_seconds":[0.5]}`, seed),
 		"config.toml": fmt.Sprintf("seed = %d\nalgo = 'td'\n[td]\nlambda = %v\nrate = 0.1\n", seed, lambda),
 		"metrics.csv": "steps,seconds,episodes,train_win_rate,train_cards,val_win_rate,val_cards\n" + rows,
 	} {
@@ -117,7 +118,7 @@ func TestWritesAPageThatStandsAlone(t *testing.T) {
 	}
 
 	plots := must(filepath.Glob(filepath.Join(PlotsDir(out), "*.svg")))
-	if len(plots) != 6 {
+	if len(plots) != 9 {
 		t.Errorf("got plots %q", plots)
 	}
 	for _, path := range plots {
@@ -183,7 +184,7 @@ func TestOnlyRunsOnTheSameDealsShareASection(t *testing.T) {
 func TestSamplesAreWhatTheirTitlesSay(t *testing.T) {
 	dir := t.TempDir()
 	evaluate(t, dir, 0, "value", "greedy", untrained(t))
-	s := must(gather(t.Context(), []string{dir}, Options{Samples: 2, Nodes: quick.Nodes})).Sections[0]
+	s := must(gather(t.Context(), []string{dir}, Options{Samples: 6, Nodes: quick.Nodes})).Sections[0]
 	var groups []string
 	for _, r := range s.Replays {
 		groups = append(groups, r.Group)
@@ -193,15 +194,19 @@ func TestSamplesAreWhatTheirTitlesSay(t *testing.T) {
 			if (l.Loss == nil) != (l.End == runs.Won) || r.Group == "Thrown games" && l.Loss.Verdict != analyze.Thrown {
 				t.Errorf("%s: the loss of %s is %+v", r.Title, l.Agent, l.Loss)
 			}
+			if l.Loss != nil && len(r.Lines) == 2 && (l.Loss.Verdict == analyze.Thrown) == strings.Contains(r.Title, "no losing move") {
+				t.Errorf("%s: the loss is %+v", r.Title, l.Loss)
+			}
 			if scored := len(l.Opinions) == len(strings.Fields(l.Moves)); scored != (l.Agent == "value") {
 				t.Errorf("%s: %d opinions of %s; %s", r.Title, len(l.Opinions), l.Agent, l.Note)
 			}
 		}
-		if want := map[string][]bool{"Wins": {true}, "Thrown games": {false}, "Other losses": {false}, "Disagreements": {true, false}}[r.Group]; !slices.Equal(won, want) {
+		if want := map[string][]bool{"Wins": {true}, "Thrown games": {false}, "Other losses": {false}, "Disagreements": {true, false},
+			"Disagreements with no losing move": {true, false}}[r.Group]; !slices.Equal(won, want) {
 			t.Errorf("%s: won %v", r.Title, won)
 		}
 	}
-	if got := slices.Compact(groups); !slices.Equal(got, []string{"Thrown games", "Disagreements", "Wins", "Other losses"}) {
+	if got := slices.Compact(groups); !slices.Equal(got, []string{"Thrown games", "Disagreements", "Disagreements with no losing move", "Wins", "Other losses"}) {
 		t.Errorf("got groups %v", got)
 	}
 
@@ -234,8 +239,27 @@ func TestOpinionKeepsTheBestAndThePlayed(t *testing.T) {
 func TestSeedsOfOneMethodAreAveraged(t *testing.T) {
 	_, rows := must(gather(t.Context(), []string{filepath.Join(sampleRuns(t), "td")}, quick)).Trainings[0].Sheet().Shown()
 	if diff := cmp.Diff([][]string{
-		{"td lambda=0.8", "60.0%", "50.0–70.0%", "2", "300", "0"}, {"td lambda=0.5", "20.0%", "", "1", "300", "0"},
+		{"td lambda=0.8", "60.0%", "50.0–70.0%", "2", "300", "2.5"}, {"td lambda=0.5", "20.0%", "", "1", "300", "1"},
 	}, rows); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSecondsStandSideBySideOnlyIfTheyCompare(t *testing.T) {
+	dir := filepath.Join(sampleRuns(t), "td")
+	other := filepath.Join(dir, "3", "run.json")
+	must(0, os.WriteFile(other, bytes.Replace(must(os.ReadFile(other)), []byte(`"p"`), []byte(`"q"`), 1), 0o644))
+	describe := func(o Options) (sections []string) {
+		for _, s := range must(gather(t.Context(), []string{dir}, o)).Trainings {
+			columns, _ := s.Sheet().Shown()
+			sections = append(sections, fmt.Sprintf("%s: %d plots, %d columns, %s", s.Slug, len(s.Figures), len(columns), columns[len(columns)-1].Title))
+		}
+		return sections
+	}
+	if diff := cmp.Diff([]string{
+		"learning-g-shuffled: 4 plots, 5 columns, steps",
+		"learning-g-shuffled-3: 6 plots, 5 columns, seconds", "learning-g-shuffled: 6 plots, 6 columns, seconds",
+	}, append(describe(Options{}), describe(Options{Apart: []string{filepath.Dir(other)}})...)); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -244,8 +268,8 @@ func TestSparseMetricsStillPlot(t *testing.T) {
 	for rows, figures := range map[string]int{
 		"":                                   0,
 		"0,0,0,0,0,0,0\n":                    3,
-		"5,1,1,0.5,9,,\n5,1,2,0.6,9,,\n":     3,
-		"1e300,1,1,,,-1,1\n7,1e-9,1,,,9,0\n": 3,
+		"5,1,1,0.5,9,,\n5,1,2,0.6,9,,\n":     6,
+		"1e300,1,1,,,-1,1\n7,1e-9,1,,,9,0\n": 5,
 	} {
 		dir := t.TempDir()
 		writeTraining(t, dir, 0, 0, rows)

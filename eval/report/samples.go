@@ -88,6 +88,15 @@ func (s sampler) choose(ctx context.Context, players []*player) ([]sample, error
 		episodes = nil
 	}
 
+	// A disagreement says most where the loser's mistake can be shown.
+	var shown, unexplained []sample
+	for _, d := range disagreements {
+		if s.findings[d.games[1].episode].Verdict == analyze.Thrown {
+			shown = append(shown, d)
+		} else {
+			unexplained = append(unexplained, sample{"Disagreements with no losing move", d.title + " (no losing move)", d.games})
+		}
+	}
 	var throws, wins, losses []sample
 	add := func(list *[]sample, group, verb string, p *player, episodes []*runs.Episode) {
 		for _, e := range episodes {
@@ -102,7 +111,7 @@ func (s sampler) choose(ctx context.Context, players []*player) ([]sample, error
 		add(&wins, "Wins", "wins", p, p.wins)
 		add(&losses, "Other losses", "loses", p, slices.DeleteFunc(first, func(e *runs.Episode) bool { return slices.Contains(thrown, e) }))
 	}
-	return slices.Concat(throws, disagreements, wins, losses), nil
+	return slices.Concat(throws, shown, unexplained, wins, losses), nil
 }
 
 // disagree returns the games of up to n deals that one won and the other lost.

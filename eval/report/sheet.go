@@ -6,18 +6,15 @@ import (
 	"encoding/base64"
 	"html/template"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/patience/patience/internal/chart"
 	"github.com/patience/patience/internal/table"
 )
 
-// bestMark goes before the rate of an agent that is separated from all the others, and ofMark
-// between a rate and its number of deals.
-const (
-	bestMark = "★ "
-	ofMark   = " of "
-)
+// bestMark goes before the rate of an agent that is separated from all the others.
+const bestMark = "★ "
 
 // A sheet is a table on the page, which can be saved from there. Its first column names its rows.
 type sheet struct {
@@ -30,6 +27,21 @@ type sheet struct {
 	links   []string
 	// strong is the title of the column that is in bold.
 	strong string
+	// small, if it has any, holds a row of small print for beneath each row's cells.
+	small [][]table.Cell
+}
+
+// trimmed hides the columns of figures that are empty, and a note on one that is not shown.
+func (s *sheet) trimmed() *sheet {
+	for i, c := range s.Columns {
+		if c.Right && !slices.ContainsFunc(s.Rows, func(row []table.Cell) bool { return row[i].Text != "" }) {
+			s.Columns[i].Title = ""
+		}
+	}
+	if !slices.ContainsFunc(s.Columns, func(c table.Column) bool { return c.Title == "of winnable" }) {
+		s.Notes = slices.DeleteFunc(slices.Clone(s.Notes), func(note string) bool { return strings.HasPrefix(note, "Of winnable:") })
+	}
+	return s
 }
 
 // A sheetRow is a row as the template shows it.
@@ -40,8 +52,7 @@ type sheetRow struct {
 }
 
 type sheetCell struct {
-	// Of is the number of deals, where the text gives it.
-	Text, Of     string
+	Text, Small  string
 	Left, Strong bool
 }
 
@@ -78,8 +89,8 @@ func (s *sheet) Body() []sheetRow {
 		}
 		for i, c := range columns[1:] {
 			cell := sheetCell{Text: row[1+i], Left: !c.Right, Strong: c.Title == s.strong || strings.HasPrefix(row[1+i], bestMark)}
-			if c.Right {
-				cell.Text, cell.Of, _ = strings.Cut(cell.Text, ofMark)
+			if s.small != nil {
+				cell.Small = s.small[r][1+i].Text
 			}
 			rows[r].Cells = append(rows[r].Cells, cell)
 		}
@@ -96,7 +107,14 @@ func (s *sheet) CSV() (template.URL, error) {
 
 // LaTeX returns the address of the table as LaTeX, with its title and notes.
 func (s *sheet) LaTeX() (template.URL, error) {
-	return saved(&s.Table, table.LaTeX, "application/x-tex")
+	t := s.Table
+	if s.small != nil {
+		t.Rows = nil
+		for i, row := range s.Rows {
+			t.Rows = append(t.Rows, row, s.small[i])
+		}
+	}
+	return saved(&t, table.LaTeX, "application/x-tex")
 }
 
 func saved(t *table.Table, format table.Format, mediaType string) (template.URL, error) {

@@ -68,7 +68,7 @@ func (s *section) Agents() *sheet {
 		}
 		s.addRow(t, p.Agent, p.Thoughtful, p.colour, stats.Rate{Value: p.WinRate, Low: p.CILow, High: p.CIHigh}, cells...)
 	}
-	return t
+	return t.trimmed()
 }
 
 // Methods returns the table with a row for each entrant, or nil if none is made of seeds.
@@ -89,7 +89,7 @@ func (s *section) Methods() *sheet {
 		}
 		s.addRow(t, e.name, e.lead().Thoughtful, e.colour, e.rate, seeds, rangeCell(rates), table.Int(e.episodes))
 	}
-	return t
+	return t.trimmed()
 }
 
 // rangeCell shows the least and the greatest of two or more rates.
@@ -128,5 +128,5 @@ func (e evaluation) Agents() *sheet {
 			})
 		}
 	}
-	return t
+	return t.trimmed()
 }

@@ -8,12 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
-	"github.com/patience/patience/eval/internal/notes"
 	"github.com/patience/patience/internal/chart"
 	"github.com/patience/patience/internal/files/userfile"
-	"github.com/patience/patience/internal/table"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/model"
 )
@@ -22,9 +18,11 @@ import (
 type training struct {
 	// Deals names the source of the validation deals or, where a run does not say, of its training deals.
 	Slug, Game, Deals string
-	Methods           []*method
-	Figures           []*figure
-	rulesHash         string
+	// Apart names the folder whose runs have this section to themselves, if there is one.
+	Apart     string
+	Methods   []*method
+	Figures   []*figure
+	rulesHash string
 	// passShare is the share of shuffles that pass, or 0 if the validation deals are not screened.
 	passShare float64
 }
@@ -43,7 +41,7 @@ type trainingRun struct {
 	metrics *trainrun.Metrics
 }
 
-func (p *page) addTraining(dir string) error {
+func (p *page) addTraining(dir, apart string) error {
 	run, err := readTrainingRun(dir)
 	if err != nil {
 		return err
@@ -54,12 +52,13 @@ func (p *page) addTraining(dir string) error {
 	}
 	deals := cmp.Or(run.ValidationDeals, run.Deals)
 	i := slices.IndexFunc(p.Trainings, func(t *training) bool {
-		return t.rulesHash == run.RulesHash && t.Deals == deals && t.passShare == run.ValidationPassShare
+		return t.rulesHash == run.RulesHash && t.Deals == deals && t.passShare == run.ValidationPassShare && t.Apart == apart
 	})
 	if i < 0 {
 		i = len(p.Trainings)
 		p.Trainings = append(p.Trainings, &training{
-			Slug: p.slug("learning", run.Game, deals), Game: run.Game, Deals: deals, rulesHash: run.RulesHash, passShare: run.ValidationPassShare,
+			Slug: p.slug("learning", run.Game, deals, apart), Game: run.Game, Deals: deals, Apart: apart,
+			rulesHash: run.RulesHash, passShare: run.ValidationPassShare,
 		})
 	}
 	t, name := p.Trainings[i], p.methodOf(dir)
@@ -90,6 +89,9 @@ func (p *page) methodOf(dir string) string {
 func readTrainingRun(dir string) (run trainingRun, err error) {
 	if run.Manifest, err = trainrun.ReadManifest(dir); err == nil {
 		run.metrics, err = trainrun.ReadMetrics(filepath.Join(dir, trainrun.MetricsFile))
+	}
+	if err == nil {
+		run.metrics.LeaveOutValidations(run.ValidationSeconds)
 	}
 	return run, err
 }
@@ -149,40 +151,15 @@ func (m *method) lastRates() (last []float64) {
 	return last
 }
 
-// Sheet returns the table of the means over each method's runs.
-func (t *training) Sheet() *sheet {
-	s := &sheet{File: t.Slug, strong: "last validation", Table: table.Table{
-		Title: fmt.Sprintf("Learning %s, on %s deals", t.Game, t.Deals),
-		Notes: []string{"Validation deals choose the model, so these rates are not test results."},
-		Columns: []table.Column{
-			{Key: "game"}, {Key: "deals"}, {Title: "method", Key: "method"}, figureColumn("last validation", "validation_win_rate"),
-			figureColumn("range over seeds", ""), figureColumn("number of seeds", "seeds"), {Key: "unfinished"},
-			figureColumn("steps", "steps"), figureColumn("seconds", "seconds"),
-		},
-	}}
-	if t.passShare > 0 {
-		s.Notes = append(s.Notes, "The validation deals are screened, so a rate on them is not the game's win rate. That is the rate times the "+
-			table.Percent(t.passShare).Text+" of shuffles that pass.")
-	}
+// timed reports whether the runs' seconds may be set side by side.
+func (t *training) timed() bool {
+	first := t.Methods[0].Runs[0]
 	for _, m := range t.Methods {
-		var steps, seconds float64
-		var rate table.Cell
-		seeds, unfinished, last := table.Int(len(m.Runs)), 0, m.lastRates()
 		for _, run := range m.Runs {
-			steps, seconds = steps+float64(run.Steps)/float64(len(m.Runs)), seconds+run.Seconds/float64(len(m.Runs))
-			(*notes.List)(&s.Notes).AddTestDeals(m.Name, run.TestDeals)
-			if !run.Finished {
-				unfinished++
+			if run.metrics != first.metrics && (run.Processor == "" || run.Processor != first.Processor || run.Workers != first.Workers) {
+				return false
 			}
 		}
-		if unfinished > 0 {
-			seeds.Text += fmt.Sprintf(" (%d unfinished)", unfinished)
-		}
-		if last != nil {
-			rate = table.Percent(stat.Mean(last, nil))
-		}
-		s.colours, s.Rows = append(s.colours, m.colour), append(s.Rows, append(table.Values(t.Game, t.Deals), table.Text(m.Name), rate, rangeCell(last),
-			seeds, table.Cell{Value: unfinished}, table.Cell{Text: table.Short(steps), Value: steps}, table.Cell{Text: table.Short(seconds), Value: seconds}))
 	}
-	return s
+	return true
 }

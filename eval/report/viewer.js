@@ -38,6 +38,8 @@ class Viewer {
     }
     // A button that kept the focus after a click would take Space for itself.
     root.addEventListener("click", (event) => event.detail && event.target.closest("button") && root.focus({ preventScroll: true }));
+    // One that is scrolled away stops playing.
+    new IntersectionObserver(() => this.inSight() > 0 || this.play(false)).observe(root);
     this.open(0);
   }
 
@@ -147,6 +149,7 @@ class Viewer {
     ].join("\n");
     this.showOpinion(position, move);
     this.showNearby();
+    Object.assign(this.part(".link"), { href: `#${this.place()}`, textContent: "Copy link" });
     this.onmove?.(false);
   }
 
@@ -187,6 +190,12 @@ class Viewer {
     }, millisecondsAMove);
   }
 
+  // place returns the viewer's part of an address. SECTION/3/40 is that section's third game after
+  // 40 moves, and SECTION/3/40/2 the same in its second line.
+  place() {
+    return [this.section, this.index + 1, this.step, ...(this.lineIndex ? [this.lineIndex + 1] : [])].join("/");
+  }
+
   // inSight returns how many pixels of the viewer's height are in the window.
   inSight() {
     const { top, bottom } = this.root.getBoundingClientRect();
@@ -205,10 +214,10 @@ function winningLine({ moves, loss }) {
 }
 
 // explain words what is proved of a lost game.
-function explain({ agent, moves, positions, loss }, deal) {
+function explain({ agent, end, moves, positions, loss }, deal) {
   const { verdict, lastWinnable, firstLost, unseen } = loss;
   if (verdict === "lost_at_deal") return "This game was lost at the deal: no play wins it.";
-  if (verdict === "unfinished") return `${agent} stopped while the game could still be won.`;
+  if (verdict === "unfinished") return `${agent} ${endings[end]} while the game could still be won.`;
   if (verdict === "thrown") {
     const [played, better] = [moves[lastWinnable], words(loss.line)[0]].map((move) => deal.describe(positions[lastWinnable], move));
     const luck = unseen ? ` The solver sees the ${unseen} cards that were still hidden, so this may be bad luck and no mistake.` : "";

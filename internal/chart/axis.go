@@ -40,3 +40,14 @@ func roundStep(x float64) float64 {
 func FitRates(axis *plot.Axis, least, most float64) {
 	Fit(axis, least, most, max(most, 1), func(rate float64) string { return table.Digits(100*rate, 6) + "%" })
 }
+
+// FitDecades widens an axis whose values are logarithms to whole powers of ten, and labels it with those.
+func FitDecades(axis *plot.Axis) {
+	const mostTicks = 8
+	axis.Min, axis.Max = math.Floor(axis.Min), math.Floor(axis.Max)+1
+	var decades plot.ConstantTicks
+	for x := axis.Min; x <= axis.Max; x += math.Ceil((axis.Max - axis.Min) / mostTicks) {
+		decades = append(decades, plot.Tick{Value: x, Label: table.Short(math.Pow(10, x))})
+	}
+	axis.Tick.Marker = decades
+}

@@ -20,25 +20,31 @@ type Series struct {
 	Column string
 }
 
-// Learning plots each run of each series, and their mean, against the column x. The values are
-// shares if rates is set. It returns where each mean ends, or nil for a series with no point.
-func Learning(x, yLabel string, rates bool, all []Series) (p *plot.Plot, ends []*plotter.XY) {
+// Learning plots each run of each series with its measured points, and their mean, against the column x.
+// With log set, x has a logarithmic axis, on which 0 has no place. The values are shares if rates is set.
+// It returns where each mean ends, or nil for a series with no point.
+func Learning(x, yLabel string, rates, log bool, all []Series) (p *plot.Plot, ends []*plotter.XY) {
 	p, ends = New(x, yLabel), make([]*plotter.XY, len(all))
 	for i, s := range all {
-		curves := s.curves(x)
+		curves := s.curves(x, log)
 		for _, curve := range curves {
-			p.Add(Stroke(s.Colour.Alpha(0x50), 0.6, curve...))
+			marks := Dot(s.Colour, false, 0, 0)
+			marks.XYs, marks.Radius = curve, 1.4
+			p.Add(Stroke(s.Colour.Alpha(0x50), 0.6, curve...), marks)
 		}
 		if mean := meanCurve(curves); len(mean) > 0 {
 			ends[i] = &mean[len(mean)-1]
-			p.Add(Stroke(s.Colour, 1.6, mean...), Dot(s.Colour, false, ends[i].X, ends[i].Y))
+			p.Add(Stroke(s.Colour, 1.2, mean...))
 		}
 	}
 	if p.X.Min > p.X.Max { // nothing has been measured
-		p.X.Max, p.Y.Min, p.Y.Max = 0, 0, 1
+		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, 0, 0, 1
 	}
-	last := cmp.Or(p.X.Max, 1)
-	Fit(&p.X, 0, last, last, table.Short)
+	if last := cmp.Or(p.X.Max, 1); log {
+		FitDecades(&p.X)
+	} else {
+		Fit(&p.X, 0, last, last, table.Short)
+	}
 	if rates {
 		FitRates(&p.Y, p.Y.Min, p.Y.Max)
 	} else {
@@ -48,15 +54,19 @@ func Learning(x, yLabel string, rates bool, all []Series) (p *plot.Plot, ends []
 }
 
 // curves returns the column of each run that has it against x, with x strictly rising.
-func (s *Series) curves(x string) (curves []plotter.XYs) {
+func (s *Series) curves(x string, log bool) (curves []plotter.XYs) {
 	// No count or rate is this large, and it keeps the axes' arithmetic finite.
 	const most = 1e18
 	for _, run := range s.Runs {
 		var curve plotter.XYs
 		xs, ys := run.Series(x, s.Column)
 		for i := range xs {
-			if xs[i] >= 0 && ys[i] >= 0 && max(xs[i], ys[i]) < most && (curve == nil || xs[i] > curve[len(curve)-1].X) {
-				curve = append(curve, plotter.XY{X: xs[i], Y: ys[i]})
+			point := plotter.XY{X: xs[i], Y: ys[i]}
+			if log {
+				point.X = math.Log10(xs[i])
+			}
+			if xs[i] >= 0 && ys[i] >= 0 && max(xs[i], ys[i], -point.X) < most && (curve == nil || point.X > curve[len(curve)-1].X) {
+				curve = append(curve, point)
 			}
 		}
 		if curve != nil {

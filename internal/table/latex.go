@@ -2,8 +2,9 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"unicode/utf8"
+	"unicode"
 )
 
 // latex writes a table environment that needs only the booktabs package.
@@ -15,24 +16,104 @@ func (t *Table) latex(b *strings.Builder) error {
 		}
 		return nil
 	}
-	fmt.Fprintf(b, "%% Needs \\usepackage{booktabs}.\n\\begin{table}[htbp]\n\\centering\\%s\\setlength{\\tabcolsep}{4pt}\n", latexSize(columns, rows))
+	widths, size := latexWidths(columns, rows), "footnotesize"
+	blocks := latexBlocks(columns, widths, latexRoom)
+	if len(latexBlocks(columns, widths, latexRoom*8/9)) == 1 {
+		size = "small"
+	}
+	fmt.Fprintf(b, "%% Needs \\usepackage{booktabs}.\n\\begin{table}[htbp]\n\\centering\\%s\\setlength{\\tabcolsep}{4pt}\n", size)
 	if t.Title != "" {
 		fmt.Fprintf(b, "\\caption{%s}\\smallskip\n", escapeLaTeX(t.Title))
 	}
+	for i, block := range blocks {
+		if i > 0 {
+			b.WriteString("\\par\\medskip\n")
+		}
+		tabular(b, columns, rows, widths, block)
+	}
+	if len(t.Notes) > 0 {
+		b.WriteString("\\par\\smallskip\n\\begin{minipage}{\\linewidth}\\footnotesize\\raggedright\n")
+		for _, note := range t.Notes {
+			b.WriteString(escapeLaTeX(note) + "\\par\n")
+		}
+		b.WriteString("\\end{minipage}\n")
+	}
+	b.WriteString("\\end{table}\n")
+	return nil
+}
+
+// Widths are in points, for the standard font at footnotesize, which is 8 points where small is 9.
+const (
+	latexRoom    = 345.0 // the text of the class article
+	latexPadding = 8.0
+	widestName   = 0.4 * latexRoom
+)
+
+// latexWidth returns a little more than the usual width of a text.
+func latexWidth(text string) (points float64) {
+	for _, r := range text {
+		switch {
+		case strings.ContainsRune(" .,:;'ilj[]", r):
+			points += 2.7
+		case strings.ContainsRune("%mw+−=<>★", r) || unicode.IsUpper(r):
+			points += 7.1
+		default:
+			points += 4.4
+		}
+	}
+	return points
+}
+
+// latexWidths returns the width of each column, whose title may break at its spaces.
+func latexWidths(columns []Column, rows [][]string) []float64 {
+	widths := make([]float64, len(columns))
+	for i, c := range columns {
+		for word := range strings.FieldsSeq(c.Title) {
+			widths[i] = max(widths[i], latexWidth(word))
+		}
+		for _, row := range rows {
+			widths[i] = max(widths[i], latexWidth(row[i]))
+		}
+	}
+	return widths
+}
+
+// latexBlocks parts the columns among tabulars that each fit the room, to stand one under another. Those
+// that name a row come first, and are in all.
+func latexBlocks(columns []Column, widths []float64, room float64) [][]int {
+	var names []int
+	blocks, used, named := [][]int{nil}, 0.0, 0.0
+	for i, c := range columns {
+		if c.Heading {
+			continue
+		}
+		width, last := min(widths[i], widestName)+latexPadding, len(blocks)-1
+		switch {
+		case len(blocks[0]) == len(names) && (names == nil || !c.Right && named+width < 0.7*room):
+			names, named = append(names, i), named+width
+		case used+width > room && len(blocks[last]) > len(names):
+			blocks, used, last = append(blocks, slices.Clone(names)), named, last+1
+		}
+		blocks[last], used = append(blocks[last], i), used+width
+	}
+	return blocks
+}
+
+// tabular writes a block of the columns. Titles break to fit their figures.
+func tabular(b *strings.Builder, columns []Column, rows [][]string, widths []float64, block []int) {
 	var align string
 	var titles []string
-	for _, c := range columns {
-		switch {
-		case c.Heading:
-			continue
-		case c.Right:
-			align += "r"
-		default:
-			align += "l"
+	for _, i := range block {
+		side := map[bool]string{true: "r", false: "l"}[columns[i].Right]
+		title := escapeLaTeX(columns[i].Title)
+		if latexWidth(columns[i].Title) > widths[i] {
+			title = fmt.Sprintf("\\shortstack[%s]{%s\\strut}", side, strings.ReplaceAll(title, " ", "\\\\"))
 		}
-		titles = append(titles, escapeLaTeX(c.Title))
+		if widths[i] > widestName {
+			side = fmt.Sprintf("p{%.0fpt}", widestName)
+		}
+		align, titles = align+side, append(titles, title)
 	}
-	// The box keeps a table that is wider than the text in the middle of the page.
 	fmt.Fprintf(b, "\\makebox[\\linewidth]{\\begin{tabular}{%s}\n\\toprule\n%s \\\\\n", align, strings.Join(titles, " & "))
 	last := ""
 	for r, row := range rows {
@@ -41,6 +122,9 @@ func (t *Table) latex(b *strings.Builder) error {
 			switch {
 			case columns[i].Heading:
 				headings = append(headings, escapeLaTeX(text))
+			case !slices.Contains(block, i):
+			case widths[i] > widestName:
+				cells = append(cells, "{\\raggedright "+breakable.Replace(escapeLaTeX(text))+"\\par}")
 			case columns[i].Right:
 				cells = append(cells, escapeLaTeX(strings.ReplaceAll(text, "-", "−")))
 			default:
@@ -56,40 +140,10 @@ func (t *Table) latex(b *strings.Builder) error {
 		b.WriteString(strings.Join(cells, " & ") + " \\\\\n")
 	}
 	b.WriteString("\\bottomrule\n\\end{tabular}}\n")
-	if len(t.Notes) > 0 {
-		b.WriteString("\\par\\smallskip\n\\begin{minipage}{\\linewidth}\\footnotesize\\raggedright\n")
-		for _, note := range t.Notes {
-			b.WriteString(escapeLaTeX(note) + "\\par\n")
-		}
-		b.WriteString("\\end{minipage}\n")
-	}
-	b.WriteString("\\end{table}\n")
-	return nil
 }
 
-// latexSize returns the largest size of type in which the table is likely to stay on a page.
-func latexSize(columns []Column, rows [][]string) string {
-	room, characters := 540.0, 0 // points, of a page's 600
-	for i, c := range columns {
-		if c.Heading {
-			continue
-		}
-		widest := utf8.RuneCountInString(c.Title)
-		for _, row := range rows {
-			widest = max(widest, utf8.RuneCountInString(row[i]))
-		}
-		room, characters = room-8, characters+widest
-	}
-	switch each := room / float64(characters); {
-	case each >= 4.2:
-		return "small"
-	case each >= 3.8:
-		return "footnotesize"
-	case each >= 3.3:
-		return "scriptsize"
-	}
-	return "tiny"
-}
+// breakable lets a long name, such as a path, break after its punctuation.
+var breakable = strings.NewReplacer("/", `/\allowbreak{}`, "=", `=\allowbreak{}`, `\_`, `\_\allowbreak{}`, ":", `:\allowbreak{}`)
 
 // latexText escapes TeX's special characters; those that the default font sets
 // as something else; [ and *, which would join the \\ of the row before; and the

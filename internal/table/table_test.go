@@ -2,6 +2,8 @@ package table
 
 import (
 	"encoding/json"
+	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -139,10 +141,21 @@ func TestExtendAddsOnlyColumnsThatHoldSomething(t *testing.T) {
 	}
 }
 
-func TestAWideTableIsSetSmallerInLaTeX(t *testing.T) {
-	for characters, want := range map[int]string{20: "small", 130: "footnotesize", 300: "tiny"} {
-		if got := latexSize([]Column{{Title: "a"}}, [][]string{{strings.Repeat("é", characters)}}); got != want {
-			t.Errorf("%d characters are %s, want %s", characters, got, want)
+func TestAWideTableIsPartedInLaTeX(t *testing.T) {
+	for figures, want := range map[int]string{3: "small 1", 5: "footnotesize 1", 12: "footnotesize 3"} {
+		wide := Table{Columns: []Column{{Title: "agent"}}, Rows: [][]Cell{{Text("a long method")}}}
+		for i := range figures {
+			wide.Columns, wide.Rows[0] = append(wide.Columns, Column{Title: fmt.Sprint("column ", i), Right: true}), append(wide.Rows[0], Interval(0.25, 0.5))
+		}
+		var b strings.Builder
+		if err := wide.Write(&b, LaTeX); err != nil {
+			t.Fatal(err)
+		}
+		tex := b.String()
+		blocks := strings.Count(tex, `\begin{tabular}`)
+		size := regexp.MustCompile(`centering.(\w+)`).FindStringSubmatch(tex)[1]
+		if fmt.Sprint(size, " ", blocks) != want || strings.Count(tex, "a long method &") != blocks || strings.Count(tex, "25.0--50.0") != figures {
+			t.Errorf("%d figures, want %s:\n%s", figures, want, tex)
 		}
 	}
 }

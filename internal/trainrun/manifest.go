@@ -39,6 +39,10 @@ type Manifest struct {
 	Changes []string `json:"changes,omitempty"`
 	// RowSeconds holds the time of each row of metrics, which a checkpoint lacks.
 	RowSeconds []float64 `json:"row_seconds,omitempty"`
+	// ValidationSeconds holds how much of that time each validation took, with its checkpoint. It may lack the last.
+	ValidationSeconds []float64 `json:"validation_seconds,omitempty"`
+	// Processor is the kind that the times are from. It is empty if that is not known, or they are from several.
+	Processor string `json:"processor,omitempty"`
 }
 
 // Best is the validation that chose the model.

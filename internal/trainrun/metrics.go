@@ -47,6 +47,17 @@ func (t *Metrics) Series(x, y string) (xs, ys []float64) {
 	return xs, ys
 }
 
+// LeaveOutValidations takes the time of the validations before each row, as a [Manifest] lists them, off its seconds.
+func (t *Metrics) LeaveOutValidations(times []float64) {
+	seconds, rate, before := slices.Index(t.Names, Seconds), slices.Index(t.Names, ValidationWinRate), 0.0
+	for i := 0; i < len(t.Rows) && min(seconds, rate) >= 0; i++ {
+		t.Rows[i][seconds] = max(t.Rows[i][seconds]-before, 0)
+		if !math.IsNaN(t.Rows[i][rate]) && len(times) > 0 {
+			before, times = before+times[0], times[1:]
+		}
+	}
+}
+
 // Write writes the table as CSV: whole numbers in full, others to seven digits.
 func (t *Metrics) Write(w io.Writer) error {
 	records := [][]string{t.Names}

@@ -22,13 +22,15 @@ func newReport() *cobra.Command {
 	title := cmd.Flags().String("title", "", "the `TEXT` that heads the page")
 	samples := intFlag(cmd, "samples", 1, 1, report.MaxSamples, "games to show of each agent's wins, losses, throws and disagreements")
 	nodes := intFlag(cmd, "nodes", report.DefaultNodes, 1, math.MaxInt, "positions to examine in each search for a losing move, at most")
+	apart := cmd.Flags().StringArray("apart", nil, "a `DIR` of more training runs, whose curves get sections of their own; may be repeated")
 	workers := workersFlag(cmd)
 
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
 		if *out == "" {
 			return usagef("--out needs a file's name")
 		}
-		if err := report.Write(cmd.Context(), *out, dirs, report.Options{Title: *title, Samples: *samples, Nodes: *nodes, Workers: *workers}); err != nil {
+		options := report.Options{Title: *title, Samples: *samples, Nodes: *nodes, Apart: *apart, Workers: *workers}
+		if err := report.Write(cmd.Context(), *out, dirs, options); err != nil {
 			return err
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "wrote %s, and its plots in %s\n", *out, report.PlotsDir(*out))
