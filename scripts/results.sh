@@ -19,15 +19,15 @@ publish() {
 }
 
 # This part trains each learner from step 0 with three seeds, for the report.
-make_race() {
+make_curves() {
   local learner seed run
   for seed in 0 1 2; do
     for learner in td=fast-td:6000000 search=fast-search:3000000 ppo=ppo-thieves-of-egypt:2000000; do
       run=${learner%=*}/seed-$seed learner=${learner#*=}
-      patience train "${learner%:*}" --steps "${learner#*:}" --seed $seed --episodes 0 --resume --out "$runs/race/$run" \
+      patience train "${learner%:*}" --steps "${learner#*:}" --seed $seed --episodes 0 --resume --out "$runs/one-machine/$run" \
         --set validation.episodes=1000 --set validation.count=4 --set validation.early=8
-      mkdir -p "results/race/$run"
-      cp "$runs/race/$run"/{config.toml,run.json,metrics.csv} "results/race/$run"
+      mkdir -p "results/one-machine/$run"
+      cp "$runs/one-machine/$run"/{config.toml,run.json,metrics.csv} "results/one-machine/$run"
     done
   done
 }
@@ -39,7 +39,7 @@ make_table() {
   publish table.json eval $runs/table --format json
   patience eval results --episodes 2 --record results/sample.jsonl >/dev/null
   rm -rf results/report-plots
-  patience report $runs/table results/training --apart results/race --title "Patience: results" --out results/report.html
+  patience report $runs/table results/training --apart results/one-machine --title "Patience: results" --out results/report.html
   # The page holds every plot. Only those of the win rates are also kept as files.
   find results/report-plots -type f \( -name 'learning-*' -o ! -name '*-win-rate.svg' \) -delete
 }
@@ -86,11 +86,11 @@ make_learning() {
 }
 
 if (($# == 0)); then
-  set -- race table budget ${PATIENCE_PYSOLFC:+pysolfc} learning ppo ablation
+  set -- curves table budget ${PATIENCE_PYSOLFC:+pysolfc} learning ppo ablation
 fi
 for part in "$@"; do
   if ! declare -F "make_$part" >/dev/null; then
-    echo "$0: no part is named $part: choose from race, table, budget, pysolfc, learning, ppo and ablation" >&2
+    echo "$0: no part is named $part: choose from curves, table, budget, pysolfc, learning, ppo and ablation" >&2
     exit 2
   fi
 done

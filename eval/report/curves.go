@@ -48,17 +48,17 @@ func (t *training) figure(c curves, rates, log bool) *figure {
 		}
 		series = append(series, s)
 	}
-	p, last := chart.Learning(c.x, c.yLabel, rates, log, series)
+	p, means := chart.Learning(c.x, c.yLabel, rates, log, series)
 	var names legend
-	for i, end := range last {
-		if end != nil {
-			names.add(t.Methods[i].Name, t.Methods[i].colour, *end)
+	for i, mean := range means {
+		if mean != nil {
+			names.add(t.Methods[i].Name, t.Methods[i].colour, mean[len(mean)-1])
 		}
 	}
 	if names == nil {
 		return nil
 	}
-	p.Add(scattered{names.tags()})
+	p.Add(scattered{names.tags(), means})
 	f := newFigure(c.title, "", t.Slug+c.file, p, names)
 	if f.Axis = "linear"; log {
 		f.Axis, f.File = "log", f.File+"-log"

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -69,42 +70,71 @@ func (ls labels) GlyphBoxes(p *plot.Plot) (boxes []plot.GlyphBox) {
 }
 
 // scattered is a plotter of labels for points that may lie anywhere. Each takes the nearest place that is clear
-// of all points and other labels. Unless that is beside its own point and far from the others, a line joins them.
-type scattered struct{ labels }
+// of all points, lines and other labels. Unless that is beside its own point and far from the others, a line joins them.
+type scattered struct {
+	labels
+	lines []plotter.XYs
+}
 
 func (s scattered) Plot(c draw.Canvas, p *plot.Plot) {
 	const dot vg.Length = 3.5 // the room about a point
 	toX, toY := p.Transforms(&c)
 	var taken []vg.Rectangle
+	take := func(x, y float64, room vg.Length) {
+		at := vg.Point{X: toX(x), Y: toY(y)}
+		taken = append(taken, grown(vg.Rectangle{Min: at, Max: at}, room))
+	}
 	for _, l := range s.labels {
-		taken = append(taken, grown(vg.Rectangle{Min: vg.Point{X: toX(l.x), Y: toY(l.y)}, Max: vg.Point{X: toX(l.x), Y: toY(l.y)}}, dot))
+		take(l.x, l.y, dot)
+	}
+	for _, line := range s.lines {
+		for i := 1; i < len(line); i++ {
+			a, b := line[i-1], line[i]
+			pace := float64(dot) / math.Hypot(float64(toX(b.X)-toX(a.X)), float64(toY(b.Y)-toY(a.Y)))
+			for share := 0.0; share < 1; share += pace {
+				take(a.X+share*(b.X-a.X), a.Y+share*(b.Y-a.Y), 0.5)
+			}
+		}
 	}
 	room := draw.Crop(c, -labelGap, max(figureWidth-figureMargin-c.Max.X, 0), 0, overhang).Rectangle
 	for i, l := range s.labels {
 		point, size := vg.Point{X: toX(l.x), Y: toY(l.y)}, l.box().Size()
+		others := slices.Concat(taken[:i], taken[i+1:len(s.labels)])
 		best, least, plain := l.box().Add(point), math.Inf(1), false
 		for n := range 4 * (2*len(s.labels) + 9) {
 			// The places are to the right and the left, first close by and then further out, in rows up and down.
 			gap, row := labelGap*vg.Length(1+n&2), vg.Length((n/4+1)/2*(n/4%2*2-1))
 			corner := point.Add(vg.Point{X: [...]vg.Length{gap, -gap - size.X}[n&1], Y: (row - 0.5) * size.Y})
 			box := vg.Rectangle{Min: corner, Max: corner.Add(size)}
-			near := func(other vg.Rectangle) bool { return overlap(grown(box, labelGap), other) }
-			beside := n < 2 && !slices.ContainsFunc(slices.Concat(taken[:i], taken[i+1:len(s.labels)]), near)
 			cost := math.Hypot(float64(gap), float64(row*size.Y))
-			switch {
-			case box.Min.X < room.Min.X || box.Max.X > room.Max.X || box.Min.Y < room.Min.Y-size.Y/2 || box.Max.Y > room.Max.Y+size.Y/2:
-			case slices.ContainsFunc(taken, func(other vg.Rectangle) bool { return overlap(box, other) }):
-			case cost < least && (beside || n >= 2):
+			if cost >= least || box.Min.X < room.Min.X || box.Max.X > room.Max.X || box.Min.Y < room.Min.Y-size.Y/2 || box.Max.Y > room.Max.Y+size.Y/2 {
+				continue
+			}
+			beside := n < 2 && !covers(grown(box, labelGap), others)
+			halfway := point.Add(nearEnd(box, point)).Scale(0.5)
+			if covers(grown(vg.Rectangle{Min: halfway, Max: halfway}, 1), others) { // its line would seem another's
+				cost *= 4
+			}
+			if cost < least && (beside || n >= 2) && !covers(box, taken) {
 				best, least, plain = box, cost, beside
 			}
 		}
 		taken = append(taken, best)
-		middle := (best.Min.Y + best.Max.Y) / 2
-		c.FillText(textStyle(l.colour), vg.Point{X: best.Min.X, Y: middle + 1}, l.text)
+		end := nearEnd(best, point)
+		c.FillText(textStyle(l.colour), vg.Point{X: best.Min.X, Y: end.Y + 1}, l.text)
 		if !plain {
-			c.StrokeLine2(draw.LineStyle{Color: l.colour, Width: 0.5}, point.X, point.Y, min(max(point.X, best.Min.X-1), best.Max.X+1), middle)
+			c.StrokeLine2(draw.LineStyle{Color: l.colour, Width: 0.5}, point.X, point.Y, end.X, end.Y)
 		}
 	}
+}
+
+// nearEnd returns where the line from a point meets its label.
+func nearEnd(box vg.Rectangle, point vg.Point) vg.Point {
+	return vg.Point{X: min(max(point.X, box.Min.X-1), box.Max.X+1), Y: (box.Min.Y + box.Max.Y) / 2}
+}
+
+func covers(box vg.Rectangle, others []vg.Rectangle) bool {
+	return slices.ContainsFunc(others, func(other vg.Rectangle) bool { return overlap(box, other) })
 }
 
 func grown(r vg.Rectangle, by vg.Length) vg.Rectangle {

@@ -120,7 +120,7 @@ func TestALabelIsBesideItsPointOrJoinedToIt(t *testing.T) {
 	}
 	var canvas recorder.Canvas
 	area := draw.NewCanvas(&canvas, 200, 130)
-	scattered{points}.Plot(area, p)
+	scattered{points, nil}.Plot(area, p)
 	toX, toY := p.Transforms(&area)
 	joined := 0
 	for i, action := range canvas.Actions {

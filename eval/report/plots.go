@@ -72,14 +72,17 @@ func (s *section) timeFigure() *figure {
 	const leastMs = 1e-3
 	p := chart.New("milliseconds a game", rateLabel("win rate", s.passShare()))
 	var names legend
+	var intervals []plotter.XYs
 	for _, e := range s.plotted() {
 		x := math.Log10(max(e.mean(func(p *player) float64 { return p.MsPerEpisode }), leastMs))
-		p.Add(chart.Stroke(e.colour, 1, plotter.XY{X: x, Y: e.rate.Low}, plotter.XY{X: x, Y: e.rate.High}), chart.Dot(e.colour, e.lead().Thoughtful, x, e.rate.Value))
+		interval := plotter.XYs{{X: x, Y: e.rate.Low}, {X: x, Y: e.rate.High}}
+		intervals = append(intervals, interval)
+		p.Add(chart.Stroke(e.colour, 1, interval...), chart.Dot(e.colour, e.lead().Thoughtful, x, e.rate.Value))
 		names.add(e.label(), e.colour, plotter.XY{X: x, Y: e.rate.Value})
 	}
 	chart.FitDecades(&p.X)
 	chart.FitRates(&p.Y, p.Y.Min, p.Y.Max)
-	p.Add(scattered{names.tags()})
+	p.Add(scattered{names.tags(), intervals})
 	return newFigure("Strength against time", "Time depends on the machine that played.", s.Slug+"-time", p, names)
 }
 

@@ -22,9 +22,9 @@ type Series struct {
 
 // Learning plots each run of each series with its measured points, and their mean, against the column x.
 // With log set, x has a logarithmic axis, on which 0 has no place. The values are shares if rates is set.
-// It returns where each mean ends, or nil for a series with no point.
-func Learning(x, yLabel string, rates, log bool, all []Series) (p *plot.Plot, ends []*plotter.XY) {
-	p, ends = New(x, yLabel), make([]*plotter.XY, len(all))
+// It returns each mean, which is nil for a series with no point.
+func Learning(x, yLabel string, rates, log bool, all []Series) (p *plot.Plot, means []plotter.XYs) {
+	p, means = New(x, yLabel), make([]plotter.XYs, len(all))
 	for i, s := range all {
 		curves := s.curves(x, log)
 		for _, curve := range curves {
@@ -32,9 +32,8 @@ func Learning(x, yLabel string, rates, log bool, all []Series) (p *plot.Plot, en
 			marks.XYs, marks.Radius = curve, 1.4
 			p.Add(Stroke(s.Colour.Alpha(0x50), 0.6, curve...), marks)
 		}
-		if mean := meanCurve(curves); len(mean) > 0 {
-			ends[i] = &mean[len(mean)-1]
-			p.Add(Stroke(s.Colour, 1.2, mean...))
+		if means[i] = meanCurve(curves); means[i] != nil {
+			p.Add(Stroke(s.Colour, 1.2, means[i]...))
 		}
 	}
 	if p.X.Min > p.X.Max { // nothing has been measured
@@ -50,7 +49,7 @@ func Learning(x, yLabel string, rates, log bool, all []Series) (p *plot.Plot, en
 	} else {
 		Fit(&p.Y, p.Y.Min, p.Y.Max, math.Inf(1), func(y float64) string { return table.Digits(y, 6) })
 	}
-	return p, ends
+	return p, means
 }
 
 // curves returns the column of each run that has it against x, with x strictly rising.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,18 +22,37 @@ func (t *Table) latex(b *strings.Builder) error {
 	if len(latexBlocks(columns, widths, latexRoom*8/9)) == 1 {
 		size = "small"
 	}
-	fmt.Fprintf(b, "%% Needs \\usepackage{booktabs}.\n\\begin{table}[htbp]\n\\centering\\%s\\setlength{\\tabcolsep}{4pt}\n", size)
-	if t.Title != "" {
-		fmt.Fprintf(b, "\\caption{%s}\\smallskip\n", escapeLaTeX(t.Title))
-	}
-	for i, block := range blocks {
-		if i > 0 {
-			b.WriteString("\\par\\medskip\n")
+	begin := func(caption string) {
+		fmt.Fprintf(b, "\\begin{table}[htbp]\n\\centering\\%s\\setlength{\\tabcolsep}{4pt}\n", size)
+		if t.Title != "" {
+			fmt.Fprintf(b, "\\caption{%s}\\smallskip\n", escapeLaTeX(t.Title+caption))
 		}
-		tabular(b, columns, rows, widths, block)
+	}
+	b.WriteString("% Needs \\usepackage{booktabs}.\n")
+	begin("")
+	// A float cannot break, so what a page would not hold goes on in another.
+	lines := 0
+	makeRoom := func(more int) {
+		if lines += more; lines > latexLines && lines > more {
+			b.WriteString("\\end{table}\n")
+			begin(" (continued)")
+			lines = more
+		}
+	}
+	for _, block := range blocks {
+		height := 1 // of a row, in lines
+		for _, i := range block {
+			height = max(height, int(math.Ceil(widths[i]/widestName)))
+		}
+		for first, n := 0, max(latexRows/height, 1); first == 0 || first < len(rows); first += n {
+			part := tabular(columns, rows[first:min(first+n, len(rows))], widths, block)
+			makeRoom(strings.Count(part, "\n") + (height-1)*strings.Count(part, `\parbox`))
+			b.WriteString(part + "\\par\\medskip\n")
+		}
 	}
 	if len(t.Notes) > 0 {
-		b.WriteString("\\par\\smallskip\n\\begin{minipage}{\\linewidth}\\footnotesize\\raggedright\n")
+		makeRoom(len(t.Notes) + len(strings.Join(t.Notes, ""))/80)
+		b.WriteString("\\begin{minipage}{\\linewidth}\\footnotesize\\raggedright\n")
 		for _, note := range t.Notes {
 			b.WriteString(escapeLaTeX(note) + "\\par\n")
 		}
@@ -48,6 +68,9 @@ const (
 	latexPadding = 8.0
 	widestName   = 0.4 * latexRoom
 )
+
+// A page holds about latexLines, and a tabular has at most latexRows, which leaves room for its headings.
+const latexLines, latexRows = 50, 36
 
 // latexWidth returns a little more than the usual width of a text.
 func latexWidth(text string) (points float64) {
@@ -99,8 +122,9 @@ func latexBlocks(columns []Column, widths []float64, room float64) [][]int {
 	return blocks
 }
 
-// tabular writes a block of the columns. Titles break to fit their figures.
-func tabular(b *strings.Builder, columns []Column, rows [][]string, widths []float64, block []int) {
+// tabular returns a block of the columns. Titles break to fit their figures.
+func tabular(columns []Column, rows [][]string, widths []float64, block []int) string {
+	b := new(strings.Builder)
 	var align string
 	var titles []string
 	for _, i := range block {
@@ -108,9 +132,6 @@ func tabular(b *strings.Builder, columns []Column, rows [][]string, widths []flo
 		title := escapeLaTeX(columns[i].Title)
 		if latexWidth(columns[i].Title) > widths[i] {
 			title = fmt.Sprintf("\\shortstack[%s]{%s\\strut}", side, strings.ReplaceAll(title, " ", "\\\\"))
-		}
-		if widths[i] > widestName {
-			side = fmt.Sprintf("p{%.0fpt}", widestName)
 		}
 		align, titles = align+side, append(titles, title)
 	}
@@ -123,8 +144,8 @@ func tabular(b *strings.Builder, columns []Column, rows [][]string, widths []flo
 			case columns[i].Heading:
 				headings = append(headings, escapeLaTeX(text))
 			case !slices.Contains(block, i):
-			case widths[i] > widestName:
-				cells = append(cells, "{\\raggedright "+breakable.Replace(escapeLaTeX(text))+"\\par}")
+			case latexWidth(text) > widestName:
+				cells = append(cells, fmt.Sprintf(`\parbox[t]{%.0fpt}{\raggedright %s\strut}`, widestName, breakable.Replace(escapeLaTeX(text))))
 			case columns[i].Right:
 				cells = append(cells, escapeLaTeX(strings.ReplaceAll(text, "-", "−")))
 			default:
@@ -139,7 +160,7 @@ func tabular(b *strings.Builder, columns []Column, rows [][]string, widths []flo
 		}
 		b.WriteString(strings.Join(cells, " & ") + " \\\\\n")
 	}
-	b.WriteString("\\bottomrule\n\\end{tabular}}\n")
+	return b.String() + "\\bottomrule\n\\end{tabular}}\n"
 }
 
 // breakable lets a long name, such as a path, break after its punctuation.

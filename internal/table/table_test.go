@@ -73,7 +73,7 @@ agent & rate & range \\
 {[}x{]} & 100.0\% &  \\
 \bottomrule
 \end{tabular}}
-\par\smallskip
+\par\medskip
 \begin{minipage}{\linewidth}\footnotesize\raggedright
 See =a\textbar{}b\&c\%d\_e\textless{}f\textgreater{} "g",\textbackslash{}h\par
 \end{minipage}
@@ -157,5 +157,19 @@ func TestAWideTableIsPartedInLaTeX(t *testing.T) {
 		if fmt.Sprint(size, " ", blocks) != want || strings.Count(tex, "a long method &") != blocks || strings.Count(tex, "25.0--50.0") != figures {
 			t.Errorf("%d figures, want %s:\n%s", figures, want, tex)
 		}
+	}
+}
+
+func TestALongTableGoesOnInAnotherFloat(t *testing.T) {
+	long := Table{Title: "Long", Columns: []Column{{Title: "n"}}}
+	for i := range 100 {
+		long.Rows = append(long.Rows, []Cell{Text(fmt.Sprint("row ", i))})
+	}
+	var b strings.Builder
+	if err := long.Write(&b, LaTeX); err != nil {
+		t.Fatal(err)
+	}
+	if tex := b.String(); strings.Count(tex, "Long (continued)") != 2 || strings.Count(tex, `\end{table}`) != 3 || strings.Count(tex, "row ") != 100 {
+		t.Error(tex)
 	}
 }
