@@ -14,7 +14,7 @@ import (
 )
 
 // plain states the dense tensor's planes a second time, card by card, in the words
-// of docs/tensor.md.
+// of package dense.
 type plain struct {
 	*engine.View
 	piles        []plainStack

@@ -29,7 +29,7 @@ func oneDeck(t *testing.T, piles []int, build engine.Build, runMoves bool, fill 
 
 var eightPiles = []int{7, 7, 7, 7, 6, 6, 6, 6}
 
-// The figures are those of Blake and Gent, JAIR 85 (2026), tables 1 and 2. With -v this prints the table of docs/solver.md.
+// The figures are those of Blake and Gent, JAIR 85 (2026), tables 1 and 2. With -v this prints the table of results/checks.md.
 func TestWinnabilityIsAsPublished(t *testing.T) {
 	even := func(piles, cards int) []int { return slices.Repeat([]int{cards}, piles) }
 	for _, c := range []struct {

@@ -1,9 +1,3 @@
-// Package solver decides whether a position can be won when every card is known.
-// It sees the stock's order, so its results bound what a fair player can do.
-//
-// Three kinds of search take turns: a beam, guided by a value network, that looks for a win; where spaces stay
-// empty, a search for an order of the game's events that learns from conflicts; and exhaustive searches, of the
-// game with reversibly connected positions merged and of the real one. docs/solver.md argues each rule.
 package solver
 
 import (

@@ -4,7 +4,7 @@
 // parent for ever, for any number of children, and can go home from wherever it
 // is. No move in that game does harm, so it is played greedily, and a card that
 // is never dug out there is never dug out under the real rules. The King deadlock
-// is the common case. docs/solver.md has the argument.
+// is the common case. Package internal/proof has the argument.
 //
 // A later release may prove more positions lost. The "screened" deals do not
 // change with it.

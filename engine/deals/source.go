@@ -1,6 +1,3 @@
-// Package deals makes the deals that games start from: shuffles, shuffles less
-// those that are plainly lost, deals built to be winnable, PySolFC's game numbers,
-// and the deals of a game file.
 package deals
 
 import (

@@ -1,6 +1,12 @@
 // Package analyze finds, with the solver, the move that threw each lost game, and a line that
 // wins from just before it. It claims only what is proved: a win by a line that replays, and a
-// loss by the solver's proof. docs/analyze.md describes the method.
+// loss by the solver's proof.
+//
+// A position that can be won is reached only from others that can, so the winnable positions of a game come
+// first, and bisection finds the last. Positions joined by reversible moves need one search between them. A game
+// is gone over with few nodes, and again with twelve times as many; the last pass ends at the first search that
+// decides nothing. Games on one deal share their searches and their wins, so a game may be better decided beside
+// others than alone. The number of workers changes nothing.
 //
 // The solver sees the stock's order, so a move that threw a game may be bad luck and no mistake.
 package analyze

@@ -1,9 +1,3 @@
-// Package grouped describes a position by the groups of features that the value
-// network reads: a group for each pile, for each suit, for each key (the cards that
-// share their parents), and a few for the position as a whole.
-//
-// All are relations between cards, so they are the same for every suit and have a
-// meaning under any rules.
 package grouped
 
 import (

@@ -1,15 +1,3 @@
-// Package macro generates the choices that matter in a position. It is the one generator of the
-// agents, the learners and the solver, and knows only the rules. Users have its types from package
-// agents/macro, which says what a macro move is.
-//
-// A search needs only [Tree.Reset], [Tree.Choices] and [Tree.Line]. The rest describes
-// positions to those who judge them, and gives easier trees to those who prove them lost.
-//
-// Where [Tree.Complete] holds, a game that can be won can be won by its choices.
-// docs/solver.md has the argument.
-//
-// A set of piles is a uint16 with pile i in bit i. A loop over one takes the lowest by counting
-// zeros, and drops it by piles &= piles - 1.
 package macro
 
 import (

@@ -1,14 +1,3 @@
-// Package proof is the proof of loss that defines the "screened" deals, and the first
-// that package deadlock tries.
-//
-// What it decides must never change, not even for the better: every screened deal
-// would change with it. Golden tests in package deals hold it to that. A stronger
-// proof belongs in package deadlock, which the deals do not import.
-//
-// It plays an easier game, in which a card that has once been on top stays a free
-// parent for ever, for any number of children, and can go home from wherever it
-// is. No move in that game does harm, so it is played greedily, and a card that
-// is never dug out there is never dug out under the real rules.
 package proof
 
 import (

@@ -3,7 +3,7 @@
 // It is a solver that learns from conflicts, with two additions. There is a variable for each pair of
 // events, which says that one comes before the other, and the solver itself keeps those transitive: as
 // clauses that would be millions. And it counts true literals itself. Its work is counted too, and its
-// answers and its work are the same on every machine.
+// answers and its work are the same on every machine. The pure Go library gini has none of the three: it can be limited only by time.
 package sat
 
 import "slices"

@@ -137,7 +137,7 @@ func TestEveryConditionHoldsOnAMinedLine(t *testing.T) {
 	}
 }
 
-// The file has the verdicts of another solver, which shares no proof with this package: see docs/solver.md.
+// The file has the verdicts of another solver, which shares no proof with this package: see results/checks.md.
 func TestVerdictsAgreeWithTheOtherProofs(t *testing.T) {
 	file, err := os.ReadFile("testdata/verdicts.txt")
 	if err != nil {

@@ -1,9 +1,3 @@
-// Package schedule decides a game whose spaces stay empty by putting its events in order, with package sat.
-//
-// There are no time steps. Each card leaves its place, which exposes the one beneath, and later goes home. Every
-// line that wins gives an order of those events that meets all the conditions here, and the reason stands beside
-// each. So if there is no such order, the game is lost. If there is one, the macro tree is searched along it.
-// Where that fails, conditions on the frozen cards are added, and another order is sought.
 package schedule
 
 import (

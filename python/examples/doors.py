@@ -1,6 +1,6 @@
 """Plays the shipped value network through each door that a network of your own would take.
 
-It prints the win rates and the speeds that docs/network.md gives. Run it on a quiet machine.
+It prints the win rates and the speeds that docs/speed.md gives. Run it on a quiet machine.
 """
 
 import argparse

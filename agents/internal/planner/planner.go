@@ -1,5 +1,3 @@
-// Package planner searches for a line of play with the value network's help, from the
-// player's view alone. Its work is counted in positions valued, so results repeat.
 package planner
 
 import (

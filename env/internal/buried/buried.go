@@ -1,6 +1,3 @@
-// Package buried describes what lies deep in the piles, which the dense tensor only counts.
-// It is made for games with no stock, whose cards move singly and whose spaces stay empty,
-// and it takes every game for one of those. docs/ppo.md lists the planes.
 package buried
 
 import (

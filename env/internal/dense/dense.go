@@ -1,8 +1,3 @@
-// Package dense writes the dense tensor: a row for each pile, for the waste and for the
-// stock, and a global row. docs/tensor.md says what each column means.
-//
-// It runs at every step, so it works on whole sets of cards, and looks values up in tables. An index
-// modulo an array's length, or a shift modulo a word's, changes nothing: it spares a check.
 package dense
 
 //go:generate go run -C ../../../tools ./dense -out ../env/internal/dense/kernels_amd64.s

@@ -1,4 +1,11 @@
-// Package sparse describes a position by the features that the network of algorithm td reads.
+// Package sparse describes a position by the features that the network of algorithm td reads. There are a few hundred, of a real position:
+//
+//   - every card: how far it is from its foundation, where it lies and how deep, whether it is the nearer of its copies;
+//   - a head that lies on another card: how near a free parent is, the lower cards of its suit that it covers, the
+//     effort to send it home, the card beneath;
+//   - such a head, or a card in the waste or the known stock: its outcome in a forecast like that of package grouped;
+//   - each key: supply against demand;
+//   - the position: foundations, stock, waste, empty piles, and whether the deadlock test proves it lost.
 package sparse
 
 import (

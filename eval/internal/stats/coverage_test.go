@@ -29,7 +29,7 @@ func (s survey) add(kind string, coverage, rate float64, setting ...any) {
 }
 
 // check fails where an interval covers too little, or at rates of 10% to 90% so much that it must
-// be needlessly wide. It logs the figures that docs/comparing.md gives.
+// be needlessly wide. It logs the figures that results/checks.md gives.
 func (s survey) check(t *testing.T) {
 	t.Helper()
 	for _, kind := range slices.Sorted(maps.Keys(s)) {
@@ -264,7 +264,7 @@ func TestSeedsThatWinTheSameFewDealsAgainstNoWins(t *testing.T) {
 	}
 }
 
-// These are the cases in which docs/comparing.md says that an interval covers too little.
+// These are the cases in which results/checks.md says that an interval covers too little.
 func TestKnownLimits(t *testing.T) {
 	wantShare(t, "two seeds that vary against ten that vary less", 1000, 0.87, 0.93, func(rng *rand.Rand) bool {
 		task := append(world{skill: 0.3}.draw(rng, 1000, method{0.5, 2}), world{skill: 0.1}.draw(rng, 1000, method{0.5, 10})...)

@@ -10,7 +10,7 @@ import (
 )
 
 // wantShare simulates an experiment, and checks how often it succeeds. The shares
-// that docs/comparing.md gives are those logged here.
+// that results/checks.md gives are those logged here.
 func wantShare(t *testing.T, name string, rounds int, least, most float64, experiment func(*rand.Rand) bool) float64 {
 	t.Helper()
 	rng, hits := seeded(), 0

@@ -1,5 +1,3 @@
-// Package stats holds the intervals and tests behind the tables. Every interval
-// is at 95%, and every test two-sided.
 package stats
 
 import (

@@ -4,7 +4,7 @@ package stats
 
 import "testing"
 
-// These give the coverage in docs/comparing.md:
+// These give the coverage in results/checks.md:
 //
 //	go test -tags soak -run Soak -timeout 0 -v ./eval/internal/stats
 

@@ -1,6 +1,3 @@
-// Package policynet holds the networks that PPO trains: a policy and a value from
-// an observation and the mask. Only the actions that the mask allows get a score,
-// so no policy can run without one.
 package policynet
 
 import (

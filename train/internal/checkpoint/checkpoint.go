@@ -1,4 +1,3 @@
-// Package checkpoint is a training run's checkpoint file, and the history that it holds.
 package checkpoint
 
 import (

@@ -1,9 +1,3 @@
-// Package ppo trains a policy from the environment's Reset, Step, observations and
-// mask, with no search.
-//
-// This file is the algorithm. It follows Schulman, Wolski, Dhariwal, Radford and
-// Klimov, "Proximal policy optimization algorithms" (2017), whose equations the
-// comments number.
 package ppo
 
 import (

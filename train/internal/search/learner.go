@@ -1,8 +1,3 @@
-// Package search trains the value network on its own search and the solver's verdicts.
-//
-// In a round each worker plays games with the network. Every position that a game or its
-// search expands gets a target, backed up from the positions after it. The workers then
-// learn from all of these together, in minibatches whose gradients they share.
 package search
 
 import (

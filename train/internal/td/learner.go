@@ -4,6 +4,8 @@
 // In a round each worker plays whole games with the network, works
 // out the λ-return of every position that it chose among several, and trains its own copy on them in a
 // random order. The copies are then averaged, in the workers' order.
+// A game that is cut short is bootstrapped. The network needs a real position, so each of its choices
+// settles at once which suit lies where.
 package td
 
 import (
