@@ -3,7 +3,6 @@ package train
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/patience/patience/eval"
@@ -30,8 +29,7 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 		if err != nil {
 			return nil, userfile.PathError(r.Models[i], err)
 		}
-		dir := filepath.Dir(r.Models[i])
-		parent, err := j.ParentIn(dir)
+		parent, err := j.KeptParent()
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +48,7 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 		for _, suite.Source = range j.TestDeals {
 			suites = append(suites, suite)
 		}
-		pool, err := j.PoolSuites(dir, agent)
+		pool, err := j.PoolSuites(agent)
 		if err != nil {
 			return nil, err
 		}

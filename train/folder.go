@@ -7,104 +7,114 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"path/filepath"
 	"time"
 
 	"github.com/patience/patience/internal/files/atomicfile"
+	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
-	"github.com/patience/patience/train/internal/checkpoint"
 	"github.com/patience/patience/train/internal/job"
 )
 
 // picturePeriod is the least time between two pictures of a run in progress.
 const picturePeriod = time.Minute
 
-// A folder holds the files of a run on one game. The checkpoint is written last,
-// and the others can be made again from it and the manifest, which has the times.
-type folder struct {
-	dir      string
-	manifest trainrun.Manifest
-	draw     func(w io.Writer, title string, t *trainrun.Metrics) error
-	drawn    time.Time
-	events   eventLog
-}
-
-func (f *folder) path(name string) string { return filepath.Join(f.dir, name) }
-
-// open returns the folder's checkpoint, or nil if the run has yet to save one.
-func (f *folder) open(j *job.Job, identity []string) (*checkpoint.Checkpoint, error) {
-	f.manifest, f.drawn = newManifest(j), time.Now()
-	c, err := j.ReadCheckpoint(f.dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		// The first checkpoint comes before any training, so a manifest that counts
-		// steps belongs to a run whose checkpoint was removed.
-		if old, _ := trainrun.ReadManifest(f.dir); old.Steps == 0 {
-			return nil, nil
+// restore takes up the checkpoint in the folder, or saves the first if there is none.
+func (t *trainer) restore() error {
+	identity, err := t.Fingerprint()
+	if err != nil {
+		return err
+	}
+	t.manifest, t.drawn = newManifest(t.Job), time.Now()
+	c, err := t.ReadCheckpoint()
+	// The first checkpoint comes before any training, so a manifest that counts
+	// steps belongs to a run whose checkpoint was removed.
+	old, badManifest := trainrun.ReadManifest(t.Dir)
+	if errors.Is(err, fs.ErrNotExist) && old.Steps == 0 {
+		t.Identity, t.Inherited = identity, t.Inheritance()
+		if err := t.KeepParent(); err != nil {
+			return err
 		}
+		return t.save(false)
+	} else if err != nil {
+		return err
 	}
-	if err != nil {
-		return nil, err
+	path := t.Path(trainrun.CheckpointFile)
+	if err := cmp.Or(userfile.PathError(path, job.CheckFingerprint(c.Identity, identity)), badManifest); err != nil {
+		return err
 	}
-	if err := job.CheckFingerprint(c.Identity, identity); err != nil {
-		return nil, fmt.Errorf("%s: %w", f.path(trainrun.CheckpointFile), err)
+	t.Checkpoint, t.manifest, t.events.logged = *c, old, len(c.Rows)
+	t.Identity = identity
+	t.Dealt.Restore(c.Reach)
+	if err := cmp.Or(t.restoreTimes(), userfile.PathError(path, t.learner.UnmarshalBinary(c.Learner))); err != nil {
+		return err
 	}
-	if f.manifest, err = trainrun.ReadManifest(f.dir); err != nil {
-		return nil, err
-	}
-	seconds, err := f.manifest.Times(f.dir, len(c.Rows))
-	if err != nil {
-		return nil, err
-	}
-	f.events.logged = len(c.Rows)
-	validations := 0
-	for i := range c.Rows {
-		c.Rows[i].Seconds = seconds[i]
-		validations += min(c.Rows[i].Validation.Episodes, 1)
-	}
-	// The time of a validation that came just before a stop is in no row.
-	f.manifest.ValidationSeconds = append(f.manifest.ValidationSeconds, make([]float64, validations)...)[:validations]
-	return c, nil
+	t.recordChanges()
+	// A kill can leave the other files ahead of the checkpoint.
+	return t.save(t.finished())
 }
 
-// save brings the files up to date. Another program may hold one so that it cannot be replaced,
-// as a spreadsheet does on Windows. That must not cost the checkpoint, so a failure of a file
-// that resuming makes again is returned apart, as stale.
-func (f *folder) save(j *job.Job, c *checkpoint.Checkpoint, seconds float64, picture bool) (stale, err error) {
-	settings, err := job.Encode(j.Config)
+// save brings the folder up to date, with the picture if asked.
+func (t *trainer) save(picture bool) error {
+	defer atomicfile.Saving()()
+	t.Reach = t.Dealt.Reach()
+	latest, err := t.snapshot()
 	if err != nil {
+		return t.failure(err)
+	}
+	if t.BestRow(t.Validation.By).Validation.Episodes == 0 {
+		t.Best = latest
+	}
+	if t.Learner, err = t.learner.MarshalBinary(); err != nil {
+		return t.failure(err)
+	}
+	switch stale, err := t.writeFiles(picture); {
+	case err != nil:
+		return fmt.Errorf("%w; the last checkpoint is whole", err)
+	case stale != nil && t.finished():
+		return fmt.Errorf("%w; training is finished and saved, and --resume writes that file", stale)
+	case stale != nil:
+		t.meter.Note(fmt.Sprintf("%v; the checkpoint is saved, and training goes on", stale))
+	}
+	return nil
+}
+
+// writeFiles writes the checkpoint last. The other files can be made again from it and the
+// manifest, which has the times.
+//
+// Another program may hold one so that it cannot be replaced, as a spreadsheet does on Windows.
+// That must not cost the checkpoint, so a failure of a file that resuming makes again is
+// returned apart, as stale.
+func (t *trainer) writeFiles(picture bool) (stale, err error) {
+	t.recordProgress()
+	settings, badSettings := job.Encode(t.Config)
+	manifest, badManifest := json.MarshalIndent(t.manifest, "", "  ")
+	if err := cmp.Or(badSettings, badManifest); err != nil {
 		return nil, err
 	}
-	recordProgress(&f.manifest, j, &c.History, seconds)
-	manifest, err := json.MarshalIndent(f.manifest, "", "  ")
-	if err != nil {
+	if err := atomicfile.Update(t.Path(trainrun.ConfigFile), settings); err != nil {
 		return nil, err
 	}
-	if err := atomicfile.Update(f.path(trainrun.ConfigFile), settings); err != nil {
+	if err := atomicfile.WriteFile(t.Path(trainrun.ManifestFile), append(manifest, '\n')); err != nil {
 		return nil, err
 	}
-	if err := atomicfile.WriteFile(f.path(trainrun.ManifestFile), append(manifest, '\n')); err != nil {
-		return nil, err
-	}
-	table := c.Table(0)
+	table := t.Table(0)
 	stale = cmp.Or(
-		atomicfile.WriteFile(f.path(trainrun.ModelFile), c.Best),
-		atomicfile.Write(f.path(trainrun.MetricsFile), table.Write),
+		atomicfile.WriteFile(t.Path(trainrun.ModelFile), t.Best),
+		atomicfile.Write(t.Path(trainrun.MetricsFile), table.Write),
 	)
-	if err := f.logEvents(&c.History); err != nil {
+	if err := t.logEvents(); err != nil {
 		return nil, err
 	}
-	if err := atomicfile.Write(f.path(trainrun.CheckpointFile), c.Encode); err != nil {
+	if err := atomicfile.Write(t.Path(trainrun.CheckpointFile), t.Encode); err != nil {
 		return nil, err
 	}
-	if !picture && time.Since(f.drawn) < picturePeriod {
+	if !picture && time.Since(t.drawn) < picturePeriod {
 		return stale, nil
 	}
-	f.drawn = time.Now()
-	return cmp.Or(stale, atomicfile.Write(f.path(trainrun.CurveFile), func(w io.Writer) error {
-		return f.draw(w, fmt.Sprintf("%s, %s deals, %s", j.Game.Name(), j.Source.Name(), j.Algo), table)
+	t.drawn = time.Now()
+	return cmp.Or(stale, atomicfile.Write(t.Path(trainrun.CurveFile), func(w io.Writer) error {
+		return t.draw(w, fmt.Sprintf("%s, %s deals, %s", t.Game.Name(), t.Source.Name(), t.Algo), table)
 	})), nil
 }
 
-func (f *folder) logEvents(h *checkpoint.History) error {
-	return f.events.log(f.dir, f.manifest.Started, h)
-}
+func (t *trainer) logEvents() error { return t.events.log(t.Dir, t.manifest.Started, &t.History) }

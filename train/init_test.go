@@ -116,10 +116,10 @@ func TestARunGoesOnWithoutTheModelThatItStartedFrom(t *testing.T) {
 	// This one is stopped at its first checkpoint.
 	jobs, err := job.Prepare(job.Request{Overrides: tiny(settings)})
 	must(t, err)
-	tr, err := newTrainer(jobs[0], dir, newMeter(&strings.Builder{}, ""))
+	tr, err := newTrainer(job.InFolder(dir, jobs)[0], newMeter(&strings.Builder{}, ""))
 	must(t, err)
 	must(t, tr.restore())
-	must(t, tr.folder.events.close())
+	must(t, tr.events.close())
 	must(t, os.Remove(filepath.Join(first, trainrun.ModelFile)))
 	trained(t, dir, settings)
 	if !reflect.DeepEqual(outcome(t, unbroken), outcome(t, dir)) {

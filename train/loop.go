@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"time"
 
-	"github.com/patience/patience/internal/files/atomicfile"
 	"github.com/patience/patience/internal/seen"
 	"github.com/patience/patience/internal/table"
 	"github.com/patience/patience/internal/trainrun"
@@ -35,27 +35,32 @@ type trainer struct {
 	checkpoint.Checkpoint
 	learner  learn.Learner
 	validate func(ctx context.Context, modelFile []byte) (checkpoint.Totals, error)
-	folder   *folder
 	meter    *meter
 	seconds  float64 // spent up to the end of the last round, before any resumption too
+
+	// What the folder has besides the checkpoint.
+	manifest trainrun.Manifest
+	events   eventLog
+	draw     func(w io.Writer, title string, t *trainrun.Metrics) error
+	drawn    time.Time
 }
 
-func newTrainer(j *job.Job, dir string, m *meter) (*trainer, error) {
+func newTrainer(j *job.Job, m *meter) (*trainer, error) {
 	learner, err := j.NewLearner()
-	return &trainer{Job: j, learner: learner, validate: j.Validate, folder: &folder{dir: dir, draw: drawCurve}, meter: m}, err
+	return &trainer{Job: j, learner: learner, validate: j.Validate, draw: drawCurve, meter: m}, err
 }
 
 // run trains from the folder's checkpoint, or from the start, to the end of the budget.
 func (t *trainer) run(ctx context.Context) (err error) {
 	defer func() {
 		t.meter.Clear()
-		err = cmp.Or(err, t.folder.events.close())
+		err = cmp.Or(err, t.events.close())
 	}()
 	if err := t.restore(); err != nil {
 		return err
 	}
 	if !t.finished() {
-		text := fmt.Sprintf("training by %s on %s deals for %s, in %s", t.Algo, t.Source.Name(), t.Budget(), t.folder.dir)
+		text := fmt.Sprintf("training by %s on %s deals for %s, in %s", t.Algo, t.Source.Name(), t.Budget(), t.Dir)
 		if from := t.Inherited.Init; from != nil {
 			text += fmt.Sprintf(", from the weights of %s (%s)", from.Name, from.Game)
 		}
@@ -70,7 +75,7 @@ func (t *trainer) run(ctx context.Context) (err error) {
 	}
 	kept := cmp.Or(t.BestRow(t.Validation.By).Steps, t.Steps)
 	t.meter.Note(fmt.Sprintf("%s steps in %.0f s; the model of step %d is %s",
-		table.Short(float64(t.Steps)), t.seconds, kept, t.folder.path(trainrun.ModelFile)))
+		table.Short(float64(t.Steps)), t.seconds, kept, t.Path(trainrun.ModelFile)))
 	return nil
 }
 
@@ -98,7 +103,7 @@ func (t *trainer) train(ctx context.Context) error {
 				return err
 			}
 			saved = time.Now()
-			t.folder.manifest.ValidationSeconds = append(t.folder.manifest.ValidationSeconds, saved.Sub(paused).Round(time.Millisecond).Seconds())
+			t.manifest.ValidationSeconds = append(t.manifest.ValidationSeconds, saved.Sub(paused).Round(time.Millisecond).Seconds())
 
 		case t.due(rowsPerRun):
 			t.EndRow(t.seconds, checkpoint.Totals{}, false)
@@ -112,7 +117,7 @@ func (t *trainer) train(ctx context.Context) error {
 		default:
 			round, err := t.round(ctx)
 			if errors.Is(err, errInterrupted) {
-				return fmt.Errorf("%w in a long round of %s, so its checkpoint is from step %d", err, t.Game.Name(), t.folder.manifest.Steps)
+				return fmt.Errorf("%w in a long round of %s, so its checkpoint is from step %d", err, t.Game.Name(), t.manifest.Steps)
 			}
 			if err == nil {
 				t.Reach = t.Dealt.Reach()
@@ -129,7 +134,7 @@ func (t *trainer) train(ctx context.Context) error {
 			t.seconds = before + float64(time.Since(began).Milliseconds())/1000
 			t.meter.show(t.spent(), t.Steps, t.RecentWinRate())
 		}
-		if err := t.folder.logEvents(&t.History); err != nil {
+		if err := t.logEvents(); err != nil {
 			return err
 		}
 	}
@@ -230,63 +235,8 @@ func (t *trainer) snapshot() ([]byte, error) {
 	return m.Encode()
 }
 
-// save brings the folder up to date, with the picture if asked.
-func (t *trainer) save(picture bool) error {
-	defer atomicfile.Saving()()
-	t.Reach = t.Dealt.Reach()
-	latest, err := t.snapshot()
-	if err != nil {
-		return t.failure(err)
-	}
-	if t.BestRow(t.Validation.By).Validation.Episodes == 0 {
-		t.Best = latest
-	}
-	if t.Learner, err = t.learner.MarshalBinary(); err != nil {
-		return t.failure(err)
-	}
-	switch stale, err := t.folder.save(t.Job, &t.Checkpoint, t.seconds, picture); {
-	case err != nil:
-		return fmt.Errorf("%w; the last checkpoint is whole", err)
-	case stale != nil && t.finished():
-		return fmt.Errorf("%w; training is finished and saved, and --resume writes that file", stale)
-	case stale != nil:
-		t.meter.Note(fmt.Sprintf("%v; the checkpoint is saved, and training goes on", stale))
-	}
-	return nil
-}
-
 // failure words an error of the algorithm. Nothing is saved after one.
 func (t *trainer) failure(err error) error {
 	return fmt.Errorf("training on %s stopped after %d steps: %w; %s keeps the last good checkpoint, from step %d",
-		t.Game.Name(), t.Steps, err, t.folder.dir, t.folder.manifest.Steps)
-}
-
-// restore takes up the checkpoint in the folder, or saves the first if there is none.
-func (t *trainer) restore() error {
-	identity, err := t.Fingerprint()
-	if err != nil {
-		return err
-	}
-	c, err := t.folder.open(t.Job, identity)
-	if err != nil {
-		return err
-	}
-	if c == nil {
-		t.Identity, t.Inherited = identity, t.Inheritance()
-		if err := t.KeepParent(t.folder.dir); err != nil {
-			return err
-		}
-		return t.save(false)
-	}
-	t.Checkpoint, t.seconds = *c, t.folder.manifest.Seconds
-	t.Identity = identity
-	t.Dealt.Restore(c.Reach)
-	if err := t.learner.UnmarshalBinary(c.Learner); err != nil {
-		return fmt.Errorf("%s: %w", t.folder.path(trainrun.CheckpointFile), err)
-	}
-	for _, change := range recordChanges(&t.folder.manifest, t.Job, c.Steps) {
-		t.meter.Note(change + ", so the result may differ from an unbroken run's")
-	}
-	// A kill can leave the other files ahead of the checkpoint.
-	return t.save(t.finished())
+		t.Game.Name(), t.Steps, err, t.Dir, t.manifest.Steps)
 }

@@ -78,8 +78,8 @@ func newToyTrainer(t *testing.T, dir string, l *toy) *trainer {
 		return checkpoint.Totals{Episodes: 10, Wins: []int{0, 5, 8, 7, 6}[m.Steps/(50*toyRoundSteps)], Cards: int(m.Steps)}, nil
 	}
 	return &trainer{
-		Job: jobs[0], learner: l, validate: validate, meter: newMeter(io.Discard, ""),
-		folder: &folder{dir: dir, draw: func(io.Writer, string, *trainrun.Metrics) error { return nil }},
+		Job: job.InFolder(dir, jobs)[0], learner: l, validate: validate, meter: newMeter(io.Discard, ""),
+		draw: func(io.Writer, string, *trainrun.Metrics) error { return nil },
 	}
 }
 
@@ -263,7 +263,7 @@ func TestWithoutValidationTheLastModelIsKept(t *testing.T) {
 	tr := newToyTrainer(t, t.TempDir(), &toy{})
 	tr.Validation.Episodes, tr.validate = 0, nil
 	must(t, tr.run(t.Context()))
-	if m, err := model.ReadFile(tr.folder.path(trainrun.ModelFile)); err != nil || m.Steps != 1400 {
+	if m, err := model.ReadFile(tr.Path(trainrun.ModelFile)); err != nil || m.Steps != 1400 {
 		t.Errorf("the model is %+v, %v", m, err)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/patience/patience/internal/build"
 	"github.com/patience/patience/internal/simd"
 	"github.com/patience/patience/internal/trainrun"
-	"github.com/patience/patience/train/internal/checkpoint"
 	"github.com/patience/patience/train/internal/job"
 )
 
@@ -29,32 +28,50 @@ func newManifest(j *job.Job) trainrun.Manifest {
 	return m
 }
 
-// recordProgress notes in m how far the run has got.
-func recordProgress(m *trainrun.Manifest, j *job.Job, h *checkpoint.History, seconds float64) {
-	last := h.LastRow()
-	m.Steps, m.Seconds, m.Finished, m.Best = h.Steps, seconds, j.Progress(last.Steps, last.Seconds) >= 1, nil
-	m.RowSeconds, m.TestDeals = nil, j.UsesTests
-	for _, r := range h.Rows {
+// recordProgress notes in the manifest how far the run has got.
+func (t *trainer) recordProgress() {
+	m := &t.manifest
+	m.Steps, m.Seconds, m.Finished, m.Best = t.Steps, t.seconds, t.finished(), nil
+	m.RowSeconds, m.TestDeals = nil, t.UsesTests
+	for _, r := range t.Rows {
 		m.RowSeconds = append(m.RowSeconds, r.Seconds)
 	}
-	if r := h.BestRow(j.Validation.By); r.Validation.Episodes > 0 {
+	if r := t.BestRow(t.Validation.By); r.Validation.Episodes > 0 {
 		m.Best = &trainrun.Best{
 			Steps: r.Steps, Episodes: r.Validation.Episodes, WinRate: r.Validation.WinRate(), MeanCards: r.Validation.MeanCards(),
 		}
 	}
 }
 
-// recordChanges notes in m what is new about a run that goes on from the given step, and
-// returns those notes.
-func recordChanges(m *trainrun.Manifest, j *job.Job, steps int64) []string {
-	now, before := newManifest(j), len(m.Changes)
+// restoreTimes takes from the manifest the times, which a checkpoint lacks.
+func (t *trainer) restoreTimes() error {
+	m := &t.manifest
+	seconds, err := m.Times(t.Dir, len(t.Rows))
+	if err != nil {
+		return err
+	}
+	t.seconds = m.Seconds
+	validations := 0
+	for i := range t.Rows {
+		t.Rows[i].Seconds = seconds[i]
+		validations += min(t.Rows[i].Validation.Episodes, 1)
+	}
+	// The time of a validation that came just before a stop is in no row.
+	m.ValidationSeconds = append(m.ValidationSeconds, make([]float64, validations)...)[:validations]
+	return nil
+}
+
+// recordChanges notes in the manifest, and tells the user, what is new about a run that goes on.
+func (t *trainer) recordChanges() {
+	m, now := &t.manifest, newManifest(t.Job)
 	if m.Finished && m.Budget == now.Budget {
-		return nil
+		return
 	}
 	note := func(what string, value *string, now string) {
 		if *value != now {
-			m.Changes = append(m.Changes, fmt.Sprintf("at step %d the %s changed from %s to %s", steps, what, *value, now))
-			*value = now
+			change := fmt.Sprintf("at step %d the %s changed from %s to %s", t.Steps, what, *value, now)
+			m.Changes, *value = append(m.Changes, change), now
+			t.meter.Note(change + ", so the result may differ from an unbroken run's")
 		}
 	}
 	note("budget", &m.Budget, now.Budget)
@@ -63,5 +80,4 @@ func recordChanges(m *trainrun.Manifest, j *job.Job, steps int64) []string {
 	if m.Processor != now.Processor {
 		m.Processor = ""
 	}
-	return m.Changes[before:]
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/train/internal/job"
+	"github.com/patience/patience/train/learn"
 )
 
 // Options say what to train, and where to keep it.
@@ -80,11 +81,7 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	defer unlock()
 
 	if len(jobs) > 1 {
-		var list []job.Config
-		for _, j := range jobs {
-			list = append(list, j.Config)
-		}
-		text, err := job.Encode(list...)
+		text, err := job.Encode(job.Configs(jobs)...)
 		if err != nil {
 			return nil, err
 		}
@@ -92,34 +89,50 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 			return nil, err
 		}
 	}
-	result := &Result{Dir: o.Dir, jobs: jobs}
-	for i, j := range jobs {
-		dir, m := job.Dir(o.Dir, jobs, j), newMeter(o.Progress, j.Game.Name())
+	result := &Result{Dir: o.Dir, jobs: job.InFolder(o.Dir, jobs)}
+	for i, j := range result.jobs {
+		m := newMeter(o.Progress, j.Game.Name())
 		if o.observe != nil {
 			m.observe = func(spent float64) { o.observe((float64(i) + spent) / float64(len(jobs))) }
 		}
-		err := runJob(ctx, j, dir, m, o)
+		err := runJob(ctx, j, m, o)
 		if errors.Is(err, errInterrupted) {
 			return nil, fmt.Errorf("%w; to go on: patience train --out %s --resume", err, o.Dir)
 		} else if err != nil {
 			return nil, err
 		}
-		result.Models = append(result.Models, filepath.Join(dir, trainrun.ModelFile))
+		result.Models = append(result.Models, j.Path(trainrun.ModelFile))
 	}
 	return result, nil
 }
 
-func runJob(ctx context.Context, j *job.Job, dir string, m *meter, o Options) error {
-	if dir != o.Dir {
-		unlock, err := claim(dir, o.Resume)
+func runJob(ctx context.Context, j *job.Job, m *meter, o Options) error {
+	if j.Dir != o.Dir {
+		unlock, err := claim(j.Dir, o.Resume)
 		if err != nil {
 			return err
 		}
 		defer unlock()
 	}
-	t, err := newTrainer(j, dir, m)
+	t, err := newTrainer(j, m)
 	if err != nil {
 		return err
 	}
 	return t.run(ctx)
 }
+
+// Register makes a training algorithm known by name to [Run], and so to every config and
+// command of this program. A name is in lower case, and may be registered once.
+//
+// C is a struct of the algorithm's settings, whose fields have toml tags. They are the keys of
+// the config's table of that name, and defaults gives the values of those that it leaves out.
+// NewLearner is given settings that have passed their check.
+//
+// To validate and test the learner's models, a run needs the agent that plays them: register
+// it under the same name with [github.com/patience/patience/agents.RegisterModel].
+func Register[C learn.Config](name string, defaults func() C, newLearner func(learn.Setup, C) (learn.Learner, error)) error {
+	return job.Register(name, defaults, newLearner)
+}
+
+// Algorithms returns the names of the built-in algorithms, and then those that were registered.
+func Algorithms() []string { return job.Algorithms.Names() }

@@ -122,17 +122,17 @@ func (c *Config) readParent(game *engine.Game, resumed string) (m *model.Model, 
 }
 
 // KeepParent saves in a new run's folder the model that it starts from, for the closing table.
-func (j *Job) KeepParent(dir string) error {
+func (j *Job) KeepParent() error {
 	if j.Parent == nil {
 		return nil
 	}
-	return j.Parent.WriteFile(filepath.Join(dir, trainrun.ParentFile))
+	return j.Parent.WriteFile(j.Path(trainrun.ParentFile))
 }
 
-// ParentIn returns the agent of the model that the run in dir started from. It has none if
+// KeptParent returns the agent of the model that the run started from. It has none if
 // the run began from random weights, or before runs kept their parents.
-func (j *Job) ParentIn(dir string) ([]agents.Factory, error) {
-	path := filepath.Join(dir, trainrun.ParentFile)
+func (j *Job) KeptParent() ([]agents.Factory, error) {
+	path := j.Path(trainrun.ParentFile)
 	if _, err := os.Stat(path); j.Parent == nil || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

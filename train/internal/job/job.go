@@ -24,6 +24,7 @@ import (
 // Game's table is found before the first game is trained.
 type Job struct {
 	Config
+	Dir       string // as [InFolder] sets it
 	Game      *engine.Game
 	Source    deals.Source
 	members   []deals.Source // of a mix, or the one source; before any pool
@@ -32,6 +33,7 @@ type Job struct {
 	recorder  seen.Recorder
 	Baselines []agents.Factory
 	teacher   agents.Factory // the zero value if there is none
+	inputs    []string       // their hashes when it was opened
 	// UsesTests is set if test deals go into the model, as the config allows.
 	UsesTests bool
 	// The deals that are held out.
@@ -61,7 +63,7 @@ func openJob(c Config) (*Job, error) {
 	if err := j.openTests(); err != nil {
 		return nil, err
 	}
-	return j, j.guardTests()
+	return j, cmp.Or(j.guardTests(), j.hashInputs())
 }
 
 // openTests opens the validation deals, and all that the closing table needs.
@@ -193,10 +195,26 @@ func (j *Job) Record() (string, error) {
 	return j.recorder.Record(j.members, counts)
 }
 
-// Dir returns the folder of one of a run's games, itself a whole run's folder.
-func Dir(dir string, jobs []*Job, j *Job) string {
-	if len(jobs) == 1 {
-		return dir
+// InFolder returns copies of a run's jobs that keep their files in dir. Each of several games has
+// a folder of its own there, itself a whole run's folder.
+func InFolder(dir string, jobs []*Job) (placed []*Job) {
+	for _, j := range jobs {
+		j = new(*j)
+		if j.Dir = dir; len(jobs) > 1 {
+			j.Dir = filepath.Join(dir, trainrun.GameFolder(j.Game.Name()))
+		}
+		placed = append(placed, j)
 	}
-	return filepath.Join(dir, trainrun.GameFolder(j.Game.Name()))
+	return placed
+}
+
+// Path returns the path of a file in the job's folder.
+func (j *Job) Path(name string) string { return filepath.Join(j.Dir, name) }
+
+// Configs returns each job's config.
+func Configs(jobs []*Job) (list []Config) {
+	for _, j := range jobs {
+		list = append(list, j.Config)
+	}
+	return list
 }

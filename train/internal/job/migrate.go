@@ -3,7 +3,6 @@ package job
 import (
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 
@@ -12,10 +11,10 @@ import (
 	"github.com/patience/patience/train/internal/checkpoint"
 )
 
-// ReadCheckpoint reads the checkpoint of the job's run in dir. It fills in what those of earlier
+// ReadCheckpoint reads the checkpoint of the job's run. It fills in what those of earlier
 // releases lack, so that the rest of the program knows one form.
-func (j *Job) ReadCheckpoint(dir string) (*checkpoint.Checkpoint, error) {
-	c, err := checkpoint.Read(filepath.Join(dir, trainrun.CheckpointFile))
+func (j *Job) ReadCheckpoint() (*checkpoint.Checkpoint, error) {
+	c, err := checkpoint.Read(j.Path(trainrun.CheckpointFile))
 	if err != nil {
 		return nil, err
 	}

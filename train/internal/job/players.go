@@ -39,13 +39,13 @@ func (j *Job) Validate(ctx context.Context, file []byte) (checkpoint.Totals, err
 	return checkpoint.Totals{Episodes: r.Episodes, Wins: r.Wins, Cards: int(math.Round(r.MeanCards * float64(r.Episodes)))}, nil
 }
 
-// PoolSuites returns the suite in which the model of the run in dir plays the first of its training
+// PoolSuites returns the suite in which the run's model plays the first of its training
 // deals, if they have an end. It stops before any that the model had not reached when it was made.
-func (j *Job) PoolSuites(dir string, agent agents.Factory) ([]eval.Suite, error) {
+func (j *Job) PoolSuites(agent agents.Factory) ([]eval.Suite, error) {
 	if j.Source.Len() == 0 {
 		return nil, nil
 	}
-	c, err := j.ReadCheckpoint(dir)
+	c, err := j.ReadCheckpoint()
 	if err != nil {
 		return nil, err
 	}

@@ -58,17 +58,14 @@ func Prepare(o Request) ([]*Job, error) {
 		return nil, err
 	}
 	jobs, err := file.Open(list)
-	if err != nil {
-		return nil, err
-	}
-	if begun == nil {
-		return jobs, nil
+	if err != nil || begun == nil {
+		return jobs, err
 	}
 	if err := SameRun(begun, list); err != nil {
 		return nil, fmt.Errorf("%s: cannot resume the run: %w", o.Dir, err)
 	}
-	for _, j := range jobs {
-		m, err := trainrun.ReadManifest(Dir(o.Dir, jobs, j))
+	for _, j := range InFolder(o.Dir, jobs) {
+		m, err := trainrun.ReadManifest(j.Dir)
 		if err == nil && m.Budget != j.Budget() && j.Progress(m.Steps, m.Seconds) >= 1 {
 			return nil, fmt.Errorf("%s: cannot resume the run: it has already spent %s on %s", o.Dir, j.Budget(), m.Game)
 		}

@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,7 +15,6 @@ import (
 	"github.com/patience/patience/internal/files/dirlock"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/internal/trainrun"
-	"github.com/patience/patience/train/internal/checkpoint"
 	"github.com/patience/patience/train/internal/job"
 )
 
@@ -81,8 +81,8 @@ func (s *claimed) checkBegun() error {
 		if err != nil {
 			return err
 		}
-		now := s.runs[i].configs()
-		err = job.SameRun(begun, now)
+		now := s.runs[i].jobs()
+		err = job.SameRun(begun, job.Configs(now))
 		for game := 0; err == nil && game < len(now); game++ {
 			if was, is := begun[game].Budget(), now[game].Budget(); was != is {
 				err = fmt.Errorf("it began with a budget of %s, not %s", was, is)
@@ -91,62 +91,41 @@ func (s *claimed) checkBegun() error {
 		if err != nil {
 			return fmt.Errorf("%s: is a run of other settings: %w; choose another folder", dir, err)
 		}
-		if err := s.runs[i].checkInputs(); err != nil {
-			return fmt.Errorf("%w; put that back, or choose another folder", err)
+		for _, j := range now {
+			if err := checkInputs(j); err != nil {
+				return fmt.Errorf("%w; put that back, or choose another folder", err)
+			}
 		}
 	}
 	return nil
 }
 
-// checkInputs holds the run's checkpoints to all that resuming would, and to the model that
+// checkInputs holds the job's checkpoint to all that resuming would, and to the model that
 // training starts from: a run can go on without that, but the sweep's next would start from another.
-func (r *Run) checkInputs() error {
-	for game, c := range r.configs() {
-		j := r.setting.jobs[game]
-		dir := job.Dir(r.Dir, r.setting.jobs, j)
-		saved, err := j.ReadCheckpoint(dir)
-		if err != nil {
-			continue // it has not begun, or fails when it is resumed
-		}
-		identity, err := c.FixedSettings()
-		if err != nil {
-			return err
-		}
-		err = job.CheckFingerprint(saved.Identity, append(identity, r.setting.inputs[game]...))
-		if from := saved.Inherited.Init; err == nil && from != nil && j.Parent != nil && from.Hash != j.Parent.Hash {
-			err = fmt.Errorf("it started from the model of hash %.16s in %s, which has changed since", from.Hash, from.Name)
-		}
-		if err != nil {
-			return fmt.Errorf("%s: %w", filepath.Join(dir, trainrun.CheckpointFile), err)
-		}
+func checkInputs(j *job.Job) error {
+	saved, err := j.ReadCheckpoint()
+	if err != nil {
+		return nil // it has not begun, or fails when it is resumed
 	}
-	return nil
-}
-
-// configs returns the run's config for each game.
-func (r *Run) configs() (list []job.Config) {
-	for _, j := range r.setting.jobs {
-		c := j.Config
-		c.Seed = r.Seed
-		list = append(list, c)
+	if from := saved.Inherited.Init; from != nil && j.Parent != nil && from.Hash != j.Parent.Hash {
+		err = fmt.Errorf("it started from the model of hash %.16s in %s, which has changed since", from.Hash, from.Name)
 	}
-	return list
+	identity, bad := j.Fingerprint()
+	return userfile.PathError(j.Path(trainrun.CheckpointFile), cmp.Or(bad, job.CheckFingerprint(saved.Identity, identity), err))
 }
 
 func (s *claimed) unfinished() []Run {
-	return slices.DeleteFunc(slices.Clone(s.runs), func(run Run) bool {
-		return !slices.ContainsFunc(run.setting.jobs, func(j *job.Job) bool { return !isWhole(job.Dir(run.Dir, run.setting.jobs, j)) })
-	})
+	return slices.DeleteFunc(slices.Clone(s.runs), func(run Run) bool { return !slices.ContainsFunc(run.jobs(), isUnfinished) })
 }
 
-// isWhole reports whether the run in dir has finished and saved all of that. A kill may leave
+// isUnfinished reports whether the job has yet to finish, or to save all of that. A kill may leave
 // the manifest ahead of the checkpoint, which is written last.
-func isWhole(dir string) bool {
-	m, err := trainrun.ReadManifest(dir)
+func isUnfinished(j *job.Job) bool {
+	m, err := trainrun.ReadManifest(j.Dir)
 	if err != nil || !m.Finished {
-		return false
+		return true
 	}
-	c, err := checkpoint.Read(filepath.Join(dir, trainrun.CheckpointFile))
-	kept, _ := os.ReadFile(filepath.Join(dir, trainrun.ModelFile))
-	return err == nil && len(c.Rows) == len(m.RowSeconds) && bytes.Equal(kept, c.Best)
+	c, err := j.ReadCheckpoint()
+	kept, _ := os.ReadFile(j.Path(trainrun.ModelFile))
+	return err != nil || len(c.Rows) != len(m.RowSeconds) || !bytes.Equal(kept, c.Best)
 }

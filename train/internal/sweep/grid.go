@@ -37,7 +37,6 @@ type setting struct {
 	name   string // as in "ppo.learning_rate=0.001 ppo.mask=legal"
 	values userfile.Table
 	jobs   []*job.Job // one for each game, with the config's own seed
-	inputs [][]string // of each job, as the sweep began
 	config []byte     // what its runs are trained by
 }
 
@@ -192,13 +191,6 @@ func (g *grid) newSetting(file job.File, values userfile.Table) (*setting, error
 		return nil, g.Top.Place(userfile.InKey(job.SweepKey+"."+bad.Key, bad.Err))
 	} else if err != nil {
 		return nil, err
-	}
-	for _, j := range s.jobs {
-		inputs, err := j.Inputs()
-		if err != nil {
-			return nil, err
-		}
-		s.inputs = append(s.inputs, inputs)
 	}
 	if s.name == "" {
 		s.name = "trained " + list[0].Algo // a baseline may have the algorithm's name

@@ -47,6 +47,15 @@ type Run struct {
 // Label names the run's model in an evaluation.
 func (r *Run) Label() string { return r.setting.name + "/" + filepath.Base(r.Dir) }
 
+// jobs returns the setting's jobs with the run's folder and seed. Their Source is still the setting's.
+func (r *Run) jobs() []*job.Job {
+	jobs := job.InFolder(r.Dir, r.setting.jobs)
+	for _, j := range jobs {
+		j.Seed = r.Seed
+	}
+	return jobs
+}
+
 // claimed is a grid with the folder that it has claimed.
 type claimed struct {
 	*grid
@@ -180,8 +189,8 @@ func notesOnBuilds(runs []Run) []string {
 	var builds []string
 	changed := false
 	for _, run := range runs {
-		for _, j := range run.setting.jobs {
-			if m, err := trainrun.ReadManifest(job.Dir(run.Dir, run.setting.jobs, j)); err == nil {
+		for _, j := range run.jobs() {
+			if m, err := trainrun.ReadManifest(j.Dir); err == nil {
 				builds, changed = append(builds, m.Build+" on the "+m.Kernel+" kernels"), changed || len(m.Changes) > 0
 			}
 		}

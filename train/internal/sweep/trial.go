@@ -156,11 +156,11 @@ func (t *trial) test(ctx context.Context, r *Result) (folders []string, err erro
 // parents returns the agents of the models that a game's runs started from, each once.
 func (t *trial) parents(game int) (all []agents.Factory, err error) {
 	for _, run := range t.trained {
-		j := run.setting.jobs[game]
+		j := run.jobs()[game]
 		if j.Parent == nil || slices.ContainsFunc(all, func(f agents.Factory) bool { return f.Name == j.ParentName() }) {
 			continue
 		}
-		parent, err := j.ParentIn(job.Dir(run.Dir, run.setting.jobs, j))
+		parent, err := j.KeptParent()
 		if err != nil {
 			return nil, err
 		}
@@ -195,16 +195,16 @@ func (t *trial) methods(ranking []Standing, suites []eval.Suite) (methods []comp
 // poolSuites returns those in which each of a game's models plays its own training deals.
 func (t *trial) poolSuites(game int) (suites []eval.Suite, err error) {
 	for i, run := range t.trained {
-		if run.setting.jobs[game].Source.Len() == 0 {
+		j := run.jobs()[game]
+		if j.Source.Len() == 0 {
 			continue
 		}
-		j := &job.Job{Config: run.configs()[game], Game: t.games[game].Game}
-		if err := j.OpenTrainingDeals(); err != nil {
+		if err := j.OpenTrainingDeals(); err != nil { // those of the run's seed
 			return nil, err
 		}
 		player := t.players[game][i]
 		player.Name = run.Label()
-		pool, err := j.PoolSuites(job.Dir(run.Dir, run.setting.jobs, j), player)
+		pool, err := j.PoolSuites(player)
 		if err != nil {
 			return nil, err
 		}
