@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/patience/patience/agents"
 	"github.com/patience/patience/eval"
 	"github.com/patience/patience/internal/files/userfile"
 	"github.com/patience/patience/train/internal/job"
@@ -38,10 +39,11 @@ func (r *Result) Test(ctx context.Context, progress func(done, total int)) (*eva
 			suite.Parent = parent[0].Name
 		}
 		if j.TestsPlanner() {
-			planner, err := j.Planner(file)
+			planner, err := agents.OpenWith(j.Game, j.PlannerSpec(), file)
 			if err != nil {
 				return nil, err
 			}
+			planner.Name = "trained " + planner.Name
 			suite.Agents = append(suite.Agents, planner)
 			suite.EpisodesFor = map[string]int{planner.Name: min(j.Test.PlannerEpisodes, j.Test.Episodes)}
 		}

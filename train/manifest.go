@@ -8,6 +8,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/internal/build"
 	"github.com/patience/patience/internal/simd"
 	"github.com/patience/patience/internal/trainrun"
@@ -19,11 +20,14 @@ func newManifest(j *job.Job) trainrun.Manifest {
 		Version: trainrun.Version,
 		Game:    j.Game.Name(), RulesHash: j.Game.Hash(), Algo: j.Algo, Deals: j.Source.Name(), Seed: j.Seed, Workers: j.Workers,
 		Budget: j.Budget(), Build: build.Version(), Kernel: simd.Path(), Started: time.Now().UTC().Truncate(time.Second),
-		ValidationPassShare: j.PassShare(),
-		Processor:           fmt.Sprintf("%s (family %d, model %d)", cmp.Or(cpuid.CPU.BrandName, runtime.GOARCH), cpuid.CPU.Family, cpuid.CPU.Model),
+		Processor: fmt.Sprintf("%s (family %d, model %d)", cmp.Or(cpuid.CPU.BrandName, runtime.GOARCH), cpuid.CPU.Family, cpuid.CPU.Model),
 	}
 	if j.Validation.Episodes > 0 {
 		m.ValidationDeals = j.ValidationDeals.Name()
+	}
+	if j.Screened {
+		passed, shuffles := deals.ScreenSample(j.Game)
+		m.ValidationPassShare = float64(passed) / float64(shuffles)
 	}
 	return m
 }

@@ -51,11 +51,6 @@ type Finder struct {
 	sources sync.Map
 }
 
-type sourceKey struct {
-	rules, source string
-	split         deals.Split
-}
-
 // Find returns the source that has game's deal of the given id, and its index there.
 // An id is never taken as a path.
 func (f *Finder) Find(game *engine.Game, id string) (source deals.Source, index int, err error) {
@@ -69,7 +64,7 @@ func (f *Finder) Find(game *engine.Game, id string) (source deals.Source, index 
 	if err != nil {
 		return nil, 0, err
 	}
-	key := sourceKey{game.Hash(), s.Source, s.Split}
+	key := [...]string{game.Hash(), s.Source, string(s.Split)}
 	known, ok := f.sources.Load(key)
 	if !ok {
 		if known, err = deals.Open(game, userfile.Shipped+s.Source, s.Split, 0); err != nil {

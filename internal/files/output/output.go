@@ -70,15 +70,13 @@ func Check(path string) error {
 	return nil
 }
 
+// inRun reports whether path is a file of an evaluation, a training run or a sweep, in any letter case.
 func inRun(path string) bool {
-	dir, name := filepath.Dir(path), filepath.Base(path)
-	return IsOfEvaluation(name) && holdsEvaluation(dir) || isOfTraining(name) && trainrun.Holds(dir) || trainrun.IsOfSweep(path)
-}
-
-// holdsEvaluation reports whether dir is an evaluation's folder.
-func holdsEvaluation(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, EvalManifest))
-	return err == nil
+	dir, name := filepath.Dir(path), strings.ToLower(filepath.Base(path))
+	if _, err := os.Stat(filepath.Join(dir, EvalManifest)); err == nil && IsOfEvaluation(name) {
+		return true
+	}
+	return (trainrun.HasFile(name) || name == dirlock.Name) && trainrun.Holds(dir) || trainrun.IsOfSweep(path)
 }
 
 // PartOfRun returns the error for an output that would replace a file of a run.
@@ -91,9 +89,4 @@ func PartOfRun(path string) error {
 func IsOfEvaluation(name string) bool {
 	name = strings.ToLower(name)
 	return name == EvalManifest || name == EvalEpisodes || name == dirlock.Name
-}
-
-func isOfTraining(name string) bool {
-	name = strings.ToLower(name)
-	return trainrun.HasFile(name) || name == dirlock.Name
 }

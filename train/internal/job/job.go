@@ -142,8 +142,8 @@ func (j *Job) TestsPlanner() bool {
 	return j.Test.Planner != "" && (j.Algo == value.AlgoSearch || j.Algo == value.AlgoTD)
 }
 
-// plannerSpec returns the closing table's planner, which can be no other than the shipped one.
-func (j *Job) plannerSpec() string { return userfile.Shipped + userfile.Bare(j.Test.Planner) }
+// PlannerSpec returns the closing table's planner, which can be no other than the shipped one.
+func (j *Job) PlannerSpec() string { return userfile.Shipped + userfile.Bare(j.Test.Planner) }
 
 // checkPlanner tries the closing table's planner with a shipped network, since the trained
 // one is not there yet.
@@ -158,7 +158,7 @@ func (j *Job) checkPlanner() error {
 	if err != nil {
 		return err
 	}
-	f, err := agents.Open(game, j.plannerSpec())
+	f, err := agents.Open(game, j.PlannerSpec())
 	if err == nil && f.Options["model"] != "" {
 		return errors.New("plays with the trained network; list a planner with another model under test.agents")
 	}
@@ -171,15 +171,6 @@ func (j *Job) openHeldOut(spec, key string, split deals.Split, episodes int) (de
 		_, err = deals.Count(source, episodes, 0)
 	}
 	return source, err
-}
-
-// PassShare returns the share of shuffles that pass if the validation deals are screened, and else 0.
-func (j *Job) PassShare() float64 {
-	if !j.Screened {
-		return 0
-	}
-	passed, shuffles := deals.ScreenSample(j.Game)
-	return float64(passed) / float64(shuffles)
 }
 
 // Record returns a model's record of the deals that training has reached. There is none if no deal

@@ -16,13 +16,6 @@ func (j *Job) Agent(file []byte) (agents.Factory, error) {
 	return agent, err
 }
 
-// Planner returns the closing table's planner, guided by the model in a file.
-func (j *Job) Planner(file []byte) (agents.Factory, error) {
-	planner, err := agents.OpenWith(j.Game, j.plannerSpec(), file)
-	planner.Name = "trained " + planner.Name
-	return planner, err
-}
-
 // Validate plays the model in a file on the validation deals. Held-out deals have seed 0, whatever the
 // run's, so that every run is measured on the deals that an evaluation plays by default.
 func (j *Job) Validate(ctx context.Context, file []byte) (checkpoint.Totals, error) {

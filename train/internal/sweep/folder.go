@@ -26,25 +26,25 @@ const (
 
 // claim locks the sweep's folder, which must be empty or hold a sweep that this one continues,
 // and writes the configs.
-func (s *claimed) claim() (err error) {
-	if err := s.checkOurs(); err != nil {
+func (g *grid) claim() (err error) {
+	if err := g.checkOurs(); err != nil {
 		return err
 	}
-	if s.unlock, err = dirlock.Lock(s.Dir); err != nil {
+	if g.unlock, err = dirlock.Lock(g.Dir); err != nil {
 		return err
 	}
 	defer func() {
 		if err != nil {
-			s.unlock()
+			g.unlock()
 		}
 	}()
-	if err := s.checkBegun(); err != nil {
+	if err := g.checkBegun(); err != nil {
 		return err
 	}
-	if err := atomicfile.Update(filepath.Join(s.Dir, trainrun.SweepFile), s.Text); err != nil {
+	if err := atomicfile.Update(filepath.Join(g.Dir, trainrun.SweepFile), g.Text); err != nil {
 		return err
 	}
-	for _, run := range s.runs[:len(s.settings)] {
+	for _, run := range g.runs[:len(g.settings)] {
 		if err := os.MkdirAll(filepath.Dir(run.Config), 0o777); err != nil {
 			return userfile.PathError(filepath.Dir(run.Config), err)
 		}
@@ -56,32 +56,32 @@ func (s *claimed) claim() (err error) {
 }
 
 // checkOurs refuses a folder that holds other things than a sweep.
-func (s *claimed) checkOurs() error {
-	entries, err := os.ReadDir(s.Dir)
+func (g *grid) checkOurs() error {
+	entries, err := os.ReadDir(g.Dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return userfile.PathError(s.Dir, err)
+		return userfile.PathError(g.Dir, err)
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }) && !trainrun.HoldsSweep(s.Dir) {
-		return fmt.Errorf("%s: is not empty, and holds no sweep; choose another folder", s.Dir)
+	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }) && !trainrun.HoldsSweep(g.Dir) {
+		return fmt.Errorf("%s: is not empty, and holds no sweep; choose another folder", g.Dir)
 	}
 	return nil
 }
 
 // checkBegun holds each run in the folder to the config and to the files that it names, so that the tables are those of a sweep
 // that was run in one go, and leave out no seed that was tried.
-func (s *claimed) checkBegun() error {
-	found, _ := fs.Glob(os.DirFS(s.Dir), "*/"+seedPrefix+"*/"+trainrun.ConfigFile) // only a malformed pattern is an error
+func (g *grid) checkBegun() error {
+	found, _ := fs.Glob(os.DirFS(g.Dir), "*/"+seedPrefix+"*/"+trainrun.ConfigFile) // only a malformed pattern is an error
 	for _, config := range found {
-		dir := filepath.Dir(filepath.Join(s.Dir, config))
-		i := slices.IndexFunc(s.runs, func(run Run) bool { return run.Dir == dir })
+		dir := filepath.Dir(filepath.Join(g.Dir, config))
+		i := slices.IndexFunc(g.runs, func(run Run) bool { return run.Dir == dir })
 		if i < 0 {
-			return fmt.Errorf("%s: is no run of %s, and a sweep only grows; list it again, move it away or choose another folder", dir, s.Name)
+			return fmt.Errorf("%s: is no run of %s, and a sweep only grows; list it again, move it away or choose another folder", dir, g.Name)
 		}
 		_, begun, err := job.ReadStored(dir)
 		if err != nil {
 			return err
 		}
-		now := s.runs[i].jobs()
+		now := g.runs[i].jobs()
 		err = job.SameRun(begun, job.Configs(now))
 		for game := 0; err == nil && game < len(now); game++ {
 			if was, is := begun[game].Budget(), now[game].Budget(); was != is {
@@ -114,8 +114,8 @@ func checkInputs(j *job.Job) error {
 	return userfile.PathError(j.Path(trainrun.CheckpointFile), cmp.Or(bad, job.CheckFingerprint(saved.Identity, identity), err))
 }
 
-func (s *claimed) unfinished() []Run {
-	return slices.DeleteFunc(slices.Clone(s.runs), func(run Run) bool { return !slices.ContainsFunc(run.jobs(), isUnfinished) })
+func (g *grid) unfinished() []Run {
+	return slices.DeleteFunc(slices.Clone(g.runs), func(run Run) bool { return !slices.ContainsFunc(run.jobs(), isUnfinished) })
 }
 
 // isUnfinished reports whether the job has yet to finish, or to save all of that. A kill may leave

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/progress"
 	"github.com/patience/patience/internal/trainrun"
 	"github.com/patience/patience/train/internal/job"
 )
@@ -28,8 +29,12 @@ const (
 // A grid is a sweep's config, opened. Each setting is trained with each seed.
 type grid struct {
 	job.File
+	Options
 	settings []*setting
 	seeds    []uint64
+	runs     []Run
+	display  *progress.Display
+	unlock   func() // of its folder
 }
 
 // A setting is one value for each of the keys that are swept.
@@ -40,14 +45,14 @@ type setting struct {
 	config []byte     // what its runs are trained by
 }
 
-// readGrid opens the config of the sweep that dir holds, or is to hold.
-func readGrid(nameOrPath, dir string) (*grid, error) {
-	file, err := job.ReadFile(nameOrPath)
+// readGrid opens the config of the sweep that the options' folder holds, or is to hold.
+func readGrid(o Options) (*grid, error) {
+	file, err := job.ReadFile(cmp.Or(o.Config, filepath.Join(o.Dir, trainrun.SweepFile)))
 	if err != nil {
 		return nil, err
 	}
 	file.Sweep = true
-	g, top := &grid{File: file}, job.Defaults()
+	g, top := &grid{File: file, Options: o}, job.Defaults()
 	var swept userfile.Table
 	if err := top.Decode(g.Top, map[string]any{job.SeedsKey: &g.seeds, job.SweepKey: &swept, userfile.GamesKey: new(any)}); err != nil {
 		return nil, err
@@ -70,7 +75,7 @@ func readGrid(nameOrPath, dir string) (*grid, error) {
 		return nil, fmt.Errorf("%s: the settings and seeds make %d runs, over the limit of %d", g.Name, n, maxRuns)
 	}
 	for _, values := range points {
-		if err := g.add(values, dir); err != nil {
+		if err := g.add(values); err != nil {
 			return nil, err
 		}
 	}
@@ -153,14 +158,14 @@ func cross(axes map[string][]any) ([]userfile.Table, error) {
 }
 
 // add opens all that a setting names, so that a fault in the last is found before the first is trained.
-func (g *grid) add(values userfile.Table, dir string) error {
+func (g *grid) add(values userfile.Table) error {
 	file := g.File
 	file.Overrides = userfile.Overrides(values)
 	s, err := g.newSetting(file, values)
-	if err != nil || slices.ContainsFunc(s.jobs, func(j *job.Job) bool { return j.Parent != nil }) && !s.isStored(dir) {
+	if err != nil || slices.ContainsFunc(s.jobs, func(j *job.Job) bool { return j.Parent != nil }) && !s.isStored(g.Dir) {
 		// A setting that is stored with the default game and deals, and not its parent's, keeps them.
 		file.DefaultDeals = true
-		if old, bad := g.newSetting(file, values); bad == nil && old.isStored(dir) {
+		if old, bad := g.newSetting(file, values); bad == nil && old.isStored(g.Dir) {
 			s, err = old, nil
 		}
 	}

@@ -136,21 +136,21 @@ func (r *Result) poolTable() *table.Table {
 }
 
 // write saves the tables, and the report on the runs and on the folders of their evaluation.
-func (s *claimed) write(ctx context.Context, r *Result, trained []Run, folders []string) error {
+func (g *grid) write(ctx context.Context, r *Result, trained []Run, folders []string) error {
 	for _, file := range trainrun.SweepFormats {
-		if err := atomicfile.Write(filepath.Join(s.Dir, trainrun.SweepTable+file[0]), func(w io.Writer) error { return r.Write(w, file[1]) }); err != nil {
+		if err := atomicfile.Write(filepath.Join(g.Dir, trainrun.SweepTable+file[0]), func(w io.Writer) error { return r.Write(w, file[1]) }); err != nil {
 			return err
 		}
 	}
 	for _, run := range trained {
 		folders = append(folders, run.Dir)
 	}
-	err := writeReport(ctx, s.Dir, folders, report.Options{
-		Title: "Patience: a sweep", Workers: s.Workers,
+	err := writeReport(ctx, g.Dir, folders, report.Options{
+		Title: "Patience: a sweep", Workers: g.Workers,
 		Lead: fmt.Sprintf("The first setting in rank is %s. %s", r.Ranking[0].Method, strings.Join(r.Notes, " ")),
 	})
 	if err == nil {
-		s.display.Note(fmt.Sprintf("wrote %s, and %s.md, .csv, .json and .tex beside it", filepath.Join(s.Dir, trainrun.SweepReport), trainrun.SweepTable))
+		g.display.Note(fmt.Sprintf("wrote %s, and %s.md, .csv, .json and .tex beside it", filepath.Join(g.Dir, trainrun.SweepReport), trainrun.SweepTable))
 	}
 	return err
 }

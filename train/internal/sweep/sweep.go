@@ -56,23 +56,14 @@ func (r *Run) jobs() []*job.Job {
 	return jobs
 }
 
-// claimed is a grid with the folder that it has claimed.
-type claimed struct {
-	*grid
-	Options
-	runs    []Run
-	display *progress.Display
-	unlock  func()
-}
-
 // Plan is train.PlanSweep.
 func Plan(o Options) ([]Run, error) {
-	s, err := openSweep(o)
+	g, err := openSweep(o)
 	if err != nil {
 		return nil, err
 	}
-	defer s.unlock()
-	return s.unfinished(), nil
+	defer g.unlock()
+	return g.unfinished(), nil
 }
 
 // A Trainer trains a run, or goes on with it, and tells observe the share of its budget that is spent.
@@ -80,26 +71,26 @@ type Trainer func(ctx context.Context, run Run, observe func(spent float64)) err
 
 // Do is train.Sweep.
 func Do(ctx context.Context, o Options, trainer Trainer) (*Result, error) {
-	s, err := openSweep(o)
+	g, err := openSweep(o)
 	if err != nil {
 		return nil, err
 	}
-	defer s.unlock()
-	defer s.display.Clear()
-	ctx = progress.With(ctx, s.display)
+	defer g.unlock()
+	defer g.display.Clear()
+	ctx = progress.With(ctx, g.display)
 
-	failed := s.train(ctx, trainer)
-	result, err := s.conclude(ctx, failed)
+	failed := g.train(ctx, trainer)
+	result, err := g.conclude(ctx, failed)
 	switch {
 	case ctx.Err() != nil:
 		return nil, fmt.Errorf("interrupted; to go on: patience sweep --out %s --resume", o.Dir)
 	case err == nil && len(failed) > 0:
-		return result, fmt.Errorf("%d of %d runs failed, and the tables lack their settings; the first: %w", len(failed), len(s.runs), failed[0].err)
+		return result, fmt.Errorf("%d of %d runs failed, and the tables lack their settings; the first: %w", len(failed), len(g.runs), failed[0].err)
 	}
 	return result, err
 }
 
-func openSweep(o Options) (*claimed, error) {
+func openSweep(o Options) (*grid, error) {
 	if o.Dir == "" {
 		return nil, errors.New("a sweep needs a folder")
 	}
@@ -107,11 +98,11 @@ func openSweep(o Options) (*claimed, error) {
 	if o.Workers, err = limit.WorkerCount(o.Workers); err != nil {
 		return nil, err
 	}
-	g, err := readGrid(cmp.Or(o.Config, filepath.Join(o.Dir, trainrun.SweepFile)), o.Dir)
+	g, err := readGrid(o)
 	if err != nil {
 		return nil, err
 	}
-	s := &claimed{grid: g, Options: o, display: progress.New(cmp.Or(o.Progress, io.Discard), "")}
+	g.display = progress.New(cmp.Or(o.Progress, io.Discard), "")
 	// With the seeds outermost, a sweep that is half done has some of every setting.
 	for _, seed := range g.seeds {
 		for _, set := range g.settings {
@@ -120,20 +111,20 @@ func openSweep(o Options) (*claimed, error) {
 			for _, j := range set.jobs {
 				run.Workers = max(run.Workers, j.Workers)
 			}
-			s.runs = append(s.runs, run)
+			g.runs = append(g.runs, run)
 		}
 	}
-	return s, s.claim()
+	return g, g.claim()
 }
 
 // train trains the unfinished runs, as many at once as there are cores for, and returns those that failed.
-func (s *claimed) train(ctx context.Context, trainer Trainer) (failed []Run) {
-	runs := s.unfinished()
-	m := newMeter(s.display, runs, len(s.runs))
-	cores := semaphore.NewWeighted(int64(s.Workers))
+func (g *grid) train(ctx context.Context, trainer Trainer) (failed []Run) {
+	runs := g.unfinished()
+	m := newMeter(g.display, runs, len(g.runs))
+	cores := semaphore.NewWeighted(int64(g.Workers))
 	var group sync.WaitGroup
 	for i, run := range runs {
-		need := int64(min(run.Workers, s.Workers))
+		need := int64(min(run.Workers, g.Workers))
 		if cores.Acquire(ctx, need) != nil {
 			break
 		}
@@ -150,17 +141,17 @@ func (s *claimed) train(ctx context.Context, trainer Trainer) (failed []Run) {
 }
 
 // conclude evaluates the settings none of whose runs failed, and writes the results.
-func (s *claimed) conclude(ctx context.Context, failed []Run) (*Result, error) {
+func (g *grid) conclude(ctx context.Context, failed []Run) (*Result, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	// Each run read its files anew, and they may have changed meanwhile.
-	if err := s.checkBegun(); err != nil {
+	if err := g.checkBegun(); err != nil {
 		return nil, err
 	}
 	r := &Result{}
-	runs := slices.SortedStableFunc(slices.Values(s.runs), func(a, b Run) int {
-		return slices.Index(s.settings, a.setting) - slices.Index(s.settings, b.setting)
+	runs := slices.SortedStableFunc(slices.Values(g.runs), func(a, b Run) int {
+		return slices.Index(g.settings, a.setting) - slices.Index(g.settings, b.setting)
 	})
 	for _, f := range failed {
 		runs = slices.DeleteFunc(runs, func(run Run) bool { return run.setting == f.setting })
@@ -170,7 +161,7 @@ func (s *claimed) conclude(ctx context.Context, failed []Run) (*Result, error) {
 		return nil, failed[0].err
 	}
 	r.Notes = append(r.Notes, notesOnBuilds(runs)...)
-	trial, err := s.newTrial(runs)
+	trial, err := g.newTrial(runs)
 	if err != nil {
 		return nil, err
 	}
@@ -181,7 +172,7 @@ func (s *claimed) conclude(ctx context.Context, failed []Run) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r, s.write(ctx, r, runs, tested)
+	return r, g.write(ctx, r, runs, tested)
 }
 
 // notesOnBuilds says, as a resumed run does, if not all of the training was by one build and kernel path.

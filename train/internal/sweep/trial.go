@@ -23,7 +23,7 @@ import (
 // A trial evaluates the models of a sweep's runs. Each plays all the held-out sources that any
 // setting has, so that settings which train on other deals still meet on the same.
 type trial struct {
-	*claimed
+	*grid
 	trained []Run
 	// games holds the first setting's jobs, and players, by game and run, the agent of its model.
 	games   []*job.Job
@@ -31,8 +31,8 @@ type trial struct {
 	options eval.Options
 }
 
-func (s *claimed) newTrial(trained []Run) (*trial, error) {
-	t := &trial{claimed: s, trained: trained, games: trained[0].setting.jobs, options: eval.Options{Workers: s.Workers}}
+func (g *grid) newTrial(trained []Run) (*trial, error) {
+	t := &trial{grid: g, trained: trained, games: trained[0].setting.jobs, options: eval.Options{Workers: g.Workers}}
 	t.players = make([][]agents.Factory, len(t.games))
 	for _, run := range trained {
 		for game, j := range run.setting.jobs {
