@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -15,6 +14,8 @@ import (
 	"regexp"
 
 	"github.com/rogpeppe/go-internal/robustio"
+
+	"github.com/patience/patience/internal/files/userfile"
 )
 
 // WriteFile replaces the file at path with data.
@@ -117,17 +118,7 @@ func buffered(f *os.File, path string, fill func(io.Writer) error) error {
 }
 
 // failure names the user's path in place of the temporary file's.
-func failure(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	} else if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		err = linkErr.Err
-	}
-	return fmt.Errorf("writing %s: %w", path, err)
-}
+func failure(path string, err error) error { return userfile.PathError("writing "+path, err) }
 
 // Update replaces a file, unless it has that text already.
 func Update(path string, text []byte) error {
