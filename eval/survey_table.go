@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -60,17 +59,11 @@ func (f *findings) write(w io.Writer, r *Result) error {
 	if f.format != table.JSON {
 		return t.Write(w, f.format)
 	}
-	rows, err := t.Objects()
-	if err != nil {
-		return err
-	}
-	out := json.NewEncoder(w)
-	out.SetIndent("", "  ")
-	return out.Encode(struct {
-		Rows  []json.RawMessage `json:"rows"`
-		Notes []string          `json:"notes"`
-		Deals []solvedDeal      `json:"deals"`
-	}{rows, t.Notes, append([]solvedDeal{}, f.deals...)})
+	return table.WriteJSON(w, struct {
+		Rows  *table.Table `json:"rows"`
+		Notes []string     `json:"notes"`
+		Deals []solvedDeal `json:"deals"`
+	}{t, t.Notes, append([]solvedDeal{}, f.deals...)})
 }
 
 // showVerdicts makes a table of one deal a game show that deal, since a share of one says nothing. Programs

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/patience/patience/engine/deals"
 	"github.com/patience/patience/eval/internal/notes"
 )
 
@@ -21,14 +22,15 @@ type contest struct {
 
 // gather reads the inputs and sorts their players into contests. It refuses
 // inputs that cannot be compared fairly, and names the difference.
-func gather(ctx context.Context, paths []string, caveats *notes.List) ([]*contest, error) {
-	sheets, err := load(ctx, paths, caveats)
+func (c *Comparison) gather(ctx context.Context, paths []string) ([]*contest, error) {
+	sheets, err := load(ctx, paths, c.notes())
 	if err != nil {
 		return nil, err
 	}
 	if len(sheets) == 0 {
 		return nil, errors.New("nothing to compare")
 	}
+	c.screened = slices.ContainsFunc(sheets, func(s *sheet) bool { return s.kind == deals.KindScreened })
 	for i, a := range sheets {
 		for _, b := range sheets[:i] {
 			if err := sameTerms(b, a); err != nil {
@@ -39,7 +41,7 @@ func gather(ctx context.Context, paths []string, caveats *notes.List) ([]*contes
 
 	var contests []*contest
 	for _, s := range sheets {
-		i := slices.IndexFunc(contests, func(c *contest) bool { return c.admits(s) })
+		i := slices.IndexFunc(contests, func(earlier *contest) bool { return earlier.admits(s) })
 		if i < 0 {
 			i, contests = len(contests), append(contests, &contest{sheet: s})
 		}

@@ -68,7 +68,7 @@ func Methods(ctx context.Context, paths []string, methods []Method) (*Comparison
 		return nil, errors.New("a comparison of methods needs some, each from ParseMethod, NewMethod or Baseline")
 	}
 	c := &Comparison{Sentences: []string{}}
-	contests, err := gather(ctx, paths, c.notes())
+	contests, err := c.gather(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +76,6 @@ func Methods(ctx context.Context, paths []string, methods []Method) (*Comparison
 	if err != nil {
 		return nil, err
 	}
-	c.screened = anyScreened(contests)
 	wins := make([]stats.Task, len(tasks))
 	for i, t := range tasks {
 		if err := ctx.Err(); err != nil {

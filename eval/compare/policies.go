@@ -23,11 +23,10 @@ type pair struct {
 // fixed policy. Its tables list up to listed of the deals that only one of two won.
 func Policies(ctx context.Context, paths []string, listed int) (*Comparison, error) {
 	c := &Comparison{}
-	contests, err := gather(ctx, paths, c.notes())
+	contests, err := c.gather(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	c.screened = anyScreened(contests)
 	pairs := make([][]*pair, len(contests))
 	var ps []float64
 	total := 0

@@ -1,12 +1,13 @@
 package compare
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/patience/patience/eval/internal/notes"
+	"github.com/patience/patience/eval/internal/screening"
+	"github.com/patience/patience/eval/internal/stats"
 	"github.com/patience/patience/internal/table"
 )
 
@@ -76,18 +77,9 @@ func (c *Comparison) joined(list string) *table.Table {
 func (c *Comparison) writeJSON(w io.Writer) error {
 	all := map[string]any{"notes": c.Notes, "verdicts": c.Sentences}
 	for _, p := range c.parts {
-		rows, err := p.Objects()
-		if err != nil {
-			return err
-		}
-		if earlier, ok := all[p.list].([]json.RawMessage); ok {
-			rows = append(earlier, rows...)
-		}
-		all[p.list] = rows
+		all[p.list] = c.joined(p.list)
 	}
-	enc := json.NewEncoder(w)
-	enc.SetIndent("", "  ")
-	return enc.Encode(all)
+	return table.WriteJSON(w, all)
 }
 
 // sentence words the verdict, without a full stop.
@@ -159,4 +151,28 @@ func plural(n int, thing string) string {
 		return "1 " + thing
 	}
 	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+// ifScreened returns the columns or cells if the comparison has any screened deals.
+// CSV joins the tables of all contests, so they must have the same columns.
+func ifScreened[T any](c *Comparison, items []T) []T {
+	if !c.screened {
+		return nil
+	}
+	return items
+}
+
+// gameDifferenceColumns are the columns that [gameDifferenceCells] fills.
+func gameDifferenceColumns() []table.Column {
+	return append(screening.ShareColumns(), differenceColumns("game's rate, points", "game_difference")...)
+}
+
+// gameDifferenceCells shows what a difference on screened deals comes to on all
+// shuffles. For a nil share the cells are empty.
+func gameDifferenceCells(share *screening.Share, d Estimate) []table.Cell {
+	if share == nil {
+		return make([]table.Cell, len(gameDifferenceColumns()))
+	}
+	game := share.Times(stats.Rate(d))
+	return append(share.ShareCells(), Estimate(game).cells(100)...)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,15 +60,25 @@ func (t *Table) Objects() ([]json.RawMessage, error) {
 	return objects, nil
 }
 
-func (t *Table) json(b *strings.Builder) error {
+// MarshalJSON returns the list of [Table.Objects].
+func (t *Table) MarshalJSON() ([]byte, error) {
 	rows, err := t.Objects()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	enc := json.NewEncoder(b)
+	return json.Marshal(rows)
+}
+
+func (t *Table) json(b *strings.Builder) error {
+	return WriteJSON(b, struct {
+		Rows  *Table   `json:"rows"`
+		Notes []string `json:"notes,omitempty"`
+	}{t, t.Notes})
+}
+
+// WriteJSON writes a value, which may hold tables, as indented JSON.
+func WriteJSON(w io.Writer, value any) error {
+	enc := json.NewEncoder(w)
 	enc.SetIndent("", "  ")
-	return enc.Encode(struct {
-		Rows  []json.RawMessage `json:"rows"`
-		Notes []string          `json:"notes,omitempty"`
-	}{rows, t.Notes})
+	return enc.Encode(value)
 }
