@@ -55,7 +55,8 @@ type Suite struct {
 	Parent string
 
 	// opened spares a run from reading again what [LoadConfig] has read, which a pipe would not allow.
-	opened *openedDeals
+	opened   deals.Source
+	openedAs dealsKey
 }
 
 // Options are the settings that a run's suites share. The zero value is usable.

@@ -1,12 +1,9 @@
 package eval
 
 import (
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/patience/patience/eval/internal/notes"
-	"github.com/patience/patience/eval/internal/screening"
 	"github.com/patience/patience/eval/internal/stats"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/table"
@@ -66,99 +63,6 @@ func (r *Result) Write(w io.Writer, format string) error {
 func (r *Result) suiteOf(row *Row) *runs.Suite { return &r.Manifest.Suites[row.SuiteIndex] }
 func (r *Result) agentOf(row *Row) *runs.Agent { return &r.suiteOf(row).Agents[row.AgentIndex] }
 
-func (r *Result) table() *table.Table {
-	t := &table.Table{Notes: r.Notes, Columns: []table.Column{
-		{Title: "game", Key: "game", Heading: true},
-		{Title: "deals", Key: "deals", Heading: true},
-		{Title: "agent", Key: "agent"},
-		{Title: "episodes", Key: "episodes", Right: true},
-		{Key: "wins"},
-		{Title: "win rate", Key: "win_rate", Right: true},
-		{Title: "95% interval", Right: true},
-		{Key: "ci_low"},
-		{Key: "ci_high"},
-		{Title: "cards", Key: "mean_cards", Right: true},
-		{Title: "steps", Key: "mean_steps", Right: true},
-		{Title: "ms", Key: "ms_per_episode", Right: true},
-		{Key: "split"},
-		{Key: "seed"},
-		{Key: "bound"},
-	}}
-	// The split and seed go in the title, unless they differ from row to row.
-	var streams []string
-	for _, s := range r.Manifest.Suites {
-		if s.Split != "" && !slices.Contains(streams, stream(&s)) {
-			streams = append(streams, stream(&s))
-		}
-	}
-	t.Title = fmt.Sprintf("Win rates within %d steps", r.Manifest.MaxSteps)
-	if len(streams) == 1 {
-		t.Title += " (" + streams[0] + ")"
-	}
-	for _, row := range r.Rows {
-		t.Rows = append(t.Rows, row.cells(r.suiteOf(&row), len(streams) > 1))
-	}
-
-	if slices.ContainsFunc(r.Rows, func(row Row) bool { return row.Solver }) {
-		table.Extend(t, r.Rows, winnableColumns, (*Row).winnableCells)
-	}
-	table.Extend(t, r.Rows, []table.Column{{Key: "thoughtful", Flag: true}}, func(row *Row) []table.Cell { return table.Values(row.Thoughtful) })
-	table.Extend(t, r.Rows, screening.Columns(), func(row *Row) []table.Cell {
-		return screening.OfSuite(r.suiteOf(row)).Cells(row.rate(row.Wins))
-	})
-	table.Extend(t, r.Rows, table.Keys("mask"), func(row *Row) []table.Cell {
-		if mask := r.agentOf(row).Mask; mask != "" {
-			return table.Values(mask)
-		}
-		return nil
-	})
-	table.Extend(t, r.Rows, poolColumns, (*Row).poolCells)
-	table.Extend(t, r.Rows, gainColumns, (*Row).gainCells)
-	if slices.ContainsFunc(r.Rows, func(row Row) bool { return r.agentOf(&row).TestDeals }) {
-		table.Extend(t, r.Rows, table.Keys("test_deals"), func(row *Row) []table.Cell { return table.Values(r.agentOf(row).TestDeals) })
-	}
-	return t
-}
-
-func stream(s *runs.Suite) string { return fmt.Sprintf("%s split, seed %d", s.Split, s.Seed) }
-
-func (r *Row) cells(suite *runs.Suite, nameStream bool) []table.Cell {
-	deals := table.Text(r.Deals)
-	var split, seed, cards, steps table.Cell
-	if suite.Split != "" {
-		split.Value, seed.Value = suite.Split, suite.Seed
-		if nameStream {
-			deals.Text += " (" + stream(suite) + ")"
-		}
-	}
-	// The solver plays no card unless it wins, so its means would say nothing.
-	if !r.Solver {
-		cards, steps = table.Float(r.MeanCards, 1), table.Float(r.MeanSteps, 0)
-	}
-	return []table.Cell{
-		table.Text(r.Game), deals, notes.Name(r.Agent, r.Thoughtful), table.Int(r.Episodes), table.Int(r.Wins),
-		table.Percent(r.WinRate), table.Interval(r.CILow, r.CIHigh), {Value: r.CILow}, {Value: r.CIHigh},
-		cards, steps, table.Milliseconds(r.MsPerEpisode), split, seed, {Value: r.Solver},
-	}
-}
-
-// Of winnableColumns, only the solver's row has more than the first two.
-var winnableColumns = append([]table.Column{{Title: "of winnable", Key: "winnable_share", Right: true}},
-	table.Keys("winnable", "unwinnable", "unknown", "decided", "lower_bound", "lower_ci_low", "upper_bound", "upper_ci_high")...)
-
-func (r *Row) winnableCells() []table.Cell {
-	cells := []table.Cell{{}, table.Int(r.Winnable)}
-	if r.Winnable > 0 {
-		cells[0] = table.Percent(float64(r.WinnableWon) / float64(r.Winnable))
-	}
-	if !r.Solver {
-		return cells
-	}
-	b := r.bounds()
-	return append(cells, table.Int(r.Unwinnable), table.Int(b.unknown), table.Percent(b.decided),
-		table.Percent(b.lower.Value), table.Percent(b.lower.Low), table.Percent(b.upper.Value), table.Percent(b.upper.High))
-}
-
 // bounds is what the solver's row says of the share of deals that can be won.
 type bounds struct {
 	unknown      int
@@ -173,4 +77,51 @@ func (r *Row) bounds() bounds {
 		lower:   r.rate(r.Winnable),
 		upper:   r.rate(r.Episodes - r.Unwinnable),
 	}
+}
+
+// A Pool is how an agent did on the deals that it was trained on, beside its row of held-out ones.
+type Pool struct {
+	Episodes, Wins int
+	WinRate        float64
+	// Gap is WinRate less the row's, and GapLow to GapHigh is Newcombe's 95% interval.
+	Gap, GapLow, GapHigh float64
+}
+
+// AddPool sets [Row.Pool] in each row whose game and agent have one in pool, the result of
+// playing the training deals. The table then has the gap between the two rates.
+func (r *Result) AddPool(pool *Result) {
+	caveats := (*notes.List)(&r.Notes)
+	for _, p := range pool.Rows {
+		for i := range r.Rows {
+			row := &r.Rows[i]
+			if row.Game != p.Game || row.Agent != p.Agent {
+				continue
+			}
+			gap := p.rate(p.Wins).Minus(row.rate(row.Wins))
+			row.Pool = &Pool{p.Episodes, p.Wins, p.WinRate, gap.Value, gap.Low, gap.High}
+			caveats.Add("On pool: the rate on the first of the deals that the agent was trained on. The gap is that less its " +
+				"held-out rate, in points, with Newcombe's 95%% interval.")
+			if p.Deals != row.Deals {
+				caveats.Add("The pool of %s is of %s, so its gap to %s also holds the difference between the two sources.", p.Game, p.Deals, row.Deals)
+			}
+		}
+	}
+}
+
+// A Gain is how an agent did beside its suite's [Suite.Parent], on the deals that both played.
+// A deal that repeats counts once.
+type Gain struct {
+	// Deals counts those deals, and OnlyOwn and OnlyParent those that just one of the two won.
+	Deals, OnlyOwn, OnlyParent int
+	// Difference is the agent's win rate less the parent's, Low to High its paired 95% interval,
+	// and P the p-value of McNemar's exact test.
+	Difference, Low, High, P float64
+}
+
+func gainOf(p stats.Paired) *Gain {
+	if p.N == 0 {
+		return nil
+	}
+	low, high := p.Interval()
+	return &Gain{p.N, p.OnlyA, p.OnlyB, p.Difference(), low, high, p.McNemar()}
 }

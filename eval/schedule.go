@@ -69,12 +69,7 @@ func newSchedule(suites []Suite, opts Options) (*schedule, error) {
 	return p, p.manifest.Check()
 }
 
-// openedDeals are the deals that a suite named when they were opened.
-type openedDeals struct {
-	dealsKey
-	source deals.Source
-}
-
+// A dealsKey is all by which a suite names its deals.
 type dealsKey struct {
 	game  *engine.Game
 	spec  string
@@ -85,9 +80,9 @@ type dealsKey struct {
 func (s *Suite) dealsKey() dealsKey { return dealsKey{s.Game, s.Deals, s.Split, s.Seed} }
 
 // openAhead opens the deals that the suite names, which a user wrote or else are ours.
-func (s *Suite) openAhead(written bool) error {
-	source, err := userfile.OpenNamed(s.Deals, written, s.openSpec)
-	s.opened = &openedDeals{s.dealsKey(), source}
+func (s *Suite) openAhead(written bool) (err error) {
+	s.opened, err = userfile.OpenNamed(s.Deals, written, s.openSpec)
+	s.openedAs = s.dealsKey()
 	return err
 }
 
@@ -98,8 +93,8 @@ func (s *Suite) openSpec(spec string) (deals.Source, error) {
 // open returns the suite's source.
 func (s *Suite) open() (deals.Source, error) {
 	switch {
-	case s.Source == nil && s.opened != nil && s.opened.dealsKey == s.dealsKey():
-		return s.opened.source, nil
+	case s.Source == nil && s.openedAs == s.dealsKey():
+		return s.opened, nil
 	case s.Source == nil:
 		return s.openSpec(s.Deals)
 	case s.Deals != "" || s.Split != "" || s.Seed != 0:

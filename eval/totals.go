@@ -69,15 +69,8 @@ func (t *totals) add(e *runs.Episode) error {
 func (t *totals) pair(e *runs.Episode, gain *stats.Paired) {
 	parent, has := t.parents[e.Suite]
 	theirs, played := t.ends[parent]
-	if !has || !played || e.Agent <= parent || t.census[e.Suite].Repeats() {
-		return
-	}
-	gain.N++
-	switch won, theyWon := e.End == runs.Won, theirs == runs.Won; {
-	case won && !theyWon:
-		gain.OnlyA++
-	case theyWon && !won:
-		gain.OnlyB++
+	if has && played && e.Agent > parent && !t.census[e.Suite].Repeats() {
+		gain.Add(e.End == runs.Won, theirs == runs.Won)
 	}
 }
 

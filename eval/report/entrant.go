@@ -143,13 +143,9 @@ func separate(a, b *entrant) (difference, p float64) {
 		d, p := scores[0].Mean.Minus(scores[1].Mean)
 		return d.Value, p
 	}
-	pair := stats.Paired{N: len(task[0][0])}
+	var pair stats.Paired
 	for i, won := range task[0][0] {
-		if other := task[1][0][i]; won && !other {
-			pair.OnlyA++
-		} else if other && !won {
-			pair.OnlyB++
-		}
+		pair.Add(won, task[1][0][i])
 	}
 	return pair.Difference(), pair.McNemar()
 }

@@ -14,6 +14,16 @@ const Power = 0.8
 // Paired counts N trials that A and B both took, and those that only one passed.
 type Paired struct{ N, OnlyA, OnlyB int }
 
+// Add counts a trial, by whether each passed it.
+func (p *Paired) Add(a, b bool) {
+	p.N++
+	if a && !b {
+		p.OnlyA++
+	} else if b && !a {
+		p.OnlyB++
+	}
+}
+
 // Difference returns A's rate less B's.
 func (p Paired) Difference() float64 { return float64(p.OnlyA-p.OnlyB) / float64(p.N) }
 
