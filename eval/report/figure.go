@@ -1,9 +1,15 @@
 package report
 
 import (
+	"bytes"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"html/template"
+	"image/png"
+	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/plot"
@@ -91,11 +97,26 @@ func (f *figure) save(dir string) error {
 	}
 	c := vgimg.NewWith(vgimg.UseWH(figureWidth, f.height), vgimg.UseDPI(pngDPI))
 	f.draw(draw.New(c))
-	png, err := encodePNG(c.Image())
-	if err != nil {
+	var b bytes.Buffer
+	if err := png.Encode(&b, c.Image()); err != nil {
 		return err
 	}
-	return output.WriteFile(path+".png", png)
+	return output.WriteFile(path+".png", slices.Insert(b.Bytes(), pngHeaderSize, dpiChunk()...))
+}
+
+const pngDPI = 300
+
+// pngHeaderSize is the length of a PNG's signature and first chunk, after which [dpiChunk] goes.
+const pngHeaderSize = 33
+
+// dpiChunk returns the pHYs chunk by which a PNG states its resolution. Neither image/png nor a
+// browser's canvas writes one.
+func dpiChunk() []byte {
+	perMetre := binary.BigEndian.AppendUint32(nil, uint32(math.Round(pngDPI/0.0254)))
+	const inMetres = 1
+	body := slices.Concat([]byte("pHYs"), perMetre, perMetre, []byte{inMetres})
+	chunk := append(binary.BigEndian.AppendUint32(nil, uint32(len(body)-len("pHYs"))), body...)
+	return binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(body))
 }
 
 // A palette hands out colours to names in turn. Lines are labelled as well, so

@@ -30,6 +30,7 @@ func newOverview(sections []*section) *overview {
 	t := &o.Sheet.Table
 	t.Title, t.Columns = "Win rates, over their 95% intervals", []table.Column{{Title: "game and deals"}}
 	var labels []string
+	solved := false
 	// merit sums an agent's rates as shares of their rows' best.
 	merit := map[string]float64{}
 	for _, s := range sections {
@@ -38,7 +39,9 @@ func newOverview(sections []*section) *overview {
 			if d := (definition{e.label(), describe(e), e.colour}); !slices.ContainsFunc(o.Agents, func(other definition) bool { return other.Name == d.Name }) {
 				o.Agents = append(o.Agents, d)
 			}
-			if !e.lead().Solver && !slices.Contains(labels, e.label()) {
+			if e.lead().Solver {
+				solved = true
+			} else if !slices.Contains(labels, e.label()) {
 				labels = append(labels, e.label())
 			}
 			merit[e.label()] += e.rate.Value / cmp.Or(best, 1)
@@ -48,7 +51,7 @@ func newOverview(sections []*section) *overview {
 	}
 	// The strongest come first, since a phone shows only a few columns.
 	slices.SortStableFunc(labels, func(a, b string) int { return cmp.Compare(merit[b], merit[a]) })
-	if slices.ContainsFunc(sections, func(s *section) bool { return s.solver() != nil }) {
+	if solved {
 		labels = append(labels, bounds)
 	}
 	for _, title := range append(slices.Clip(labels), "deals") {

@@ -76,30 +76,13 @@ func newLoss(g *analyze.Game) *loss {
 
 func words[T fmt.Stringer](items []T) string { return strings.Trim(fmt.Sprint(items), "[]") }
 
-// An asker has agents play their games again, to learn what they thought.
-type asker struct {
-	ctx     context.Context
-	section *section
-	lines   map[*runs.Episode]line
-}
-
-func (a *asker) line(p *player, e *runs.Episode) line {
-	l, ok := a.lines[e]
-	if !ok {
-		l = line{Agent: p.label(), End: e.End, Moves: words(e.Moves)}
-		l.Opinions, l.Note = a.ask(p.spec, e)
-		a.lines[e] = l
-	}
-	return l
-}
-
-// ask returns the agent's opinion at each move of e, or else a sentence on why
-// there is none. Scores are shown only if the agent repeats every move.
-func (a *asker) ask(spec *runs.Agent, e *runs.Episode) ([]opinion, string) {
+// ask has an agent play its game again, and returns its opinion at each move of e, or else a
+// sentence on why there is none. Scores are shown only if the agent repeats every move.
+func (s *section) ask(ctx context.Context, spec *runs.Agent, e *runs.Episode) ([]opinion, string) {
 	if spec.Solver {
 		return nil, "The solver's winning line, found with every card in sight."
 	}
-	factory, err := userfile.OpenNamed(spec.Spec, false, func(spec string) (agents.Factory, error) { return agents.Open(a.section.Game, spec) })
+	factory, err := userfile.OpenNamed(spec.Spec, false, func(spec string) (agents.Factory, error) { return agents.Open(s.Game, spec) })
 	switch {
 	case err != nil:
 		return nil, "No scores: the agent could not be opened where this report was made."
@@ -112,14 +95,14 @@ func (a *asker) ask(spec *runs.Agent, e *runs.Episode) ([]opinion, string) {
 	if !ok {
 		return nil, "This agent gives no scores."
 	}
-	game := agents.Episode{State: e.Start, StepsLeft: a.section.MaxSteps}
+	game := agents.Episode{State: e.Start, StepsLeft: s.MaxSteps}
 	if spec.Thoughtful {
 		game.State.Reveal()
 	}
 	agent.Reset(spec.EpisodeSeed(e.Deal))
 	var opinions []opinion
 	var turn agents.Turn
-	stoppable := agents.WithContext(a.ctx, agent)
+	stoppable := agents.WithContext(ctx, agent)
 	measure := ""
 	for _, m := range e.Moves {
 		if stoppable.Act(game.Turn(&turn)) != m || game.Apply(m) != nil {

@@ -211,13 +211,13 @@ func TestSamplesAreWhatTheirTitlesSay(t *testing.T) {
 	}
 
 	// Scores from any but the agent that played would mislead.
-	value, a := s.Players[1], asker{ctx: t.Context(), section: s}
+	value := s.Players[1]
 	changed, absent := *value.spec, *value.spec
 	changed.Model, absent.Spec = &model.Info{Hash: "other"}, "absent.safetensors"
 	for want, ask := range map[string]func() ([]opinion, string){
-		"model has changed":   func() ([]opinion, string) { return a.ask(&changed, value.losses[0]) },
-		"could not be opened": func() ([]opinion, string) { return a.ask(&absent, value.losses[0]) },
-		"played differently":  func() ([]opinion, string) { return a.ask(value.spec, s.Players[0].wins[0]) },
+		"model has changed":   func() ([]opinion, string) { return s.ask(t.Context(), &changed, value.losses[0]) },
+		"could not be opened": func() ([]opinion, string) { return s.ask(t.Context(), &absent, value.losses[0]) },
+		"played differently":  func() ([]opinion, string) { return s.ask(t.Context(), value.spec, s.Players[0].wins[0]) },
 	} {
 		if opinions, note := ask(); opinions != nil || !strings.Contains(note, want) {
 			t.Errorf("got %d opinions and %q, want %q", len(opinions), note, want)

@@ -48,13 +48,17 @@ func (s *section) replays(ctx context.Context, o Options) ([]replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	asker := asker{ctx: ctx, section: s, lines: map[*runs.Episode]line{}}
+	lines := map[*runs.Episode]line{} // a game may be in several samples
 	var replays []replay
 	for _, sample := range samples {
 		r := newReplay(sample.group, sample.title, sample.games[0].episode)
 		for _, g := range sample.games {
-			l := asker.line(g.player, g.episode)
-			l.Loss = newLoss(chooser.findings[g.episode])
+			l, asked := lines[g.episode]
+			if !asked {
+				l = line{Agent: g.label(), End: g.episode.End, Moves: words(g.episode.Moves), Loss: newLoss(chooser.findings[g.episode])}
+				l.Opinions, l.Note = s.ask(ctx, g.spec, g.episode)
+				lines[g.episode] = l
+			}
 			r.Lines = append(r.Lines, l)
 		}
 		replays = append(replays, r)

@@ -28,8 +28,6 @@ type section struct {
 
 	entrants []*entrant
 	share    *screening.Share // nil unless the deals are screened
-	// first holds, by its hash, the index at which each deal first came, if deals may repeat.
-	first map[string]int
 }
 
 // A setting is all that must be equal for two agents' results to be comparable.
@@ -78,19 +76,6 @@ func (s *section) name() string {
 	return name
 }
 
-// solver returns the solver's row, or nil.
-func (s *section) solver() *player {
-	if i := slices.IndexFunc(s.Players, func(p *player) bool { return p.Solver }); i >= 0 {
-		return s.Players[i]
-	}
-	return nil
-}
-
-// seeded reports whether any entrant is a method with its seeds.
-func (s *section) seeded() bool {
-	return slices.ContainsFunc(s.entrants, func(e *entrant) bool { return e.seeded })
-}
-
 // passShare returns the share of shuffles that pass, or 0 if the deals are not screened.
 func (s *section) passShare() float64 { return s.Players[0].PassShare }
 
@@ -106,12 +91,12 @@ func (p *page) addEvaluation(ctx context.Context, dir string, samples int) error
 	name := filepath.Base(dir)
 	p.Runs = append(p.Runs, evaluation{name, p.slug("run", name), &run.Manifest})
 
-	sections, players := map[int]*section{}, map[[2]int]*player{}
+	sections, counters, players := map[int]*section{}, map[int]*notes.Counter{}, map[[2]int]*player{}
 	for _, row := range result.Rows {
 		s := sections[row.SuiteIndex]
 		if s == nil {
 			s = p.section(run, row.SuiteIndex)
-			sections[row.SuiteIndex] = s
+			sections[row.SuiteIndex], counters[row.SuiteIndex] = s, notes.NewCounter(&run.Suites[row.SuiteIndex])
 			s.Notes = append(s.Notes, slices.DeleteFunc(result.SuiteNotes(row.SuiteIndex), func(note string) bool { return slices.Contains(s.Notes, note) })...)
 		}
 		added := &player{Row: row, spec: &run.Suites[row.SuiteIndex].Agents[row.AgentIndex]}
@@ -125,7 +110,8 @@ func (p *page) addEvaluation(ctx context.Context, dir string, samples int) error
 		s.Players, players[[2]int{row.SuiteIndex, row.AgentIndex}] = append(s.Players, added), added
 	}
 	return run.Each(ctx, "episodes of "+dir+" sorted", func(e *runs.Episode) error {
-		players[[2]int{e.Suite, e.Agent}].add(e, samples, sections[e.Suite].repeats(e))
+		counters[e.Suite].Add(e)
+		players[[2]int{e.Suite, e.Agent}].add(e, samples, counters[e.Suite].Repeats())
 		return nil
 	})
 }
@@ -138,22 +124,10 @@ func (p *page) section(run *runs.Run, suite int) *section {
 	if i < 0 {
 		i = len(p.Sections)
 		p.Sections = append(p.Sections, &section{
-			setting: set, Slug: p.slug(of.Rules.Name, of.Deals), Game: run.Game(suite), share: screening.OfSuite(of), first: map[string]int{},
+			setting: set, Slug: p.slug(of.Rules.Name, of.Deals), Game: run.Game(suite), share: screening.OfSuite(of),
 		})
 	}
 	return p.Sections[i]
-}
-
-// repeats reports whether an episode's deal has come before in its source.
-func (s *section) repeats(e *runs.Episode) bool {
-	if s.dealsHash == "" {
-		return false
-	}
-	hash := e.Start.DealHash()
-	if _, ok := s.first[hash]; !ok {
-		s.first[hash] = e.Deal
-	}
-	return s.first[hash] != e.Deal
 }
 
 func (p *player) add(e *runs.Episode, samples int, repeat bool) {

@@ -67,13 +67,10 @@ func pieces(name string) []string {
 	return piece.FindAllString(name, -1)
 }
 
-// Head returns the titles of the columns.
-func (s *sheet) Head() (titles []sheetCell) {
+// Head returns the columns that are shown.
+func (s *sheet) Head() []table.Column {
 	columns, _ := s.Shown()
-	for _, c := range columns {
-		titles = append(titles, sheetCell{Text: c.Title, Left: !c.Right})
-	}
-	return titles
+	return columns
 }
 
 // Body returns the rows.
