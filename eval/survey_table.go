@@ -67,12 +67,13 @@ func (f *findings) write(w io.Writer, r *Result) error {
 }
 
 // showVerdicts makes a table of one deal a game show that deal, since a share of one says nothing. Programs
-// still have the columns of any other table.
+// still have the columns of any other table, so the warnings on those stay.
 func (f *findings) showVerdicts(t *table.Table) {
 	for i := range t.Columns[1:] {
 		t.Columns[1+i].Title = ""
 	}
-	t.Title, t.Notes, f.deals = "With every card known", nil, f.first
+	t.Title, f.deals = "With every card known", f.first
+	t.Notes = slices.DeleteFunc(t.Notes, func(note string) bool { return !notes.IsWarning(note) })
 	table.Extend(t, f.first, []table.Column{
 		{Title: "deal", Key: "id"}, {Title: "verdict", Key: "verdict"}, {Title: "nodes", Right: true}, {Key: "moves"},
 	}, func(d *solvedDeal) []table.Cell {
