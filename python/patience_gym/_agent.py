@@ -7,12 +7,11 @@ import numpy as np
 from gymnasium.vector import VectorEnv
 from numpy.typing import NDArray
 
+from patience_gym._base import Base
 from patience_gym._core import Observation, StrPath
-from patience_gym._env import PatienceEnv
 from patience_gym._library import ACT
 from patience_gym._limit import of_wrappers
 from patience_gym._network import Guide, Network
-from patience_gym._vector import PatienceVectorEnv
 
 
 class Agent:
@@ -49,10 +48,10 @@ class Agent:
         It is CONCEDE where the agent gives up or the episode is over.
         """
         bare = env.unwrapped
-        if not isinstance(bare, PatienceEnv | PatienceVectorEnv):
+        if not isinstance(bare, Base):
             raise TypeError(f"{bare} is not one of Patience's own environments")
         core, steps = bare._core, of_wrappers(env)
-        player, single = core.player(self), isinstance(bare, PatienceEnv)
+        player, single = core.player(self), isinstance(bare, gymnasium.Env)
         if single and player.quick == self.spec:
             core.memory.number, core.memory.max_steps = player.number, steps or 0
             core.handle.quick(ACT, core.memory)
@@ -61,5 +60,5 @@ class Agent:
         asked = {"agent": self.spec, "max_steps": steps, **self._guide.settings}
         answer = core.handle.call("act", None, player=player.number, players=alive, **asked)
         player.quick = self.spec if answer.get("quick") else None
-        actions = self._guide.finish(core.handle, answer)
+        actions = self._guide.finish(answer)
         return int(actions[0]) if single else np.array(actions, np.int64)

@@ -1,31 +1,21 @@
 """What the single environment, the vector environment and evaluation share."""
 
-import copy
 import functools
 import itertools
 import os
 import weakref
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Self, TypedDict, TypeVar
+from typing import Any, Literal, Self, TypedDict
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import seeding
 from numpy.typing import ArrayLike, NDArray
 
 from patience_gym._cards import CardsLayout, FeaturesLayout, Position
-from patience_gym._library import (
-    BRIEF,
-    CLONE,
-    COPY,
-    OUTCOME,
-    RESET,
-    RESET_SEEDED,
-    Handle,
-    Memory,
-)
+from patience_gym._library import BRIEF, COPY, OUTCOME, RESET, RESET_SEEDED, Handle, Memory, ask
 from patience_gym._limit import step_limit
-from patience_gym._seeding import narrow
 
 StrPath = str | os.PathLike[str]
 Frame = str | NDArray[np.uint8]
@@ -108,7 +98,6 @@ class Player:
     """The spec for which the library has said that a quick operation will do."""
 
 
-_Owner = TypeVar("_Owner")
 _player_numbers = itertools.count(1)
 
 
@@ -124,6 +113,17 @@ def observation_kind(name: object) -> tuple[str, bool]:
 
 def with_mask(observation: NDArray[Any], mask: NDArray[np.int8], in_dict: bool) -> Any:
     return {"observation": observation, "action_mask": mask} if in_dict else observation
+
+
+def narrow(seed: int | None) -> int | None:
+    """Returns the deals' seed for one of Gymnasium's, whose own have 128 bits."""
+    if seed is None:
+        return None
+    if not isinstance(seed, int) or seed < 0:
+        seeding.np_random(seed)  # which raises the error that Gymnasium's users know
+    if seed < 2**64:
+        return int(seed)
+    return int(np.random.SeedSequence(seed).generate_state(1, np.uint64)[0])
 
 
 def _opening(options: Mapping[str, Any]) -> dict[str, Any]:
@@ -151,10 +151,7 @@ def _opening(options: Mapping[str, Any]) -> dict[str, Any]:
 class Batch:
     """An object in the library, and the arrays that it works on."""
 
-    def __init__(self, kind: str, settings: dict[str, Any]) -> None:
-        self._adopt(Handle.open(kind, settings), settings["num_envs"])
-
-    def _adopt(self, handle: Handle, n: int) -> None:
+    def __init__(self, handle: Handle, n: int) -> None:
         self.handle, about = handle, handle.description
         self.work_on(
             np.zeros(n, np.int64),
@@ -208,7 +205,7 @@ class Environments(Batch):
         self._render_mode = take("render_mode", None, *RENDER_METADATA["render_modes"])
         settings["lenient"] = take("on_illegal", "ignore", "raise") == "ignore"
         settings.update(observation=kind, num_envs=num_envs, workers=workers, autoreset=autoreset)
-        super().__init__("environments", settings)
+        self._adopt(Handle(ask("environments", **settings)), num_envs)
 
         about = self.handle.description
         self.ends: tuple[str, ...] = tuple(about["ends"])
@@ -226,7 +223,7 @@ class Environments(Batch):
         self.seeded = False
 
     def _adopt(self, handle: Handle, n: int) -> None:
-        super()._adopt(handle, n)
+        super().__init__(handle, n)
         if self._arguments[3] == "SameStep":
             self.final = np.zeros_like(self.observations)
             self.memory.lend(final=self.final)
@@ -238,10 +235,6 @@ class Environments(Batch):
     def __deepcopy__(self, _: dict[int, Any]) -> Self:
         """Copies the episodes but for the true order of the unseen cards. It reads no file."""
         return self.derive(COPY)
-
-    def clone(self, owner: _Owner) -> _Owner:
-        """Returns a deep copy of the owner of these environments, with that order."""
-        return copy.deepcopy(owner, {id(self): self.derive(CLONE)})
 
     @property
     def options(self) -> Options:
@@ -260,7 +253,8 @@ class Environments(Batch):
         vars(twin).pop("_players", None)
         twin._adopt(self.handle, len(self.actions))
         twin.memory.number = seed
-        twin.handle = self.handle.derive(op, twin.memory)
+        self.handle.quick(op, twin.memory)
+        twin.handle = Handle(self.handle.description, twin.memory.number)
         return twin
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -12,18 +12,18 @@ import numpy as np
 from gymnasium.envs.registration import EnvSpec
 from numpy.typing import NDArray
 
-from patience_gym._cards import CardsLayout, FeaturesLayout, Position
-from patience_gym._core import RENDER_METADATA, Environments, Options
+from patience_gym._base import Base
+from patience_gym._cards import Position
+from patience_gym._core import RENDER_METADATA, Environments, Options, narrow
 from patience_gym._later import Later, seeded, seeded_generator, snapshot
 from patience_gym._library import RESAMPLE, STEP
-from patience_gym._limit import is_given, stating
-from patience_gym._seeding import Seeded, narrow
+from patience_gym._limit import is_given
 
 _SHARED = {"_later", "_np_random_seed", "layout", "metadata", "render_mode", "spec"}
 """What a deep copy need not copy: it never changes, or `_twin` has seen to it."""
 
 
-class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
+class PatienceEnv(Base, gymnasium.Env[Any, Any]):
     """One game of patience after another. docs/python.md describes the options."""
 
     metadata = RENDER_METADATA
@@ -40,21 +40,13 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
         # Gymnasium's vector environments write their autoreset mode into this.
         self.metadata = dict(self.metadata)
 
-    @property
-    def spec(self) -> EnvSpec | None:
-        """How it was made. The step limit that it states is the one that holds."""
-        return vars(self).get("spec")
-
-    @spec.setter
-    def spec(self, spec: EnvSpec | None) -> None:
-        if spec is not None:
-            core, steps = self._core, spec.max_episode_steps
-            # `make` assigns a spec with no limit, and only then shows whether it has one. Our
-            # default must not cut short the episodes of a TimeLimit that it may put around us.
-            if steps is not None or not is_given(core.options.get("max_episode_steps")):
-                core.limit(steps or -1)
-            spec = stating(spec, core.options)
-        vars(self)["spec"] = spec
+    def _take_spec(self, spec: EnvSpec) -> EnvSpec:
+        core, steps = self._core, spec.max_episode_steps
+        # `make` assigns a spec with no limit, and only then shows whether it has one. Our
+        # default must not cut short the episodes of a TimeLimit that it may put around us.
+        if steps is not None or not is_given(core.options.get("max_episode_steps")):
+            core.limit(steps or -1)
+        return super()._take_spec(spec)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -94,26 +86,9 @@ class PatienceEnv(Seeded, gymnasium.Env[Any, Any]):
         mask: NDArray[np.bool_] = self._core.masks[0].astype(np.bool_)
         return mask
 
-    @property
-    def cards_layout(self) -> CardsLayout:
-        """What the values of the cards observation mean."""
-        return self._core.cards_layout
-
-    @property
-    def features_layout(self) -> FeaturesLayout:
-        """What the values of the features observation mean."""
-        return self._core.features_layout
-
     def position(self) -> Position:
         """Returns all that the player knows, and nothing else."""
         return self._core.position(0)
-
-    def clone(self) -> Self:
-        """Returns an exact copy, which knows the true order of the unseen cards.
-
-        A deep copy does not: unless it is of a resample, it has those cards in a new order.
-        """
-        return self._core.clone(self)
 
     def resample(self, seed: int) -> Self:
         """Returns one of the games that the player cannot tell from this one, for a fair search.

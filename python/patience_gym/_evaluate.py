@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
@@ -21,7 +22,7 @@ from patience_gym._core import (
 )
 from patience_gym._env import PatienceEnv
 from patience_gym._lessons import Learned, TrainedOn, lessons
-from patience_gym._library import BRIEF, Handle
+from patience_gym._library import BRIEF, Handle, ask
 
 
 class Games:
@@ -158,34 +159,30 @@ def evaluate(
         lambda: PatienceEnv(**rules | {"observation": shows, "on_illegal": on_illegal})
     )
     agent = policy if isinstance(policy, Agent) else None
-    batch = Batch(
+    about = ask(
         "evaluation",
-        {
-            **rules,
-            **({"agent": agent.spec, **agent._guide.settings} if agent else {}),
-            "name": name,
-            "play_version": version,
-            "out": out,
-            "resume": resume,
-            "episodes": episodes,
-            "deals": deals,
-            "split": split,
-            "seed": seed,
-            "observation": kind,
-            "lenient": choose("on_illegal", on_illegal, "raise", "ignore") == "ignore",
-            "num_envs": batch_size,
-            "trained_on": lessons([owner, trained_on]),
-        },
+        **rules,
+        **({"agent": agent.spec, **agent._guide.settings} if agent else {}),
+        name=name,
+        play_version=version,
+        out=out,
+        resume=resume,
+        episodes=episodes,
+        deals=deals,
+        split=split,
+        seed=seed,
+        observation=kind,
+        lenient=choose("on_illegal", on_illegal, "raise", "ignore") == "ignore",
+        num_envs=batch_size,
+        trained_on=lessons([owner, trained_on]),
     )
-    try:
+    with closing(Handle(about)) as handle:
         if agent:
-            agent._guide.call(batch.handle, "play")
+            agent._guide.finish(handle.call("play"))
         else:
             with_games = with_games or getattr(owner, "with_games", False)
-            _play(policy, batch, in_dict, blank if with_games else None)
-        answer = batch.handle.call("finish")
-    finally:
-        batch.handle.close()
+            _play(policy, Batch(handle, batch_size), in_dict, blank if with_games else None)
+        answer = handle.call("finish")
     row = answer["result"]["rows"][0] | {
         "table": answer["table"],
         "illegal_actions": answer["illegal"],

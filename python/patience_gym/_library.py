@@ -111,7 +111,7 @@ class _Library:
         self.call.restype = self.quick.restype = ctypes.c_void_p
         self.free.restype = None
         self.forked = False
-        self._tickets = itertools.count(1)
+        self._jobs = itertools.count(-1, -1)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=lambda: setattr(self, "forked", True))
 
@@ -133,25 +133,21 @@ class _Library:
             raise _ERRORS[answer["kind"]](answer["error"])
         return answer
 
-    def _send(
-        self, handle: int, request: dict[str, Any], memory: Memory | None = None
-    ) -> dict[str, Any]:
+    def _send(self, handle: int, memory: Memory | None, **message: object) -> dict[str, Any]:
         self.check()
-        return self.read(self.call(handle, _encode(request).encode(), memory))
+        return self.read(self.call(handle, _encode(message).encode(), memory))
 
-    def ask(self, handle: int, request: dict[str, Any], memory: Memory | None = None) -> Any:
+    def ask(self, handle: int, op: str, request: dict[str, Any], memory: Memory | None) -> Any:
         """Returns the answer to a request. One with memory is brief; Ctrl-C stops any other."""
         if memory is not None:
-            return self._send(handle, request, memory)["value"]
-        self.check()
-        ticket = {"ticket": next(self._tickets)}
+            return self._send(handle, memory, op=op, request=request)["value"]
+        job = next(self._jobs)
         try:
-            answer = self._send(handle, request | ticket)
+            answer = self._send(handle, None, op=op, request=request, job=job)
             while answer.get("kind") == "pending":
-                answer = self._send(0, {"op": "wait"} | ticket)
-        except BaseException:
-            self._send(0, {"op": "cancel"} | ticket)
-            raise
+                answer = self._send(job, None, op="wait")
+        finally:
+            self.close(job)
         return answer["value"]
 
     def close(self, handle: int) -> None:
@@ -160,6 +156,9 @@ class _Library:
 
 
 def _plain(value: object) -> object:
+    if isinstance(value, Handle):
+        value._library.check()
+        return value._number
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, os.PathLike):
@@ -188,54 +187,27 @@ def _load() -> _Library:
 
 def ask(op: str, **arguments: object) -> Any:
     """Returns the library's answer to a request that is about none of its objects."""
-    return _load().ask(0, {"op": op, "request": arguments})
+    return _load().ask(0, op, arguments, None)
 
 
 class Handle:
-    """An object in the library. It is closed at the latest when it is collected."""
+    """An object in the library, which an answer has described. A request may name it.
 
-    def __init__(self, library: _Library, description: dict[str, Any], number: int = 0) -> None:
-        self._library, self.description = library, description
+    It is closed at the latest when it is collected.
+    """
+
+    def __init__(self, description: dict[str, Any], number: int = 0) -> None:
+        # Only the newest library can have answered.
+        self._library, self.description = _loaded[-1], description
         self._number: int = number or description["handle"]
-        self.close = weakref.finalize(self, library.close, self._number)
-
-    @classmethod
-    def open(cls, kind: str, settings: dict[str, Any]) -> Self:
-        library = _load()
-        return cls(library, library.ask(0, {"op": kind, "request": settings}))
-
-    def derive(self, op: int, memory: Memory) -> Self:
-        """Returns the like object that a quick operation makes."""
-        self.quick(op, memory)
-        return type(self)(self._library, self.description, memory.number)
-
-    @classmethod
-    def join(cls, members: "list[Handle]", workers: int) -> Self:
-        return cls.open("join", {"members": [m._number for m in members], "workers": workers})
-
-    def opening(self, kind: str, **settings: object) -> Self:
-        """Returns a new object that is made of this one's positions."""
-        return self.adopt(
-            self._library.ask(0, {"op": kind, "request": settings | self._of()}, BRIEF)
-        )
-
-    def adopt(self, description: dict[str, Any]) -> Self:
-        """Returns the object whose handle an answer has given."""
-        return type(self)(self._library, description)
-
-    def _of(self) -> dict[str, object]:
-        self._library.check()
-        return {"of": self._number}
-
-    def call_about(self, other: "Handle", op: str, memory: Memory = BRIEF) -> Any:
-        return self._library.ask(self._number, {"op": op, "request": other._of()}, memory)
+        self.close = weakref.finalize(self, self._library.close, self._number)
 
     def empty(self, n: int) -> NDArray[Any]:
         """Returns an array for so many of the object's observations."""
         return np.empty((n, *self.description["shape"]), self.description["dtype"])
 
     def call(self, op: str, memory: Memory | None = None, **arguments: object) -> Any:
-        return self._library.ask(self._number, {"op": op, "request": arguments}, memory)
+        return self._library.ask(self._number, op, arguments, memory)
 
     def quick(self, op: int, memory: Memory) -> None:
         self._library.check()

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -28,24 +29,17 @@ class Guide:
         self.network, reads = network, "" if network is None else kind
         self.settings = {"network": reads, "network_ways": getattr(network, "ways", 0)}
 
-    def call(self, handle: Handle, op: str, **arguments: object) -> Any:
-        """Returns the result of an operation, and meanwhile scores the positions that it shows."""
-        return self.finish(handle, handle.call(op, None, **arguments))
-
-    def finish(self, handle: Handle, answer: dict[str, Any]) -> Any:
-        """Does the same, given the operation's first answer."""
+    def finish(self, answer: dict[str, Any]) -> Any:
+        """Returns an operation's result, given its first answer, and scores what it shows."""
         if "result" in answer:
             return answer["result"]
-        relay = handle.adopt(answer)
-        try:
+        with closing(Handle(answer)) as relay:
             while "result" not in answer:
                 observations = relay.empty(answer["count"])
                 relay.call("show", Memory().lend(observations=observations))
                 scores = self._scores(observations)
                 relay.call("tell", Memory().lend(values=scores))
                 answer = relay.call("next")
-        finally:
-            relay.close()
         return answer["result"]
 
     def _scores(self, observations: NDArray[Any]) -> NDArray[np.float32]:

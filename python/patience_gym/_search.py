@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from patience_gym._core import Observation, StrPath
 from patience_gym._env import PatienceEnv
-from patience_gym._library import BRIEF, Handle, Memory
+from patience_gym._library import BRIEF, Handle, Memory, ask
 from patience_gym._limit import of_wrappers
 from patience_gym._network import Guide, Network
 from patience_gym._tree import Tree, node_array
@@ -50,7 +50,7 @@ def solve(
         raise ValueError(f"nodes must be at least 1, not {nodes}")
     asked = {"nodes": nodes, "thoughtful": thoughtful, "max_steps": of_wrappers(env)}
     guide = Guide(network, observation)
-    return Solution(**guide.call(_handle(env), "solve", **guide.settings, **asked))
+    return Solution(**guide.finish(_handle(env).call("solve", None, **guide.settings, **asked)))
 
 
 def macro_moves(env: gymnasium.Env[Any, Any]) -> list[list[int]]:
@@ -60,7 +60,7 @@ def macro_moves(env: gymnasium.Env[Any, Any]) -> list[list[int]]:
     cards that then go home. With `actions="macro"`, each is one action. Ordinary actions need
     `mask="legal"`, and are refused where cards freeze, since one move's could lose a win there.
     """
-    moves: list[list[int]] = _handle(env).call("macros", BRIEF)
+    moves: list[list[int]] = _handle(env).call("macros", BRIEF)["moves"]
     return moves
 
 
@@ -86,7 +86,7 @@ class ValueNetwork:
 
     def __init__(self, game: StrPath = "thieves-of-egypt", model: StrPath | None = None) -> None:
         self._arguments = (game, model)
-        self._handle = Handle.open("valuer", {"game": game, "model": model})
+        self._handle = Handle(ask("valuer", game=game, model=model))
         self.ways = self._handle.description["ways"]
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -94,19 +94,19 @@ class ValueNetwork:
 
     def __call__(self, env: gymnasium.Env[Any, Any]) -> Value:
         """Returns the value of the present position of `env`."""
-        return Value(**self._handle.call_about(_handle(env), "value")[0])
+        return Value(**_handle(env).call("value", BRIEF, valuer=self._handle)[0])
 
     def macro_moves(self, env: gymnasium.Env[Any, Any]) -> list[tuple[list[int], Value]]:
         """Returns the actions of each macro move, and the value of the position after them.
 
         After the draw of an unseen card, that is the value before the card is turned.
         """
-        answer = self._handle.call_about(_handle(env), "valued_macros")
+        answer = _handle(env).call("macros", BRIEF, valuer=self._handle)
         return list(zip(answer["moves"], (Value(**v) for v in answer["values"]), strict=True))
 
     def scores(self, tree: Tree, nodes: ArrayLike) -> NDArray[np.float32]:
         """Returns the score of each of a tree's nodes."""
         nodes = node_array(nodes)
         scores = np.empty(len(nodes), np.float32)
-        self._handle.call_about(tree._handle, "scores", Memory().lend(nodes=nodes, values=scores))
+        tree._handle.call("scores", Memory().lend(nodes=nodes, values=scores), valuer=self._handle)
         return scores

@@ -4,6 +4,7 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patience_gym._core import Actions, PlainObservation, StrPath, observation_kind
-from patience_gym._library import OUTCOME, Handle, Memory
+from patience_gym._library import OUTCOME, Handle, Memory, ask
 
 _GAMES_AT_ONCE = 100
 """So few that Ctrl-C is soon noticed."""
@@ -103,11 +104,8 @@ def load_games(
     else:
         records = [source] if isinstance(source, Mapping) else source
         settings["records"] = "\n".join(json.dumps(record) for record in records)
-    handle = Handle.open("recordings", settings)
-    try:
+    with closing(Handle(ask("recordings", **settings))) as handle:
         data = _write(handle)
-    finally:
-        handle.close()
     if cut := handle.description["cut"]:
         warnings.warn(f"macro actions do not follow {cut} of the games to the end", stacklevel=2)
     if outside := np.count_nonzero(~data.masks[np.arange(len(data)), data.actions]):

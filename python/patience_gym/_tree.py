@@ -9,11 +9,10 @@ import numpy as np
 from gymnasium.vector import VectorEnv
 from numpy.typing import ArrayLike, NDArray
 
+from patience_gym._base import Base
 from patience_gym._core import PlainObservation, observation_kind
-from patience_gym._env import PatienceEnv
 from patience_gym._evaluate import Games
-from patience_gym._library import BRIEF, Memory
-from patience_gym._vector import PatienceVectorEnv
+from patience_gym._library import BRIEF, Handle, Memory
 
 # It mirrors env.Node.
 _ABOUT = np.dtype(
@@ -83,12 +82,11 @@ class Tree:
         if max_nodes is not None and max_nodes < 1:
             raise ValueError(f"max_nodes must be at least 1, not {max_nodes}")
         bare = getattr(env, "unwrapped", env)
-        if not isinstance(bare, PatienceEnv | PatienceVectorEnv | Games):
+        if not isinstance(bare, Base | Games):
             raise TypeError(f"{bare} is not one of Patience's own environments")
         owner = bare._present() if isinstance(bare, Games) else bare._core.handle
-        self._handle = owner.opening(
-            "tree", observation=kind, workers=workers, max_nodes=max_nodes, ways=ways
-        )
+        settings = {"observation": kind, "workers": workers, "max_nodes": max_nodes, "ways": ways}
+        self._handle = Handle(owner.call("tree", BRIEF, **settings))
         self.roots = np.arange(self._handle.description["roots"])
 
     def __len__(self) -> int:

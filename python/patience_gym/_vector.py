@@ -3,24 +3,21 @@
 import dataclasses
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, Self, Unpack
+from typing import Any, Unpack
 
 import numpy as np
-from gymnasium.envs.registration import EnvSpec
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from patience_gym._cards import CardsLayout, FeaturesLayout
+from patience_gym._base import Base
 from patience_gym._core import RENDER_METADATA, Environments, Options, with_mask
 from patience_gym._library import STEP, Memory
-from patience_gym._limit import stating
-from patience_gym._seeding import Seeded
 
 _PRESENCE_KEYS = ("_return", "_steps", "_cards", "_illegal", "_action_mask", "_end", "_is_success")
 
 
-class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
+class PatienceVectorEnv(Base, VectorEnv[Any, Any, Any]):
     """Many games, stepped on all cores by one call. Use it from one thread at a time.
 
     With `copy=False`, each step overwrites the observations and masks of the last.
@@ -55,15 +52,6 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
     def autoreset_mode(self) -> AutoresetMode:
         """As Gymnasium's own vectors have it, for TorchRL among others."""
         return AutoresetMode(self.metadata["autoreset_mode"])
-
-    @property
-    def spec(self) -> EnvSpec | None:
-        """How it was made. The step limit that it states is the one that holds."""
-        return vars(self).get("spec")
-
-    @spec.setter
-    def spec(self, spec: EnvSpec | None) -> None:
-        vars(self)["spec"] = spec and stating(spec, self._core.options)
 
     def reset(
         self,
@@ -157,20 +145,6 @@ class PatienceVectorEnv(Seeded, VectorEnv[Any, Any, Any]):
         masks = np.empty(self._core.masks.shape, np.bool_)  # the caller may have changed the last
         self._core.handle.call("masks", Memory().lend(masks=masks))
         return masks
-
-    def clone(self) -> Self:
-        """Returns an exact copy, which unlike a deep copy knows the order of the unseen cards."""
-        return self._core.clone(self)
-
-    @property
-    def cards_layout(self) -> CardsLayout:
-        """What the values of the cards observation mean."""
-        return self._core.cards_layout
-
-    @property
-    def features_layout(self) -> FeaturesLayout:
-        """What the values of the features observation mean."""
-        return self._core.features_layout
 
     def render(self) -> tuple[Any, ...] | None:
         """Returns every slot's view, as `render_mode` says."""

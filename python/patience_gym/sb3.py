@@ -6,15 +6,40 @@ from typing import Any, Unpack
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import ArrayLike
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env import DummyVecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from patience_gym._core import Options
+from patience_gym._core import Batch, Environments, Options
 from patience_gym._env import PatienceEnv
-from patience_gym._group import Group
+from patience_gym._library import STEP, Handle, ask
 
 __all__ = ["PatienceVecEnv"]
+
+
+class _Group(Batch):
+    """Single environments that one call steps together.
+
+    Their arrays become rows of its own, so each may still be used by itself.
+    """
+
+    MOST = 65_536
+
+    def __init__(self, members: list[Environments], workers: int) -> None:
+        self.members = members
+        about = ask("join", members=[member.handle for member in members], workers=workers)
+        super().__init__(Handle(about), len(members))
+        arrays = (self.actions, self.observations, self.masks, self.outcomes)
+        for row, member in enumerate(members):
+            member.work_on(*(array[row : row + 1] for array in arrays))
+        self.handle.call("observe", self.memory)
+
+    def step(self, actions: ArrayLike) -> list[dict[str, Any]]:
+        """Plays an action in every member, and returns their infos. It resets none."""
+        self.set_actions(actions, len(self.members))
+        self.handle.quick(STEP, self.memory)
+        return list(map(self.members[0].info, self.outcomes.tolist(), self.masks.copy()))
 
 
 class PatienceVecEnv(DummyVecEnv):
@@ -26,8 +51,8 @@ class PatienceVecEnv(DummyVecEnv):
     """
 
     def __init__(self, num_envs: int = 1, *, workers: int = 0, **options: Unpack[Options]) -> None:
-        if not 1 <= num_envs <= Group.MOST:
-            raise ValueError(f"num_envs must be from 1 to {Group.MOST}, not {num_envs}")
+        if not 1 <= num_envs <= _Group.MOST:
+            raise ValueError(f"num_envs must be from 1 to {_Group.MOST}, not {num_envs}")
         # Each slot is a copy, so that files are read once.
         super().__init__([PatienceEnv(**options).clone] * num_envs)
         self.observation_space = _in_floats(self.observation_space)
@@ -40,7 +65,7 @@ class PatienceVecEnv(DummyVecEnv):
     def _join(self) -> None:
         self._joined = [env.unwrapped for env in self.envs]
         cores = [env._core for env in self._joined if isinstance(env, PatienceEnv)]
-        self._group = Group(cores, self._workers)
+        self._group = _Group(cores, self._workers)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_group"}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 	"unsafe"
 
 	"github.com/patience/patience/engine"
@@ -65,6 +66,23 @@ func TestFaultsBecomeAnswers(t *testing.T) {
 	}
 }
 
+func TestAClosedJobClosesWhatItOpened(t *testing.T) {
+	var l Library
+	j := l.start(0, &message{Op: "environments", Job: -1, Request: []byte(`{"game": "thieves-of-egypt", "split": "train", "num_envs": 1}`)})
+	if <-j.done; j.err != nil {
+		t.Fatal(j.err)
+	}
+	l.Quick(-1, Close, nil)
+	for _, handle := range []int64{-1, 1} {
+		for began := time.Now(); !strings.Contains(string(l.Call(handle, []byte(`{"op": "text"}`), nil)), `"kind":"closed"`); {
+			if time.Since(began) > 10*time.Second {
+				t.Fatalf("object %d is still open", handle)
+			}
+			time.Sleep(time.Millisecond)
+		}
+	}
+}
+
 func TestStepDoesNotAllocate(t *testing.T) {
 	l, m := resetOne(t)
 	if n := testing.AllocsPerRun(40, func() {
@@ -81,7 +99,7 @@ func FuzzCall(f *testing.F) {
 	f.Add(`{"op": "restore", "request": {"state": "{\"version\": 1}"}}`)
 	f.Add(`{"op": "text", "request": {"slot": 0}}`)
 	f.Add(`{"op": "reset", "request": {"deal": "shuffled/train/0/1", "moves": -1}}`)
-	f.Add(`{"op": "macros", "request": {"of": 1}}`)
+	f.Add(`{"op": "macros", "request": {"valuer": 1}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		l, m := resetOne(t)
 		var a answer

@@ -5,7 +5,7 @@ import (
 	"github.com/patience/patience/env"
 )
 
-// describeGame says what the observations and actions of a game are.
+// describeGame says what the observations, actions, ends and pictures of a game are.
 func describeGame(game *engine.Game, kind env.Actions, space env.ObservationSpace) description {
 	actions, dense, cards := kind.Space(game), env.NewDenseSpace(game), env.NewCardsSpace(game)
 	var (
@@ -26,32 +26,25 @@ func describeGame(game *engine.Game, kind env.Actions, space env.ObservationSpac
 	for _, c := range game.Pack(nil) {
 		cardNames[c] = c.String()
 	}
-	about := description{
-		"id": env.ID(game), "action_names": names, "action_rows": rows,
+	var ends []string
+	for end := range env.GaveUp + 1 {
+		ends = append(ends, end.String())
+	}
+	size := pictureSize(game)
+	return description{
+		"id": env.ID(game), "action_names": names, "action_rows": rows, "ends": ends, "picture": []int{size.Y, size.X, 3},
 		"pile_planes": dense.PilePlanes(), "global_planes": dense.GlobalPlanes(),
 		"piles": game.NumPiles(), "sections": sections, "card_names": cardNames, "cards": game.NumCards(),
 		"tokens": map[string]int{
 			"pad": env.TokenPad, "group": env.TokenGroup, "end": env.TokenEnd, "home": env.TokenHome, "loose": env.TokenLoose,
 			"feature": env.TokenFeature, "size": env.ObservationFeatures.Space(game).Limit(),
 		},
-	}
-	return about.with(space)
+	}.with(space)
 }
 
 // with adds what an array of a space's observations is.
 func (about description) with(space env.ObservationSpace) description {
 	about["shape"], about["limit"] = space.Shape(), space.Limit()
 	about["dtype"], _ = elementOf(space)
-	return about
-}
-
-// describeEnvironment adds to [describeGame] what is particular to an environment.
-func describeEnvironment(c env.Config, space env.ObservationSpace) description {
-	var ends []string
-	for end := range env.GaveUp + 1 {
-		ends = append(ends, end.String())
-	}
-	about, size := describeGame(c.Game, c.Actions, space), pictureSize(c.Game)
-	about["ends"], about["picture"] = ends, []int{size.Y, size.X, 3}
 	return about
 }

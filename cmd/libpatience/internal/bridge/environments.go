@@ -26,16 +26,11 @@ type environments struct {
 }
 
 func (l *Library) openEnvironments(_ call, r *vectorSettings) (any, error) {
-	v, shape, err := r.vector(0)
+	e, err := r.environments(0)
 	if err != nil {
 		return nil, err
 	}
-	return l.openVector(v, shape, r.Autoreset), nil
-}
-
-func (l *Library) openVector(v *env.Vector, shape shape, autoreset string) description {
-	e := environmentsOf(v, shape, autoreset)
-	return l.open(e, describeEnvironment(e.config, shape.space))
+	return l.open(e, e.describe()), nil
 }
 
 func environmentsOf(v *env.Vector, shape shape, autoreset string) *environments {
@@ -45,6 +40,10 @@ func environmentsOf(v *env.Vector, shape shape, autoreset string) *environments 
 		batch:    env.Batch{Rewards: make([]float64, n), Infos: make([]env.Info, n)},
 		episodes: make([]int, n), indexes: make([]int, n), players: map[int]*players{}, finder: new(dealid.Finder),
 	}
+}
+
+func (e *environments) describe() description {
+	return describeGame(e.config.Game, e.config.Actions, e.shape.space)
 }
 
 func (e *environments) present() []*env.Env {
@@ -119,9 +118,9 @@ func (l *Library) join(_ call, r *joinRequest) (any, error) {
 		shape shape
 	)
 	for _, handle := range r.Members {
-		if err := l.with(handle, func(o any) error {
+		if _, err := l.with(handle, func(o any) (any, error) {
 			envs, shape = append(envs, o.(*environments).vector.Env(0)), o.(*environments).shape
-			return nil
+			return nil, nil
 		}); err != nil {
 			return nil, err
 		}
@@ -131,7 +130,8 @@ func (l *Library) join(_ call, r *joinRequest) (any, error) {
 		return nil, err
 	}
 	shape.envs = v.Len()
-	return l.openVector(v, shape, "Disabled"), nil
+	e := environmentsOf(v, shape, "Disabled")
+	return l.open(e, e.describe()), nil
 }
 
 // over yields the slots whose episodes have ended, and wait for the caller to reset them.

@@ -54,15 +54,15 @@ type evaluationRequest struct {
 }
 
 func (l *Library) openEvaluation(c call, r *evaluationRequest) (any, error) {
-	v, shape, err := r.vector(r.Seed)
+	slots, err := r.environments(r.Seed)
 	if err != nil {
 		return nil, err
 	}
-	e := &evaluation{config: v.Env(0).Config(), shape: shape}
-	for i := range v.Len() {
-		e.idle = append(e.idle, game{Env: v.Env(i), slot: i})
+	e := &evaluation{config: slots.config, shape: slots.shape}
+	for i, slot := range slots.present() {
+		e.idle = append(e.idle, game{Env: slot, slot: i})
 	}
-	policy, err := r.policy(e.config, shape.space)
+	policy, err := r.policy(e.config, e.shape.space)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (l *Library) openEvaluation(c call, r *evaluationRequest) (any, error) {
 		return nil, err
 	}
 	e.next, e.end = e.run.Remaining()
-	return l.open(e, describeEnvironment(e.config, shape.space)), nil
+	return l.open(e, slots.describe()), nil
 }
 
 // policy describes the player.
@@ -130,7 +130,7 @@ func (e *evaluation) playAgent(c call, _ *none) (any, error) {
 		storing.Lock()
 		defer storing.Unlock()
 		return e.run.Add(deal, moves, at.clock()-began)
-	}, func() any { return nil })
+	}, nil)
 }
 
 func (e *evaluation) present() (envs []*env.Env) {

@@ -12,58 +12,49 @@ const pollPeriod = 50 * time.Millisecond
 var errPending = errors.New("the job is not done")
 
 // A job is an operation that goes on between calls, because Python cannot notice Ctrl-C during one.
+// It is an object like any other, and to close it stops it.
 type job struct {
 	cancel context.CancelFunc
 	done   chan struct{}
 	value  any
 	err    error
+	// discard closes any object that it has opened. It is nil once the caller has the answer.
+	discard func()
 }
 
-// start begins a request as the job of its ticket, which the caller then waits for or cancels.
-// It gets none of the caller's memory, which it might outlive.
-func (l *Library) start(handle int64, r *message) {
+// start begins a request as a job. It gets none of the caller's memory, which it might outlive.
+func (l *Library) start(handle int64, r *message) *job {
 	ctx, cancel := context.WithCancel(context.Background())
 	j := &job{cancel: cancel, done: make(chan struct{})}
-	l.jobs.Store(r.Ticket, j)
+	j.discard = func() {
+		<-j.done
+		about, _ := j.value.(description)
+		if handle, ok := about["handle"].(int64); ok {
+			l.close(handle)
+		}
+	}
+	l.objects.Store(r.Job, &entry{object: j})
 	go func() {
 		defer close(j.done)
-		j.err = guard(func() (err error) {
-			j.value, err = l.do(ctx, handle, r, new(Memory))
-			return err
-		})
+		j.value, j.err = guard(func() (any, error) { return l.do(ctx, handle, r, new(Memory)) })
 	}()
+	return j
 }
 
-// wait returns the outcome of a job, or soon errPending.
-func (l *Library) wait(ticket int64) (any, error) {
-	found, ok := l.jobs.Load(ticket)
-	if !ok {
-		return nil, errors.New("no job has this ticket")
-	}
-	j := found.(*job)
+// wait returns the job's outcome, or soon errPending.
+func (j *job) wait(call, *none) (any, error) {
 	select {
 	case <-j.done:
-		l.jobs.Delete(ticket)
-		j.cancel()
+		j.discard = nil
 		return j.value, j.err
 	case <-time.After(pollPeriod):
 		return nil, errPending
 	}
 }
 
-// cancel stops a job, if there is one, and closes any object that it opens all the same.
-func (l *Library) cancel(ticket int64) {
-	found, ok := l.jobs.LoadAndDelete(ticket)
-	if !ok {
-		return
-	}
-	j := found.(*job)
+func (j *job) close() {
 	j.cancel()
-	go func() {
-		<-j.done
-		about, _ := j.value.(description)
-		if handle, ok := about["handle"].(int64); ok {
-			l.close(handle)
-		}
-	}()
+	if j.discard != nil {
+		go j.discard()
+	}
 }

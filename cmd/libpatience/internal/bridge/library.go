@@ -24,7 +24,6 @@ var (
 type Library struct {
 	last    atomic.Int64 // handles are never reused, and 0 is the library's own
 	objects sync.Map     // of *entry, by handle
-	jobs    sync.Map     // of *job, by ticket
 }
 
 // An entry lets one thread at a time use an object, which is nil once closed.
@@ -36,8 +35,9 @@ type entry struct {
 // A message names one of the [operations], and holds its request.
 type message struct {
 	Op string `json:"op"`
-	// Ticket, unless it is 0, makes the operation a job; see [Library.start].
-	Ticket  int64           `json:"ticket"`
+	// Job, if it is below 0, makes the operation a [job] with that handle. The caller chooses it, and so
+	// can stop the job even if it is interrupted before it has read an answer.
+	Job     int64           `json:"job"`
 	Request json.RawMessage `json:"request"`
 }
 
@@ -50,29 +50,19 @@ type answer struct {
 
 // Call answers a request to the object of a handle. Handle 0 opens objects.
 func (l *Library) Call(handle int64, text []byte, m *Memory) []byte {
-	var value any
-	err := guard(func() (err error) {
+	return encode(guard(func() (any, error) {
 		var r message
 		if err := decode(text, &r); err != nil {
-			return err
+			return nil, err
 		}
-		switch {
-		case r.Op == "wait":
-			value, err = l.wait(r.Ticket)
-		case r.Op == "cancel":
-			l.cancel(r.Ticket)
-		case r.Ticket != 0:
-			l.start(handle, &r)
-			value, err = l.wait(r.Ticket)
-		default:
-			value, err = l.do(context.Background(), handle, &r, cmp.Or(m, new(Memory)))
+		if r.Job < 0 {
+			return l.start(handle, &r).wait(call{}, nil)
 		}
-		return err
-	})
-	return encode(value, err)
+		return l.do(context.Background(), handle, &r, cmp.Or(m, new(Memory)))
+	}))
 }
 
-func (l *Library) do(ctx context.Context, handle int64, r *message, m *Memory) (value any, err error) {
+func (l *Library) do(ctx context.Context, handle int64, r *message, m *Memory) (any, error) {
 	op, c := operations[r.Op], call{ctx, l, m}
 	switch {
 	case op == nil:
@@ -80,11 +70,7 @@ func (l *Library) do(ctx context.Context, handle int64, r *message, m *Memory) (
 	case handle == 0:
 		return op(l, c, r.Request)
 	}
-	err = l.with(handle, func(o any) error {
-		value, err = op(o, c, r.Request)
-		return err
-	})
-	return value, err
+	return l.with(handle, func(o any) (any, error) { return op(o, c, r.Request) })
 }
 
 // A description is what the caller is told of an object or a model.
@@ -102,16 +88,16 @@ func (l *Library) add(o any) int64 {
 	return handle
 }
 
-func (l *Library) with(handle int64, use func(any) error) error {
+func (l *Library) with(handle int64, use func(any) (any, error)) (any, error) {
 	found, ok := l.objects.Load(handle)
 	if !ok {
-		return errClosed
+		return nil, errClosed
 	}
 	e := found.(*entry)
 	e.Lock()
 	defer e.Unlock()
 	if e.object == nil {
-		return errClosed
+		return nil, errClosed
 	}
 	return use(e.object)
 }
@@ -129,7 +115,7 @@ func (l *Library) close(handle int64) {
 }
 
 // guard turns a panic of f into an error.
-func guard(f func() error) (err error) {
+func guard(f func() (any, error)) (_ any, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("%w: %v", errPanic, r)

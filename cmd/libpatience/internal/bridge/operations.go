@@ -17,7 +17,6 @@ var operations = map[string]operation{
 	"evaluation":   typed((*Library).openEvaluation),
 	"recordings":   typed((*Library).openRecordings),
 	"valuer":       typed((*Library).openValuer),
-	"tree":         typed((*Library).openTree),
 	"policy":       typed((*Library).readPolicy),
 	"value_model":  typed((*Library).readValue),
 	"write_model":  typed((*Library).writeModel),
@@ -32,6 +31,7 @@ var operations = map[string]operation{
 	"picture":  ofSlot(drawPicture),
 	"position": ofSlot(position),
 	"macros":   typed((*environments).macros),
+	"value":    typed((*environments).value),
 	"solve":    typed((*environments).solve),
 	"act":      typed((*environments).act),
 
@@ -43,16 +43,17 @@ var operations = map[string]operation{
 
 	"write": typed((*recordings).write),
 
-	"value":         typed((*valuer).value),
-	"valued_macros": typed((*valuer).macros),
-	"scores":        typed((*valuer).scores),
+	"tree": typed(openTree),
 
 	"size":     typed((*tree).size),
 	"expand":   typed((*tree).expand),
 	"children": typed((*tree).listChildren),
 	"nodes":    typed((*tree).observe),
 	"actions":  typed((*tree).actions),
+	"scores":   typed((*tree).scores),
 	"line":     typed((*tree).line),
+
+	"wait": typed((*job).wait),
 
 	"show": typed((*relay).show),
 	"tell": typed((*relay).tell),

@@ -119,7 +119,7 @@ func (e *environments) act(c call, r *actRequest) (any, error) {
 	return r.relay(c, e.config.Game, len(actions), func(at *seat, slot int) (err error) {
 		actions[slot], err = p.act(at, e, slot, r.MaxSteps)
 		return err
-	}, func() any { return actions })
+	}, actions)
 }
 
 // actAlone returns the action for a single environment, without a relay.

@@ -25,12 +25,12 @@ const (
 
 // Quick does an operation to the object of a handle. It returns nil, or a failed answer.
 func (l *Library) Quick(handle int64, op Quick, m *Memory) []byte {
-	err := guard(func() error {
+	_, err := guard(func() (any, error) {
 		if op == Close {
 			l.close(handle)
-			return nil
+			return nil, nil
 		}
-		return l.with(handle, func(o any) error { return o.(*environments).quick(l, op, m) })
+		return l.with(handle, func(o any) (any, error) { return nil, o.(*environments).quick(l, op, m) })
 	})
 	if err == nil {
 		return nil

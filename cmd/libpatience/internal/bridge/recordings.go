@@ -79,7 +79,7 @@ func (l *Library) openRecordings(c call, r *recordingsRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	about := describeEnvironment(o.env.Config(), o.shape.space)
+	about := describeGame(o.env.Config().Game, kind, o.shape.space)
 	about["trained_on"] = lesson{Known: known}
 	about["ids"], about["agents"], about["lengths"], about["rivals"], about["cut"] = ids, players, lengths, rivals, o.cut
 	return l.open(o, about), nil

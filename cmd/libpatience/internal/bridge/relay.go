@@ -26,7 +26,7 @@ type relay struct {
 	seats  []*seat
 	// running counts the seats that neither wait nor are done, and present those that are not done.
 	running, present sync.WaitGroup
-	result           func() any
+	result           any // which the tasks fill in
 
 	mu  sync.Mutex
 	err error // the first task's that failed
@@ -71,7 +71,7 @@ type guidanceSettings struct {
 }
 
 // relay does so many tasks. It answers with their "result", or else with the "handle" of a relay, and the "count" of positions that wait.
-func (g guidanceSettings) relay(c call, game *engine.Game, tasks int, do func(s *seat, task int) error, result func() any) (any, error) {
+func (g guidanceSettings) relay(c call, game *engine.Game, tasks int, do func(s *seat, task int) error, result any) (any, error) {
 	r, seats := &relay{result: result, since: time.Now()}, runtime.GOMAXPROCS(0)
 	if g.Network != "" {
 		kind, err := env.ParseObservation(g.Network)
@@ -89,12 +89,13 @@ func (g guidanceSettings) relay(c call, game *engine.Game, tasks int, do func(s 
 		r.seats = append(r.seats, s)
 		r.present.Go(func() {
 			defer r.running.Done()
-			r.leave(guard(func() (err error) {
+			_, err := guard(func() (_ any, err error) {
 				for task := i; task < tasks && err == nil && r.ctx.Err() == nil; task += seats {
 					err = do(s, task)
 				}
-				return err
-			}))
+				return nil, err
+			})
+			r.leave(err)
 		})
 	}
 	answer, err := r.wait(c.ctx)
@@ -139,7 +140,7 @@ func (r *relay) wait(ctx context.Context) (description, error) {
 	if n := r.count(); n > 0 {
 		return description{"count": n}, nil
 	}
-	return description{"result": r.result()}, nil
+	return description{"result": r.result}, nil
 }
 
 func (r *relay) count() (n int) {

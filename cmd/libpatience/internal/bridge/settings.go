@@ -47,11 +47,11 @@ type vectorSettings struct {
 	Autoreset string `json:"autoreset"`
 }
 
-// vector returns the environments that s describes, on the deals of seed.
-func (s *vectorSettings) vector(seed uint64) (*env.Vector, shape, error) {
+// environments returns the environments that s describes, on the deals of seed.
+func (s *vectorSettings) environments(seed uint64) (*environments, error) {
 	game, err := engine.Load(s.Game)
 	if err != nil {
-		return nil, shape{}, err
+		return nil, err
 	}
 	c := s.config(game)
 	c.Shuffle, c.InOrder = s.Shuffle != nil && *s.Shuffle, s.Shuffle != nil && !*s.Shuffle
@@ -60,12 +60,12 @@ func (s *vectorSettings) vector(seed uint64) (*env.Vector, shape, error) {
 		c.Deals, err = deals.Pool(c.Deals, s.Pool)
 	}
 	if err != nil {
-		return nil, shape{}, err
+		return nil, err
 	}
 	v, err := env.NewVector(c, s.NumEnvs, s.Workers)
 	if err != nil {
-		return nil, shape{}, err
+		return nil, err
 	}
 	shape, err := s.shape(game, s.NumEnvs)
-	return v, shape, err
+	return environmentsOf(v, shape, s.Autoreset), err
 }

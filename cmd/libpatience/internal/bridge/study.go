@@ -35,14 +35,18 @@ func position(e *env.Env, _ *Memory) (any, error) {
 	return e.View().Position(), nil
 }
 
-// macros lists the macro moves of a single environment.
-func (e *environments) macros(call, *none) (any, error) {
+// macros lists the macro moves of a single environment and, if a valuer is named, their values.
+func (e *environments) macros(c call, r *valuerRequest) (any, error) {
 	t, err := env.NewTree(e.present(), env.TreeOptions{Workers: 1})
 	if err != nil {
 		return nil, err
 	}
-	_, moves, err := macroMoves(t, e.vector.Env(0))
-	return moves, err
+	nodes, moves, badMoves := macroMoves(t, e.vector.Env(0))
+	answer := map[string]any{"moves": moves}
+	if r.Valuer != 0 {
+		answer["values"], err = r.estimate(c.library, t, nodes...)
+	}
+	return answer, cmp.Or(err, badMoves)
 }
 
 // macroMoves lists the children of a tree's first root that e, which is at that position, can play, and the actions of each.
@@ -90,12 +94,12 @@ type solveRequest struct {
 
 // solve relays the verdict on the position of a single environment. Unless the episode is over, a line that it gives wins in it.
 func (e *environments) solve(c call, r *solveRequest) (any, error) {
-	var solution map[string]any
+	solution := map[string]any{}
 	return r.relay(c, e.config.Game, 1, func(at *seat, _ int) error {
 		verdict, actions, err := solve(at, e.vector.Env(0), r)
-		solution = map[string]any{"verdict": verdict, "actions": append([]int{}, actions...)}
+		solution["verdict"], solution["actions"] = verdict, append([]int{}, actions...)
 		return err
-	}, func() any { return solution })
+	}, solution)
 }
 
 func solve(at *seat, e *env.Env, r *solveRequest) (solver.Verdict, []int, error) {

@@ -17,39 +17,25 @@ type tree struct {
 	children []int // of the last expansion
 }
 
-// ofSettings name an object that has positions: environments, or an evaluation.
-type ofSettings struct {
-	Of int64 `json:"of"`
-}
-
-// tree returns a tree with a root for each of those positions, and a copy of the first one's environment.
-func (r *ofSettings) tree(l *Library, options env.TreeOptions) (t *env.Tree, first *env.Env, err error) {
-	err = l.with(r.Of, func(o any) error {
-		envs := o.(interface{ present() []*env.Env }).present()
-		if t, err = env.NewTree(envs, options); err == nil {
-			first = envs[0].Clone()
-		}
-		return err
-	})
-	return t, first, err
-}
+// roots are an object that has positions: environments, or an evaluation.
+type roots interface{ present() []*env.Env }
 
 type treeRequest struct {
-	ofSettings
 	Observation string `json:"observation"`
 	MaxNodes    int    `json:"max_nodes"`
 	Ways        int    `json:"ways"`
 	Workers     int    `json:"workers"`
 }
 
-func (l *Library) openTree(_ call, r *treeRequest) (any, error) {
+// openTree opens a tree with a root for each of those positions.
+func openTree(of roots, c call, r *treeRequest) (any, error) {
 	kind, badKind := env.ParseObservation(r.Observation)
-	t, _, err := r.tree(l, env.TreeOptions{MaxNodes: r.MaxNodes, Ways: r.Ways, Workers: r.Workers})
+	t, err := env.NewTree(of.present(), env.TreeOptions{MaxNodes: r.MaxNodes, Ways: r.Ways, Workers: r.Workers})
 	if err := cmp.Or(badKind, err); err != nil {
 		return nil, err
 	}
 	space := kind.Space(t.Game())
-	return l.open(&tree{Tree: t, space: space}, description{"roots": t.NumRoots()}.with(space)), nil
+	return c.library.open(&tree{Tree: t, space: space}, description{"roots": t.NumRoots()}.with(space)), nil
 }
 
 func (t *tree) size(call, *none) (any, error) { return t.Len(), nil }

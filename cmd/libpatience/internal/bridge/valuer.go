@@ -33,8 +33,21 @@ func (l *Library) openValuer(_ call, r *modelRequest) (any, error) {
 	return l.open(&valuer{game, net}, description{"ways": net.Ways()}), nil
 }
 
-// estimate returns the values of some of a tree's nodes.
-func (v *valuer) estimate(t *env.Tree, nodes ...int) ([]valuation, error) {
+type valuerRequest struct {
+	Valuer int64 `json:"valuer"`
+}
+
+// estimate returns the valuer's values of some of a tree's nodes.
+func (r *valuerRequest) estimate(l *Library, t *env.Tree, nodes ...int) ([]valuation, error) {
+	// Threads may share a valuer, so it is not locked while the object that has the positions is.
+	found, ok := l.objects.Load(r.Valuer)
+	if !ok {
+		return nil, errClosed
+	}
+	v, ok := found.(*entry).object.(*valuer)
+	if !ok {
+		return nil, fmt.Errorf("object %d is no valuer", r.Valuer)
+	}
 	if game := t.Game(); game.Hash() != v.game.Hash() {
 		return nil, fmt.Errorf("the network is for %s, not %s", v.game.Name(), game.Name())
 	}
@@ -47,36 +60,24 @@ func (v *valuer) estimate(t *env.Tree, nodes ...int) ([]valuation, error) {
 }
 
 // value returns a list of the value of a single environment's position.
-func (v *valuer) value(c call, r *ofSettings) (any, error) {
-	t, _, err := r.tree(c.library, env.TreeOptions{Workers: 1})
+func (e *environments) value(c call, r *valuerRequest) (any, error) {
+	t, err := env.NewTree(e.present(), env.TreeOptions{Workers: 1})
 	if err != nil {
 		return nil, err
 	}
-	return v.estimate(t, 0)
+	return r.estimate(c.library, t, 0)
 }
 
-func (v *valuer) macros(c call, r *ofSettings) (any, error) {
-	t, e, err := r.tree(c.library, env.TreeOptions{Workers: 1})
-	if err != nil {
-		return nil, err
-	}
-	nodes, moves, badMoves := macroMoves(t, e)
-	values, err := v.estimate(t, nodes...)
-	return map[string]any{"moves": moves, "values": values}, cmp.Or(err, badMoves)
-}
-
-// scores writes those of some nodes of the tree that the request is of.
-func (v *valuer) scores(c call, r *ofSettings) (any, error) {
+// scores writes those of some nodes.
+func (t *tree) scores(c call, r *valuerRequest) (any, error) {
 	nodes, badNodes := all[int](c.memory.Nodes, "nodes")
 	scores, badScores := elements[float32](c.memory.Values, "values", len(nodes))
 	if err := cmp.Or(badNodes, badScores); err != nil {
 		return nil, err
 	}
-	return nil, c.library.with(r.Of, func(o any) error {
-		values, err := v.estimate(o.(*tree).Tree, nodes...)
-		for i := range values {
-			scores[i] = values[i].Score
-		}
-		return err
-	})
+	values, err := r.estimate(c.library, t.Tree, nodes...)
+	for i := range values {
+		scores[i] = values[i].Score
+	}
+	return nil, err
 }
