@@ -17,19 +17,13 @@ import (
 type ruleBased struct {
 	weights *heuristic.Weights
 	tree    macro.Tree
-	moves   []engine.Move
 	line    line
 }
 
 func (a *ruleBased) Reset(uint64) { a.line.clear() }
 
 func (a *ruleBased) Act(t *Turn) engine.Move {
-	if m := a.line.next(&t.View); m != engine.NoMove {
-		return m
-	}
-	a.moves = a.weights.Line(a.moves[:0], &a.tree, &t.View)
-	a.line.set(&t.View, a.moves)
-	return a.line.next(&t.View)
+	return a.line.next(&t.View, func(dst []engine.Move) []engine.Move { return a.weights.Line(dst, &a.tree, &t.View) })
 }
 
 func openHeuristic(game *engine.Game, opts *Options) (Factory, error) {

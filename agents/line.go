@@ -10,21 +10,25 @@ type line struct {
 	expected engine.View
 }
 
-// set replaces the line by moves from v.
-func (l *line) set(v *engine.View, moves []engine.Move) {
-	l.moves, l.done, l.expected = append(l.moves[:0], moves...), 0, *v
-}
-
 func (l *line) clear() { l.moves, l.done = l.moves[:0], 0 }
 
-// next returns the line's next move, or NoMove if there is none or the real
-// position is not the one planned for.
-func (l *line) next(v *engine.View) engine.Move {
+// next returns the line's next move. If there is none, or the real position is not the one planned
+// for, plan first appends a new line to an empty one. It appends nothing to give up.
+func (l *line) next(v *engine.View, plan func(dst []engine.Move) []engine.Move) engine.Move {
 	if l.done == len(l.moves) || *v != l.expected {
-		return engine.NoMove
+		l.moves, l.done, l.expected = plan(l.moves[:0]), 0, *v
 	}
-	m := l.moves[l.done]
-	l.done++
-	l.expected.Do(m)
-	return m
+	if len(l.moves) > 0 {
+		l.expected.Do(l.moves[l.done])
+		l.done++
+	}
+	return l.last()
+}
+
+// last returns the move that next last returned.
+func (l *line) last() engine.Move {
+	if l.done == 0 {
+		return GiveUp
+	}
+	return l.moves[l.done-1]
 }

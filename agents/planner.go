@@ -12,7 +12,6 @@ import (
 type planning struct {
 	search *planner.Planner
 	line   line
-	last   engine.Move
 	value  value.Value // of the line
 }
 
@@ -24,18 +23,17 @@ func (a *planning) Reset(seed uint64) {
 func (a *planning) SetContext(ctx context.Context) { a.search.Context = ctx }
 
 func (a *planning) Act(t *Turn) engine.Move {
-	if a.last = a.line.next(&t.View); a.last == engine.NoMove {
+	return a.line.next(&t.View, func(dst []engine.Move) []engine.Move {
 		moves, expected := a.search.Plan(&t.View, t.StepsLeft)
-		a.line.set(&t.View, moves)
-		a.value, a.last = expected, a.line.next(&t.View)
-	}
-	return a.last
+		a.value = expected
+		return append(dst, moves...)
+	})
 }
 
 func (a *planning) Err() error { return a.search.Err() }
 
 func (a *planning) Explain() Explanation {
-	return explain([]engine.Move{a.last}, []value.Value{a.value})
+	return explain([]engine.Move{a.line.last()}, []value.Value{a.value})
 }
 
 const maxBudget = 1_000_000

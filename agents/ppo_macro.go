@@ -11,13 +11,10 @@ import (
 // frozen cards' suits open it takes the next too, as the environment lets it, and only then moves.
 type macroPPO struct {
 	policy
-	path  macro.Path
-	line  line
-	moves []engine.Move
+	path macro.Path
+	line line
 	// going is set once the episode has had a move.
-	going bool
-
-	last   engine.Move
+	going  bool
 	chance float64 // of the line's first action
 }
 
@@ -27,28 +24,24 @@ func (a *macroPPO) Reset(uint64) {
 }
 
 func (a *macroPPO) Act(t *Turn) engine.Move {
-	if a.last = a.line.next(&t.View); a.last != engine.NoMove {
-		return a.last
-	}
-	if a.going {
-		a.path.Resume(&t.View)
-	} else {
-		a.path.Begin(&t.View)
-	}
-	a.going, a.moves = true, a.moves[:0]
-	for first := true; len(a.path.Offers()) > 0; first = false {
-		best := a.choose()
-		if first {
-			a.chance = math.Exp(float64(a.logProbs()[best]))
+	return a.line.next(&t.View, func(dst []engine.Move) []engine.Move {
+		if a.going {
+			a.path.Resume(&t.View)
+		} else {
+			a.path.Begin(&t.View)
 		}
-		if !a.path.Play(a.path.Offers()[best].Choice) || !a.path.Undecided() || len(a.path.Offers()) == 0 {
-			a.moves = a.path.Settle(a.moves)
-			break
+		a.going = true
+		for first := true; len(a.path.Offers()) > 0; first = false {
+			best := a.choose()
+			if first {
+				a.chance = math.Exp(float64(a.logProbs()[best]))
+			}
+			if !a.path.Play(a.path.Offers()[best].Choice) || !a.path.Undecided() || len(a.path.Offers()) == 0 {
+				return a.path.Settle(dst)
+			}
 		}
-	}
-	a.line.set(&t.View, a.moves)
-	a.last = a.line.next(&t.View)
-	return a.last
+		return dst
+	})
 }
 
 // choose returns the index of an offer.
@@ -68,8 +61,8 @@ func (a *macroPPO) choose() int {
 
 // Explain gives every move of a line the probability of its first macro action.
 func (a *macroPPO) Explain() Explanation {
-	if a.last == GiveUp {
+	if a.line.last() == GiveUp {
 		return Explanation{Measure: moveProbability}
 	}
-	return Explanation{Measure: moveProbability, Moves: []engine.Move{a.last}, Scores: []float64{a.chance}}
+	return Explanation{Measure: moveProbability, Moves: []engine.Move{a.line.last()}, Scores: []float64{a.chance}}
 }

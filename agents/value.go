@@ -26,10 +26,6 @@ func explain(moves []engine.Move, values []value.Value) Explanation {
 type valuing struct {
 	judge value.Judge
 	line  line
-	moves []engine.Move
-
-	last  engine.Move
-	began bool // whether last was the first move of the line
 	// first is the value of the line's first choice, once Explain has worked it out.
 	first *value.Value
 }
@@ -55,24 +51,21 @@ func (a *valuing) Reset(uint64) {
 func (a *valuing) Err() error { return a.judge.Err }
 
 func (a *valuing) Act(t *Turn) engine.Move {
-	a.last = a.line.next(&t.View)
-	if a.began = a.last == engine.NoMove; a.began {
-		p := a.judge.Reset(&t.View)
-		a.moves = a.judge.Decide(a.moves[:0], &p, a.judge.Pick)
-		a.line.set(&t.View, a.moves)
-		a.last, a.first = a.line.next(&t.View), nil
-	}
-	return a.last
+	return a.line.next(&t.View, func(dst []engine.Move) []engine.Move {
+		a.first = nil
+		return a.judge.Decide(dst, new(a.judge.Reset(&t.View)), a.judge.Pick)
+	})
 }
 
 // Explain gives each move that begins a choice the value of the best choice that it
 // begins. Later moves of a line have no rivals, and the value of the choice.
 func (a *valuing) Explain() Explanation {
-	if a.last == GiveUp {
+	last, began := a.line.last(), a.line.done == 1
+	if last == GiveUp {
 		return explain(nil, nil)
 	}
-	if !a.began && a.first != nil {
-		return explain([]engine.Move{a.last}, []value.Value{*a.first})
+	if !began && a.first != nil {
+		return explain([]engine.Move{last}, []value.Value{*a.first})
 	}
 	var choices []macro.Choice
 	for choice, next := range a.judge.Choices(new(a.judge.At(a.judge.Root()))) {
@@ -82,8 +75,8 @@ func (a *valuing) Explain() Explanation {
 	values := a.judge.Values()
 	chosen := value.Best(values)
 	a.first = new(values[chosen])
-	moves, best := []engine.Move{a.last}, []value.Value{*a.first}
-	for i := 0; i < len(choices) && a.began; i++ {
+	moves, best := []engine.Move{last}, []value.Value{*a.first}
+	for i := 0; i < len(choices) && began; i++ {
 		first := a.judge.Line(nil, choices[i])[0]
 		if k := slices.Index(moves, first); k < 0 && i != chosen {
 			moves, best = append(moves, first), append(best, values[i])
