@@ -87,7 +87,8 @@ func tabulate(sets operand.Mem, b asm.Struct, table operand.Mem) {
 	}
 	// Each vector has the bytes of eight cards for one kind after another. Put each card's together.
 	halves := y(VMOVDQU, asm.Constant[uint32]("halves", 0, 2, 4, 6, 1, 3, 5, 7))
-	together := y(VMOVDQU, asm.Transposer())
+	// This shuffle transposes each half of a vector as four rows of four bytes.
+	together := y(VMOVDQU, asm.Table("transposer", asm.Bytes, func(i int) uint8 { return uint8(i%4*4 + i/4%4) }))
 	for i := range v {
 		VMOVDQU(y(VPSHUFB, together, y(VPERMD, v[i], halves)), table.Offset(i*asm.Bytes))
 	}

@@ -164,7 +164,8 @@ func expand() {
 	source.Func("expandAVX2")
 	mask, left := asm.Elements("mask"), asm.Len("mask")
 	set := asm.Pointer("set")
-	octets := y(VMOVDQU, asm.Octets())
+	// This shuffle gives each of 32 bytes the octet of a word in which its bit lies.
+	octets := y(VMOVDQU, asm.Table("octets", asm.Bytes, func(i int) uint8 { return uint8(i / 8) }))
 	bits, one := y(VMOVDQU, asm.Bits()), y(VMOVDQU, asm.Every(1))
 	spell := func(word vector, to operand.Mem) {
 		VMOVDQU(y(VPMINUB, one, y(VPAND, bits, y(VPSHUFB, octets, word))), to)
