@@ -20,7 +20,6 @@ var (
 )
 
 func main() {
-	ConstraintExpr("amd64")
 	sum()
 	rows()
 	global()

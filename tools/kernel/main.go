@@ -16,7 +16,6 @@ const (
 var source = asm.Open("internal/nn/kernel")
 
 func main() {
-	build.ConstraintExpr("amd64")
 	tile()
 	sumRows()
 	addToRows()

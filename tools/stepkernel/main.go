@@ -11,7 +11,6 @@ import (
 var source = asm.Open("env/internal/stepkernel")
 
 func main() {
-	build.ConstraintExpr("amd64")
 	legal()
 	useful()
 	expand()
