@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Holds this tree to the Go programs that the last release showed its users: examples/, the
-# packages' examples, the README's program, and the fragments in the manual.
+# packages' examples, the README's program, and the fragments in its manual, and in today's.
 set -euo pipefail
 
 release=26bca53
@@ -51,10 +51,12 @@ faults() {
   } >fragments/fragments.go
   go build -gcflags=-e ./fragments 2>&1 | grep -vE '^#|declared and not used|imported and not used' || true
 }
-found=$(blocks ../docs/*.md | faults)
-if [[ -n $found ]]; then
-  echo "the manual of $release no longer holds:" >&2
-  echo "$found" >&2
-  exit 1
-fi
+for manual in "$tmp/docs" "$checkout/docs"; do
+  found=$(blocks "$manual"/*.md | faults)
+  if [[ -n $found ]]; then
+    echo "the manual in $manual does not hold:" >&2
+    echo "$found" >&2
+    exit 1
+  fi
+done
 printf '```go\n_ = eval.Row{}.Gone\n```\n' | faults | grep 'Gone undefined'

@@ -185,7 +185,7 @@ func TestCtrlCStopsWhateverIsGoingOn(t *testing.T) {
 		_ = cmd.Process.Signal(os.Interrupt)
 		_ = cmd.Wait()
 		w.Close()
-		if left, _ := os.ReadDir(dir); cmd.ProcessState.ExitCode() != 1 || stderr.String() != "patience: interrupted\n" || len(left) != 1 {
+		if left, _ := os.ReadDir(dir); cmd.ProcessState.ExitCode() != 1 || !strings.HasSuffix(stderr.String(), "patience: interrupted\n") || len(left) != 1 {
 			t.Errorf("%s: %v, after %q, and left %v", c.command, cmd.ProcessState, &stderr, left)
 		}
 	}

@@ -15,23 +15,21 @@ func TestTheManualNamesEveryCommandAndFlag(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	_, shared, _ := strings.Cut(string(page), "## Shared flags")
 	for _, cmd := range newRoot().Commands() {
 		if cmd.Hidden {
 			continue
 		}
-		_, section, found := strings.Cut(strings.ReplaceAll(string(page), "\r", ""), "\n## "+cmd.Name()+"\n")
-		if !found {
-			t.Errorf("docs/cli.md has no section on %s", cmd.Name())
-			continue
+		row := regexp.MustCompile("(?m)^\\| `" + cmd.Name() + "` .*").FindString(string(page))
+		if row == "" {
+			t.Errorf("docs/cli.md has no row for %s", cmd.Name())
 		}
-		section, _, _ = strings.Cut(section, "\n## ")
-		named := flagName.FindAllString(section, -1)
 		for _, flag := range flagName.FindAllString(cmd.Flags().FlagUsages(), -1) {
-			if !slices.Contains(named, flag) {
+			if !slices.Contains(flagName.FindAllString(row+shared, -1), flag) {
 				t.Errorf("docs/cli.md does not name %s %s", cmd.Name(), flag)
 			}
 		}
-		for _, flag := range named {
+		for _, flag := range flagName.FindAllString(row, -1) {
 			if cmd.Flags().Lookup(flag[2:]) == nil {
 				t.Errorf("docs/cli.md names %s %s, which does not exist", cmd.Name(), flag)
 			}

@@ -1,5 +1,3 @@
-// Package bench measures the speed of each part of Patience, and takes the
-// signature by which a speed-up shows that it changed nothing else.
 package bench
 
 import (

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"flag"
 	"os"
-	"slices"
 	"testing"
 
 	"github.com/patience/patience/engine"
@@ -31,21 +30,14 @@ func TestSignatureIsTheManuals(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	const path, marker = "../../../../docs/speed.md", "<!-- signature -->\n\n"
-	page, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	before, want, found := bytes.Cut(page, []byte(marker))
-	switch {
-	case !found:
-		t.Fatalf("%s lacks %q", path, marker)
-	case *update:
-		if err := os.WriteFile(path, slices.Concat(before, []byte(marker), got.Bytes()), 0o644); err != nil {
+	const path = "testdata/signature.md"
+	if *update {
+		if err := os.WriteFile(path, got.Bytes(), 0o644); err != nil {
 			t.Fatal(err)
 		}
-	case !bytes.Equal(got.Bytes(), want):
-		t.Errorf("the signature is\n%s\nand the manual's\n%s\nIf a mask or an observation was meant to change, "+
-			"raise its version and run this test with -update.", &got, want)
+	}
+	if want, err := os.ReadFile(path); err != nil || !bytes.Equal(got.Bytes(), want) {
+		t.Errorf("the signature is\n%s\nand was\n%s%v\nIf a mask or an observation was meant to change, "+
+			"raise its version and run this test with -update.", &got, want, err)
 	}
 }
