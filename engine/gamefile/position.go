@@ -132,8 +132,8 @@ func (s *sketch) in(g *engine.Game) (engine.State, error) {
 	}
 	state, err := g.State(p)
 	if err == nil && s.stockSize != nil && *s.stockSize != state.StockLen() {
-		err = fmt.Errorf("the stock is said to have %d cards, but these %d are nowhere else: %s; name the whole waste",
-			*s.stockSize, state.StockLen(), strings.Trim(fmt.Sprint(slices.Concat(p.Stock, p.Unseen)), "[]"))
+		err = fmt.Errorf("the stock is said to have %d cards, but these %d are nowhere else: %v; name the whole waste",
+			*s.stockSize, state.StockLen(), slices.Concat(p.Stock, p.Unseen))
 	}
 	return state, err
 }

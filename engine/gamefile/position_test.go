@@ -49,7 +49,7 @@ func TestABoardAsPeopleTypeIt(t *testing.T) {
 	signs := strings.NewReplacer("C", "♣\ufe0f", "D", "♦", "H", "♡", "S", "♠", "T", "10").Replace
 	names := strings.NewReplacer("C", "clubs", "D", "Diamonds", "H", "hearts", "S", "spades", "T", "ten", "A", "Ace", "J", "Jack", "Q", "queen", "K", "King").Replace
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cleanBoard)
-	piles, rest := cleanBoard[strings.Index(cleanBoard, "t1"):], cleanBoard[:strings.Index(cleanBoard, "t1")]
+	rest, piles, _ := strings.Cut(cleanBoard, "t1 ")
 	for name, text := range map[string]string{
 		"lower case":        strings.ToLower(cleanBoard),
 		"upper case":        strings.ToUpper(cleanBoard),
@@ -74,7 +74,7 @@ func TestABoardAsPeopleTypeIt(t *testing.T) {
 		"a title":           "My game of Thieves of Egypt, 3 May\n=====\n# from the kitchen table\n" + sub("9S\n", "9S # stuck?\n"),
 		"another title":     "Sad attempt at patience\n2027-01-04\n" + cleanBoard,
 		"the game":          cleanBoard + "Game: Thieves of Egypt",
-		"piles first":       piles + rest,
+		"piles first":       "t1 " + piles + rest,
 		"an unknown stock":  sub("46 unseen", "?"),
 		"no stock line":     sub("stock.*\n|redeals.*\n", ""),
 		"other words":       sub("stock.*\n(.*\n).*", "Stock: 46 cards\n${1}1 redeal left"),
