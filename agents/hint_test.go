@@ -71,7 +71,8 @@ func TestHintsAreLegalAndTheirVerdictsTrue(t *testing.T) {
 				t.Fatal(err)
 			}
 			firsts := map[engine.Move]bool{}
-			for n, a := range hintAt(t, game, "planner:budget=5", &e.State.View) {
+			advice := hintAt(t, game, "planner:budget=5", &e.State.View)
+			for n, a := range advice {
 				s := e.State
 				for _, m := range a.Moves {
 					if err := s.Apply(m); err != nil {
@@ -92,7 +93,7 @@ func TestHintsAreLegalAndTheirVerdictsTrue(t *testing.T) {
 				}
 				switch {
 				case (a.Verdict == "") != (e.State.Hidden() > 0), (a.Chance == 1) != (a.Verdict == solver.Winnable),
-					n == 0 && s.Won() != (a.Verdict == solver.Winnable),
+					n == 0 && s.Won() != (a.Verdict == solver.Winnable), n > 0 && a.Verdict == solver.Winnable && advice[0].Verdict != a.Verdict,
 					n > 0 && truth != solver.Unknown && a.Verdict != solver.Unknown && truth != a.Verdict:
 					t.Errorf("%s, deal %d, option %d: %+v, and the solver says %s", name, i, n, a, truth)
 				}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -181,6 +182,35 @@ func TestResumedRunEqualsUnbroken(t *testing.T) {
 				t.Errorf("%s: %s", name, diff)
 			}
 		}
+	}
+}
+
+func TestARunSaysHowLongItsValidationsTook(t *testing.T) {
+	const pause = 20 * time.Millisecond
+	dir := t.TempDir()
+	for _, last := range []uint64{60, 0} { // it is stopped once
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		tr := newToyTrainer(t, dir, &toy{trouble: func(l *toy, _ *learn.Stats) error {
+			if l.rounds == last {
+				cancel()
+			}
+			return nil
+		}})
+		validate := tr.validate
+		tr.validate = func(ctx context.Context, file []byte) (checkpoint.Totals, error) {
+			time.Sleep(pause)
+			return validate(ctx, file)
+		}
+		if err := tr.run(ctx); (last > 0) != errors.Is(err, errInterrupted) {
+			t.Fatal(err)
+		}
+	}
+	m, err := trainrun.ReadManifest(dir)
+	must(t, err)
+	// The last of the nine is after the last row.
+	if times := m.ValidationSeconds; len(times) != 8 || slices.Min(times) < pause.Seconds() || m.Processor == "" {
+		t.Errorf("the validations took %v on %q", times, m.Processor)
 	}
 }
 

@@ -24,7 +24,8 @@ var (
 
 	comment = regexp.MustCompile(`#(\D.*|$)|//.*|[-=_]{3,}`)
 	nothing = regexp.MustCompile(`[-–—]|\b(empty|none|no)\b`)
-	filler  = regexp.MustCompile(`\b(cards?|left|unseen|unknown|hidden|face down)\b|redeals?`)
+	unknown = regexp.MustCompile(`\?|\b(unseen|unknown|hidden|face.down)\b`)
+	filler  = regexp.MustCompile(`\b(cards?|left)\b|redeals?|` + unknown.String())
 	placed  = regexp.MustCompile(`^(?:(home|foundations?|stock|waste|w|f|tableau|piles?|col(?:umn)?s?)(?:\b|(\d))|(t) ?(\d))`)
 	number  = regexp.MustCompile(`^ *(\d{1,3})\b`)
 )
@@ -112,7 +113,7 @@ func (b *board) read(line string) error {
 		return nil
 	}
 	text := comment.ReplaceAllString(strings.ToLower(line), "")
-	empty := nothing.MatchString(text)
+	empty := nothing.MatchString(text) && !unknown.MatchString(text)
 	text = plain(nothing.ReplaceAllString(text, " "))
 	var place string
 	if parts := placed.FindStringSubmatch(text); parts != nil {
@@ -155,14 +156,7 @@ func (b *board) put(place string, n int, cards []engine.Card, empty bool) error 
 	}
 	switch place {
 	case "home", "f", "foundation", "foundations":
-		if n >= 0 && len(cards) > 1 && len(cards) == cards[len(cards)-1].Rank() { // one foundation, in full
-			b.Foundations = append(b.Foundations, cards)
-			return nil
-		}
-		for _, top := range cards {
-			b.Foundations = append(b.Foundations, slices.Collect(top.Suit().UpTo(top.Rank()).All()))
-		}
-		return nil
+		return b.putHome(cards, n >= 0)
 	case "stock":
 		if b.Stock = cards; n >= 0 {
 			b.stockSize = &n
@@ -191,6 +185,26 @@ func (b *board) put(place string, n int, cards []engine.Card, empty bool) error 
 		return fmt.Errorf("%s is given twice", place)
 	}
 	b.labels = append(b.labels, place)
+	return nil
+}
+
+// putHome takes the top cards of some foundations, or all of their cards from the Ace up.
+func (b *board) putHome(cards []engine.Card, numbered bool) error {
+	var pair []engine.Card
+	whole := numbered
+	for i := 1; i < len(cards); i++ {
+		if cards[i].Rank() == 2 && cards[i] == cards[i-1]+1 {
+			pair, whole = cards[i-1:i+1], whole || i+1 < len(cards) && cards[i+1] == cards[i]+1
+		}
+	}
+	if pair != nil && !whole {
+		return fmt.Errorf(`%v %v may be one foundation or two: write "%[2]v" for one, or "%[2]v %[1]v" for two`, pair[0], pair[1])
+	}
+	for i, c := range cards {
+		if covered := pair != nil && i+1 < len(cards) && cards[i+1] == c+1; !covered {
+			b.Foundations = append(b.Foundations, slices.Collect(c.Suit().UpTo(c.Rank()).All()))
+		}
+	}
 	return nil
 }
 

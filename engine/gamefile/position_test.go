@@ -76,11 +76,22 @@ func TestABoardAsPeopleTypeIt(t *testing.T) {
 		"the game":          cleanBoard + "Game: Thieves of Egypt",
 		"piles first":       "t1 " + piles + rest,
 		"an unknown stock":  sub("46 unseen", "?"),
+		"a dashed stock":    sub("46 unseen", "- face-down"),
 		"no stock line":     sub("stock.*\n|redeals.*\n", ""),
 		"other words":       sub("stock.*\n(.*\n).*", "Stock: 46 cards\n${1}1 redeal left"),
 	} {
 		if game, got, err := readText(text, nil); err != nil || got != want || game.Name() != "thieves-of-egypt" {
 			t.Errorf("%s: %v, from\n%s\nread as\n%v", name, err, text, got)
+		}
+	}
+}
+
+func TestFoundationsByTheirTopsOrInFull(t *testing.T) {
+	const others = "\nf1 KD\nf2 KD\nf3 KH\nf4 KH\n-\n-\n-\n-\n-\n-\n-\n-\n-\nKC"
+	for home, want := range map[string]int{"3C 4C": 59, "2C AC": 55, "AC 2C 3C AS 2S": 57, "AC 2C 3C AC 2C": 57} {
+		_, v, err := readText("home "+home+others, nil)
+		if err != nil || v.Home() != want {
+			t.Errorf("%s: %d cards are home (%v), want %d", home, v.Home(), err, want)
 		}
 	}
 }
@@ -91,6 +102,7 @@ func TestAnImpossiblePositionSaysWhy(t *testing.T) {
 	with := func(old, now string) string { return strings.Replace(cleanBoard, old, now, 1) }
 	for text, want := range map[string]string{
 		with("2C --", "1C --"):                `b:1: "1C" is not a card`,
+		with("2C --", "AC 2C"):                "b:1: AC 2C may be one foundation or two",
 		with("9H TD", "9H TS"):                "extra TS",
 		with("t10   9S", "t10   1S"):          `b:14: "1S" is not a card`,
 		with("t2    QC 8C", "t2 QC 8Cx"):      `b:6: "8CX" is not a card`,

@@ -21,6 +21,8 @@ type Option struct {
 	Chance float64
 	// Verdict is empty while cards are unseen.
 	Verdict solver.Verdict
+	// rest is the line that was planned after a rival's moves.
+	rest []engine.Move
 }
 
 // Advise returns the planner's line from v, which has no moves if none is of use, and then the best
@@ -59,6 +61,11 @@ func (p *Planner) Advise(v *engine.View, seed uint64) ([]Option, error) {
 		}
 	}
 	slices.SortStableFunc(options[1:], func(a, b Option) int { return cmp.Compare(b.Chance, a.Chance) })
+	if len(options) > 1 && options[0].Verdict == solver.Unknown && options[1].Verdict == solver.Winnable {
+		// The search after a rival has found the win that the first one missed.
+		options = options[1:]
+		options[0].Moves = slices.Concat(options[0].Moves, options[0].rest)
+	}
 	return options, p.Err()
 }
 
@@ -110,8 +117,9 @@ func (p *Planner) option(from *engine.View, moves []engine.Move, seed uint64) Op
 		return o
 	}
 	line, expected := p.Plan(&v, math.MaxInt)
-	if o.Chance = float64(expected.Win); moves == nil {
-		o.Moves = direct(from, slices.Clone(line))
+	o.Chance, o.rest = float64(expected.Win), slices.Clone(line)
+	if moves == nil {
+		o.Moves = direct(from, o.rest)
 	}
 	switch {
 	case v.Hidden() > 0:
