@@ -21,7 +21,7 @@ type label struct {
 }
 
 // labels is a plotter that moves its labels up or down until none overlap, which
-// gonum's own does not.
+// gonum's own does not. They keep their order, and a line joins one that has moved to its point.
 type labels []label
 
 const (
@@ -58,6 +58,9 @@ func (ls labels) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 	for i, l := range sorted {
 		c.FillText(textStyle(l.colour), at[i].Add(vg.Point{X: labelGap, Y: 1}), l.text)
+		if from := toY(l.y); math.Abs(float64(at[i].Y-from)) > float64(labelPitch)/4 {
+			c.StrokeLine2(draw.LineStyle{Color: l.colour, Width: 0.5}, at[i].X, from, at[i].X+labelGap-0.5, at[i].Y)
+		}
 	}
 }
 
@@ -119,7 +122,7 @@ func (s scattered) Plot(c draw.Canvas, p *plot.Plot) {
 				best, least, plain = box, cost, beside
 			}
 		}
-		taken = append(taken, best)
+		taken = append(taken, vg.Rectangle{Min: best.Min.Sub(vg.Point{X: labelGap}), Max: best.Max.Add(vg.Point{X: labelGap})})
 		end := nearEnd(best, point)
 		c.FillText(textStyle(l.colour), vg.Point{X: best.Min.X, Y: end.Y + 1}, l.text)
 		if !plain {
