@@ -61,6 +61,7 @@ func TestThePagesCommands(t *testing.T) {
 			`^patience eval (--game|baselines|\S+toml).*`, "$0 --episodes 2 --max-steps 300",
 			`^patience tune .*`, "$0 --generations 1 --population 8 --episodes 2",
 			`^patience (analyze|report) .*`, "$0 --nodes 100",
+			`^patience analyze runs/rate/.*`, "$0\nstdout 'learning_rate=0.002/seed-0 +2 '",
 			`^patience mine .*`, "$0 --count 1 --nodes 20000",
 			`^patience bench .*`, "$0 --seconds 0.01",
 			`^patience (sweep|compare) runs/rate/test$|^patience sweep .*`, "$0\nstdout '^On .*(is better than|is worse than|are not separable)'",
@@ -68,7 +69,7 @@ func TestThePagesCommands(t *testing.T) {
 			`^patience`, "exec patience")
 		if name == "docs/comparing.md" {
 			script += "grep '^slow PPO & 5 & 2 & ' paper.tex\ngrep '^heuristic & fixed & 2 & ' paper.tex\n! grep 'fewer than 5' paper.tex\n" +
-				"grep 'learning_rate=0.008' runs/rate/report.html\ngrep 'learning._rate=0.008' runs/rate/table.tex\n"
+				"grep 'learning_rate=0.008' runs/rate/report.html\ngrep '^ppo.learning\\\\_rate=0.008 & 5 & 2 & ' runs/rate/table.tex\n"
 		}
 		// A block is a file if the sentence before it names one.
 		for _, file := range regexp.MustCompile("`([\\w-]+\\.\\w+)`[^`\\n]*:\n\n```\\w+\n((?s).*?)```").FindAllStringSubmatch(page, -1) {

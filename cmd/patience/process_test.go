@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -185,7 +186,9 @@ func TestCtrlCStopsWhateverIsGoingOn(t *testing.T) {
 		_ = cmd.Process.Signal(os.Interrupt)
 		_ = cmd.Wait()
 		w.Close()
-		if left, _ := os.ReadDir(dir); cmd.ProcessState.ExitCode() != 1 || !strings.HasSuffix(stderr.String(), "patience: interrupted\n") || len(left) != 1 {
+		// A busy machine may send the signal only after some generations of tune.
+		said := regexp.MustCompile(`(?m)^generation \d+ of .*\n`).ReplaceAllString(stderr.String(), "")
+		if left, _ := os.ReadDir(dir); cmd.ProcessState.ExitCode() != 1 || said != "patience: interrupted\n" || len(left) != 1 {
 			t.Errorf("%s: %v, after %q, and left %v", c.command, cmd.ProcessState, &stderr, left)
 		}
 	}
