@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/patience/patience/agents/solver"
 	"github.com/patience/patience/engine"
@@ -77,7 +76,7 @@ func (f *findings) showVerdicts(t *table.Table) {
 	table.Extend(t, f.first, []table.Column{
 		{Title: "deal", Key: "id"}, {Title: "verdict", Key: "verdict"}, {Title: "nodes", Right: true}, {Key: "moves"},
 	}, func(d *solvedDeal) []table.Cell {
-		moves := strings.Trim(fmt.Sprint(d.Moves), "[]")
+		moves := table.Words(d.Moves)
 		if d.Verdict == solver.Winnable {
 			t.Notes = append(t.Notes, fmt.Sprintf("%s is won in %d moves: %s", d.Game, d.Steps, moves))
 		}

@@ -115,7 +115,7 @@ func (c count) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(c.String(), 
 // A line is a list in JSON, and words in CSV.
 type line []engine.Move
 
-func (l line) String() string { return strings.Trim(fmt.Sprint([]engine.Move(l)), "[]") }
+func (l line) String() string { return table.Words(l) }
 
 func (a *Analysis) gamesTable() *table.Table {
 	t := &table.Table{Columns: table.Keys(

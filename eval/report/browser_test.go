@@ -19,6 +19,7 @@ import (
 
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/table"
 )
 
 // A driver works a browser as a reader does.
@@ -84,9 +85,9 @@ func (b browser) expectBoard(e *runs.Episode, played int) {
 	}
 	l := s.Layout()
 	slices.Reverse(l.Stock)
-	want := map[string]string{"s": words(l.Stock), "w": words(l.Waste), "f": fmt.Sprint(s.Home())}
+	want := map[string]string{"s": table.Words(l.Stock), "w": table.Words(l.Waste), "f": fmt.Sprint(s.Home())}
 	for i, pile := range l.Tableau {
-		want[engine.Place(i).String()] = words(pile)
+		want[engine.Place(i).String()] = table.Words(pile)
 	}
 	drawn := evaluated[map[string][]string](b, `[...viewers[0].root.querySelectorAll(".card")]
 		.sort((a, b) => a.getBoundingClientRect().y - b.getBoundingClientRect().y || a.style.zIndex - b.style.zIndex)
@@ -201,7 +202,7 @@ func testViewer(b browser, s *section) {
 func thrown(s *section) (lost, won *runs.Episode, before int) {
 	l := s.Replays[0].Lines[0]
 	for _, p := range s.Players {
-		if i := slices.IndexFunc(p.losses, func(e *runs.Episode) bool { return words(e.Moves) == l.Moves }); i >= 0 {
+		if i := slices.IndexFunc(p.losses, func(e *runs.Episode) bool { return table.Words(e.Moves) == l.Moves }); i >= 0 {
 			lost = p.losses[i]
 		}
 	}

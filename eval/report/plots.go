@@ -147,7 +147,10 @@ func (t *training) plot() []*figure {
 			{"Win rate by time", "-time", trainrun.Seconds, wins, winRate},
 			{"Cards home by steps", "-cards", trainrun.Steps, cards, "cards home"},
 		} {
-			if f := t.figure(c, c.y == wins, log); f != nil && (c.x != trainrun.Seconds || t.timed()) {
+			if c.x == trainrun.Seconds && !t.timed() {
+				continue
+			}
+			if f := t.figure(c, c.y == wins, log); f != nil {
 				f.Caption = "Each seed's measured points and the seeds' mean, on " + games + " deals."
 				figures = append(figures, f)
 			}

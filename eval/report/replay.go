@@ -3,16 +3,15 @@ package report
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/patience/patience/agents"
 	"github.com/patience/patience/engine"
 	"github.com/patience/patience/eval/analyze"
 	"github.com/patience/patience/eval/runs"
 	"github.com/patience/patience/internal/files/userfile"
+	"github.com/patience/patience/internal/table"
 )
 
 // A replay is a deal, and one or two agents' games on it, as viewer.js reads it.
@@ -58,9 +57,9 @@ const maxOpinionMoves = 5
 
 func newReplay(group, title string, e *runs.Episode) replay {
 	l := e.Start.Layout()
-	r := replay{Group: group, Title: title + " · " + e.ID, Stock: words(l.Stock), Waste: words(l.Waste)}
+	r := replay{Group: group, Title: title + " · " + e.ID, Stock: table.Words(l.Stock), Waste: table.Words(l.Waste)}
 	for _, pile := range l.Tableau {
-		r.Tableau = append(r.Tableau, words(pile))
+		r.Tableau = append(r.Tableau, table.Words(pile))
 	}
 	return r
 }
@@ -71,10 +70,8 @@ func newLoss(g *analyze.Game) *loss {
 		return nil
 	}
 	throw, _ := g.Throw()
-	return &loss{g.Verdict, g.LastWinnable, g.FirstLost, words(g.Line), throw.Unseen}
+	return &loss{g.Verdict, g.LastWinnable, g.FirstLost, table.Words(g.Line), throw.Unseen}
 }
-
-func words[T fmt.Stringer](items []T) string { return strings.Trim(fmt.Sprint(items), "[]") }
 
 // ask has an agent play its game again, and returns its opinion at each move of e, or else a
 // sentence on why there is none. Scores are shown only if the agent repeats every move.
@@ -136,6 +133,6 @@ func newOpinion(why agents.Explanation, played engine.Move) opinion {
 	for _, i := range order[:min(len(order), maxOpinionMoves)] {
 		moves, o.Scores = append(moves, why.Moves[i]), append(o.Scores, math.Round(1000*why.Scores[i])/1000)
 	}
-	o.Moves = words(moves)
+	o.Moves = table.Words(moves)
 	return o
 }

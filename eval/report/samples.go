@@ -10,6 +10,7 @@ import (
 	"github.com/patience/patience/engine/gamefile"
 	"github.com/patience/patience/eval/analyze"
 	"github.com/patience/patience/eval/runs"
+	"github.com/patience/patience/internal/table"
 )
 
 // A sample is a game that is shown, by one player or by two.
@@ -55,7 +56,7 @@ func (s *section) replays(ctx context.Context, o Options) ([]replay, error) {
 		for _, g := range sample.games {
 			l, asked := lines[g.episode]
 			if !asked {
-				l = line{Agent: g.label(), End: g.episode.End, Moves: words(g.episode.Moves), Loss: newLoss(chooser.findings[g.episode])}
+				l = line{Agent: g.label(), End: g.episode.End, Moves: table.Words(g.episode.Moves), Loss: newLoss(chooser.findings[g.episode])}
 				l.Opinions, l.Note = s.ask(ctx, g.spec, g.episode)
 				lines[g.episode] = l
 			}

@@ -82,6 +82,9 @@ func Values(values ...any) []Cell {
 // Text returns a cell of text.
 func Text(s string) Cell { return Cell{s, s} }
 
+// Words returns a list, as of moves or cards, with a space between its items.
+func Words[T any](items []T) string { return strings.Trim(fmt.Sprint(items), "[]") }
+
 // Int returns a cell of a whole number.
 func Int(n int) Cell { return Cell{strconv.Itoa(n), n} }
 

@@ -25,6 +25,15 @@ type Option struct {
 	rest []engine.Move
 }
 
+// Aim returns the index of the first move that cannot be taken back, which those before it only
+// prepare, and the position in which it is played.
+func (o Option) Aim(from *engine.View) (at engine.View, n int) {
+	for at = *from; n+1 < len(o.Moves) && at.Reversible(o.Moves[n]); n++ {
+		at.Do(o.Moves[n])
+	}
+	return at, n
+}
+
 // Advise returns the planner's line from v, which has no moves if none is of use, and then the best
 // macro moves that begin otherwise.
 func (p *Planner) Advise(v *engine.View, seed uint64) ([]Option, error) {
@@ -138,11 +147,8 @@ func (p *Planner) option(from *engine.View, moves []engine.Move, seed uint64) Op
 // alike reports whether two lines begin with the same move, or first make progress with the same card in the same way.
 func alike(from *engine.View, a, b []engine.Move) bool {
 	progress := func(line []engine.Move) (engine.Place, engine.Card, bool) {
-		v := *from
-		for ; len(line) > 1 && v.Reversible(line[0]); line = line[1:] {
-			v.Do(line[0])
-		}
-		return line[0].From(), v.Moved(line[0]), line[0].To() == engine.Foundation
+		v, n := Option{Moves: line}.Aim(from)
+		return line[n].From(), v.Moved(line[n]), line[n].To() == engine.Foundation
 	}
 	if len(a) == 0 || len(b) == 0 {
 		return len(b) == 0

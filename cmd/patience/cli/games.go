@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
 	"github.com/patience/patience/engine"
+	"github.com/patience/patience/internal/table"
 )
 
 func newGames() *cobra.Command {
@@ -46,5 +46,5 @@ func pileSizes(piles []int) string {
 	if slices.Min(piles) == slices.Max(piles) {
 		return fmt.Sprintf("%d × %d", len(piles), piles[0])
 	}
-	return strings.Trim(fmt.Sprint(piles), "[]")
+	return table.Words(piles)
 }

@@ -64,15 +64,11 @@ func sheet(v *engine.View, options []option) *table.Table {
 	if best.Move == nil {
 		return t
 	}
-	t.Notes = append(t.Notes, "The line: "+list(best.Moves))
+	t.Notes = append(t.Notes, "The line: "+table.Words(best.Moves))
 	t.Columns = []table.Column{{Title: "chance", Right: true}, {Title: "moves"}, {Title: "their aim"}}
 	for _, o := range options {
-		// The moves before the first that cannot be taken back only prepare it.
-		at, n := *v, 0
-		for ; n+1 < len(o.Moves) && at.Reversible(o.Moves[n]); n++ {
-			at.Do(o.Moves[n])
-		}
-		t.Rows = append(t.Rows, []table.Cell{{Text: o.chance()}, {Text: list(o.Moves[:n+1])}, {Text: words(&at, o.Moves[n])}})
+		at, n := agents.Advice{Moves: o.Moves}.Aim(v)
+		t.Rows = append(t.Rows, []table.Cell{{Text: o.chance()}, {Text: table.Words(o.Moves[:n+1])}, {Text: words(&at, o.Moves[n])}})
 	}
 	return t
 }
@@ -91,8 +87,6 @@ func (o option) chance() string {
 	}
 	return fmt.Sprintf("%.0f%%", 100*o.Chance)
 }
-
-func list(moves []engine.Move) string { return strings.Trim(fmt.Sprint(moves), "[]") }
 
 // words returns a legal move as a sentence.
 func words(v *engine.View, m engine.Move) string {
